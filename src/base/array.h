@@ -1,0 +1,43 @@
+/* A growable array of any type. A zeroed one is empty. Growing moves the items. */
+#ifndef BASE_ARRAY_H
+#define BASE_ARRAY_H
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define ARRAY(type)                                                                                \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+#define ARRAY_EACH(item, array)                                                                    \
+    for (__typeof__(*(array)->items) *item = (array)->items;                                       \
+         item && item < (array)->items + (array)->count; item++)
+
+/* The value is variadic so that a compound literal needs no parentheses. */
+#define array_push(array, ...)                                                                     \
+    ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity,          \
+                                      sizeof(*(array)->items)),                                    \
+     (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
+
+#define array_sort(array, compare)                                                                 \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof(*(array)->items), compare)  \
+                        : (void)0)
+
+#define array_free(array)                                                                          \
+    (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+
+static inline void *array_make_room(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (items && count < *capacity)
+        return items;
+    *capacity = *capacity ? *capacity * 2 : 2;
+    return memory_resize(items, *capacity, size);
+}
+
+/* The order of two numbers, as qsort wants it. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif

@@ -1,0 +1,64 @@
+#include "base/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+char *buffer_reserve(struct buffer *buffer, size_t more)
+{
+    if (!buffer->data || more > buffer->capacity - buffer->size) {
+        if (more > SIZE_MAX / 4 || buffer->size > SIZE_MAX / 4)
+            memory_exhausted();
+        size_t needed = buffer->size + more;
+        size_t usual = buffer->capacity + buffer->capacity / 2 + 128;
+        buffer->capacity = needed > usual ? needed : usual;
+        buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
+    }
+    return buffer->data + buffer->size;
+}
+
+void buffer_format(struct buffer *buffer, const char *format, ...)
+{
+    for (size_t room = 128;;) {
+        va_list arguments;
+        va_start(arguments, format);
+        int size = vsnprintf(buffer_reserve(buffer, room), room, format, arguments);
+        va_end(arguments);
+        if (size < 0)
+            memory_exhausted();
+        if ((size_t)size < room) {
+            buffer->size += (size_t)size;
+            return;
+        }
+        room = (size_t)size + 1;
+    }
+}
+
+void buffer_add_number(struct buffer *buffer, size_t number)
+{
+    if (number < 1000) {
+        buffer_format(buffer, "%zu", number);
+        return;
+    }
+    buffer_add_number(buffer, number / 1000);
+    buffer_format(buffer, ",%03zu", number % 1000);
+}
+
+void buffer_add_count(struct buffer *buffer, size_t number, const char *noun)
+{
+    buffer_add_number(buffer, number);
+    buffer_format(buffer, " %s%s", noun, number == 1 ? "" : "s");
+}
+
+struct str buffer_finish(struct buffer *buffer, struct arena *arena)
+{
+    struct str text = arena_copy(arena, buffer_str(buffer));
+    buffer_free(buffer);
+    return text;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (struct buffer){0};
+}

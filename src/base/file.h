@@ -1,0 +1,36 @@
+/* Whole files in and out. The functions that return int give 0 or an error for file_error(). */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/buffer.h"
+
+enum {
+    FILE_SIZE_LIMIT = 256 * 1024 * 1024,
+    /* Errors of our own, beside errno's. */
+    FILE_NOT_REGULAR = -1,
+    FILE_TOO_LARGE = -2,
+    FILE_SHRANK = -3,
+};
+
+const char *file_error(int error);
+
+bool file_is_folder(const char *path);
+bool file_is_regular(const char *path);
+
+/* Replaces the buffer's contents with a regular file's. It never waits for a FIFO's writer. */
+int file_read(const char *path, struct buffer *contents);
+/* The same into an arena, with a NUL after the contents. */
+int file_load(struct arena *arena, const char *path, struct str *contents);
+
+/* Makes the folders that a file needs. A failure shows when the file is created. */
+void file_make_folders(const char *path);
+/* Writes the whole file or leaves the old one as it was. Missing folders are made, and a symlink
+ * is followed. A device or a pipe is simply written to. */
+int file_write(const char *path, struct str contents);
+int file_write_descriptor(int descriptor, struct str contents);
+
+/* After a failed open: whether descriptors ran out and, having waited for other threads to close
+ * theirs, it is worth another try. *waits starts at 0. */
+bool file_wait_for_descriptor(int error, unsigned *waits);
+
+#endif

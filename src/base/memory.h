@@ -1,0 +1,18 @@
+/* Allocation that cannot fail: running out of memory ends the program with exit code 2. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+_Noreturn void memory_exhausted(void);
+
+/* Passes on what a library allocated, unless it is NULL. */
+void *memory_checked(void *pointer) __attribute__((returns_nonnull));
+
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *pointer, size_t count, size_t size) __attribute__((returns_nonnull));
+
+#endif

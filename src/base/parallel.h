@@ -1,0 +1,14 @@
+/* Runs one function on several threads. */
+#ifndef BASE_PARALLEL_H
+#define BASE_PARALLEL_H
+
+#include <stddef.h>
+
+/* The CPUs that this process may use, by its affinity and its container's quota. */
+size_t parallel_cpu_count(void);
+
+/* Calls work(context, n) for each n below `count`, and waits for all. Share 0 runs on the calling
+ * thread, and so does every share for which no thread can be had. */
+void parallel_run(size_t count, void (*work)(void *context, size_t share), void *context);
+
+#endif

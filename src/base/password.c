@@ -1,0 +1,58 @@
+#include "base/password.h"
+
+#include "base/buffer.h"
+
+/* The password in the authority that `text` starts with, or an empty view. */
+static struct str find_password(struct str text, const char *authority_ends)
+{
+    struct str authority = str_head(text, str_find_any(text, authority_ends));
+    size_t at = str_find_last(authority, '@');
+    if (at == authority.size)
+        return STR("");
+    struct str password = str_head(authority, at);
+    str_take_until(&password, ':');
+    return password;
+}
+
+struct str password_hide(struct arena *arena, struct str link)
+{
+    if (!link.size || !memchr(link.data, '@', link.size))
+        return link;
+    struct str rest = str_trim_start(link);
+    bool has_authority = str_starts_nocase(rest, "http:") || str_starts_nocase(rest, "https:");
+    size_t scheme = str_find_any(rest, ":/\\?#");
+    if (str_at(rest, scheme) == ':')
+        rest = str_skip(rest, scheme + 1);
+    size_t slashes = 0;
+    while (ascii_is_one_of(str_at(rest, slashes), "/\\\t\r\n"))
+        slashes++;
+    if (has_authority || slashes >= 2) {
+        struct str password = find_password(str_skip(rest, slashes), "/\\?#");
+        if (password.size)
+            link =
+                arena_format(arena, "%.*s***%.*s", STR_ARG(str_between(link.data, password.data)),
+                             STR_ARG(str_between(str_end(password), str_end(link))));
+    }
+    /* A link can hold another: an archive's, or one that stray punctuation made relative. */
+    return password_hide_in_text(arena, link);
+}
+
+struct str password_hide_in_text(struct arena *arena, struct str text)
+{
+    struct buffer hidden = {0};
+    const char *copied = text.data;
+    for (struct str rest = text; str_contains(rest, ":/");) {
+        rest = str_skip(rest, str_find(rest, ":/") + 2);
+        str_take_prefix(&rest, "/");
+        struct str password = find_password(rest, "/\\?# \t\r\n");
+        if (password.size) {
+            buffer_add(&hidden, str_between(copied, password.data));
+            buffer_add_text(&hidden, "***");
+            copied = str_end(password);
+        }
+    }
+    if (!hidden.size)
+        return text;
+    buffer_add(&hidden, str_between(copied, str_end(text)));
+    return buffer_finish(&hidden, arena);
+}

@@ -1,0 +1,99 @@
+#include "base/path.h"
+
+#include "base/buffer.h"
+
+#include <stdlib.h>
+
+struct str path_folder(struct str path)
+{
+    size_t slash = str_find_last(path, '/');
+    return str_head(path, slash < path.size ? slash + 1 : 0);
+}
+
+struct str path_name(struct str path)
+{
+    return str_skip(path, path_folder(path).size);
+}
+
+struct str path_extension(struct str path)
+{
+    struct str name = path_name(path);
+    return str_skip(name, str_find_last(name, '.'));
+}
+
+struct str path_stem(struct str path)
+{
+    return str_head(path, path.size - path_extension(path).size);
+}
+
+struct str path_join(struct arena *arena, struct str folder, struct str path)
+{
+    if (!folder.size || str_starts(path, "/") || (path.size && str_is(folder, ".")))
+        return arena_copy(arena, path);
+    if (path.size && !str_ends(folder, "/"))
+        folder = arena_concat(arena, folder, STR("/"));
+    return arena_concat(arena, folder, path);
+}
+
+struct str path_normalize(struct arena *arena, struct str path)
+{
+    struct buffer out = {0};
+    if (str_starts(path, "/"))
+        buffer_add_char(&out, '/');
+    size_t fixed = out.size; /* ".." cannot remove this much */
+    while (path.size) {
+        struct str part = str_take_until(&path, '/');
+        if (!part.size || str_is(part, "."))
+            continue;
+        if (str_is(part, "..") && out.size > fixed) {
+            out.size = path_folder(str_head(buffer_str(&out), out.size - 1)).size;
+            continue;
+        }
+        buffer_add(&out, part);
+        buffer_add_char(&out, '/');
+        if (str_is(part, ".."))
+            fixed = out.size;
+    }
+    if (out.size > 1)
+        out.size--;
+    return buffer_finish(&out, arena);
+}
+
+struct str path_relative(struct arena *arena, struct str folder, struct str path)
+{
+    size_t shared = 0;
+    for (size_t i = 0; i < folder.size && folder.data[i] == str_at(path, i); i++)
+        if (folder.data[i] == '/')
+            shared = i + 1;
+    struct buffer out = {0};
+    for (size_t i = shared; i < folder.size; i++)
+        if (folder.data[i] == '/')
+            buffer_add_text(&out, "../");
+    buffer_add(&out, str_skip(path, shared));
+    return buffer_finish(&out, arena);
+}
+
+struct str path_real(struct arena *arena, const char *path)
+{
+    char *real = realpath(*path ? path : ".", NULL);
+    struct str copy = arena_copy(arena, str_from(real));
+    free(real);
+    return copy;
+}
+
+bool path_is_inside(struct str path, struct str folder)
+{
+    str_take_suffix(&folder, "/");
+    return path.size && str_has_prefix(path, folder) &&
+           (path.size == folder.size || path.data[folder.size] == '/');
+}
+
+struct str path_from_here(struct arena *arena, const char *path)
+{
+    struct str here = path_real(arena, "."), there = path_real(arena, path);
+    if (!here.size || !there.size)
+        return arena_copy(arena, str_from(path));
+    if (!str_ends(here, "/"))
+        here = arena_concat(arena, here, STR("/"));
+    return path_normalize(arena, path_relative(arena, here, arena_concat(arena, there, STR("/"))));
+}

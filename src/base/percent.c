@@ -1,0 +1,46 @@
+#include "base/percent.h"
+
+static bool needs_encoding(char c, const char *set)
+{
+    if (ascii_is_alnum(c) || c == '.' || c == '_' || c == '-')
+        return false;
+    return (unsigned char)c <= ' ' || (unsigned char)c >= 0x7F || strchr(set, c);
+}
+
+struct str percent_encode(struct arena *arena, struct str text, const char *set)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += needs_encoding(text.data[i], set);
+    if (!count)
+        return text;
+
+    char *encoded = arena_alloc(arena, text.size + 2 * count), *out = encoded;
+    for (size_t i = 0; i < text.size; i++) {
+        if (needs_encoding(text.data[i], set)) {
+            *out++ = '%';
+            *out++ = "0123456789ABCDEF"[(unsigned char)text.data[i] >> 4];
+            *out++ = "0123456789ABCDEF"[text.data[i] & 15];
+        } else {
+            *out++ = text.data[i];
+        }
+    }
+    return str_between(encoded, out);
+}
+
+struct str percent_decode(struct arena *arena, struct str text)
+{
+    if (!text.size || !memchr(text.data, '%', text.size))
+        return text;
+    char *decoded = arena_alloc(arena, text.size), *out = decoded;
+    for (size_t i = 0; i < text.size; i++) {
+        int high = ascii_hex(str_at(text, i + 1)), low = ascii_hex(str_at(text, i + 2));
+        if (text.data[i] == '%' && high >= 0 && low >= 0) {
+            *out++ = (char)(high << 4 | low);
+            i += 2;
+        } else {
+            *out++ = text.data[i];
+        }
+    }
+    return str_between(decoded, out);
+}

@@ -1,0 +1,212 @@
+#include "base/str.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+int str_compare(struct str a, struct str b)
+{
+    size_t common = a.size < b.size ? a.size : b.size;
+    int order = common ? memcmp(a.data, b.data, common) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+bool str_equal_nocase(struct str a, struct str b)
+{
+    if (a.size != b.size)
+        return false;
+    for (size_t i = 0; i < a.size; i++)
+        if (ascii_lower(a.data[i]) != ascii_lower(b.data[i]))
+            return false;
+    return true;
+}
+
+bool str_is_nocase(struct str text, const char *other)
+{
+    return str_equal_nocase(text, str_from(other));
+}
+
+bool str_starts_nocase(struct str text, const char *prefix)
+{
+    return str_is_nocase(str_head(text, strlen(prefix)), prefix);
+}
+
+bool str_ends_nocase(struct str text, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    return text.size >= size && str_is_nocase(str_skip(text, text.size - size), suffix);
+}
+
+size_t str_find(struct str text, const char *needle)
+{
+    const char *found = text.size ? memmem(text.data, text.size, needle, strlen(needle)) : NULL;
+    return found ? (size_t)(found - text.data) : text.size;
+}
+
+size_t str_find_nocase(struct str text, const char *needle)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (ascii_lower(text.data[i]) == ascii_lower(needle[0]) &&
+            str_starts_nocase(str_skip(text, i), needle))
+            return i;
+    return text.size;
+}
+
+size_t str_find_any(struct str text, const char *set)
+{
+    uint64_t members[4] = {0};
+    for (const unsigned char *c = (const unsigned char *)set; *c; c++)
+        members[*c / 64] |= UINT64_C(1) << (*c % 64);
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char c = (unsigned char)text.data[i];
+        if (members[c / 64] >> (c % 64) & 1)
+            return i;
+    }
+    return text.size;
+}
+
+size_t str_find_last(struct str text, char c)
+{
+    for (size_t i = text.size; i > 0; i--)
+        if (text.data[i - 1] == c)
+            return i - 1;
+    return text.size;
+}
+
+bool str_contains(struct str text, const char *needle)
+{
+    return str_find(text, needle) < text.size;
+}
+
+bool str_has_word(struct str list, struct str word)
+{
+    for (struct str next = str_take_word(&list); next.size; next = str_take_word(&list))
+        if (str_equal_nocase(next, word))
+            return true;
+    return false;
+}
+
+bool str_in_list(struct str word, const char *list)
+{
+    return str_has_word(str_from(list), word);
+}
+
+bool str_take_prefix(struct str *text, const char *prefix)
+{
+    if (!str_starts(*text, prefix))
+        return false;
+    *text = str_skip(*text, strlen(prefix));
+    return true;
+}
+
+bool str_take_suffix(struct str *text, const char *suffix)
+{
+    if (!str_ends(*text, suffix))
+        return false;
+    text->size -= strlen(suffix);
+    return true;
+}
+
+struct str str_take_until(struct str *text, char separator)
+{
+    const char *found = text->size ? memchr(text->data, separator, text->size) : NULL;
+    struct str taken = found ? str_between(text->data, found) : *text;
+    *text = str_skip(*text, taken.size + 1);
+    return taken;
+}
+
+struct str str_take_line(struct str *text)
+{
+    struct str line = str_head(*text, str_find_any(*text, "\r\n"));
+    *text = str_skip(*text, line.size);
+    if (!str_take_prefix(text, "\r\n"))
+        *text = str_skip(*text, 1);
+    return line;
+}
+
+struct str str_take_word(struct str *text)
+{
+    *text = str_trim_start(*text);
+    size_t size = 0;
+    while (size < text->size && !ascii_is_space(text->data[size]))
+        size++;
+    struct str word = str_head(*text, size);
+    *text = str_skip(*text, size);
+    return word;
+}
+
+struct str str_trim_start(struct str text)
+{
+    size_t start = 0;
+    while (ascii_is_space(str_at(text, start)))
+        start++;
+    return str_skip(text, start);
+}
+
+struct str str_trim(struct str text)
+{
+    text = str_trim_start(text);
+    while (ascii_is_space(str_last(text)))
+        text.size--;
+    return text;
+}
+
+bool str_is_digits(struct str text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!ascii_is_digit(text.data[i]))
+            return false;
+    return text.size > 0;
+}
+
+bool str_to_number(struct str text, uint64_t most, uint64_t *number)
+{
+    if (!str_is_digits(text))
+        return false;
+    uint64_t value = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        uint64_t digit = (uint64_t)(text.data[i] - '0');
+        if (digit > most || value > (most - digit) / 10)
+            return false;
+        value = value * 10 + digit;
+    }
+    *number = value;
+    return true;
+}
+
+/* Tries each kind of edit at the first difference. That suits the small bounds in use. */
+size_t str_distance(struct str a, struct str b, size_t most)
+{
+    size_t same = 0;
+    while (same < a.size && same < b.size && a.data[same] == b.data[same])
+        same++;
+    a = str_skip(a, same);
+    b = str_skip(b, same);
+    size_t gap = a.size > b.size ? a.size - b.size : b.size - a.size;
+    if (gap > most)
+        return most + 1;
+    if (a.size == 0 || b.size == 0)
+        return gap;
+    if (most == 0)
+        return 1;
+
+    static const size_t edits[][2] = {{1, 1}, {1, 0}, {0, 1}, {2, 2}};
+    bool swapped = a.size > 1 && b.size > 1 && a.data[0] == b.data[1] && a.data[1] == b.data[0];
+    size_t best = most;
+    for (size_t i = 0; i < (swapped ? 4U : 3U); i++) {
+        size_t rest = str_distance(str_skip(a, edits[i][0]), str_skip(b, edits[i][1]), most - 1);
+        best = rest < best ? rest : best;
+    }
+    return best + 1;
+}
+
+uint64_t str_hash(struct str text)
+{
+    /* Address-space randomisation gives a seed without any state to set up or share. */
+    static const char seed = 0;
+    return XXH3_64bits_withSeed(text.size ? text.data : "", text.size, (uintptr_t)&seed);
+}
+
+uint64_t str_fingerprint(struct str text)
+{
+    return XXH64(text.size ? text.data : "", text.size, 0);
+}

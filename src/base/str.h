@@ -1,0 +1,168 @@
+/* A view of bytes that someone else owns. It need not end in NUL. Letter case is ASCII's,
+ * whatever the locale. A zeroed view is empty. */
+#ifndef BASE_STR_H
+#define BASE_STR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct str {
+    const char *data;
+    size_t size;
+};
+
+#define STR(literal) ((struct str){"" literal, sizeof(literal) - 1})
+/* The arguments for "%.*s". */
+#define STR_ARG(text) (int)(text).size, (text).data ? (text).data : ""
+
+static inline bool ascii_is_digit(int c)
+{
+    return c >= '0' && c <= '9';
+}
+static inline bool ascii_is_upper(int c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+static inline bool ascii_is_alpha(int c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+static inline bool ascii_is_alnum(int c)
+{
+    return ascii_is_alpha(c) || ascii_is_digit(c);
+}
+static inline bool ascii_is_space(int c)
+{
+    return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f';
+}
+static inline bool ascii_is_one_of(int c, const char *set)
+{
+    return c != 0 && strchr(set, c);
+}
+static inline char ascii_lower(int c)
+{
+    return (char)(ascii_is_upper(c) ? c | 0x20 : c);
+}
+
+/* The value of a hexadecimal digit, or -1. */
+static inline int ascii_hex(int c)
+{
+    if (ascii_is_digit(c))
+        return c - '0';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
+static inline struct str str_from(const char *text)
+{
+    return (struct str){text, text ? strlen(text) : 0};
+}
+
+static inline struct str str_between(const char *start, const char *end)
+{
+    return (struct str){start, (size_t)(end - start)};
+}
+
+static inline const char *str_end(struct str text)
+{
+    return text.size ? text.data + text.size : text.data;
+}
+
+/* The byte at an index, or NUL past the end. */
+static inline char str_at(struct str text, size_t index)
+{
+    if (index >= text.size)
+        return '\0';
+    return text.data[index];
+}
+
+static inline char str_last(struct str text)
+{
+    return str_at(text, text.size - 1);
+}
+
+static inline struct str str_head(struct str text, size_t size)
+{
+    return (struct str){text.data, size < text.size ? size : text.size};
+}
+
+static inline struct str str_skip(struct str text, size_t size)
+{
+    return size < text.size ? (struct str){text.data + size, text.size - size}
+                            : (struct str){str_end(text), 0};
+}
+
+static inline bool str_equal(struct str a, struct str b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool str_is(struct str text, const char *other)
+{
+    return str_equal(text, str_from(other));
+}
+
+static inline bool str_has_prefix(struct str text, struct str prefix)
+{
+    return str_equal(str_head(text, prefix.size), prefix);
+}
+
+static inline bool str_has_suffix(struct str text, struct str suffix)
+{
+    return text.size >= suffix.size && str_equal(str_skip(text, text.size - suffix.size), suffix);
+}
+
+static inline bool str_starts(struct str text, const char *prefix)
+{
+    return str_has_prefix(text, str_from(prefix));
+}
+
+static inline bool str_ends(struct str text, const char *suffix)
+{
+    return str_has_suffix(text, str_from(suffix));
+}
+
+int str_compare(struct str a, struct str b);
+bool str_equal_nocase(struct str a, struct str b);
+bool str_is_nocase(struct str text, const char *other);
+bool str_starts_nocase(struct str text, const char *prefix);
+bool str_ends_nocase(struct str text, const char *suffix);
+
+/* The searches return text.size where there is no match. */
+size_t str_find(struct str text, const char *needle);
+size_t str_find_nocase(struct str text, const char *needle);
+size_t str_find_any(struct str text, const char *set);
+size_t str_find_last(struct str text, char c);
+bool str_contains(struct str text, const char *needle);
+
+/* Whether `word` is one of the white-space-separated words of `list`, in any letter case. */
+bool str_has_word(struct str list, struct str word);
+/* The same, for a list that is written out in the program. */
+bool str_in_list(struct str word, const char *list);
+
+/* These remove something from *text and say whether it was there. */
+bool str_take_prefix(struct str *text, const char *prefix);
+bool str_take_suffix(struct str *text, const char *suffix);
+/* Removes and returns what stands before the first `separator`, which is removed too. */
+struct str str_take_until(struct str *text, char separator);
+/* Removes and returns a line, less its LF, CRLF or CR. */
+struct str str_take_line(struct str *text);
+/* Removes and returns the next white-space-separated word. */
+struct str str_take_word(struct str *text);
+
+struct str str_trim_start(struct str text);
+struct str str_trim(struct str text);
+bool str_is_digits(struct str text);
+/* Reads a whole decimal number of at most `most`. */
+bool str_to_number(struct str text, uint64_t most, uint64_t *number);
+
+/* The edits (insert, delete, replace, swap) from a to b, or most + 1 if it takes more. */
+size_t str_distance(struct str a, struct str b, size_t most);
+
+/* For tables. It differs from run to run, so that no page can be written to collide. */
+uint64_t str_hash(struct str text);
+/* For what is stored or reported: the same in every run and release. */
+uint64_t str_fingerprint(struct str text);
+
+#endif

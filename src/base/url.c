@@ -1,0 +1,222 @@
+#include "base/url.h"
+
+#include "base/host.h"
+#include "base/percent.h"
+
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+struct str url_tidy(struct arena *arena, struct str text)
+{
+    while (text.size && (unsigned char)text.data[0] <= ' ')
+        text = str_skip(text, 1);
+    while (text.size && (unsigned char)str_last(text) <= ' ')
+        text.size--;
+    if (str_find_any(text, "\t\n\r") == text.size)
+        return text;
+    char *tidy = arena_alloc(arena, text.size), *out = tidy;
+    for (size_t i = 0; i < text.size; i++)
+        if (!ascii_is_one_of(text.data[i], "\t\n\r"))
+            *out++ = text.data[i];
+    return str_between(tidy, out);
+}
+
+/* Removes the scheme and its colon. URL_LOCAL means that there is none. */
+static enum url_scheme take_scheme(struct str *text)
+{
+    if (!ascii_is_alpha(str_at(*text, 0)))
+        return URL_LOCAL;
+    size_t size = 1;
+    for (char c; c = str_at(*text, size), ascii_is_alnum(c) || c == '+' || c == '-' || c == '.';)
+        size++;
+    if (str_at(*text, size) != ':')
+        return URL_LOCAL;
+    struct str name = str_head(*text, size);
+    *text = str_skip(*text, size + 1);
+    if (str_is_nocase(name, "https"))
+        return URL_HTTPS;
+    if (str_is_nocase(name, "http"))
+        return URL_HTTP;
+    return str_is_nocase(name, "file") ? URL_FILE : URL_OTHER;
+}
+
+static struct str parse_userinfo(struct arena *arena, struct str text)
+{
+    struct str user = percent_encode(arena, str_take_until(&text, ':'), PERCENT_USERINFO);
+    struct str password = percent_encode(arena, text, PERCENT_USERINFO);
+    if (!user.size && !password.size)
+        return STR("");
+    return arena_format(arena, "%.*s%s%.*s@", STR_ARG(user), password.size ? ":" : "",
+                        STR_ARG(password));
+}
+
+static bool take_authority(struct arena *arena, struct str *text, struct url *url)
+{
+    while (is_slash(str_at(*text, 0)))
+        *text = str_skip(*text, 1);
+    struct str authority = str_head(*text, str_find_any(*text, "/\\"));
+    *text = str_skip(*text, authority.size);
+
+    size_t at = str_find_last(authority, '@');
+    if (at < authority.size) {
+        url->userinfo = parse_userinfo(arena, str_head(authority, at));
+        authority = str_skip(authority, at + 1);
+    }
+    size_t bracket = str_starts(authority, "[") ? str_find_any(authority, "]") : 0;
+    size_t colon = bracket + str_find_any(str_skip(authority, bracket), ":");
+    struct str digits = str_skip(authority, colon + 1);
+    if (digits.size) {
+        uint64_t port;
+        if (!str_to_number(digits, 65535, &port))
+            return false;
+        /* Port 0 is kept apart from "no port" by a number that no port has. */
+        url->port = port == (url->scheme == URL_HTTP ? 80 : 443) ? 0
+                    : port                                       ? (unsigned)port
+                                                                 : 65536;
+    }
+    return host_parse(arena, str_head(authority, colon), &url->host);
+}
+
+/* 1 for ".", 2 for "..", in any spelling; otherwise 0. */
+static int count_dots(struct str segment)
+{
+    int dots = 0;
+    for (; segment.size; dots++) {
+        size_t size = segment.data[0] == '.'                                        ? 1
+                      : segment.data[0] == '%' && str_starts_nocase(segment, "%2e") ? 3
+                                                                                    : 0;
+        if (!size || dots == 2)
+            return 0;
+        segment = str_skip(segment, size);
+    }
+    return dots;
+}
+
+/* Sets the path to `relative` taken from `folder`, which ends in a slash. */
+static void resolve_path(struct arena *arena, struct str folder, struct str relative,
+                         struct url *url)
+{
+    relative = percent_encode(arena, relative, PERCENT_PATH);
+    char *path = arena_alloc(arena, folder.size + relative.size + 1);
+    memcpy(path, folder.data, folder.size);
+    size_t size = folder.size;
+    for (bool last = false; !last;) {
+        struct str segment = str_head(relative, str_find_any(relative, "/\\"));
+        last = segment.size == relative.size;
+        relative = str_skip(relative, segment.size + 1);
+        int dots = count_dots(segment);
+        if (dots == 2 && size == 1) {
+            url->climbs += url->scheme == URL_LOCAL && !url->rooted;
+        } else if (dots == 2) {
+            for (size--; path[size - 1] != '/';)
+                size--;
+        } else if (dots == 0) {
+            if (segment.size)
+                memcpy(path + size, segment.data, segment.size);
+            size += segment.size;
+            if (!last)
+                path[size++] = '/';
+        }
+    }
+    url->path = (struct str){path, size};
+}
+
+/* Removes the fragment and the query from the end of the text. */
+static void take_tail(struct arena *arena, struct str *text, struct url *url)
+{
+    url->fragment = *text;
+    struct str front = str_take_until(&url->fragment, '#');
+    url->has_fragment = front.size < text->size;
+    struct str query = front;
+    *text = str_take_until(&query, '?');
+    url->query = percent_encode(arena, str_skip(front, text->size), PERCENT_QUERY);
+}
+
+static void resolve_relative(struct arena *arena, const struct url *base, struct str text,
+                             struct url *url)
+{
+    url->userinfo = base->userinfo;
+    url->host = base->host;
+    url->port = base->port;
+    if (is_slash(str_at(text, 0))) {
+        url->rooted = true;
+        resolve_path(arena, STR("/"), str_skip(text, 1), url);
+        return;
+    }
+    url->rooted = base->rooted;
+    url->climbs = base->climbs;
+    if (text.size) {
+        resolve_path(arena, str_head(base->path, str_find_last(base->path, '/') + 1), text, url);
+        return;
+    }
+    url->path = base->path;
+    if (!url->query.size)
+        url->query = base->query;
+}
+
+bool url_parse(struct arena *arena, const struct url *base, struct str text, struct url *url)
+{
+    text = url_tidy(arena, text);
+    enum url_scheme named = take_scheme(&text);
+    if (named == URL_LOCAL && !base)
+        return false;
+    *url = (struct url){.scheme = named == URL_LOCAL ? base->scheme : named};
+    if (url->scheme == URL_FILE || url->scheme == URL_OTHER)
+        return true;
+
+    take_tail(arena, &text, url);
+    bool two_slashes = is_slash(str_at(text, 0)) && is_slash(str_at(text, 1));
+    if (!two_slashes && base && url->scheme == base->scheme) {
+        resolve_relative(arena, base, text, url);
+        return true;
+    }
+    url->absolute = named != URL_LOCAL;
+    if (url->scheme == URL_LOCAL)
+        url->scheme = URL_HTTPS;
+    if (!take_authority(arena, &text, url))
+        return false;
+    resolve_path(arena, STR("/"), str_skip(text, 1), url);
+    return true;
+}
+
+bool url_parse_web(struct arena *arena, struct str text, struct url *url)
+{
+    return url_parse(arena, NULL, text, url) && url_is_web(url);
+}
+
+struct str url_text(struct arena *arena, const struct url *url)
+{
+    struct str text = STR("");
+    if (url_is_web(url)) {
+        text = arena_concat(arena, url->scheme == URL_HTTP ? STR("http://") : STR("https://"),
+                            url->userinfo);
+        text = arena_concat(arena, text, url->host);
+    }
+    if (url->port)
+        text = arena_format(arena, "%s:%u", text.data, url->port % 65536);
+    return arena_concat(arena, arena_concat(arena, text, url->path), url->query);
+}
+
+bool url_same_origin(const struct url *a, const struct url *b)
+{
+    return a->scheme == b->scheme && a->port == b->port && str_equal(a->host, b->host);
+}
+
+bool url_is_under(const struct url *url, const struct url *prefix, struct str *rest)
+{
+    struct str folder = prefix->path;
+    str_take_suffix(&folder, "/");
+    if (!url_same_origin(url, prefix) || !str_has_prefix(url->path, folder))
+        return false;
+    *rest = str_skip(url->path, folder.size);
+    return !rest->size || str_take_prefix(rest, "/");
+}
+
+void url_keep(struct arena *arena, struct url *url)
+{
+    struct str *parts[] = {&url->userinfo, &url->host, &url->path, &url->query, &url->fragment};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        *parts[i] = parts[i]->size ? arena_copy(arena, *parts[i]) : STR("");
+}
