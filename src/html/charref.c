@@ -1,0 +1,99 @@
+#include "html/charref.h"
+
+#include "base/utf8.h"
+#include "html/decode.h"
+
+#include <stdlib.h>
+
+struct entity {
+    char name[33]; /* not a pointer, which would have to be relocated at every start */
+    uint32_t codes[2];
+};
+
+static const struct entity entities[] = {
+#include "html/entities.inc"
+};
+
+static int compare_name(const void *name, const void *entity)
+{
+    return str_compare(*(const struct str *)name, str_from(((const struct entity *)entity)->name));
+}
+
+/* The size of the named reference that follows an '&', or 0. By the rule for attributes, a name
+ * without its semicolon counts only where no '=', letter or digit follows. */
+static size_t read_named(struct str text, uint32_t codes[2])
+{
+    size_t size = 0;
+    while (size < sizeof(entities[0].name) && ascii_is_alnum(str_at(text, size)))
+        size++;
+    if (str_at(text, size) == '=')
+        return 0;
+    struct str name = str_head(text, size + (str_at(text, size) == ';'));
+    const struct entity *entity =
+        bsearch(&name, entities, COUNT_OF(entities), sizeof(*entity), compare_name);
+    if (!entity)
+        return 0;
+    memcpy(codes, entity->codes, sizeof(entity->codes));
+    return name.size;
+}
+
+static size_t read_numeric(struct str text, uint32_t codes[2])
+{
+    int radix = ascii_lower(str_at(text, 1)) == 'x' ? 16 : 10;
+    size_t start = radix == 16 ? 2 : 1, size = start;
+    uint32_t code = 0;
+    for (int digit; (digit = ascii_hex(str_at(text, size))) >= 0 && digit < radix; size++)
+        if (code <= 0x10FFFF)
+            code = code * (uint32_t)radix + (uint32_t)digit;
+    if (size == start)
+        return 0;
+    if (code == 0 || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
+        code = UTF8_REPLACEMENT;
+    codes[0] = code < 0x100 ? decode_windows_1252((unsigned char)code) : code;
+    return size + (str_at(text, size) == ';');
+}
+
+/* Copies text. A character that came from a reference is written as a simple numeric one again if
+ * it is in `escaped`. So is a literal character in `stops`. */
+static void rewrite(struct buffer *out, struct str text, const char *stops, const char *escaped)
+{
+    for (;;) {
+        size_t plain = str_find_any(text, stops);
+        utf8_add_mended(out, str_head(text, plain));
+        if (plain == text.size)
+            return;
+        uint32_t codes[2] = {(unsigned char)text.data[plain], 0};
+        text = str_skip(text, plain + 1);
+        if (codes[0] == '\r') {
+            str_take_prefix(&text, "\n");
+            buffer_add_char(out, '\n');
+            continue;
+        }
+        if (codes[0] == '&')
+            text = str_skip(text, str_starts(text, "#") ? read_numeric(text, codes)
+                                                        : read_named(text, codes));
+        for (size_t i = 0; i < 2 && codes[i]; i++) {
+            if (codes[i] < 0x80 && strchr(escaped, (int)codes[i]))
+                buffer_add(out, (struct str){(const char[]){'&', '#', (char)('0' + codes[i] / 10),
+                                                            (char)('0' + codes[i] % 10), ';'},
+                                             5});
+            else
+                utf8_add(out, codes[i]);
+        }
+    }
+}
+
+void charref_mend_value(struct buffer *out, struct str value)
+{
+    rewrite(out, value, "&\"\r", "&\"\r");
+}
+
+void charref_mend_page(struct buffer *out, struct str page)
+{
+    rewrite(out, page, "&\r", "&\"'<>=/!- \t\n\r");
+}
+
+void charref_decode(struct buffer *out, struct str text)
+{
+    rewrite(out, text, "&\r", "");
+}

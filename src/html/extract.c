@@ -1,0 +1,140 @@
+#include "html/extract.h"
+
+#include "base/path.h"
+#include "base/url.h"
+#include "html/values.h"
+
+/* From this delay on, a page that refreshes to itself is reloading, not stuck. */
+enum {
+    SLOW_REFRESH_SECONDS = 10
+};
+
+struct extraction {
+    const struct element *element;
+    const struct attributes *attributes;
+    extract_sink *sink;
+    void *context;
+};
+
+static struct str value_of(const struct extraction *tag, enum attribute attribute)
+{
+    return attributes_get(tag->attributes, attribute);
+}
+
+/* One byte past the limit is enough to show that a link is too long. */
+static void give(const struct extraction *tag, enum fact_type type, enum fact_role role,
+                 struct str text)
+{
+    tag->sink(tag->context, type, role, str_head(text, URL_SIZE_LIMIT + 1));
+}
+
+static void extract_ids(const struct extraction *tag)
+{
+    const struct element *element = tag->element;
+    struct str id = value_of(tag, ATTRIBUTE_ID), name = value_of(tag, ATTRIBUTE_NAME);
+    if (id.size) {
+        /* Before Docutils 0.17, a section was a <div class="section">. */
+        bool is_section = (element->traits & ELEMENT_IS_SECTION) ||
+                          (element->id == ELEMENT_DIV &&
+                           str_has_word(value_of(tag, ATTRIBUTE_CLASS), STR("section")));
+        bool is_widget = element->traits & ELEMENT_IS_WIDGET;
+        give(tag, FACT_ID, is_section ? ROLE_SECTION : is_widget ? ROLE_WIDGET : ROLE_PLAIN, id);
+    }
+    if (element->id == ELEMENT_A && name.size && !str_equal(name, id))
+        give(tag, FACT_ID, ROLE_PLAIN, name);
+}
+
+static void extract_meta(const struct extraction *tag)
+{
+    struct str content = value_of(tag, ATTRIBUTE_CONTENT), url;
+    unsigned seconds;
+    if (str_is_nocase(str_trim(value_of(tag, ATTRIBUTE_HTTP_EQUIV)), "refresh") &&
+        refresh_parse(content, &seconds, &url))
+        give(tag, FACT_LINK, seconds >= SLOW_REFRESH_SECONDS ? ROLE_SLOW_REFRESH : ROLE_REFRESH,
+             url);
+    if (str_is_nocase(value_of(tag, ATTRIBUTE_NAME), "generator") &&
+        str_in_list(str_take_word(&content), "docutils sphinx doxygen"))
+        give(tag, FACT_GENERATOR, ROLE_PLAIN, STR(""));
+}
+
+/* The Read the Docs theme points "Edit on GitHub" at the file's ordinary page. */
+static bool may_be_edit_link(const struct attributes *attributes)
+{
+    return str_starts(attributes_get(attributes, ATTRIBUTE_CLASS), "fa fa-");
+}
+
+static void extract_href(const struct extraction *tag, struct str href)
+{
+    enum fact_role role = ROLE_PLAIN;
+    if (tag->element->id == ELEMENT_LINK) {
+        struct str rel = value_of(tag, ATTRIBUTE_REL);
+        if (str_has_word(rel, STR("stylesheet")))
+            role = ROLE_STYLE_SHEET;
+        else if (str_has_word(rel, STR("canonical")))
+            role = ROLE_CANONICAL;
+        else if (str_has_word(rel, STR("preconnect")) || str_has_word(rel, STR("dns-prefetch")))
+            return;
+    } else if (may_be_edit_link(tag->attributes) &&
+               str_in_list(str_skip(value_of(tag, ATTRIBUTE_CLASS), strlen("fa fa-")),
+                           "github gitlab bitbucket") &&
+               (str_contains(href, "/blob/") || str_contains(href, "/src/"))) {
+        role = ROLE_EDIT;
+    }
+    give(tag, tag->element->id == ELEMENT_BASE ? FACT_BASE : FACT_LINK, role, href);
+}
+
+static void extract_source(const struct extraction *tag, struct str url)
+{
+    if (tag->element->id != ELEMENT_SCRIPT) {
+        give(tag, FACT_LINK, tag->element->traits & ELEMENT_EMBEDS ? ROLE_EMBEDDED : ROLE_PLAIN,
+             url);
+        return;
+    }
+    struct str name = path_name(str_head(url, str_find_any(url, "?#")));
+    give(tag, FACT_LINK, str_is(name, FORWARDER_NAME) ? ROLE_FORWARDER : ROLE_PLAIN, url);
+    if (str_in_list(name, "doctools.js documentation_options.js"))
+        give(tag, FACT_GENERATOR, ROLE_PLAIN, STR(""));
+}
+
+void extract_facts(const struct element *element, const struct attributes *attributes,
+                   extract_sink *sink, void *context)
+{
+    const struct extraction tag = {element, attributes, sink, context};
+    if (extract_is_markup_error(attributes))
+        give(&tag, FACT_MARKUP_ERROR, ROLE_PLAIN, STR(""));
+    extract_ids(&tag);
+    if (element->id == ELEMENT_META)
+        extract_meta(&tag);
+
+    unsigned links = attributes->present & element->attributes;
+    if (links & ATTRIBUTE_BIT(HREF))
+        extract_href(&tag, value_of(&tag, ATTRIBUTE_HREF));
+    else if (links & ATTRIBUTE_BIT(XLINK_HREF))
+        extract_href(&tag, value_of(&tag, ATTRIBUTE_XLINK_HREF));
+    static const enum attribute sources[] = {ATTRIBUTE_SRC, ATTRIBUTE_POSTER, ATTRIBUTE_DATA,
+                                             ATTRIBUTE_ACTION};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (links >> sources[i] & 1)
+            extract_source(&tag, value_of(&tag, sources[i]));
+    if (links & ATTRIBUTE_BIT(SRCSET))
+        for (struct str rest = value_of(&tag, ATTRIBUTE_SRCSET), url; srcset_take(&rest, &url);)
+            give(&tag, FACT_LINK, ROLE_PLAIN, url);
+}
+
+unsigned extract_attributes_read(const struct element *element, const struct attributes *attributes)
+{
+    unsigned read = element->attributes | ATTRIBUTE_BIT(ID);
+    if (element->id == ELEMENT_LINK)
+        read |= ATTRIBUTE_BIT(REL);
+    if (element->id == ELEMENT_META)
+        read |= ATTRIBUTE_BIT(CONTENT);
+    if (element->id == ELEMENT_DIV || may_be_edit_link(attributes) ||
+        extract_is_markup_error(attributes))
+        read |= ATTRIBUTE_BIT(CLASS);
+    return read;
+}
+
+unsigned extract_script_traits(struct str text)
+{
+    return PAGE_HAS_SCRIPT | (str_contains(text, "location.hash") ? PAGE_PASSES_FRAGMENT : 0);
+}

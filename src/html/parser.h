@@ -1,0 +1,35 @@
+/* Bytes of one page in, ids and links out. It serves local and fetched pages alike.
+ * A parser belongs to one thread at a time, and its pages live as long as it does. */
+#ifndef HTML_PARSER_H
+#define HTML_PARSER_H
+
+#include "html/page.h"
+
+enum parser_mode {
+    PARSER_SIEVED,
+    PARSER_PORTABLE, /* sieved, without vector instructions */
+    PARSER_WHOLE,
+};
+
+enum syntax {
+    SYNTAX_HTML,
+    SYNTAX_XML,
+    SYNTAX_CSS
+};
+
+struct parser;
+
+/* Call once, before any thread starts. */
+void parser_init_library(void);
+
+struct parser *parser_new(enum parser_mode mode);
+/* `content_type` is the HTTP header's value, or empty. NULL if libxml2 gave up on the page. */
+const struct page *parser_read(struct parser *parser, struct str bytes, enum syntax syntax,
+                               struct str content_type);
+/* How many tags the sieve has handed to libxml2. */
+size_t parser_tags_parsed(const struct parser *parser);
+/* Frees what the parser remembers of tags and runs. Its pages stay, and it can still be used. */
+void parser_trim(struct parser *parser);
+void parser_free(struct parser *parser);
+
+#endif

@@ -1,0 +1,93 @@
+#include "html/sax.h"
+
+#include "base/memory.h"
+
+/* sax_line() has no other way to the parser's position than these members. */
+#define XML_DEPRECATED_MEMBER
+#include <libxml/HTMLparser.h>
+#include <libxml/SAX2.h>
+#include <limits.h>
+
+struct sax {
+    const struct names *names;
+    const struct sax_handler *handler;
+    void *context;
+    htmlParserCtxtPtr parser;
+};
+
+void sax_init(void)
+{
+    xmlInitParser();
+}
+
+static void report(struct sax *sax, const xmlChar *name, const xmlChar **pairs, bool is_end)
+{
+    struct token token;
+    token.text = STR("");
+    token.name = str_from((const char *)name);
+    token.key = names_key(token.name);
+    token.element = names_find_element(sax->names, token.name, token.key);
+    token.is_end = is_end;
+    token.self_closing = false;
+    token.attributes.present = 0;
+    for (; pairs && pairs[0]; pairs += 2)
+        attributes_add(&token.attributes, str_from((const char *)pairs[0]),
+                       str_from(pairs[1] ? (const char *)pairs[1] : ""));
+    sax->handler->element(sax->context, &token, sax);
+}
+
+static void on_start(void *parser, const xmlChar *name, const xmlChar **pairs)
+{
+    report(((htmlParserCtxtPtr)parser)->_private, name, pairs, false);
+}
+
+static void on_end(void *parser, const xmlChar *name)
+{
+    report(((htmlParserCtxtPtr)parser)->_private, name, NULL, true);
+}
+
+static void on_text(void *parser, const xmlChar *text, int size)
+{
+    struct sax *sax = ((htmlParserCtxtPtr)parser)->_private;
+    sax->handler->text(sax->context, (struct str){(const char *)text, (size_t)size});
+}
+
+bool sax_parse(const struct names *names, struct str html, const struct sax_handler *handler,
+               void *context)
+{
+    if (!html.size)
+        return true;
+    if (html.size > INT_MAX)
+        return false;
+    struct sax sax = {names, handler, context, memory_checked(htmlNewParserCtxt())};
+    sax.parser->_private = &sax;
+    *sax.parser->sax = (htmlSAXHandler){
+        .startElement = on_start,
+        .endElement = handler->wants_end_tags ? on_end : NULL,
+        .characters = handler->text ? on_text : NULL,
+        .cdataBlock = handler->text ? on_text : NULL,
+    };
+    /* The push parser of 2.9 drops what follows </html>, so the page is given whole. Without
+     * XML_PARSE_HUGE, 2.15 stops at a long attribute. */
+    int options = HTML_PARSE_RECOVER | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC |
+                  HTML_PARSE_NOIMPLIED | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | XML_PARSE_HUGE;
+    xmlFreeDoc(htmlCtxtReadMemory(sax.parser, html.data, (int)html.size, NULL, "UTF-8", options));
+    bool finished = !sax.parser->disableSAX && sax.parser->errNo != XML_ERR_NO_MEMORY;
+    htmlFreeParserCtxt(sax.parser);
+    return finished;
+}
+
+/* libxml2 knows the line where the tag ends. Its start is the nearest "<name" before that. */
+uint32_t sax_line(const struct sax *sax, const struct token *token)
+{
+    const xmlParserInput *input = sax->parser->input;
+    const char *first = (const char *)input->base, *end = (const char *)input->cur;
+    int line = input->line;
+    for (const char *at = end; at > first; at--) {
+        if (at[-1] == '<' &&
+            str_equal_nocase(str_head(str_between(at, end), token->name.size), token->name))
+            return (uint32_t)line;
+        line -= at[-1] == '\n';
+    }
+    return (uint32_t)input->line;
+}

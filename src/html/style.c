@@ -1,0 +1,121 @@
+#include "html/style.h"
+
+#include "base/array.h"
+#include "base/url.h"
+#include "base/utf8.h"
+#include "html/scan.h"
+
+struct reading {
+    struct arena *arena;
+    struct str rest;
+    const char *counted;
+    uint32_t line;
+    struct buffer value;
+    ARRAY(struct mark) marks;
+};
+
+static bool is_name_byte(char c)
+{
+    return ascii_is_alnum(c) || c == '-' || c == '_' || (unsigned char)c >= 0x80;
+}
+
+/* Reads what follows a backslash. */
+static void take_escape(struct reading *reading)
+{
+    struct str *rest = &reading->rest;
+    uint32_t code = 0;
+    size_t digits = 0;
+    for (; digits < 6 && ascii_hex(str_at(*rest, digits)) >= 0; digits++)
+        code = code << 4 | (uint32_t)ascii_hex(rest->data[digits]);
+    if (digits) {
+        *rest = str_skip(*rest, digits + ascii_is_space(str_at(*rest, digits)));
+        bool valid = code && code <= 0x10FFFF && (code & 0x1FF800) != 0xD800;
+        utf8_add(&reading->value, valid ? code : UTF8_REPLACEMENT);
+    } else if (rest->size && !str_take_prefix(rest, "\n") && !str_take_prefix(rest, "\r\n")) {
+        utf8_add(&reading->value, utf8_take(rest));
+    }
+}
+
+/* Reads a value up to one of `stops`, which include the backslash. Returns the one met, or NUL. */
+static char take_value(struct reading *reading, const char *stops)
+{
+    reading->value.size = 0;
+    for (;;) {
+        size_t size = str_find_any(reading->rest, stops);
+        char stop = str_at(reading->rest, size);
+        utf8_add_mended(&reading->value, str_head(reading->rest, size));
+        reading->rest = str_skip(reading->rest, size + 1);
+        if (stop != '\\')
+            return stop;
+        take_escape(reading);
+    }
+}
+
+/* False if no string starts here, or a line break spoils it. */
+static bool take_string(struct reading *reading)
+{
+    if (str_take_prefix(&reading->rest, "\""))
+        return take_value(reading, "\"\\\n") != '\n';
+    return str_take_prefix(&reading->rest, "'") && take_value(reading, "'\\\n") != '\n';
+}
+
+/* Reads what follows "url(". */
+static bool take_url(struct reading *reading)
+{
+    reading->rest = str_trim_start(reading->rest);
+    if (ascii_is_one_of(str_at(reading->rest, 0), "\"'"))
+        return take_string(reading);
+    return take_value(reading, ")(\"'\\") == ')';
+}
+
+static void add_link(struct reading *reading, const char *start, enum fact_role role)
+{
+    struct str url = str_trim(buffer_str(&reading->value));
+    /* "#name" means an element of the page, and data: holds the asset itself. */
+    if (!url.size || url.data[0] == '#' || str_starts_nocase(url, "data:"))
+        return;
+    reading->line += scan_count_lines(reading->counted, start, true);
+    reading->counted = start;
+    array_push(&reading->marks, (struct mark){
+                                    .fact = fact_new(reading->arena, FACT_LINK, role,
+                                                     str_head(url, URL_SIZE_LIMIT + 1)),
+                                    .line = reading->line,
+                                });
+}
+
+struct page *style_read(struct arena *arena, struct str css)
+{
+    struct reading reading = {.arena = arena, .rest = css, .counted = css.data};
+    struct str *rest = &reading.rest;
+    struct str previous = STR(""); /* the last word, with its '@' */
+    bool in_namespace = false;     /* that rule's URL is a name, and is never loaded */
+    while ((*rest = str_trim_start(*rest)).size) {
+        const char *start = rest->data;
+        bool imports = str_is_nocase(previous, "@import");
+        if (str_take_prefix(rest, "/*")) {
+            *rest = str_skip(*rest, str_find(*rest, "*/") + 2);
+            continue;
+        }
+        if (*start == '"' || *start == '\'') {
+            if (take_string(&reading) && imports)
+                add_link(&reading, start, ROLE_STYLE_IMPORT);
+            previous = STR("");
+            continue;
+        }
+        size_t size = *start == '\\' ? 2 : 1;
+        while ((*start == '@' || is_name_byte(*start)) && is_name_byte(str_at(*rest, size)))
+            size++;
+        previous = str_head(*rest, size);
+        *rest = str_skip(*rest, size);
+        in_namespace = in_namespace ? *start != ';' : str_is_nocase(previous, "@namespace");
+        if (str_is_nocase(previous, "url") && str_take_prefix(rest, "(") && take_url(&reading) &&
+            !in_namespace)
+            add_link(&reading, start, imports ? ROLE_STYLE_IMPORT : ROLE_STYLE_ASSET);
+    }
+    /* A style sheet is all theme: it has a main part, as it were, and nothing is in it. */
+    struct page *page =
+        page_from_marks(arena, reading.marks.items, reading.marks.count, PAGE_HAS_MAIN);
+    buffer_free(&reading.value);
+    array_free(&reading.marks);
+    return page;
+}
