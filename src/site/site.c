@@ -1,0 +1,238 @@
+#include "site/site.h"
+
+#include "base/password.h"
+#include "base/path.h"
+#include "base/percent.h"
+#include "base/utf8.h"
+
+enum {
+    LONG_NAME_SHOWN = 200
+};
+
+void site_init(struct site *site, struct tree *tree, const struct url *url)
+{
+    *site =
+        (struct site){.home = {.tree = tree, .prefix = {.scheme = URL_LOCAL, .path = STR("/")}}};
+    if (url)
+        site->home.prefix = *url;
+}
+
+void site_map(struct site *site, const struct mount *mount)
+{
+    array_push(&site->maps, *mount);
+}
+
+void site_free(struct site *site)
+{
+    tree_free(site->home.tree);
+    ARRAY_EACH (mount, &site->maps)
+        tree_free(mount->tree);
+    array_free(&site->maps);
+}
+
+/* The URL of `rest` below a prefix, which stands for a folder with or without its last slash. */
+static struct url url_below(struct arena *arena, const struct url *prefix, struct str rest)
+{
+    struct url url = *prefix;
+    if (rest.size)
+        url.path = path_join(arena, prefix->path, str_starts(rest, "/") ? str_skip(rest, 1) : rest);
+    return url;
+}
+
+struct url site_url_of(struct arena *arena, const struct mount *mount, const struct node *node)
+{
+    struct url url = mount->prefix;
+    url.path = path_join(
+        arena, str_ends(url.path, "/") ? url.path : arena_concat(arena, url.path, STR("/")),
+        percent_encode(arena, node->path, PERCENT_FILE_NAME));
+    return url;
+}
+
+struct url site_base(struct arena *arena, const struct url *url, const struct page *page)
+{
+    struct url base;
+    if (page && page->base && url_parse(arena, url, fact_text(page->base), &base) &&
+        base.scheme != URL_OTHER)
+        return base;
+    return *url;
+}
+
+/* Decodes, but leaves each "%XX" in the space-separated `kept` as it is, and says if it met one. */
+static struct str decode_except(struct arena *arena, struct str text, const char *kept, bool *met)
+{
+    struct buffer decoded = {0};
+    size_t start = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        struct str escape = str_head(str_skip(text, i), 3);
+        if (text.data[i] == '%' && str_in_list(escape, kept)) {
+            buffer_add(&decoded, percent_decode(arena, str_skip(str_head(text, i), start)));
+            buffer_add(&decoded, escape);
+            start = i + 3;
+        }
+    }
+    *met = start > 0;
+    if (!*met)
+        return percent_decode(arena, text);
+    buffer_add(&decoded, percent_decode(arena, str_skip(text, start)));
+    return buffer_finish(&decoded, arena);
+}
+
+struct str fragment_decode(struct arena *arena, struct str fragment)
+{
+    bool has_nul;
+    return decode_except(arena, fragment, "%00", &has_nul);
+}
+
+static struct str merge_slashes(struct arena *arena, struct str path)
+{
+    if (!str_starts(path, "/") && !str_contains(path, "//"))
+        return path;
+    char *merged = arena_alloc(arena, path.size), *out = merged;
+    for (size_t i = 0; i < path.size; i++)
+        if (path.data[i] != '/' || (out > merged && out[-1] != '/'))
+            *out++ = path.data[i];
+    return str_between(merged, out);
+}
+
+static void find_file(struct arena *arena, struct str encoded, struct target *target)
+{
+    struct tree *tree = target->mount->tree;
+    bool impossible; /* no file's name holds a slash or a NUL */
+    struct str path = merge_slashes(arena, decode_except(arena, encoded, "%2F %00", &impossible));
+    if (!path.size || str_ends(path, "/"))
+        path = arena_concat(arena, path, STR("index.html"));
+    struct node *node = impossible ? NULL : tree_find(tree, tree->root, path);
+    if (node && node->type == NODE_FOLDER && node->path.size == path.size + 1) {
+        path = arena_concat(arena, path, STR("/index.html"));
+        node = tree_find(tree, node, STR("index.html"));
+    }
+    if (node && node->type == NODE_FOLDER && node->path.size == path.size + 1)
+        node = NULL;
+    target->type = TARGET_FILE;
+    target->path = path;
+    target->node = node;
+}
+
+static void resolve_local(const struct site *site, struct arena *arena, struct target *target)
+{
+    const struct url *url = &target->url;
+    target->mount = &site->home;
+    find_file(arena, str_skip(url->path, 1), target);
+    target->name = target->path;
+    if (!url->climbs && (target->node || !url->rooted))
+        return;
+    struct buffer name = {0};
+    buffer_add_text(&name, url->rooted ? "/" : "");
+    for (unsigned i = 0; i < url->climbs; i++)
+        buffer_add_text(&name, "../");
+    /* What is outside is not known to be a folder, so its name stays as the link has it. */
+    buffer_add(&name, merge_slashes(arena, fragment_decode(arena, str_skip(url->path, 1))));
+    target->type = TARGET_OUTSIDE;
+    target->node = NULL;
+    target->name = buffer_finish(&name, arena);
+}
+
+static void resolve_web(const struct site *site, struct arena *arena, struct str href,
+                        struct target *target)
+{
+    struct str rest = STR(""), other;
+    if (url_is_under(&target->url, &site->home.prefix, &rest))
+        target->mount = &site->home;
+    ARRAY_EACH (mount, &site->maps) {
+        if (url_is_under(&target->url, &mount->prefix, &other) &&
+            (!target->mount || other.size < rest.size ||
+             (other.size == rest.size && target->mount != &site->home))) {
+            target->mount = mount;
+            rest = other;
+        }
+    }
+    target->type = TARGET_WEB;
+    if (target->mount && target->mount->tree)
+        find_file(arena, rest, target);
+    if (target->mount == &site->home) {
+        target->name = target->path;
+        return;
+    }
+    href = url_tidy(arena, href);
+    target->name = password_hide(arena, target->url.absolute ? str_take_until(&href, '#')
+                                                             : url_text(arena, &target->url));
+}
+
+void site_resolve(const struct site *site, struct arena *arena, const struct url *base,
+                  struct str href, struct target *target)
+{
+    *target = (struct target){.type = TARGET_INVALID};
+    bool valid = url_parse(arena, base, href, &target->url);
+    enum url_scheme scheme = target->url.scheme;
+    if (scheme == URL_OTHER) {
+        target->type = TARGET_OTHER_SCHEME;
+    } else if (href.size > URL_SIZE_LIMIT) {
+        target->type = TARGET_TOO_LONG;
+        href =
+            arena_concat(arena, utf8_head(password_hide(arena, href), LONG_NAME_SHOWN), STR("..."));
+    } else if (scheme == URL_FILE) {
+        target->type = TARGET_FILE_URL;
+    } else if (valid) {
+        target->fragment = str_head(target->url.fragment, str_find(target->url.fragment, ":~:"));
+        if (scheme == URL_LOCAL)
+            resolve_local(site, arena, target);
+        else
+            resolve_web(site, arena, href, target);
+        return;
+    }
+    target->name = password_hide(arena, url_tidy(arena, href));
+}
+
+void site_resolve_from(const struct site *site, struct arena *arena, const struct mount *mount,
+                       const struct node *file, struct str href, struct target *target)
+{
+    struct url url = site_url_of(arena, mount, file);
+    struct url base = site_base(arena, &url, file->page);
+    site_resolve(site, arena, &base, href, target);
+}
+
+static bool move_url(struct arena *arena, struct url *url, const struct url *from,
+                     const struct url *to)
+{
+    struct str rest;
+    if (!url_is_under(url, from, &rest))
+        return false;
+    struct url moved = url_below(arena, to, rest);
+    if (str_ends(url->path, "/") && !str_ends(moved.path, "/"))
+        moved.path = arena_concat(arena, moved.path, STR("/"));
+    moved.query = url->query;
+    moved.fragment = url->fragment;
+    moved.has_fragment = url->has_fragment;
+    *url = moved;
+    return true;
+}
+
+struct url site_request_url(struct arena *arena, const struct target *target)
+{
+    struct url url = target->url;
+    if (target->mount)
+        move_url(arena, &url, &target->mount->prefix, &target->mount->destination);
+    return url;
+}
+
+struct url site_published_url(const struct site *site, struct arena *arena, const struct url *url)
+{
+    const struct mount *best = NULL;
+    struct str rest;
+    ARRAY_EACH (mount, &site->maps)
+        if (!mount->tree && url_is_under(url, &mount->destination, &rest) &&
+            (!best || mount->destination.path.size > best->destination.path.size))
+            best = mount;
+    struct url published = *url;
+    if (best)
+        move_url(arena, &published, &best->destination, &best->prefix);
+    return published;
+}
+
+struct str target_full_name(struct arena *arena, const struct target *target)
+{
+    if (!target->fragment.size)
+        return target->name;
+    return arena_concat(arena, arena_concat(arena, target->name, STR("#")),
+                        fragment_decode(arena, target->fragment));
+}

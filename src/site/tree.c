@@ -1,0 +1,285 @@
+#include "site/tree.h"
+
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+/* Neighbouring pages share most of their HTML, so a worker takes several at a time. */
+enum {
+    PAGES_PER_TURN = 8
+};
+
+bool path_is_page(struct str path)
+{
+    return str_ends_nocase(path, ".html") || str_ends_nocase(path, ".htm") ||
+           str_ends_nocase(path, ".xhtml");
+}
+
+const char *node_error(const struct node *node)
+{
+    return node->error == NODE_UNPARSABLE    ? "libxml2 gave up on it"
+           : node->error == NODE_INTERRUPTED ? "the run was interrupted"
+                                             : file_error(node->error);
+}
+
+struct tree *tree_new(const char *folder, enum parser_mode mode)
+{
+    struct tree *tree = memory_zeroed(1, sizeof(*tree));
+    pthread_mutex_init(&tree->lock, NULL);
+    tree->mode = mode;
+    tree->folder = arena_copy(&tree->arena, str_from(folder));
+    tree->real_folder = path_real(&tree->arena, folder);
+    tree->root = arena_new(&tree->arena, struct node);
+    tree->root->path = STR("");
+    tree->root->type = NODE_FOLDER;
+    array_push(&tree->parsers, parser_new(mode));
+    return tree;
+}
+
+void tree_free(struct tree *tree)
+{
+    if (!tree)
+        return;
+    ARRAY_EACH (folder, &tree->listed)
+        table_free(&(*folder)->children);
+    ARRAY_EACH (parser, &tree->parsers)
+        parser_free(*parser);
+    array_free(&tree->parsers);
+    array_free(&tree->listed);
+    array_free(&tree->pages);
+    array_free(&tree->folders);
+    array_free(&tree->outside_links);
+    arena_free(&tree->arena);
+    pthread_mutex_destroy(&tree->lock);
+    free(tree);
+}
+
+struct str tree_path(const struct tree *tree, struct arena *arena, const struct node *node)
+{
+    return path_join(arena, tree->folder, node->path);
+}
+
+/* False for a symlink that leads nowhere: to a web server there is no such file. */
+static bool find_type(DIR *listing, const struct dirent *entry, struct node *node)
+{
+#ifdef DT_REG
+    node->type = entry->d_type == DT_DIR ? NODE_FOLDER : NODE_FILE;
+    if (entry->d_type == DT_DIR || entry->d_type == DT_REG)
+        return true;
+#endif
+    struct stat status;
+    node->is_symlink = fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+                       S_ISLNK(status.st_mode);
+    if (fstatat(dirfd(listing), entry->d_name, &status, 0) != 0) {
+        node->type = NODE_FILE;
+        return errno == EACCES;
+    }
+    node->type = S_ISDIR(status.st_mode)   ? NODE_FOLDER
+                 : S_ISREG(status.st_mode) ? NODE_FILE
+                                           : NODE_SPECIAL;
+    return true;
+}
+
+static void add_entry(struct tree *tree, struct node *folder, DIR *listing,
+                      const struct dirent *entry)
+{
+    struct str name = str_from(entry->d_name);
+    struct node *node = arena_new(&tree->arena, struct node);
+    if (str_is(name, ".") || str_is(name, "..") || !find_type(listing, entry, node))
+        return;
+    node->parent = folder;
+    node->aliased = folder->aliased;
+    node->path = arena_concat(&tree->arena, folder->path, name);
+    if (node->type == NODE_FOLDER)
+        node->path = arena_concat(&tree->arena, node->path, STR("/"));
+    node->is_page = node->type != NODE_FOLDER && path_is_page(name);
+    if (node->type == NODE_FOLDER && node->is_symlink) {
+        struct str real = path_real(&tree->arena, tree_path(tree, &tree->arena, node).data);
+        node->aliased = path_is_inside(real, tree->real_folder);
+    }
+    name.data = node->path.data + folder->path.size;
+    table_enter(&folder->children, name, NULL)->value = node;
+}
+
+static void list_folder(struct tree *tree, struct node *folder)
+{
+    const char *path = tree_path(tree, &tree->arena, folder).data;
+    DIR *listing;
+    for (unsigned waits = 0; !(listing = opendir(path));) {
+        folder->error = errno;
+        if (!file_wait_for_descriptor(folder->error, &waits))
+            return;
+    }
+    array_push(&tree->listed, folder);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
+        add_entry(tree, folder, listing, entry);
+    folder->error = errno;
+    closedir(listing);
+}
+
+int tree_read(const struct tree *tree, const struct node *file, struct buffer *contents)
+{
+    if (file->type != NODE_FILE)
+        return FILE_NOT_REGULAR;
+    struct buffer path = {0};
+    buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
+    int error = file_read(path.data, contents);
+    buffer_free(&path);
+    return error;
+}
+
+static enum syntax syntax_of(struct str path)
+{
+    if (str_ends_nocase(path, ".xhtml") || str_ends_nocase(path, ".svg"))
+        return SYNTAX_XML;
+    return path_is_page(path) ? SYNTAX_HTML : SYNTAX_CSS;
+}
+
+static void parse_file(const struct tree *tree, struct node *file, struct parser *parser,
+                       struct buffer *bytes)
+{
+    file->error = interrupt_requested() ? NODE_INTERRUPTED : tree_read(tree, file, bytes);
+    if (file->error)
+        return;
+    file->page = parser_read(parser, buffer_str(bytes), syntax_of(file->path), STR(""));
+    if (!file->page)
+        file->error = NODE_UNPARSABLE;
+}
+
+static void make_ready(struct tree *tree, struct node *node)
+{
+    if (atomic_load_explicit(&node->ready, memory_order_acquire))
+        return;
+    pthread_mutex_lock(&tree->lock);
+    if (!atomic_load(&node->ready)) {
+        struct buffer bytes = {0};
+        if (node->type == NODE_FOLDER)
+            list_folder(tree, node);
+        else
+            parse_file(tree, node, tree->parsers.items[0], &bytes);
+        buffer_free(&bytes);
+        atomic_store(&node->ready, true);
+    }
+    pthread_mutex_unlock(&tree->lock);
+}
+
+const struct table *tree_children(struct tree *tree, struct node *folder)
+{
+    make_ready(tree, folder);
+    return &folder->children;
+}
+
+struct node *tree_child(struct tree *tree, struct node *folder, struct str name)
+{
+    return folder->type == NODE_FOLDER ? table_get(tree_children(tree, folder), name) : NULL;
+}
+
+struct node *tree_find(struct tree *tree, struct node *folder, struct str path)
+{
+    struct node *node = folder;
+    while (node && path.size) {
+        struct str name = str_take_until(&path, '/');
+        if (!name.size)
+            continue;
+        struct node *child = tree_child(tree, node, name);
+        if (!child && node->type == NODE_FOLDER && node->error)
+            return node;
+        node = child;
+    }
+    return node;
+}
+
+const struct page *tree_page(struct tree *tree, struct node *file)
+{
+    make_ready(tree, file);
+    return file->page;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return str_compare((*(struct node *const *)a)->path, (*(struct node *const *)b)->path);
+}
+
+void nodes_sort(node_array *nodes)
+{
+    array_sort(nodes, compare_paths);
+}
+
+static void walk_folder(struct tree *tree, struct node *folder)
+{
+    make_ready(tree, folder);
+    folder->walked = true;
+    node_array children = {0};
+    TABLE_EACH (entry, &folder->children) {
+        struct node *child = entry->value;
+        if (child->is_page || (child->type == NODE_FOLDER && !str_is(entry->key, ".git") &&
+                               !str_is(entry->key, ".doctrees")))
+            array_push(&children, child);
+    }
+    nodes_sort(&children);
+    ARRAY_EACH (child, &children) {
+        (*child)->walked = (*child)->is_page;
+        if ((*child)->is_page)
+            array_push(&tree->pages, *child);
+        else if (!(*child)->is_symlink)
+            array_push(&tree->folders, *child);
+        else if (!(*child)->aliased)
+            array_push(&tree->outside_links, *child);
+    }
+    array_free(&children);
+}
+
+void tree_walk(struct tree *tree)
+{
+    if (tree->folders.count)
+        return;
+    array_push(&tree->folders, tree->root);
+    for (size_t i = 0; i < tree->folders.count; i++)
+        walk_folder(tree, tree->folders.items[i]);
+}
+
+struct reading {
+    struct tree *tree;
+    struct progress *progress;
+    struct parser **parsers;
+    atomic_size_t next;
+};
+
+static void read_share(void *context, size_t share)
+{
+    struct reading *reading = context;
+    const node_array *pages = &reading->tree->pages;
+    struct buffer bytes = {0};
+    for (size_t first; (first = atomic_fetch_add(&reading->next, PAGES_PER_TURN)) < pages->count;) {
+        if (share == 0 && progress_is_due(reading->progress))
+            progress_show(reading->progress, first, pages->count, "page", STR(" read"));
+        for (size_t i = first; i < first + PAGES_PER_TURN && i < pages->count; i++) {
+            struct node *file = pages->items[i];
+            if (atomic_load(&file->ready))
+                continue;
+            parse_file(reading->tree, file, reading->parsers[share], &bytes);
+            file->reader = (unsigned)share;
+            atomic_store(&file->ready, true);
+        }
+    }
+    parser_trim(reading->parsers[share]);
+    buffer_free(&bytes);
+}
+
+void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
+{
+    tree_walk(tree);
+    size_t turns = tree->pages.count / PAGES_PER_TURN + 1;
+    jobs = jobs < turns ? jobs : turns;
+    while (tree->parsers.count < jobs)
+        array_push(&tree->parsers, parser_new(tree->mode));
+    struct reading reading = {.tree = tree, .progress = progress, .parsers = tree->parsers.items};
+    parallel_run(jobs, read_share, &reading);
+    progress_clear(progress);
+}

@@ -1,0 +1,89 @@
+/* A folder of built pages: the checked tree, a mapped folder or an earlier build.
+ *
+ * Names are matched against folder listings, never by asking the system for a path. So letter case
+ * counts on every file system, and no spelling of a link can lead outside. A folder is listed and
+ * a page is parsed when it is first needed; tree_walk() and tree_read_pages() do that in bulk.
+ * Those two are for the main thread. Any thread may call the rest. */
+#ifndef SITE_TREE_H
+#define SITE_TREE_H
+
+#include "base/buffer.h"
+#include "base/progress.h"
+#include "base/table.h"
+#include "html/parser.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum node_type {
+    NODE_FILE,
+    NODE_FOLDER,
+    NODE_SPECIAL
+};
+
+struct node {
+    struct str path; /* from the root, ending in a NUL; a folder's ends in '/', the root's is "" */
+    struct node *parent;
+    enum node_type type;
+    bool is_page, is_symlink;
+    bool walked;  /* the walk came to it */
+    bool aliased; /* under a symlink to a folder of the same tree */
+
+    atomic_bool ready; /* listed or parsed; the members below may be read once this is set */
+    int error;         /* why that failed, for node_error() */
+    struct table children;
+    const struct page *page;
+    unsigned reader; /* which worker parsed it; its pages share blocks */
+};
+
+typedef ARRAY(struct node *) node_array;
+
+struct tree {
+    struct str folder; /* as the user named it */
+    struct str real_folder;
+    struct node *root;
+    enum parser_mode mode;
+    /* Set by tree_walk(). A folder's pages come together, and in order. */
+    node_array pages, folders;
+    node_array outside_links; /* symlinks to folders outside the tree, which are not walked */
+
+    pthread_mutex_t lock; /* guards the members below, and all that is done on first need */
+    struct arena arena;
+    node_array listed;
+    ARRAY(struct parser *) parsers; /* the first one parses on first need */
+};
+
+enum {
+    NODE_UNPARSABLE = -100,
+    NODE_INTERRUPTED = -101
+};
+
+/* Touches no file yet, but to resolve the folder's symlinks. */
+struct tree *tree_new(const char *folder, enum parser_mode mode);
+void tree_free(struct tree *tree);
+
+/* Finds every page outside .git, .doctrees and symlinked folders. A second call does nothing. */
+void tree_walk(struct tree *tree);
+/* Walks, then parses every page on `jobs` threads. */
+void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress);
+
+/* A folder's entries: name -> struct node, in no particular order. */
+const struct table *tree_children(struct tree *tree, struct node *folder);
+/* An entry of a folder, or NULL. */
+struct node *tree_child(struct tree *tree, struct node *folder, struct str name);
+/* What a decoded path from `folder` leads to, or NULL. If a folder on the way cannot be listed,
+ * that folder is the result, and its `error` is set. */
+struct node *tree_find(struct tree *tree, struct node *folder, struct str path);
+
+/* The ids and links of a page, an SVG file or a style sheet. NULL if it cannot be read. */
+const struct page *tree_page(struct tree *tree, struct node *file);
+/* A file's bytes, as file_read() gives them. */
+int tree_read(const struct tree *tree, const struct node *file, struct buffer *contents);
+/* The path by which the user can open a node. */
+struct str tree_path(const struct tree *tree, struct arena *arena, const struct node *node);
+
+void nodes_sort(node_array *nodes);
+const char *node_error(const struct node *node);
+bool path_is_page(struct str path);
+
+#endif
