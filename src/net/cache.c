@@ -1,0 +1,224 @@
+#include "net/cache.h"
+
+#include "base/file.h"
+#include "base/log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define APPLICATION_ID "AnWa"
+#define APPLICATION_NUMBER "1097750369" /* the same four bytes */
+
+enum {
+    FORMAT = 1,
+    HEADER_SIZE = 72,
+    VERSION_OFFSET = 60,
+    APPLICATION_OFFSET = 68,
+    BUSY_MILLISECONDS = 10000,
+    /* Lapsed rows stay a while: another run may have a longer --cache-age. */
+    LEAST_KEPT_SECONDS = 30 * 24 * 3600,
+};
+
+struct cache {
+    const char *path;
+    double age;
+    sqlite3 *database; /* NULL once it has been given up on */
+    sqlite3_stmt *select, *insert, *remove;
+    bool writing;
+};
+
+/* The header is read directly, so that SQLite never touches a file that is not ours.
+ * Gives the reason not to use the file, or NULL. */
+static const char *find_objection(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno == ENOENT ? NULL : strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return strerror(errno);
+    char header[HEADER_SIZE];
+    ssize_t size = read(descriptor, header, sizeof(header));
+    close(descriptor);
+    if (size == 0)
+        return NULL;
+    if (size != HEADER_SIZE || memcmp(header, "SQLite format 3", 16) != 0 ||
+        memcmp(header + APPLICATION_OFFSET, APPLICATION_ID, 4) != 0)
+        return "it is damaged or is not an anchorwatch cache, and is left as it is (delete it to "
+               "start anew)";
+    if (memcmp(header + VERSION_OFFSET, (const char[]){0, 0, 0, FORMAT}, 4) != 0)
+        return "it is in the format of a later version, and is left as it is";
+    return NULL;
+}
+
+static void disconnect(struct cache *cache)
+{
+    sqlite3_finalize(cache->select);
+    sqlite3_finalize(cache->insert);
+    sqlite3_finalize(cache->remove);
+    sqlite3_close(cache->database);
+    *cache = (struct cache){.path = cache->path, .age = cache->age};
+}
+
+/* Passes on whether a call went well. If not, the cache is given up on. */
+static bool succeeded(struct cache *cache, int result)
+{
+    if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
+        return true;
+    /* SQLITE_ERROR here means that the table is not as it should be. */
+    bool damaged = result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR;
+    disconnect(cache);
+    if (damaged && !find_objection(cache->path) && unlink(cache->path) == 0)
+        log_warning("the cache %s is damaged; checking every link, and starting it anew",
+                    cache->path);
+    else
+        log_warning("cannot use the cache %s: %s; going on without it", cache->path,
+                    sqlite3_errstr(result));
+    return false;
+}
+
+static bool execute(struct cache *cache, const char *sql)
+{
+    return succeeded(cache, sqlite3_exec(cache->database, sql, NULL, NULL, NULL));
+}
+
+static bool prepare(struct cache *cache, const char *sql, sqlite3_stmt **statement)
+{
+    return succeeded(cache, sqlite3_prepare_v2(cache->database, sql, -1, statement, NULL));
+}
+
+static int note_row(void *matched, int columns, char **values, char **names)
+{
+    (void)names;
+    *(bool *)matched = columns == 1 && (str_is(str_from(values[0]), "ok") ||
+                                        str_is(str_from(values[0]), APPLICATION_NUMBER));
+    return 0;
+}
+
+/* Runs a pragma, and finds whether it answers "ok" or with our application's number. */
+static bool ask(struct cache *cache, const char *pragma, bool *matched)
+{
+    *matched = false;
+    return succeeded(cache, sqlite3_exec(cache->database, pragma, note_row, matched, NULL));
+}
+
+static bool connect_to_file(struct cache *cache)
+{
+    /* "./" keeps SQLite from reading a name such as ":memory:" or "file:x" as something else. */
+    char *path =
+        memory_checked(sqlite3_mprintf("%s%s", cache->path[0] == '/' ? "" : "./", cache->path));
+    int result = sqlite3_open(path, &cache->database);
+    sqlite3_free(path);
+    if (!succeeded(cache, result))
+        return false;
+    sqlite3_busy_timeout(cache->database, BUSY_MILLISECONDS);
+    bool is_marked, is_sound;
+    return execute(cache, "PRAGMA trusted_schema = OFF") &&
+           ask(cache, "PRAGMA application_id", &is_marked) &&
+           (is_marked ||
+            execute(cache,
+                    "BEGIN IMMEDIATE; PRAGMA application_id = " APPLICATION_NUMBER "; "
+                    "PRAGMA user_version = 1; "
+                    "CREATE TABLE IF NOT EXISTS results(url TEXT PRIMARY KEY, checked INTEGER, "
+                    "status INTEGER, location BLOB, flags INTEGER, ids BLOB); COMMIT")) &&
+           ask(cache, "PRAGMA quick_check(1)", &is_sound) &&
+           succeeded(cache, is_sound ? SQLITE_OK : SQLITE_CORRUPT) &&
+           prepare(cache, "SELECT checked, status, location, flags, ids FROM results WHERE url = ?",
+                   &cache->select) &&
+           prepare(cache, "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",
+                   &cache->insert) &&
+           prepare(cache, "DELETE FROM results WHERE url = ?", &cache->remove);
+}
+
+struct cache *cache_open(const char *path, double age)
+{
+    struct cache *cache = memory_zeroed(1, sizeof(*cache));
+    *cache = (struct cache){.path = path, .age = age};
+    file_make_folders(path);
+    const char *objection = find_objection(path);
+    bool existed = access(path, F_OK) == 0;
+    if (objection)
+        log_warning("cannot use the cache %s: %s; checking every link", path, objection);
+    else if (!connect_to_file(cache) && existed && access(path, F_OK) != 0)
+        connect_to_file(cache);
+    return cache;
+}
+
+void cache_close(struct cache *cache)
+{
+    if (cache)
+        disconnect(cache);
+    free(cache);
+}
+
+double cache_lifetime(struct str url, double age)
+{
+    return age * (0.5 + (double)(str_fingerprint(url) % 1024) / 2048);
+}
+
+static struct str column(sqlite3_stmt *statement, struct arena *arena, int number)
+{
+    const char *data = sqlite3_column_blob(statement, number);
+    return arena_copy(arena, (struct str){data, (size_t)sqlite3_column_bytes(statement, number)});
+}
+
+bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct cached *result)
+{
+    if (!cache->database)
+        return false;
+    sqlite3_stmt *select = cache->select;
+    sqlite3_bind_text(select, 1, url.data, (int)url.size, SQLITE_STATIC);
+    int step = sqlite3_step(select);
+    if (!succeeded(cache, step))
+        return false;
+    double elapsed =
+        step == SQLITE_ROW ? (double)time(NULL) - sqlite3_column_double(select, 0) : -1;
+    bool is_fresh = elapsed >= 0 && elapsed < cache_lifetime(url, cache->age);
+    if (is_fresh)
+        *result = (struct cached){
+            .status = sqlite3_column_int(select, 1),
+            .location = column(select, arena, 2),
+            .flags = (unsigned)sqlite3_column_int(select, 3),
+            .ids = column(select, arena, 4),
+        };
+    sqlite3_reset(select);
+    return is_fresh;
+}
+
+void cache_put(struct cache *cache, struct str url, const struct cached *result)
+{
+    if (!cache->database || (!cache->writing && !execute(cache, "BEGIN IMMEDIATE")))
+        return;
+    cache->writing = true;
+    sqlite3_stmt *statement = result ? cache->insert : cache->remove;
+    sqlite3_bind_text(statement, 1, url.data, (int)url.size, SQLITE_STATIC);
+    if (result) {
+        sqlite3_bind_int64(statement, 2, time(NULL));
+        sqlite3_bind_int(statement, 3, result->status);
+        sqlite3_bind_blob(statement, 4, result->location.data, (int)result->location.size,
+                          SQLITE_STATIC);
+        sqlite3_bind_int(statement, 5, (int)result->flags);
+        sqlite3_bind_blob(statement, 6, result->ids.data, (int)result->ids.size, SQLITE_STATIC);
+    }
+    if (succeeded(cache, sqlite3_step(statement)))
+        sqlite3_reset(statement);
+}
+
+void cache_commit(struct cache *cache)
+{
+    if (!cache->writing)
+        return;
+    cache->writing = false;
+    double kept = cache->age > LEAST_KEPT_SECONDS ? cache->age : LEAST_KEPT_SECONDS;
+    char *sql = memory_checked(sqlite3_mprintf("DELETE FROM results WHERE checked < %lld; COMMIT",
+                                               (long long)((double)time(NULL) - kept)));
+    execute(cache, sql);
+    sqlite3_free(sql);
+}

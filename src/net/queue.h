@@ -1,0 +1,37 @@
+/* One host's waiting requests, and the manners towards it: when to try again, when to hold back,
+ * and when to give up. It does no I/O but a name look-up, and is told the time. */
+#ifndef NET_QUEUE_H
+#define NET_QUEUE_H
+
+#include "net/lookup.h"
+#include "net/request.h"
+
+struct request_list {
+    struct request *first, *last;
+};
+
+struct queue {
+    const struct net_settings *settings;
+    struct str host;
+    struct request_list fresh, retries;
+    unsigned active;
+    unsigned strikes; /* time-outs and refusals since the last real answer */
+    double not_before;
+    enum failure given_up; /* what all further requests get */
+    struct lookup *lookup;
+    unsigned lookups;
+};
+
+void queue_add(struct queue *queue, struct request *request);
+bool queue_is_empty(const struct queue *queue);
+
+/* Removes a request that may be sent now, or gives NULL and lowers *wake to when to ask again. */
+struct request *queue_take_ready(struct queue *queue, double now, double *wake);
+/* Removes any request, or gives NULL. */
+struct request *queue_take_any(struct queue *queue);
+
+/* Takes note of how an attempt ended. True if the request is queued for another. */
+bool queue_settle(struct queue *queue, struct request *request, const struct response *response,
+                  double now);
+
+#endif

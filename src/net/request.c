@@ -1,0 +1,30 @@
+#include "net/request.h"
+
+const char *failure_describe(enum failure failure)
+{
+    static const char *const messages[] = {
+        [FAILURE_NONE] = "no failure",
+        [FAILURE_PRIVATE] = "that is a private address (see --allow-private)",
+        [FAILURE_BAD_URL] = "not a URL that can be requested",
+        [FAILURE_NO_SUCH_HOST] = "no such host",
+        [FAILURE_REFUSED] = "the connection was refused",
+        [FAILURE_CERTIFICATE] = "the server's certificate is expired, self-signed or for another "
+                                "host (see --cacert and --insecure)",
+        [FAILURE_UNKNOWN_ISSUER] =
+            "the certificate's issuer is unknown: the server omits its intermediate certificate, "
+            "or uses a private authority (see --cacert and --insecure)",
+        [FAILURE_NO_ADDRESS] = "no name server gave an answer for the host",
+        [FAILURE_UNREACHABLE] = "the host could not be reached",
+        [FAILURE_PROXY] = "the proxy could not be reached",
+        [FAILURE_TUNNEL] = "the proxy did not connect to the host",
+        [FAILURE_TIMEOUT] = "the request timed out",
+        [FAILURE_CUT_SHORT] = "the answer was cut short",
+        [FAILURE_TOO_LARGE] = "the page is larger than the limit of 64 MiB",
+        [FAILURE_OTHER] = "the request failed",
+        [FAILURE_SILENT_HOST] = "given up on, because the host kept timing out",
+        [FAILURE_LIMITING_HOST] = "given up on, because the host asked for fewer requests",
+        [FAILURE_OUT_OF_TIME] = "not checked before --max-time ran out",
+        [FAILURE_INTERRUPTED] = "not checked before the run was interrupted",
+    };
+    return messages[failure];
+}

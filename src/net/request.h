@@ -1,0 +1,96 @@
+/* What is asked of the network, and what comes back. */
+#ifndef NET_REQUEST_H
+#define NET_REQUEST_H
+
+#include "base/array.h"
+#include "base/url.h"
+
+struct header {
+    struct url prefix;
+    struct str name, value;
+};
+
+typedef ARRAY(struct header) header_array;
+
+struct net_settings {
+    double timeout, max_time, cache_age;
+    unsigned retries, connections, host_connections;
+    const char *user_agent, *cacert, *cache;
+    bool allow_private;
+    header_array headers;
+};
+
+/* Decisions that rest on the user's patterns. */
+struct net_policy {
+    void *context;
+    bool (*may_follow)(void *context, const struct url *url);
+    bool (*is_insecure)(void *context, const struct url *url);
+    bool (*accepts)(void *context, const struct url *url, int status);
+};
+
+/* How much of an answer is wanted. Each includes those before it. */
+enum need {
+    NEED_STATUS,
+    NEED_IDS,
+    NEED_BODY
+};
+
+struct request {
+    struct url url;
+    struct str text; /* url_text(url) */
+    enum need need;  /* may be raised while the request is under way */
+    unsigned attempts;
+    double not_before;
+    struct request *next; /* in its host's queue */
+};
+
+enum failure {
+    FAILURE_NONE,
+    FAILURE_PRIVATE, /* not contacted */
+    FAILURE_BAD_URL,
+    FAILURE_NO_SUCH_HOST,
+    FAILURE_REFUSED,
+    FAILURE_CERTIFICATE,
+    FAILURE_UNKNOWN_ISSUER,
+    FAILURE_NO_ADDRESS, /* the look-up failed, which need not mean that there is no such host */
+    FAILURE_UNREACHABLE,
+    FAILURE_PROXY,  /* the proxy could not be reached */
+    FAILURE_TUNNEL, /* the proxy would not or could not connect to the host */
+    FAILURE_TIMEOUT,
+    FAILURE_CUT_SHORT,
+    FAILURE_TOO_LARGE,
+    FAILURE_OTHER,
+    FAILURE_SILENT_HOST,   /* not asked: its host kept timing out */
+    FAILURE_LIMITING_HOST, /* not asked: its host kept turning requests away */
+    FAILURE_OUT_OF_TIME,
+    FAILURE_INTERRUPTED,
+};
+
+/* Its texts last only while the receiver is being called. */
+struct response {
+    enum failure failure;
+    const char *detail; /* libcurl's words for a failure, or NULL */
+    int status;         /* 0 if none came */
+    struct str location, content_type, body;
+    enum need met; /* NEED_BODY if the body is whole; otherwise the need for which it was cut */
+    double retry_after;
+    bool is_html, sets_cookie, is_challenge;
+    bool is_accepted;     /* by --accept */
+    bool end_is_unmarked; /* a body that was cut short would look whole */
+};
+
+const char *failure_describe(enum failure failure);
+
+/* Whether a --header rule applies to a URL. */
+static inline bool header_applies(const struct header *header, const struct url *url)
+{
+    struct str rest;
+    return url_is_under(url, &header->prefix, &rest);
+}
+
+static inline bool status_is_success(int status)
+{
+    return status >= 200 && status < 300;
+}
+
+#endif

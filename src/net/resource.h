@@ -1,0 +1,51 @@
+/* What is known of one URL. A redirect is not followed here: it names the next URL. */
+#ifndef NET_RESOURCE_H
+#define NET_RESOURCE_H
+
+#include "html/parser.h"
+#include "net/cache.h"
+#include "net/request.h"
+
+enum hop {
+    HOP_NONE,
+    HOP_PERMANENT,
+    HOP_TEMPORARY,
+    HOP_STUB
+};
+
+struct answer {
+    enum failure failure;
+    const char *detail;
+    int status;
+    enum need met;
+    bool is_accepted, is_challenge, sets_cookie, from_cache;
+
+    enum hop hop;
+    struct str location; /* as the server or the stub gave it */
+    bool next_is_web;    /* otherwise it is no URL, or has another scheme */
+    struct url next;
+
+    const struct page *page; /* its ids and traits; NULL unless it is HTML */
+    bool may_be_cut;         /* it lacks its closing tags, and nothing else marks its end */
+    bool may_forward;        /* a script of ours may send fragments on */
+    struct str body;         /* for NEED_BODY */
+};
+
+struct resource {
+    struct request request; /* first, so that a request leads back here */
+    struct answer answer;
+    bool pending, unsaved;
+    unsigned depth; /* the fewest redirects that led to it */
+    unsigned cookie_tries;
+};
+
+void answer_from_response(struct answer *answer, struct arena *arena, const struct request *request,
+                          const struct response *response, enum parser_mode mode);
+void answer_from_cache(struct answer *answer, struct arena *arena, const struct url *url,
+                       const struct cached *cached);
+struct cached answer_to_cache(const struct answer *answer, struct arena *arena);
+
+/* Whether it is a page or file that is there. */
+bool answer_is_good(const struct answer *answer);
+
+#endif

@@ -1,0 +1,275 @@
+#include "net/transfer.h"
+
+#include "net/address.h"
+#include "net/challenge.h"
+#include "net/proxy.h"
+
+#include <errno.h>
+
+enum {
+    BODY_LIMIT = 64 * 1024 * 1024, /* after decompression */
+    ALL_BODIES_LIMIT = 8 * BODY_LIMIT,
+    /* Dropping a body loses an HTTP/1.1 connection, so small ones are read though not needed. */
+    SMALL_PAGE = 512 * 1024,
+    SMALL_FILE = 64 * 1024,
+    /* OpenSSL's X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY and _TO_VERIFY_LEAF_SIGNATURE. */
+    ISSUER_NOT_FOUND = 20,
+    LEAF_NOT_VERIFIED = 21,
+};
+
+void client_init(struct client *client, const struct net_settings *settings,
+                 const struct net_policy *policy)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    *client = (struct client){settings, policy, memory_checked(curl_share_init()), 0};
+    curl_share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+    curl_share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+}
+
+void client_free(struct client *client)
+{
+    curl_share_cleanup(client->share);
+    curl_global_cleanup();
+}
+
+/* The address is judged here, after the look-up and just before connecting, so that no name and no
+ * second look-up can slip past. */
+static curl_socket_t on_open_socket(void *context, curlsocktype purpose,
+                                    struct curl_sockaddr *address)
+{
+    (void)purpose;
+    struct transfer *transfer = context;
+    if (!transfer->client->settings->allow_private && !transfer->proxied &&
+        address_is_private(&address->addr)) {
+        transfer->address_refused = true;
+        return CURL_SOCKET_BAD;
+    }
+    transfer->socket_opened = true;
+    return socket(address->family, address->socktype, address->protocol);
+}
+
+static size_t on_header(char *data, size_t size, size_t count, void *context)
+{
+    struct transfer *transfer = context;
+    struct str value = {data, size * count};
+    if (str_starts(value, "HTTP/")) {
+        /* An interim answer, such as 103, may have come first. */
+        transfer->response = (struct response){0};
+        transfer->location.size = 0;
+        transfer->has_length = !str_starts(value, "HTTP/1");
+        return size * count;
+    }
+    struct str name = str_take_until(&value, ':');
+    value = str_trim(value);
+    if (str_is_nocase(name, "location") && !transfer->location.size)
+        buffer_add(&transfer->location, value);
+    transfer->has_length |= str_in_list(name, "content-length transfer-encoding");
+    transfer->is_compressed |= str_is_nocase(name, "content-encoding");
+    transfer->response.sets_cookie |= str_is_nocase(name, "set-cookie");
+    transfer->response.is_challenge |= challenge_in_header(name, value);
+    return size * count;
+}
+
+static void read_head(struct transfer *transfer)
+{
+    struct response *response = &transfer->response;
+    long status = 0;
+    const char *type = NULL;
+    curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(transfer->handle, CURLINFO_CONTENT_TYPE, &type);
+    response->status = status >= 200 ? (int)status : 0;
+    response->content_type = str_from(type);
+    response->is_html = !type || str_starts_nocase(response->content_type, "text/html") ||
+                        str_starts_nocase(response->content_type, "application/xhtml+xml");
+}
+
+static bool body_is_needed(const struct transfer *transfer)
+{
+    enum need need = transfer->request->need;
+    return status_is_success(transfer->response.status) &&
+           (need == NEED_BODY || (need == NEED_IDS && transfer->response.is_html));
+}
+
+static size_t on_body(char *data, size_t size, size_t count, void *context)
+{
+    struct transfer *transfer = context;
+    struct response *response = &transfer->response;
+    struct str piece = {data, size * count};
+    if (!transfer->body.size)
+        read_head(transfer);
+    size_t total = transfer->body.size + piece.size;
+    if (!body_is_needed(transfer)) {
+        curl_off_t length = -1;
+        curl_easy_getinfo(transfer->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+        transfer->dropped =
+            response->is_html ? total > SMALL_PAGE : total > SMALL_FILE || length > SMALL_FILE;
+        response->met = transfer->request->need;
+    } else if (total > BODY_LIMIT) {
+        response->failure = FAILURE_TOO_LARGE;
+    } else if (transfer->client->buffered > ALL_BODIES_LIMIT && total > SMALL_PAGE) {
+        response->failure = FAILURE_CUT_SHORT;
+    }
+    if (transfer->dropped || response->failure)
+        return 0;
+    buffer_add(&transfer->body, piece);
+    transfer->client->buffered += piece.size;
+    return piece.size;
+}
+
+static void add_header(struct transfer *transfer, struct str name, struct str value)
+{
+    struct buffer line = {0};
+    buffer_format(&line, "%.*s: %.*s", STR_ARG(name), STR_ARG(value));
+    transfer->headers = memory_checked(curl_slist_append(transfer->headers, line.data));
+    buffer_free(&line);
+}
+
+static void set_headers(struct transfer *transfer)
+{
+    bool has_accept = false;
+    ARRAY_EACH (header, &transfer->client->settings->headers) {
+        if (header_applies(header, &transfer->request->url)) {
+            add_header(transfer, header->name, header->value);
+            has_accept |= str_is_nocase(header->name, "accept");
+        }
+    }
+    if (!has_accept)
+        add_header(transfer, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
+    curl_easy_setopt(transfer->handle, CURLOPT_HTTPHEADER, transfer->headers);
+    curl_easy_setopt(transfer->handle, CURLOPT_USERAGENT, transfer->client->settings->user_agent);
+    curl_easy_setopt(transfer->handle, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(transfer->handle, CURLOPT_COOKIEFILE, "");
+}
+
+static void set_connection(struct transfer *transfer)
+{
+    const struct client *client = transfer->client;
+    const struct url *url = &transfer->request->url;
+    CURL *handle = transfer->handle;
+#if LIBCURL_VERSION_NUM >= 0x075500
+    curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+#else
+    curl_easy_setopt(handle, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+#endif
+#if LIBCURL_VERSION_NUM >= 0x075700
+    /* Otherwise a time-out or Ctrl-C waits for a name look-up that hangs. */
+    curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
+#endif
+    const char *proxy = proxy_for(url);
+    transfer->proxied = proxy != NULL;
+    curl_easy_setopt(handle, CURLOPT_PROXY, proxy ? proxy : "");
+    curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
+    curl_easy_setopt(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
+    curl_easy_setopt(handle, CURLOPT_OPENSOCKETDATA, transfer);
+    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(client->settings->timeout * 1000) + 1);
+    /* Only TLS can bring HTTP/2, and with it a connection that is worth waiting for. */
+    curl_easy_setopt(handle, CURLOPT_PIPEWAIT,
+                     (long)(url->scheme == URL_HTTPS && !transfer->request->attempts));
+    if (client->settings->cacert)
+        curl_easy_setopt(handle, CURLOPT_CAINFO, client->settings->cacert);
+    if (client->policy->is_insecure(client->policy->context, url)) {
+        curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);
+        curl_easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+}
+
+struct transfer *transfer_new(struct client *client, struct request *request)
+{
+    struct transfer *transfer = memory_zeroed(1, sizeof(*transfer));
+    transfer->client = client;
+    transfer->request = request;
+    CURL *handle = transfer->handle = memory_checked(curl_easy_init());
+    curl_easy_setopt(handle, CURLOPT_URL, request->text.data);
+    curl_easy_setopt(handle, CURLOPT_PRIVATE, transfer);
+    curl_easy_setopt(handle, CURLOPT_SHARE, client->share);
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+    set_headers(transfer);
+    set_connection(transfer);
+    return transfer;
+}
+
+static long number_of(const struct transfer *transfer, CURLINFO what)
+{
+    long number = 0;
+    curl_easy_getinfo(transfer->handle, what, &number);
+    return number;
+}
+
+static enum failure failure_to_connect(const struct transfer *transfer)
+{
+    if (transfer->proxied)
+        return FAILURE_PROXY;
+    if (transfer->address_refused && !transfer->socket_opened)
+        return FAILURE_PRIVATE;
+    return number_of(transfer, CURLINFO_OS_ERRNO) == ECONNREFUSED ? FAILURE_REFUSED
+                                                                  : FAILURE_UNREACHABLE;
+}
+
+static enum failure failure_of(const struct transfer *transfer, CURLcode result)
+{
+    if (number_of(transfer, CURLINFO_HTTP_CONNECTCODE) >= 300)
+        return FAILURE_TUNNEL;
+    switch (result) {
+    case CURLE_URL_MALFORMAT:
+        return FAILURE_BAD_URL;
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return FAILURE_PROXY;
+    case CURLE_COULDNT_RESOLVE_HOST:
+        return transfer->proxied ? FAILURE_PROXY : FAILURE_NO_ADDRESS;
+    case CURLE_COULDNT_CONNECT:
+        return failure_to_connect(transfer);
+    case CURLE_OPERATION_TIMEDOUT:
+        return FAILURE_TIMEOUT;
+    case CURLE_PEER_FAILED_VERIFICATION: {
+        long reason = number_of(transfer, CURLINFO_SSL_VERIFYRESULT);
+        return reason == ISSUER_NOT_FOUND || reason == LEAF_NOT_VERIFIED ? FAILURE_UNKNOWN_ISSUER
+                                                                         : FAILURE_CERTIFICATE;
+    }
+    default:
+        return transfer->response.status ? FAILURE_CUT_SHORT : FAILURE_OTHER;
+    }
+}
+
+void transfer_conclude(struct transfer *transfer, CURLcode result)
+{
+    struct response *response = &transfer->response;
+    read_head(transfer);
+    /* Trouble in a body that has nothing to tell leaves the status standing. */
+    bool status_decides = response->status && !body_is_needed(transfer) &&
+                          !(status_is_success(response->status) && response->is_html);
+    if (result == CURLE_OK) {
+        response->met = NEED_BODY;
+    } else if (status_decides) {
+        response->met = transfer->request->need;
+    } else if (!transfer->dropped && !response->failure) {
+        response->failure = failure_of(transfer, result);
+        response->detail = curl_easy_strerror(result);
+    }
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &retry_after);
+    response->retry_after = retry_after > 0 ? (double)retry_after : 0;
+    response->body = buffer_str(&transfer->body);
+    response->location = buffer_str(&transfer->location);
+    response->end_is_unmarked = !transfer->has_length || transfer->is_compressed;
+    response->is_challenge |= response->is_html && challenge_in_page(response->body);
+    const struct net_policy *policy = transfer->client->policy;
+    response->is_accepted =
+        response->status && !response->failure &&
+        (!status_is_success(response->status) || response->is_challenge) &&
+        policy->accepts(policy->context, &transfer->request->url, response->status);
+}
+
+void transfer_free(struct transfer *transfer)
+{
+    transfer->client->buffered -= transfer->body.size;
+    curl_easy_cleanup(transfer->handle);
+    curl_slist_free_all(transfer->headers);
+    buffer_free(&transfer->body);
+    buffer_free(&transfer->location);
+    free(transfer);
+}

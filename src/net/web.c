@@ -1,0 +1,288 @@
+#include "net/web.h"
+
+#include "base/buffer.h"
+#include "base/password.h"
+#include "base/table.h"
+#include "net/address.h"
+#include "net/fetcher.h"
+
+#include <pthread.h>
+
+enum {
+    COOKIE_TRIES = 2,
+    SHORTEST_SECRET = 8,
+    /* When this many hosts do not exist and no other answers, the name server is not to be
+     * believed. */
+    TOO_MANY_ABSENT_HOSTS = 3,
+};
+
+struct web {
+    const struct net_settings *settings;
+    struct net_policy policy;
+    enum parser_mode mode;
+    bool is_down;
+
+    pthread_mutex_t lock; /* guards the members below */
+    struct arena arena, scratch;
+    struct table resources; /* URL -> struct resource */
+    struct fetcher *fetcher;
+    struct cache *cache;
+};
+
+static void submit(struct web *web, struct resource *resource)
+{
+    resource->pending = true;
+    fetcher_add(web->fetcher, &resource->request);
+}
+
+static struct resource *find(struct web *web, const struct url *url)
+{
+    arena_reset(&web->scratch);
+    return table_get(&web->resources, url_text(&web->scratch, url));
+}
+
+static struct resource *add_resource(struct web *web, const struct url *url, enum need need)
+{
+    struct resource *resource = arena_new(&web->arena, struct resource);
+    struct request *request = &resource->request;
+    *request = (struct request){
+        .url = *url, .text = arena_copy(&web->arena, url_text(&web->scratch, url)), .need = need};
+    url_keep(&web->arena, &request->url);
+    resource->depth = REDIRECT_LIMIT + 1;
+    table_enter(&web->resources, request->text, NULL)->value = resource;
+
+    struct cached cached;
+    if (!web->settings->allow_private && address_host_is_private(url->host))
+        resource->answer = (struct answer){.failure = FAILURE_PRIVATE, .met = NEED_BODY};
+    else if (web->cache && cache_get(web->cache, &web->arena, request->text, &cached))
+        answer_from_cache(&resource->answer, &web->arena, &request->url, &cached);
+    else
+        submit(web, resource);
+    return resource;
+}
+
+static struct resource *want(struct web *web, const struct url *url, enum need need,
+                             unsigned depth);
+
+/* Asks at once for where a redirect leads, so that it need not wait for the slowest host. */
+static void follow(struct web *web, const struct resource *resource)
+{
+    const struct answer *answer = &resource->answer;
+    if (answer->hop && answer->next_is_web && resource->depth < REDIRECT_LIMIT &&
+        web->policy.may_follow(web->policy.context, &answer->next)) {
+        enum need need = resource->request.need;
+        if (need == NEED_STATUS && answer->hop != HOP_STUB && answer->next.fragment.size)
+            need = NEED_IDS;
+        want(web, &answer->next, need, resource->depth + 1);
+    }
+}
+
+static struct resource *want(struct web *web, const struct url *url, enum need need, unsigned depth)
+{
+    struct resource *resource = find(web, url);
+    if (!resource)
+        resource = add_resource(web, url, need);
+    if (need <= resource->request.need && depth >= resource->depth)
+        return resource;
+    resource->request.need = need > resource->request.need ? need : resource->request.need;
+    resource->depth = depth < resource->depth ? depth : resource->depth;
+    if (!resource->pending && resource->answer.met < resource->request.need)
+        submit(web, resource);
+    if (!resource->pending)
+        follow(web, resource);
+    return resource;
+}
+
+/* Where a resource redirects, if that has been answered. */
+static struct resource *next_of(struct web *web, const struct resource *resource)
+{
+    const struct answer *answer = &resource->answer;
+    struct resource *next = answer->hop && answer->next_is_web ? find(web, &answer->next) : NULL;
+    return next && !next->pending ? next : NULL;
+}
+
+/* A loop of redirects that sets a cookie may end when it is entered again with that cookie. */
+static void retry_cookie_loop(struct web *web, struct resource *last)
+{
+    struct resource *first = next_of(web, last), *step = first;
+    bool has_cookie = false;
+    for (unsigned hops = 0; step && hops < REDIRECT_LIMIT; hops++, step = next_of(web, step)) {
+        has_cookie |= step->answer.sets_cookie;
+        if (step == last) {
+            if (has_cookie && first->cookie_tries++ < COOKIE_TRIES)
+                submit(web, first);
+            return;
+        }
+    }
+}
+
+static void receive(void *context, struct request *request, const struct response *response)
+{
+    struct web *web = context;
+    struct resource *resource = (struct resource *)request;
+    answer_from_response(&resource->answer, &web->arena, request, response, web->mode);
+    resource->pending = false;
+    resource->unsaved = true;
+    if (resource->answer.met < request->need) {
+        submit(web, resource);
+        return;
+    }
+    follow(web, resource);
+    retry_cookie_loop(web, resource);
+}
+
+struct web *web_new(const struct net_settings *settings, struct net_policy policy,
+                    enum parser_mode mode)
+{
+    struct web *web = memory_zeroed(1, sizeof(*web));
+    *web = (struct web){.settings = settings, .policy = policy, .mode = mode};
+    pthread_mutex_init(&web->lock, NULL);
+    web->fetcher = fetcher_new(settings, &web->policy, receive, web);
+    if (settings->cache)
+        web->cache = cache_open(settings->cache, settings->cache_age);
+    return web;
+}
+
+void web_free(struct web *web)
+{
+    if (!web)
+        return;
+    fetcher_free(web->fetcher);
+    cache_close(web->cache);
+    table_free(&web->resources);
+    arena_free(&web->arena);
+    arena_free(&web->scratch);
+    pthread_mutex_destroy(&web->lock);
+    free(web);
+}
+
+bool web_get(struct web *web, const struct url *url, enum need need, unsigned depth,
+             struct answer *answer)
+{
+    pthread_mutex_lock(&web->lock);
+    const struct resource *resource = want(web, url, need, depth);
+    bool known = !resource->pending;
+    *answer = resource->answer;
+    pthread_mutex_unlock(&web->lock);
+    return known;
+}
+
+bool web_get_file(struct web *web, const struct url *url, struct answer *answer)
+{
+    struct url next = *url;
+    for (unsigned depth = 0; web_get(web, &next, NEED_BODY, depth, answer); depth++) {
+        next = answer->next;
+        if (!answer->hop || !answer->next_is_web || depth == REDIRECT_LIMIT ||
+            !web->policy.may_follow(web->policy.context, &next))
+            return true;
+    }
+    return false;
+}
+
+bool web_distrust(struct web *web, const struct url *url)
+{
+    pthread_mutex_lock(&web->lock);
+    struct resource *resource = find(web, url);
+    if (resource && !resource->pending && resource->answer.from_cache)
+        submit(web, resource);
+    bool pending = resource && resource->pending;
+    pthread_mutex_unlock(&web->lock);
+    return pending;
+}
+
+struct str web_hide_secrets(const struct web *web, struct arena *arena, struct str text)
+{
+    ARRAY_EACH (header, &web->settings->headers) {
+        /* The secret of "Bearer abc" or "session=abc" may come back alone. */
+        for (struct str rest = header->value; rest.size;) {
+            struct str secret = arena_copy(arena, str_head(rest, str_find_any(rest, " ;,=")));
+            rest = str_skip(rest, secret.size + 1);
+            for (size_t at;
+                 secret.size >= SHORTEST_SECRET && (at = str_find(text, secret.data)) < text.size;)
+                text = arena_format(arena, "%.*s-%.*s", STR_ARG(str_head(text, at)),
+                                    STR_ARG(str_skip(text, at + secret.size)));
+        }
+    }
+    return text;
+}
+
+static bool holds_secret(struct web *web, struct str text)
+{
+    return !str_equal(text,
+                      web_hide_secrets(web, &web->scratch, password_hide(&web->scratch, text)));
+}
+
+/* A redirect is a good result only if it ends well. What was fetched without verifying the
+ * certificate must not vouch for a later run that does verify. */
+static bool is_worth_keeping(struct web *web, const struct resource *resource)
+{
+    for (unsigned hops = 0; resource && hops <= REDIRECT_LIMIT;
+         hops++, resource = next_of(web, resource)) {
+        const struct request *request = &resource->request;
+        if (request->url.userinfo.size || holds_secret(web, request->text) ||
+            holds_secret(web, resource->answer.location) ||
+            web->policy.is_insecure(web->policy.context, &request->url))
+            return false;
+        if (!resource->answer.hop)
+            return answer_is_good(&resource->answer);
+    }
+    return false;
+}
+
+static void save(struct web *web)
+{
+    TABLE_EACH (entry, &web->resources) {
+        struct resource *resource = entry->value;
+        if (!resource->unsaved)
+            continue;
+        resource->unsaved = false;
+        bool keep = is_worth_keeping(web, resource);
+        struct cached cached = answer_to_cache(&resource->answer, &web->scratch);
+        cache_put(web->cache, entry->key, keep && !holds_secret(web, cached.ids) ? &cached : NULL);
+    }
+    cache_commit(web->cache);
+}
+
+static bool failure_shows_network(enum failure failure)
+{
+    return failure == FAILURE_REFUSED || failure == FAILURE_CERTIFICATE ||
+           failure == FAILURE_UNKNOWN_ISSUER || failure == FAILURE_TIMEOUT ||
+           failure == FAILURE_OTHER || failure == FAILURE_TUNNEL;
+}
+
+static bool shows_no_network(const struct web *web)
+{
+    struct table absent_hosts = {0};
+    bool unreachable = false, reached = false, has_cached = false;
+    TABLE_EACH (entry, &web->resources) {
+        const struct resource *resource = entry->value;
+        enum failure failure = resource->answer.failure;
+        if (failure == FAILURE_NO_ADDRESS || failure == FAILURE_UNREACHABLE ||
+            failure == FAILURE_PROXY)
+            unreachable = true;
+        else if (failure == FAILURE_NO_SUCH_HOST)
+            table_add(&absent_hosts, resource->request.url.host, NULL);
+        else if (resource->answer.from_cache)
+            has_cached = true;
+        else if (resource->answer.status || failure_shows_network(failure))
+            reached = true;
+    }
+    bool all_absent = !has_cached && table_count(&absent_hosts) >= TOO_MANY_ABSENT_HOSTS;
+    table_free(&absent_hosts);
+    return !reached && (unreachable || all_absent);
+}
+
+bool web_fetch(struct web *web, struct progress *progress)
+{
+    if (!fetcher_run(web->fetcher, progress))
+        return false;
+    web->is_down = shows_no_network(web);
+    if (web->cache)
+        save(web);
+    return true;
+}
+
+bool web_is_down(const struct web *web)
+{
+    return web->is_down;
+}
