@@ -1,0 +1,94 @@
+#include "sphinx/build.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/log.h"
+#include "base/path.h"
+
+void builds_free(struct builds *builds)
+{
+    TABLE_EACH (entry, &builds->by_folder)
+        inventory_free(&((struct build *)entry->value)->inventory);
+    table_free(&builds->by_folder);
+    arena_free(&builds->arena);
+}
+
+static bool is_build_root(struct tree *tree, struct node *folder)
+{
+    return !folder->parent || tree_child(tree, folder, STR(INVENTORY_NAME)) ||
+           tree_child(tree, folder, STR("searchindex.js")) ||
+           tree_child(tree, folder, STR("_sources"));
+}
+
+struct build *build_of(struct builds *builds, struct tree *tree, struct node *folder)
+{
+    struct build *build = table_get(&builds->by_folder, TABLE_KEY(folder));
+    if (build)
+        return build;
+    if (is_build_root(tree, folder))
+        build = arena_duplicate(
+            &builds->arena,
+            &(struct build){.tree = tree,
+                            .root = folder,
+                            .has_sources = tree_child(tree, folder, STR("_sources")) != NULL},
+            sizeof(*build));
+    else
+        build = build_of(builds, tree, folder->parent);
+    table_enter(&builds->by_folder, TABLE_KEY(folder), &builds->arena)->value = build;
+    return build;
+}
+
+struct node *build_file(const struct build *build, const char *name)
+{
+    return tree_child(build->tree, build->root, str_from(name));
+}
+
+const struct inventory *build_inventory(struct build *build)
+{
+    const struct node *file = build->inventory_is_read ? NULL : build_file(build, INVENTORY_NAME);
+    build->inventory_is_read = true;
+    if (file) {
+        struct buffer bytes = {0};
+        int error = tree_read(build->tree, file, &bytes);
+        const char *problem =
+            error ? file_error(error) : inventory_parse(&build->inventory, buffer_str(&bytes));
+        buffer_free(&bytes);
+        if (problem)
+            log_warning("cannot use %s: %s; going on without that inventory",
+                        tree_path(build->tree, &build->inventory.arena, file).data, problem);
+    }
+    return &build->inventory;
+}
+
+struct str build_path(const struct build *build, const struct node *file)
+{
+    return str_skip(file->path, build->root->path.size);
+}
+
+size_t build_document_names(struct str path, struct str names[2])
+{
+    names[0] = names[1] = path_stem(path);
+    return str_take_suffix(&names[1], "/index") ? 2 : 1;
+}
+
+bool build_list_documents(const struct build *build, struct arena *arena, struct table *documents)
+{
+    const struct node *file = build_file(build, "searchindex.js");
+    struct buffer bytes = {0};
+    json_t *list = NULL;
+    if (file && tree_read(build->tree, file, &bytes) == 0) {
+        /* Old versions leave the keys unquoted, so only the list itself is JSON. */
+        for (struct str rest = buffer_str(&bytes); rest.size && !list;) {
+            rest = str_skip(rest, str_find(rest, "docnames") + strlen("docnames"));
+            str_take_prefix(&rest, "\"");
+            if (str_take_prefix(&rest, ":") && str_starts(str_trim_start(rest), "["))
+                list = json_loadb(rest.data, rest.size, JSON_DISABLE_EOF_CHECK, NULL);
+        }
+    }
+    for (size_t i = 0; i < json_array_size(list); i++)
+        table_add(documents, json_to_str(json_array_get(list, i)), arena);
+    bool found = json_array_size(list) > 0;
+    json_decref(list);
+    buffer_free(&bytes);
+    return found;
+}

@@ -1,0 +1,42 @@
+/* The Sphinx builds in a tree. A site with several versions has one in each version's folder, with
+ * its own inventory and sources. For the main thread. */
+#ifndef SPHINX_BUILD_H
+#define SPHINX_BUILD_H
+
+#include "site/tree.h"
+#include "sphinx/inventory.h"
+
+struct build {
+    struct tree *tree;
+    struct node *root;
+    bool has_sources; /* a _sources folder */
+    bool inventory_is_read;
+    struct inventory inventory;
+};
+
+/* A zeroed set is empty. It may hold the builds of several trees. */
+struct builds {
+    struct arena arena;
+    struct table by_folder; /* a folder's address -> the build that it belongs to */
+};
+
+void builds_free(struct builds *builds);
+
+/* The build that a folder belongs to: the nearest one above it, or else the whole tree. */
+struct build *build_of(struct builds *builds, struct tree *tree, struct node *folder);
+
+/* A file in the build's root, or NULL. */
+struct node *build_file(const struct build *build, const char *name);
+/* Empty if there is none, or if it is damaged; that gives one warning. */
+const struct inventory *build_inventory(struct build *build);
+
+/* A page's path from its build's root. */
+struct str build_path(const struct build *build, const struct node *file);
+/* The names that a page's document may have: as the html builder and as dirhtml would write it.
+ * Returns how many. */
+size_t build_document_names(struct str path, struct str names[2]);
+
+/* Adds the documents that searchindex.js lists to a set. False if it has no such list. */
+bool build_list_documents(const struct build *build, struct arena *arena, struct table *documents);
+
+#endif

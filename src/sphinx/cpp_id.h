@@ -1,0 +1,16 @@
+/* Decodes the ids that Sphinx's C++ domain gives to entities: _CPPv2... to _CPPv4...
+ * The mangling resembles the Itanium ABI's, but differs too much for a demangler. */
+#ifndef SPHINX_CPP_ID_H
+#define SPHINX_CPP_ID_H
+
+#include "base/arena.h"
+
+static inline bool cpp_id_is_mangled(struct str id)
+{
+    return str_starts(id, "_CPPv") && str_at(id, 5) >= '2' && str_at(id, 5) <= '4';
+}
+
+/* The qualified name, without template arguments or parameters. Empty if it cannot be decoded. */
+struct str cpp_id_decode(struct arena *arena, struct str id);
+
+#endif

@@ -1,0 +1,193 @@
+/* Finds mentions in Markdown, with MyST's roles and directives. */
+#include "sphinx/mentions.h"
+
+#include "base/path.h"
+#include "html/scan.h"
+
+enum {
+    LONGEST_NAME = 1000,
+    LONGEST_CODE = 4096
+};
+
+static void add_destination(struct mentions *mentions, struct str url, bool is_image, uint32_t line)
+{
+    if (is_image) {
+        mentions_add_directive(mentions, STR("image"), url, line);
+        return;
+    }
+    mentions_add(mentions, MENTION_URL, url, line);
+    struct str path = str_head(url, str_find_any(url, "#"));
+    if (!str_contains(path, ":") && str_in_list(path_extension(path), ".md .rst .ipynb"))
+        mentions_add(mentions, MENTION_DOCUMENT,
+                     arena_concat(&mentions->arena, path_stem(path), str_skip(url, path.size)),
+                     line);
+}
+
+/* The destination that the text starts with: in angle brackets, or up to a space or an unmatched
+ * ')'. */
+static struct str read_destination(struct str text)
+{
+    text = str_trim_start(text);
+    if (str_take_prefix(&text, "<"))
+        return str_head(text, str_find_any(text, ">\n"));
+    size_t size = 0;
+    for (size_t open = 0; size < text.size && !ascii_is_space(text.data[size]); size++) {
+        if (text.data[size] == ')' && open-- == 0)
+            break;
+        open += text.data[size] == '(';
+    }
+    return str_head(text, size);
+}
+
+/* Reads the code span or the role whose backquotes start at text[at], and gives its size. */
+static size_t read_quoted(struct mentions *mentions, struct str text, size_t at, uint32_t line)
+{
+    size_t ticks = 1;
+    while (str_at(text, at + ticks) == '`')
+        ticks++;
+    struct str rest = str_head(str_skip(text, at + ticks), LONGEST_CODE);
+    struct str inside = str_head(rest, str_find(rest, ticks == 1 ? "`" : "``"));
+    if (inside.size == rest.size || str_contains(inside, "\n\n"))
+        return ticks;
+    struct str before = str_skip(str_head(text, at), at > LONGEST_NAME ? at - LONGEST_NAME : 0);
+    if (str_take_suffix(&before, "}"))
+        mentions_add_role(mentions, str_skip(before, str_find_last(before, '{') + 1), inside, line);
+    return str_head(str_skip(text, at), inside.size + 2 * ticks).size;
+}
+
+/* The brackets that are open. Links nest one deep at most: an image in a link. */
+struct brackets {
+    size_t starts[2], count;
+};
+
+/* Reads what follows the ']' at text[at], and gives the size of both. */
+static size_t read_link(struct mentions *mentions, struct str text, size_t at,
+                        struct brackets *open, uint32_t line)
+{
+    size_t start = open->count ? open->starts[--open->count] : at;
+    struct str after = str_skip(text, at + 1), name = str_skip(str_head(text, at), start + 1);
+    if (str_take_prefix(&after, "(")) {
+        struct str url = read_destination(after);
+        add_destination(mentions, url, str_at(text, start - 1) == '!',
+                        line + scan_count_lines(after.data, url.data, true));
+        return (size_t)(str_end(url) - text.data) - at;
+    }
+    if (str_starts(after, ":") && (start == 0 || ascii_is_space(text.data[start - 1])) &&
+        !str_starts(name, "^")) {
+        struct str url = read_destination(str_skip(after, 1));
+        mentions_define(mentions, name, url, line + scan_count_lines(after.data, url.data, true));
+        return (size_t)(str_end(url) - text.data) - at;
+    }
+    /* In [text][name] the second pair is the reference, and it is read next. */
+    if (name.size <= LONGEST_NAME && name.size &&
+        (!str_starts(after, "[") || str_starts(after, "[]")))
+        mentions_refer(mentions, name);
+    return 1;
+}
+
+static void read_inline(struct mentions *mentions, struct str text, uint32_t line)
+{
+    struct brackets open = {{0}, 0};
+    for (size_t at = 0, size; at < text.size; at += size) {
+        struct str rest = str_skip(text, at);
+        char c = rest.data[0];
+        size = 1;
+        if (c == '`') {
+            size = read_quoted(mentions, text, at, line);
+        } else if (c == '[') {
+            if (open.count == COUNT_OF(open.starts))
+                open = (struct brackets){{open.starts[1]}, 1};
+            open.starts[open.count++] = at;
+        } else if (c == ']') {
+            size = read_link(mentions, text, at, &open, line);
+        } else if (str_starts(rest, "<!--")) {
+            size = str_head(rest, str_find(rest, "-->")).size;
+        } else if (str_starts(rest, "\r\n") ||
+                   (c == '\\' && ascii_is_one_of(str_at(rest, 1), "[]`"))) {
+            size = 2;
+        } else {
+            size_t plain = mentions_add_plain(mentions, text, at, line);
+            size = plain ? plain : 1;
+        }
+        if (size > 1 || ascii_is_space(c))
+            line += scan_count_lines(rest.data, rest.data + size, true);
+    }
+}
+
+/* Removes the fence that a line starts with, or gives "". */
+static struct str take_fence(struct str *line)
+{
+    size_t size = 0;
+    while (ascii_is_one_of(str_at(*line, 0), "`~:") && str_at(*line, size) == line->data[0])
+        size++;
+    if (size < 3 || (line->data[0] == '`' && str_contains(str_skip(*line, size), "`")))
+        return STR("");
+    struct str fence = str_head(*line, size);
+    *line = str_trim(str_skip(*line, size));
+    return fence;
+}
+
+/* Removes a block's content and its closing fence, and gives the content. */
+static struct str take_fenced(struct str *rest, struct str fence, uint32_t *line)
+{
+    for (const char *start = rest->data;; ++*line) {
+        const char *end = rest->data;
+        bool at_end = !rest->size;
+        struct str text = str_trim(str_take_line(rest));
+        if (at_end || (str_has_prefix(take_fence(&text), fence) && !text.size)) {
+            ++*line;
+            return str_between(start, end);
+        }
+    }
+}
+
+struct reading {
+    struct mentions *mentions;
+    struct str rest;
+    uint32_t line;   /* the number of the line just taken */
+    unsigned nested; /* open directives whose content is Markdown */
+};
+
+static void read_fence(struct reading *reading, struct str fence, struct str info)
+{
+    struct str name = STR("");
+    if (str_take_prefix(&info, "{"))
+        name = str_take_until(&info, '}');
+    if (!name.size && !info.size && (reading->nested || fence.data[0] == ':')) {
+        reading->nested -= reading->nested > 0;
+        return;
+    }
+    mentions_add_directive(reading->mentions, name, info, reading->line);
+    uint32_t first_line = reading->line + 1;
+    if (str_is(name, "eval-rst"))
+        mentions_read_rst(reading->mentions, take_fenced(&reading->rest, fence, &reading->line),
+                          first_line);
+    else if (mentions_is_verbatim(name) || (!name.size && fence.data[0] != ':'))
+        take_fenced(&reading->rest, fence, &reading->line);
+    else
+        reading->nested++;
+}
+
+void mentions_read_markdown(struct mentions *mentions, struct str text)
+{
+    struct reading reading = {.mentions = mentions, .rest = text};
+    const char *prose = text.data;
+    uint32_t prose_line = 1;
+    while (reading.rest.size) {
+        struct str whole = str_take_line(&reading.rest), line = str_trim(whole),
+                   fence = take_fence(&line);
+        reading.line++;
+        if (!fence.size && !str_starts(line, "%") && !str_starts(line, ":target:") &&
+            !str_starts(line, ":link:"))
+            continue;
+        read_inline(mentions, str_between(prose, whole.data), prose_line);
+        if (fence.size)
+            read_fence(&reading, fence, line);
+        else
+            mentions_add_option(mentions, line, reading.line);
+        prose = reading.rest.data;
+        prose_line = reading.line + 1;
+    }
+    if (text.size)
+        read_inline(mentions, str_between(prose, str_end(text)), prose_line);
+}

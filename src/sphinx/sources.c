@@ -1,0 +1,144 @@
+#include "sphinx/sources.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/utf8.h"
+
+static const char *const suffixes[] = {".rst",  ".md",       ".ipynb", ".rest",
+                                       ".myst", ".markdown", ".txt"};
+
+/* Where the sources usually are, seen from the built tree or from the working folder. A file there
+ * counts only if it equals the copy in _sources. */
+static const char *const usual_folders[] = {"../..", "../../source", "..",   "../../src",
+                                            ".",     "source",       "docs", "docs/source",
+                                            "doc",   "doc/source"};
+
+void sources_free(struct sources *sources)
+{
+    mentions_free(&sources->current.mentions);
+    sources->current = (struct source){0};
+}
+
+static const struct node *find_copy(const struct build *build, struct arena *scratch,
+                                    struct str file)
+{
+    struct str path = arena_format(scratch, "_sources/%.*s", STR_ARG(file));
+    const struct node *copy =
+        tree_find(build->tree, build->root, arena_concat(scratch, path, STR(".txt")));
+    if (!copy) /* html_sourcelink_suffix may be empty */
+        copy = tree_find(build->tree, build->root, path);
+    return copy && copy->type == NODE_FILE ? copy : NULL;
+}
+
+/* Takes the file in a folder as the source if it is there and, given `expected`, has those bytes.
+ */
+static bool try_folder(struct sources *sources, struct str folder, const struct str *expected,
+                       struct str *text)
+{
+    struct source *source = &sources->current;
+    struct arena *scratch = &source->mentions.arena;
+    struct str path = path_join(scratch, folder, source->file), contents;
+    if (file_load(scratch, path.data, &contents) != 0 ||
+        (expected && !str_equal(contents, *expected)))
+        return false;
+    source->path = path;
+    *text = contents;
+    return true;
+}
+
+static bool try_file(struct sources *sources, const struct build *build, struct str *text)
+{
+    struct source *source = &sources->current;
+    struct arena *scratch = &source->mentions.arena;
+    const struct node *copy = find_copy(build, scratch, source->file);
+    struct str copy_path = copy ? tree_path(build->tree, scratch, copy) : STR("");
+    if (copy && file_load(scratch, copy_path.data, text) != 0)
+        copy = NULL;
+
+    /* Among several versions, --source-dir holds at most one. Only a copy can tell which. */
+    bool is_one_of_many = build->root->parent != NULL;
+    if (sources->folder &&
+        try_folder(sources, str_from(sources->folder), is_one_of_many && copy ? text : NULL, text))
+        return true;
+    if (!copy)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(usual_folders) && !sources->folder && !is_one_of_many; i++) {
+        struct str folder = str_from(usual_folders[i]);
+        if (str_starts(folder, ".."))
+            folder = path_normalize(scratch, path_join(scratch, build->tree->folder, folder));
+        if (try_folder(sources, folder, text, text))
+            return true;
+    }
+    source->path = copy_path;
+    source->is_copy = true;
+    return true;
+}
+
+static bool find_source(struct sources *sources, const struct node *page, struct str *text)
+{
+    struct source *source = &sources->current;
+    const struct build *build = build_of(sources->builds, sources->tree, page->parent);
+    if (!page->is_page)
+        return false;
+    struct str names[2];
+    for (size_t n = 0, count = build_document_names(build_path(build, page), names); n < count;
+         n++) {
+        for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+            source->mentions.document = names[n];
+            source->file = arena_concat(&source->mentions.arena, names[n], str_from(suffixes[i]));
+            if (try_file(sources, build, text))
+                return true;
+        }
+    }
+    return false;
+}
+
+const struct source *sources_of(struct sources *sources, const struct node *page)
+{
+    struct source *source = &sources->current;
+    if (page != sources->current_page) {
+        sources_free(sources);
+        sources->current_page = page;
+        struct str text;
+        if (!find_source(sources, page, &text))
+            return NULL;
+        source->file = arena_copy(sources->arena, source->file);
+        source->path = arena_copy(sources->arena, source->path);
+        text = utf8_from_saved(&source->mentions.arena, text);
+        if (str_in_list(path_extension(source->file), ".rst .rest .txt"))
+            mentions_read_rst(&source->mentions, text, 1);
+        else
+            mentions_read_markdown(&source->mentions, text);
+        mentions_finish(&source->mentions);
+    }
+    return source->path.size ? source : NULL;
+}
+
+uint32_t source_find_line(const struct source *source, struct arena *scratch,
+                          struct str page_folder, struct str href, size_t index, size_t count)
+{
+    struct str fragment = href, path = str_take_until(&fragment, '#');
+    struct str document = path_normalize(scratch, path_join(scratch, page_folder, path));
+    str_take_suffix(&document, ".html");
+    bool is_copied = str_contains(path, "_images/") || str_contains(path, "_downloads/");
+    const struct {
+        bool applies;
+        enum mention_type type;
+        struct str text;
+    } ways[] = {
+        {true, MENTION_URL, href},
+        /* MyST turns a destination that it cannot resolve into a fragment. */
+        {!path.size && fragment.size, MENTION_URL, fragment},
+        {is_copied, MENTION_IMAGE, path_name(path)},
+        {path.size > 0, MENTION_DOCUMENT,
+         arena_concat(scratch, document, str_skip(href, path.size))},
+        {path.size && !fragment.size, MENTION_DOCUMENT, path},
+        {fragment.size > 0, MENTION_LABEL, fragment},
+    };
+    uint32_t line = 0;
+    for (size_t i = 0; i < COUNT_OF(ways) && !line; i++)
+        if (ways[i].applies)
+            line = mentions_find_line(&source->mentions, scratch, ways[i].type, ways[i].text, index,
+                                      count);
+    return line;
+}

@@ -1,0 +1,166 @@
+#include "sphinx/symbol.h"
+
+#include "base/buffer.h"
+#include "base/path.h"
+#include "sphinx/cpp_id.h"
+
+enum {
+    HASH_DIGITS = 32
+};
+
+static struct symbol named(struct str name, bool is_sure)
+{
+    /* The type of a conversion operator may be qualified too. */
+    struct str front = str_head(name, str_find(name, "operator "));
+    size_t colon = str_find_last(front, ':');
+    struct str scope = str_head(name, colon < front.size && colon > 0 ? colon - 1 : 0);
+    return (struct symbol){.name = name, .scope = scope, .is_sure = is_sure};
+}
+
+struct str symbol_hash(struct str text)
+{
+    size_t size = HASH_DIGITS + strlen("_1a");
+    if (text.size <= size || !str_starts(str_skip(text, text.size - size), "_1a"))
+        return STR("");
+    struct str hash = str_skip(text, text.size - HASH_DIGITS);
+    for (size_t i = 0; i < hash.size; i++)
+        if (ascii_hex(hash.data[i]) < 0)
+            return STR("");
+    return hash;
+}
+
+/* Reads what follows an underscore. Doxygen writes capitals that way where file names ignore case.
+ */
+static char take_escape(struct str *text)
+{
+    char code = str_at(*text, 0), next = str_at(*text, 1);
+    *text = str_skip(*text, code == '0' ? 2 : 1);
+    if (code == '0' && ascii_is_digit(next))
+        return ", {}?^%()+"[next - '0'];
+    if (code == '0')
+        return str_at(STR("=$\\@][#\"~';`"), (size_t)(next - 'a'));
+    if (ascii_is_digit(code))
+        return ":/<>*&|.!"[code - '1'];
+    return (char)(code >= 'a' && code <= 'z' ? code - 'a' + 'A' : code);
+}
+
+static struct str unescape(struct arena *arena, struct str text)
+{
+    struct buffer name = {0};
+    for (size_t templates = 0; text.size;) {
+        char c = text.data[0];
+        text = str_skip(text, 1);
+        if (c == '_')
+            c = take_escape(&text);
+        if (c == '<')
+            templates++;
+        else if (templates)
+            templates -= c == '>';
+        else if (c)
+            buffer_add_char(&name, c);
+    }
+    return buffer_finish(&name, arena);
+}
+
+static struct symbol from_doxygen(struct arena *arena, struct str text)
+{
+    struct str hash = symbol_hash(text);
+    if (hash.size) {
+        text.size -= hash.size + strlen("_1a");
+        /* An enumerator has its enum's hash before its own. */
+        text = str_head(text, str_find(text, "_1a"));
+    }
+    static const char *const kinds[] = {"class",     "struct",    "union",
+                                        "namespace", "interface", "concept"};
+    struct symbol symbol = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds) && !symbol.name.size; i++)
+        if (str_take_prefix(&text, kinds[i]))
+            symbol = named(unescape(arena, text),
+                           str_contains(text, "_1_1") || ascii_is_upper(str_at(text, 0)));
+    return hash.size ? (struct symbol){.scope = symbol.name, .hash = hash, .is_sure = true}
+                     : symbol;
+}
+
+/* "exhale-class-classat-1-1-tensor" is Doxygen's name with dashes for its underscores. A dash
+ * within a word stood for either one or two, so the result is a guess. */
+static struct symbol from_exhale_label(struct arena *arena, struct str label)
+{
+    str_take_until(&label, '-');
+    char *text = arena_duplicate(arena, label.data, label.size);
+    for (size_t i = 0; i < label.size; i++)
+        if (text[i] == '-')
+            text[i] = '_';
+    struct symbol symbol = from_doxygen(arena, (struct str){text, label.size});
+    symbol.is_sure = false;
+    return symbol;
+}
+
+struct symbol symbol_from_id(struct arena *arena, struct str id)
+{
+    if (cpp_id_is_mangled(id))
+        return named(cpp_id_decode(arena, id), true);
+    if (str_take_prefix(&id, "c."))
+        return (struct symbol){.name = id, .is_sure = true};
+    /* Sphinx's first scheme: the name, then "__" and the parameters. */
+    if (str_contains(id, "::")) {
+        size_t parameters = str_find(id, "__");
+        while (str_at(id, parameters + 2) == '_')
+            parameters++;
+        return named(str_head(id, parameters), true);
+    }
+    if (str_take_prefix(&id, "exhale-"))
+        return from_exhale_label(arena, id);
+    struct symbol symbol = from_doxygen(arena, id);
+    return symbol.is_sure ? symbol : (struct symbol){0};
+}
+
+struct symbol symbol_from_page(struct arena *arena, struct str path)
+{
+    str_take_suffix(&path, "/index.html");
+    str_take_suffix(&path, "/");
+    struct str stem = path_name(path);
+    str_take_suffix(&stem, ".html");
+    str_take_suffix(&stem, "-members");
+    if (symbol_hash(stem).size) {
+        struct str rest = stem;
+        if (str_in_list(str_take_until(&rest, '_'), "function enum typedef variable define"))
+            stem = rest;
+    } else if (str_take_prefix(&stem, "namespace_")) { /* Exhale's, with "__" for "::" */
+        struct buffer name = {0};
+        for (; stem.size; stem = str_skip(stem, str_find(stem, "__") + 2)) {
+            buffer_add_text(&name, name.size ? "::" : "");
+            buffer_add(&name, str_head(stem, str_find(stem, "__")));
+        }
+        struct str text = buffer_finish(&name, arena);
+        return named(text, str_contains(text, "::"));
+    }
+    return from_doxygen(arena, stem);
+}
+
+struct str symbol_of_link(struct arena *arena, struct str path, struct str id)
+{
+    struct symbol symbol = symbol_from_id(arena, id);
+    if (!id.size || str_starts(id, "exhale-")) {
+        struct symbol of_page = symbol_from_page(arena, path);
+        if (of_page.is_sure)
+            return of_page.name;
+    }
+    return symbol.is_sure ? symbol.name : STR("");
+}
+
+bool symbol_id_is_generated(struct str id)
+{
+    struct str word = id;
+    while (ascii_is_digit(str_last(word)))
+        word.size--;
+    if (word.size < id.size &&
+        str_in_list(word, "id index- codecell footnote-reference- footnote- "
+                          "system-message- problematic- todo- toctree-checkbox- toc-entry-"))
+        return true;
+    static const char *const prefixes[] = {"sd-tab-",       "tab-set-",      "panel-",
+                                           "sk-estimator-", "sk-container-", "MJX-"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (word.size < id.size && str_starts(id, prefixes[i]))
+            return true;
+    return str_starts(id, "breathe-section-title-");
+}
