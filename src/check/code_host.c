@@ -1,0 +1,82 @@
+#include "check/code_host.h"
+
+#include "base/host.h"
+
+bool code_host_is_known(const struct url *url)
+{
+    struct str host = url->host;
+    str_take_prefix(&host, "www.");
+    return str_in_list(host,
+                       "github.com gist.github.com bitbucket.org codeberg.org gitee.com git.sr.ht "
+                       "salsa.debian.org invent.kde.org") ||
+           str_starts(host, "gitlab.") || str_starts(host, "gitea.") ||
+           (str_starts(host, "github.") && !host_is_within_any(host, "github.io github.blog"));
+}
+
+/* What follows "/owner/repository/", or GitLab's "/-/". */
+static struct str action_of(const struct url *url)
+{
+    struct str path = url->path;
+    if (str_contains(path, "/-/"))
+        return str_skip(path, str_find(path, "/-/") + 3);
+    for (int i = 0; i < 3; i++)
+        str_take_until(&path, '/');
+    return path;
+}
+
+bool code_host_is_edit_link(const struct url *url)
+{
+    if (!code_host_is_known(url) && !str_contains(url->path, "/-/"))
+        return false;
+    struct str action = action_of(url), first = str_take_until(&action, '/');
+    return str_in_list(first, "edit _edit new _new") || str_contains(url->query, "mode=edit") ||
+           (str_in_list(first, "issues discussions merge_requests") &&
+            str_is(str_take_until(&action, '/'), "new"));
+}
+
+static bool is_line_range(struct str fragment)
+{
+    if (!str_take_prefix(&fragment, "L") || !ascii_is_digit(str_at(fragment, 0)))
+        return false;
+    for (size_t i = 0; i < fragment.size; i++)
+        if (!ascii_is_one_of(fragment.data[i], "0123456789LC-"))
+            return false;
+    return true;
+}
+
+bool code_host_owns_fragment(const struct url *url, struct str fragment)
+{
+    struct str action = action_of(url);
+    if (!code_host_is_known(url) &&
+        !str_in_list(str_take_until(&action, '/'),
+                     "blob blame tree src issues pull pulls merge_requests commit compare"))
+        return false;
+    static const char *const prefixes[] = {"issuecomment-",
+                                           "issue-",
+                                           "discussion_r",
+                                           "discussioncomment-",
+                                           "pullrequestreview-",
+                                           "commitcomment-",
+                                           "gistcomment-",
+                                           "event-",
+                                           "diff-",
+                                           "note_",
+                                           "lines-",
+                                           "comment-",
+                                           "ref-",
+                                           "step:",
+                                           "file-"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (str_starts(fragment, prefixes[i]))
+            return true;
+    return is_line_range(fragment) || str_is(fragment, "readme") ||
+           str_ends(fragment, "-ov-file") ||
+           (str_take_prefix(&fragment, "r") && str_is_digits(fragment));
+}
+
+bool code_host_has_anchor(const struct page *page, struct arena *scratch, struct str fragment)
+{
+    struct str id = arena_concat(scratch, STR("user-content-"), fragment);
+    return page_count_fragment(page, scratch, id) ||
+           page_count_fragment(page, scratch, arena_lower(scratch, id));
+}

@@ -1,0 +1,261 @@
+/* Turns the network's answers into verdicts. "Broken" is said only where there is no doubt. */
+#include "check/judge.h"
+
+#include "base/password.h"
+#include "check/code_host.h"
+#include "net/address.h"
+
+/* The URLs that were requested, in order. */
+struct chain {
+    struct url urls[REDIRECT_LIMIT + 1];
+    size_t count;
+    bool all_permanent;
+    bool fragment_replaced; /* by a redirect's own */
+};
+
+/* Says where it failed, if that is not the link itself. */
+static void fail(struct journey *journey, const struct chain *chain, enum kind kind,
+                 struct str name, struct str message)
+{
+    if (chain->count > 1 || journey->through_stub) {
+        struct str end = target_full_name(journey->arena, &journey->verdict->end);
+        message =
+            arena_format(journey->arena, "%.*s (after a redirect to %.*s)", STR_ARG(message),
+                         STR_ARG(chain->fragment_replaced ? end : journey->verdict->end.name));
+    }
+    verdict_break(journey->verdict, kind, name, message);
+}
+
+static enum kind kind_of_failure(enum failure failure)
+{
+    switch (failure) {
+    case FAILURE_BAD_URL:
+        return KIND_BAD_URL;
+    case FAILURE_NO_SUCH_HOST:
+    case FAILURE_REFUSED:
+    case FAILURE_CERTIFICATE:
+    case FAILURE_UNKNOWN_ISSUER:
+        return KIND_DEAD_URL;
+    default:
+        return KIND_UNVERIFIED;
+    }
+}
+
+/* Refusals that are about this client, or this moment, rather than about the page. */
+static bool is_definite_refusal(int status)
+{
+    static const int doubtful[] = {401, 402, 403, 405, 406, 407, 408, 418, 421, 425, 429};
+    for (size_t i = 0; i < COUNT_OF(doubtful); i++)
+        if (status == doubtful[i])
+            return false;
+    return status >= 400 && status < 500;
+}
+
+static const char *describe_status(int status)
+{
+    switch (status) {
+    case 401:
+    case 403:
+        return ", so it may need a login or turn robots away";
+    case 404:
+        return " Not Found";
+    case 410:
+        return " Gone";
+    case 429:
+        return " Too Many Requests";
+    default:
+        return status >= 300 && status < 400 ? " with no place to go" : "";
+    }
+}
+
+static void judge_failure(struct journey *journey, const struct chain *chain,
+                          const struct answer *answer)
+{
+    struct verdict *verdict = journey->verdict;
+    struct str name = journey->start->name;
+    enum failure failure = answer->failure;
+    if (failure == FAILURE_PRIVATE) {
+        verdict_skip(verdict, SKIP_PRIVATE);
+    } else if (web_is_down(journey->checker->web)) {
+        verdict_skip(verdict, SKIP_NO_NETWORK);
+    } else if (failure) {
+        struct str message = str_from(failure_describe(failure));
+        if (failure == FAILURE_OTHER && answer->detail)
+            message = arena_format(journey->arena, "%s (%s)", message.data, answer->detail);
+        fail(journey, chain, kind_of_failure(failure), name, message);
+        verdict->unfinished = failure == FAILURE_OUT_OF_TIME || failure == FAILURE_INTERRUPTED;
+    } else if (answer->is_challenge) {
+        fail(journey, chain, KIND_UNVERIFIED, name,
+             STR("the server answered with a challenge for robots"));
+    } else {
+        fail(journey, chain, is_definite_refusal(answer->status) ? KIND_DEAD_URL : KIND_UNVERIFIED,
+             name,
+             arena_format(journey->arena, "the server answered %d%s", answer->status,
+                          describe_status(answer->status)));
+    }
+}
+
+static bool is_anchor(const struct url *url, struct str fragment)
+{
+    return fragment.size && fragment.data[0] != '!' && fragment.data[0] != '/' &&
+           !code_host_owns_fragment(url, fragment);
+}
+
+static bool has_anchor(const struct journey *journey, const struct answer *answer)
+{
+    struct str fragment = journey->verdict->end.fragment;
+    return answer->page && (page_count_fragment(answer->page, journey->arena, fragment) ||
+                            code_host_has_anchor(answer->page, journey->arena, fragment));
+}
+
+static void judge_absent_anchor(struct journey *journey, const struct chain *chain,
+                                const struct answer *answer, bool may_forward)
+{
+    unsigned traits = answer->page->traits;
+    struct str name = target_full_name(journey->arena, journey->start);
+    journey->verdict->page = answer->page;
+    if (answer->may_be_cut)
+        fail(journey, chain, KIND_UNVERIFIED, name,
+             STR("the anchor is not in the page, which seems to be cut short"));
+    else if (may_forward || ((traits & PAGE_HAS_SCRIPT) && !(traits & PAGE_IS_GENERATED)))
+        fail(journey, chain, KIND_UNVERIFIED, name,
+             STR("the anchor is not in the page, but its scripts may add it"));
+    else
+        fail(journey, chain, KIND_MISSING_REMOTE_ANCHOR, name, STR("the page has no such anchor"));
+}
+
+static bool is_front_page(const struct url *url)
+{
+    return !url->query.size && str_in_list(url->path, "/ /index.html /index.htm /index.php");
+}
+
+/* True if the link has moved. */
+static bool judge_move(struct journey *journey, const struct chain *chain, bool anchor_is_absent)
+{
+    struct verdict *verdict = journey->verdict;
+    const struct url *from = &journey->start->url, *to = &verdict->end.url;
+    if (chain->count == 1 || journey->start->type != TARGET_WEB ||
+        str_equal(url_text(journey->arena, from), url_text(journey->arena, to)))
+        return false;
+    struct url bare = *from;
+    bare.query = STR("");
+    if (is_front_page(to) && !is_front_page(&bare)) {
+        verdict_break(verdict, KIND_MOVED, journey->start->name,
+                      STR("it redirects to a front page, so the page itself may be gone"));
+    } else if (chain->all_permanent && !anchor_is_absent) {
+        verdict_break(verdict, KIND_MOVED, journey->start->name, STR("it has moved permanently"));
+        verdict->end_is_exact = !to->userinfo.size && !from->userinfo.size &&
+                                str_equal(verdict->end.name, url_text(journey->arena, to));
+    }
+    return verdict->state == VERDICT_BROKEN;
+}
+
+static void judge_arrival(struct journey *journey, const struct chain *chain,
+                          const struct answer *answer, bool may_forward)
+{
+    struct verdict *verdict = journey->verdict;
+    bool checks_anchor = answer->page && is_anchor(&verdict->end.url, verdict->end.fragment);
+    bool is_absent = checks_anchor && !has_anchor(journey, answer);
+    verdict->fragment_unchecked |= verdict->end.fragment.size && !checks_anchor;
+    if (judge_move(journey, chain, is_absent))
+        return;
+    if (is_absent)
+        judge_absent_anchor(journey, chain, answer, may_forward);
+    else if (checks_anchor)
+        journey_arrive(journey);
+}
+
+/* Moves the journey to where an answer leads. False if it ends here instead. */
+static bool take_hop(struct journey *journey, struct chain *chain, const struct answer *answer)
+{
+    struct verdict *verdict = journey->verdict;
+    struct checker *checker = journey->checker;
+    struct arena *arena = journey->arena;
+    enum skip reason;
+    if (!answer->next_is_web) {
+        fail(journey, chain, KIND_BAD_URL, journey->start->name,
+             STR("it redirects to something other than an http or https URL"));
+        return false;
+    }
+    if (chain->count > REDIRECT_LIMIT) {
+        verdict_break(verdict, KIND_REDIRECT_LOOP, journey->start->name,
+                      STR("the redirects never end"));
+        return false;
+    }
+    if (checker_skips_hop(checker, &answer->next, &reason)) {
+        verdict_skip(verdict, reason);
+        return false;
+    }
+    struct target *end = &verdict->end;
+    end->url = site_published_url(&checker->site, arena, &answer->next);
+    end->name =
+        web_hide_secrets(checker->web, arena, password_hide(arena, url_text(arena, &end->url)));
+    chain->all_permanent &= answer->hop == HOP_PERMANENT;
+    chain->urls[chain->count++] = answer->next;
+    if (answer->hop == HOP_STUB) {
+        journey->drops_fragment |= !(answer->page->traits & PAGE_PASSES_FRAGMENT);
+    } else if (answer->next.has_fragment && !verdict->fragment_unchecked) {
+        end->fragment = web_hide_secrets(checker->web, arena, answer->next.fragment);
+        chain->fragment_replaced = true;
+        journey->drops_fragment = false;
+    }
+    return true;
+}
+
+static void follow_chain(struct journey *journey, struct chain *chain)
+{
+    struct verdict *verdict = journey->verdict;
+    struct answer answer;
+    for (bool may_forward = false;;) {
+        bool wants_anchor = is_anchor(&verdict->end.url, verdict->end.fragment);
+        if (!web_get(journey->checker->web, &chain->urls[chain->count - 1],
+                     wants_anchor ? NEED_IDS : NEED_STATUS, (unsigned)chain->count - 1, &answer)) {
+            verdict->state = VERDICT_PENDING;
+            return;
+        }
+        may_forward |= answer.may_forward;
+        verdict->status = answer.failure ? 0 : answer.status;
+        if (answer.is_accepted) {
+            verdict->fragment_unchecked |= verdict->end.fragment.size > 0;
+        } else if (answer_is_good(&answer) ||
+                   (answer.hop == HOP_STUB && wants_anchor && has_anchor(journey, &answer))) {
+            judge_arrival(journey, chain, &answer, may_forward);
+        } else if (!answer.hop) {
+            judge_failure(journey, chain, &answer);
+        } else if (take_hop(journey, chain, &answer)) {
+            continue;
+        }
+        return;
+    }
+}
+
+void judge_remote(struct journey *journey)
+{
+    struct verdict *verdict = journey->verdict;
+    struct checker *checker = journey->checker;
+    if (!checker->web) {
+        verdict_skip(verdict, SKIP_OFFLINE);
+        return;
+    }
+    struct chain chain = {.urls = {site_request_url(journey->arena, &verdict->end)},
+                          .count = 1,
+                          .all_permanent = true};
+    if (address_host_is_example(chain.urls[0].host) &&
+        !checker_matches_target(checker, PATTERNS_INCLUDE, journey->arena, &verdict->end)) {
+        verdict_skip(verdict, SKIP_EXAMPLE);
+        return;
+    }
+    follow_chain(journey, &chain);
+    if (verdict->state != VERDICT_BROKEN)
+        return;
+    struct answer first;
+    if (verdict->kind == KIND_MOVED) {
+        if (web_get(checker->web, &chain.urls[0], NEED_STATUS, 0, &first))
+            verdict->status = first.status;
+        return;
+    }
+    /* A failure is never taken from the cache: the page may have gained the anchor since. */
+    for (size_t i = 0; i < chain.count; i++)
+        if (web_distrust(checker->web, &chain.urls[i]))
+            verdict->state = VERDICT_PENDING;
+}

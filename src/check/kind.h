@@ -1,0 +1,68 @@
+/* The kinds of finding and the reasons for skipping a link. Their names are part of the interface.
+ */
+#ifndef CHECK_KIND_H
+#define CHECK_KIND_H
+
+#include "base/str.h"
+
+enum severity {
+    SEVERITY_OFF,
+    SEVERITY_WARNING,
+    SEVERITY_ERROR,
+    SEVERITY_COUNT
+};
+
+enum kind {
+    KIND_MISSING_FILE,
+    KIND_MISSING_ANCHOR,
+    KIND_REDIRECT_LOOP,
+    KIND_UNREADABLE_PAGE,
+    KIND_OUTSIDE_TREE,
+    KIND_BAD_URL,
+    KIND_FRAGMENT_LOST,
+    KIND_DEAD_URL,
+    KIND_MISSING_REMOTE_ANCHOR,
+    KIND_UNVERIFIED,
+    KIND_MOVED,
+    KIND_REMOVED_PAGE,
+    KIND_REMOVED_ANCHOR,
+    KIND_STALE_INVENTORY,
+    KIND_MISSING_STYLE_ASSET,
+    KIND_STALE_PAGE,
+    KIND_DUPLICATE_ID,
+    KIND_UNRESOLVED_XREF,
+    KIND_NEEDS_NOJEKYLL,
+    KIND_COUNT,
+};
+
+struct kind_info {
+    const char *name;
+    enum severity severity; /* by default */
+    const char *summary;
+};
+
+enum skip {
+    SKIP_OFFLINE,
+    SKIP_EXCLUDED,
+    SKIP_SCHEME,
+    SKIP_EXAMPLE,
+    SKIP_PRIVATE,
+    SKIP_CANONICAL,
+    SKIP_EDIT,
+    SKIP_NO_NETWORK,
+    SKIP_INTERRUPTED,
+    SKIP_COUNT,
+};
+
+extern const struct kind_info kinds[KIND_COUNT];
+extern const char *const severity_names[SEVERITY_COUNT];
+extern const char *const skip_names[SKIP_COUNT];
+
+bool kind_find(struct str name, enum kind *kind);
+
+static inline bool kind_is_removal(enum kind kind)
+{
+    return kind == KIND_REMOVED_PAGE || kind == KIND_REMOVED_ANCHOR;
+}
+
+#endif

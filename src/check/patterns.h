@@ -1,0 +1,22 @@
+/* A list of the user's PCRE2 patterns. Once it is made, any thread may match. */
+#ifndef CHECK_PATTERNS_H
+#define CHECK_PATTERNS_H
+
+#include "base/arena.h"
+#include "base/array.h"
+
+struct pattern;
+
+typedef ARRAY(struct pattern *) pattern_array;
+
+/* Compiles a pattern and adds it. Gives NULL, or what is wrong with it. */
+const char *patterns_add(pattern_array *patterns, struct arena *arena, struct str text);
+void patterns_free(pattern_array *patterns);
+
+/* A pattern that backtracks past the limit is reported once, and matches nothing from then on. */
+bool pattern_matches(struct pattern *pattern, struct str text);
+bool patterns_match(const pattern_array *patterns, struct str text);
+/* Whether any has met that limit, so that the run's result is not what the user asked for. */
+bool patterns_failed(const pattern_array *patterns);
+
+#endif

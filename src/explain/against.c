@@ -1,0 +1,156 @@
+#include "explain/against.h"
+
+#include "base/percent.h"
+#include "check/judge.h"
+#include "explain/explain.h"
+
+struct comparison {
+    const struct published *published;
+    struct searcher *searcher;
+    struct checker *checker;
+    struct findings *findings;
+    struct arena scratch;
+};
+
+/* One old address, tried in the new build as someone else's link to it would be. */
+struct trial {
+    struct target target;
+    struct verdict verdict;
+    struct search search;
+};
+
+static bool is_lost(struct comparison *comparison, struct str path, struct str id,
+                    struct trial *trial)
+{
+    struct arena *scratch = &comparison->scratch;
+    const struct site *site = &comparison->checker->site;
+    arena_reset(scratch);
+    struct url root = site_url_of(scratch, &site->home, site->home.tree->root);
+    struct str href = arena_format(
+        scratch, "%.*s%s%.*s", STR_ARG(percent_encode(scratch, path, PERCENT_FILE_NAME)),
+        id.size ? "#" : "", STR_ARG(percent_encode(scratch, id, PERCENT_ID)));
+    site_resolve(site, scratch, &root, href, &trial->target);
+    judge_link(comparison->checker, scratch, &trial->target, ROLE_PLAIN, &trial->verdict);
+    trial->search = (struct search){.searcher = comparison->searcher,
+                                    .arena = scratch,
+                                    .href = href,
+                                    .start = &trial->target,
+                                    .verdict = &trial->verdict};
+    enum kind kind = trial->verdict.kind;
+    return trial->verdict.state == VERDICT_BROKEN &&
+           (kind == KIND_MISSING_FILE || kind == KIND_MISSING_ANCHOR ||
+            kind == KIND_MISSING_REMOTE_ANCHOR || kind == KIND_FRAGMENT_LOST);
+}
+
+/* An object keeps its role and name, even where its id changes. C++ overloads share theirs. */
+static void find_object(struct search *search, const struct inventory_object *old)
+{
+    if (!old || !search->shelf.catalog || str_starts(old->role, "cpp:") ||
+        search->confidence == CONFIDENCE_CERTAIN)
+        return;
+    const struct inventory_object *new = catalog_find_object(search->shelf.catalog, old);
+    if (new)
+        search_propose(search, percent_decode(search->arena, new->page),
+                       percent_decode(search->arena, new->fragment), CONFIDENCE_CERTAIN,
+                       STR("the inventory has the same object here"));
+}
+
+/* Only the thing itself is its new place. Knowing the old build settles a likely match: what was
+ * already there before is something else, and what is new there is what moved. */
+static struct suggestion *find_new_place(struct comparison *comparison, struct trial *trial,
+                                         const struct inventory_object *object)
+{
+    struct search *search = &trial->search;
+    search_run(search);
+    find_object(search, object);
+    if (!search->found || search->confidence == CONFIDENCE_RELATED)
+        return NULL;
+    if (search->confidence == CONFIDENCE_LIKELY) {
+        if (published_has(comparison->published, search->arena, search->result.path,
+                          percent_decode(search->arena, search->result.fragment)))
+            return NULL;
+        search->confidence = CONFIDENCE_CERTAIN;
+    }
+    return explain_suggestion(&comparison->findings->arena, search, &trial->target.url);
+}
+
+static struct link *add_occurrence(struct comparison *comparison, struct finding *finding,
+                                   const struct published_page *page, const struct trial *trial,
+                                   const struct published_anchor *anchor)
+{
+    struct link *link = findings_new_link(comparison->findings, trial->search.href, anchor->id);
+    finding->folder = comparison->published->folder;
+    finding_add_occurrence(
+        finding, (struct occurrence){
+                     .page = page->path, .link = link, .line = anchor->line, .in_content = true});
+    return link;
+}
+
+/* The page that took most of a removed page's anchors. */
+static struct suggestion *find_heir(struct comparison *comparison, const struct finding *finding)
+{
+    struct table votes = {0};
+    struct suggestion heir = {.reason = STR("most of its anchors are here now")};
+    size_t most = 0, all = 0;
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        if (!occurrence->link->suggestion)
+            continue;
+        struct suggestion place = *occurrence->link->suggestion;
+        struct table_entry *entry = table_enter(&votes, str_take_until(&place.target, '#'), NULL);
+        if (!entry->value)
+            entry->value = arena_new(&comparison->scratch, size_t);
+        all++;
+        if (++*(size_t *)entry->value > most) {
+            most++;
+            heir.target = entry->key;
+            heir.href = str_take_until(&place.href, '#');
+        }
+    }
+    table_free(&votes);
+    heir.certain = most == all && most + 1 == finding->occurrences.count;
+    return most ? arena_duplicate(&comparison->findings->arena, &heir, sizeof(heir)) : NULL;
+}
+
+static void compare_page(struct comparison *comparison, const struct published_page *page)
+{
+    struct trial trial;
+    struct finding *removed = NULL;
+    struct link *whole = NULL;
+    if (is_lost(comparison, page->path, STR(""), &trial)) {
+        removed = findings_add(comparison->findings, KIND_REMOVED_PAGE, page->path,
+                               STR("the earlier build published this page"), 0);
+        whole = add_occurrence(comparison, removed, page, &trial, &(struct published_anchor){0});
+        if (page->refresh.size &&
+            search_propose_link(&trial.search, &trial.target.url, page->refresh, CONFIDENCE_CERTAIN,
+                                STR("where it used to redirect")))
+            whole->suggestion = trial.search.found
+                                    ? explain_suggestion(&comparison->findings->arena,
+                                                         &trial.search, &trial.target.url)
+                                    : NULL;
+        else
+            whole->suggestion = find_new_place(comparison, &trial, NULL);
+    }
+    ARRAY_EACH (anchor, &page->anchors) {
+        if (!is_lost(comparison, page->path, anchor->id, &trial))
+            continue;
+        struct finding *finding = removed;
+        if (!finding)
+            finding = findings_add(comparison->findings, KIND_REMOVED_ANCHOR,
+                                   target_full_name(&comparison->scratch, &trial.target),
+                                   STR("the earlier build published this anchor"), 0);
+        add_occurrence(comparison, finding, page, &trial, anchor)->suggestion =
+            find_new_place(comparison, &trial, anchor->object);
+    }
+    if (whole && !whole->suggestion)
+        whole->suggestion = find_heir(comparison, removed);
+}
+
+void against_compare(const struct published *published, struct searcher *searcher,
+                     struct findings *findings)
+{
+    struct comparison comparison = {published, searcher, searcher->library.checker, findings, {0}};
+    TABLE_EACH (entry, &published->pages)
+        if (!checker_matches(comparison.checker, PATTERNS_EXCLUDE_PAGE, entry->key))
+            compare_page(&comparison, entry->value);
+    arena_free(&comparison.scratch);
+}

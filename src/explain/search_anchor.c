@@ -1,0 +1,213 @@
+/* The rules for an id that is not where the link says, in the order in which they are tried. */
+#include "explain/search.h"
+
+#include "base/percent.h"
+#include "sphinx/cpp_id.h"
+#include "sphinx/mentions.h"
+#include "sphinx/symbol.h"
+
+enum {
+    MOST_OVERLOADS_COMPARED = 256
+};
+
+static bool propose_place(struct search *search, const struct place *place,
+                          enum confidence confidence, struct str reason)
+{
+    return place && !place->is_ambiguous &&
+           search_propose(search, place->page, place->id, confidence, reason);
+}
+
+static bool same_id_elsewhere(struct search *search)
+{
+    if (symbol_id_is_generated(search->id))
+        return false;
+    const struct place *place = catalog_find_id(search->shelf.catalog, search->id);
+    /* Any page may have a section "Usage". A symbol or a label is one thing in the whole site. */
+    bool is_global = place && (place->is_listed || cpp_id_is_mangled(search->id));
+    if (!is_global && str_starts(search->shelf.path, "_modules/"))
+        return false;
+    return propose_place(search, place, is_global ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY,
+                         STR("the same anchor is on another page"));
+}
+
+static size_t likeness(struct str a, struct str b)
+{
+    size_t start = 0, end = 0;
+    a = str_skip(a, strlen("_CPPv4"));
+    b = str_skip(b, strlen("_CPPv4"));
+    while (start < a.size && a.data[start] == str_at(b, start))
+        start++;
+    while (start + end < a.size && start + end < b.size &&
+           a.data[a.size - 1 - end] == b.data[b.size - 1 - end])
+        end++;
+    return start + end + (a.size == b.size);
+}
+
+/* The overload whose id is most like the one wanted. Given a page, only those on it count. */
+static const struct place *nearest_overload(const struct search *search,
+                                            const struct choice *choice, const struct str *page)
+{
+    const struct place *best = NULL;
+    size_t best_score = 0;
+    for (size_t n = 0; choice && n < MOST_OVERLOADS_COMPARED; choice = choice->next, n++) {
+        const struct place *place = choice->place;
+        size_t score = likeness(search->id, place->id);
+        if ((!page || str_equal(place->page, *page)) &&
+            (!best || score > best_score ||
+             (score == best_score && str_compare(place->id, best->id) < 0))) {
+            best = place;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool same_qualified_name(struct search *search, struct symbol symbol)
+{
+    struct catalog *catalog = search->shelf.catalog;
+    const struct choice *choices = catalog_find_name(catalog, symbol.name);
+    /* In Sphinx's first scheme, a C ends the id of a const method without parameters. */
+    if (!choices && !cpp_id_is_mangled(search->id) && str_take_suffix(&symbol.name, "C"))
+        choices = catalog_find_name(catalog, symbol.name);
+    if (!choices)
+        return false;
+    /* A name with no scope may well be another thing on another page. */
+    const struct place *place =
+        nearest_overload(search, choices, symbol.scope.size ? NULL : &search->shelf.path);
+    return propose_place(search, place, choices->next ? CONFIDENCE_LIKELY : CONFIDENCE_CERTAIN,
+                         choices->next ? STR("the nearest overload of the same name")
+                                       : STR("the same name, with another signature"));
+}
+
+static bool member_or_class(struct search *search, struct symbol symbol)
+{
+    struct catalog *catalog = search->shelf.catalog;
+    const struct place *owner =
+        nearest_overload(search, catalog_find_name(catalog, symbol.scope), NULL);
+    if (!owner)
+        return false;
+    for (struct str name = symbol.name; str_contains(name, "::");) {
+        name = str_skip(name, str_find(name, "::") + 2);
+        if (propose_place(search,
+                          nearest_overload(search, catalog_find_name(catalog, name), &owner->page),
+                          CONFIDENCE_LIKELY, STR("the same member, on its class's page")))
+            return true;
+    }
+    struct str reason =
+        symbol.name.size
+            ? arena_format(search->arena, "the member is gone; this is its class, %.*s",
+                           STR_ARG(symbol.scope))
+            : arena_format(search->arena, "the member's id is gone; this is its class, %.*s",
+                           STR_ARG(symbol.scope));
+    return propose_place(search, owner, CONFIDENCE_RELATED, reason);
+}
+
+bool search_moved_anchor(struct search *search)
+{
+    if (same_id_elsewhere(search))
+        return true;
+    struct symbol symbol = symbol_from_id(search->arena, search->id);
+    return symbol.is_sure &&
+           (same_qualified_name(search, symbol) || member_or_class(search, symbol));
+}
+
+static struct spelling *ids_of_page(struct search *search)
+{
+    struct searcher *searcher = search->searcher;
+    const struct page *page = search->verdict->page;
+    if (searcher->indexed != page) {
+        searcher->indexed = page;
+        spelling_free(&searcher->ids);
+        PAGE_EACH_MARK (use, mark, page)
+            if (mark->fact->type == FACT_ID)
+                array_push(&searcher->ids.words, fact_text(mark->fact));
+    }
+    return &searcher->ids;
+}
+
+static bool propose_on_page(struct search *search, struct str id, enum confidence confidence,
+                            struct str reason)
+{
+    if (!id.size || !page_count_id(search->verdict->page, id))
+        return false;
+    struct str href =
+        arena_concat(search->arena, STR("#"), percent_encode(search->arena, id, PERCENT_ID));
+    /* A published address that redirects, such as /stable/, is the one to keep. */
+    return (search->start->type == TARGET_WEB &&
+            search_propose_link(search, &search->start->url, href, confidence, reason)) ||
+           search_propose_link(search, &search->verdict->end.url, href, confidence, reason);
+}
+
+static struct str last_part(struct str name)
+{
+    size_t dot = str_find_last(name, '.');
+    return dot < name.size ? str_skip(name, dot + 1) : name;
+}
+
+static struct str without_last_part(struct str name)
+{
+    size_t dot = str_find_last(name, '.');
+    return str_head(name, dot < name.size ? dot : 0);
+}
+
+static bool looks_like_class(struct str name)
+{
+    name = last_part(name);
+    str_take_prefix(&name, "_");
+    return ascii_is_upper(str_at(name, 0));
+}
+
+static bool case_or_punctuation(struct search *search)
+{
+    struct str reason = STR("it differs only in letter case or punctuation"), id = search->id;
+    /* In Python, add_ is another function than add, and Tensor another thing than tensor. */
+    if (!str_ends(id, "_") && str_find_any(id, "<>=*+") == id.size &&
+        propose_on_page(search, mentions_make_id(search->arena, id), CONFIDENCE_CERTAIN, reason))
+        return true;
+    struct str variant = spelling_find_variant(ids_of_page(search), id);
+    if (str_ends(id, "_") != str_ends(variant, "_"))
+        return false;
+    bool is_name =
+        str_contains(variant, ".") || cpp_id_is_mangled(variant) || str_contains(variant, "::");
+    return propose_on_page(search, variant, is_name ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,
+                           reason);
+}
+
+/* viewcode links to an object under the module that defines it, not the one that documents it. */
+static bool same_object_in_other_module(struct search *search)
+{
+    bool is_member = looks_like_class(without_last_part(search->id));
+    struct str other = spelling_find_by_ending(ids_of_page(search), search->id, is_member ? 2 : 1);
+    return is_member == looks_like_class(without_last_part(other)) &&
+           propose_on_page(search, other, CONFIDENCE_LIKELY,
+                           STR("the same name, under another module"));
+}
+
+static bool close_spelling(struct search *search)
+{
+    struct str id = search->id;
+    /* Methods such as sin and sinh are a slip apart, so a dotted name is allowed only one. */
+    size_t edits = search_edits_allowed(last_part(id));
+    struct str close =
+        spelling_find_close(ids_of_page(search), id, str_contains(id, ".") && edits ? 1 : edits);
+    return str_ends(id, "_") == str_ends(close, "_") &&
+           propose_on_page(search, close, CONFIDENCE_RELATED, STR("a close spelling"));
+}
+
+static bool python_class(struct search *search)
+{
+    struct str owner = without_last_part(search->id);
+    return search->shelf.catalog && looks_like_class(owner) && str_contains(owner, ".") &&
+           propose_place(search, catalog_find_id(search->shelf.catalog, owner), CONFIDENCE_RELATED,
+                         arena_format(search->arena, "the member is gone; this is its class, %.*s",
+                                      STR_ARG(owner)));
+}
+
+bool search_misspelled_anchor(struct search *search)
+{
+    if (symbol_id_is_generated(search->id) || cpp_id_is_mangled(search->id))
+        return false;
+    bool is_dotted = str_contains(search->id, ".");
+    return case_or_punctuation(search) || (is_dotted && same_object_in_other_module(search)) ||
+           close_spelling(search) || (is_dotted && python_class(search));
+}
