@@ -1,0 +1,43 @@
+AC_PREREQ([2.69])
+AC_INIT([anchorwatch], [0.1.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([.build-aux])
+AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+: "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
+AM_PROG_AR
+AC_PROG_RANLIB
+
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_CHECK_FUNCS([sched_getaffinity])
+
+dnl Where iconv is not part of the C library, as on macOS, its header may rename it.
+AC_MSG_CHECKING([whether iconv needs -liconv])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
+    [AC_MSG_RESULT([no])], [AC_MSG_RESULT([yes]); LIBS="$LIBS -liconv"])
+
+dnl The oldest versions that have every call in use: curl_multi_poll, PCRE2_MATCH_INVALID_UTF,
+dnl json_object_update_recursive, SQLite's trusted_schema and the final XXH3.
+PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9.10 libcurl >= 7.68 libpcre2-8 >= 10.34 zlib >= 1.2.11
+    jansson >= 2.13 sqlite3 >= 3.31])
+dnl xxHash is used as a header alone.
+PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8.0])
+PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+AM_PATH_PYTHON([3.8], [], [:])
+AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wno-format-nonliteral"
+WARNINGS="$WARNINGS -Wstrict-prototypes -Wmissing-prototypes -Wvla"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,352 @@
+#include "cli/setters.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/utf8.h"
+
+enum {
+    MOST_COUNTED = 1024,
+    MOST_RETRIES = 100,
+    MOST_UNTRUSTED = 64
+};
+
+#define MEMBER(type, assignment)                                                                   \
+    (*(type *)(void *)((char *)(assignment)->settings + (assignment)->spec->detail))
+
+static struct arena *arena_of(const struct assignment *assignment)
+{
+    return &assignment->settings->arena;
+}
+
+static const char *expected(const struct assignment *assignment, const char *what)
+{
+    return arena_format(arena_of(assignment), "expected %s, not '%.*s'", what,
+                        STR_ARG(assignment->value))
+        .data;
+}
+
+static const char *read_switch(const struct assignment *assignment, bool *is_on)
+{
+    *is_on = !assignment->value.size || str_in_list(assignment->value, "true yes on 1");
+    return *is_on || str_in_list(assignment->value, "false no off 0")
+               ? NULL
+               : expected(assignment, "no value, true or false");
+}
+
+const char *set_switch(const struct assignment *assignment)
+{
+    return read_switch(assignment, &MEMBER(bool, assignment));
+}
+
+const char *clear_switch(const struct assignment *assignment)
+{
+    MEMBER(bool, assignment) = false;
+    return NULL;
+}
+
+const char *set_quiet(const struct assignment *assignment)
+{
+    const char *problem = read_switch(assignment, &assignment->settings->quiet);
+    assignment->settings->verbose &= !assignment->settings->quiet;
+    return problem;
+}
+
+const char *set_verbose(const struct assignment *assignment)
+{
+    const char *problem = read_switch(assignment, &assignment->settings->verbose);
+    assignment->settings->quiet &= !assignment->settings->verbose;
+    return problem;
+}
+
+const char *set_color(const struct assignment *assignment)
+{
+    static const char *const names[] = {
+        [COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never"};
+    for (enum color color = 0; color < COUNT_OF(names); color++) {
+        if (str_is(assignment->value, names[color])) {
+            assignment->settings->color = color;
+            return NULL;
+        }
+    }
+    return expected(assignment, "auto, always or never");
+}
+
+/* A path that is not there yet is judged by the nearest folder above it that is. */
+static bool stays_inside(struct arena *arena, struct str path, struct str folder)
+{
+    struct str real;
+    while (!(real = path_real(arena, arena_copy(arena, path).data)).size && path.size) {
+        if (str_is(path_name(path), ".."))
+            return false;
+        path = path_folder(str_head(path, path.size - 1));
+    }
+    return path_is_inside(real, path_real(arena, arena_copy(arena, folder).data));
+}
+
+static const char *read_path(const struct assignment *assignment, struct str text,
+                             const char **path)
+{
+    const struct provenance *provenance = assignment->provenance;
+    if (!text.size)
+        return "the path is empty";
+    struct str joined = path_join(arena_of(assignment), provenance->folder, text);
+    *path = joined.data;
+    if (provenance->is_untrusted && !stays_inside(arena_of(assignment), joined, provenance->folder))
+        return "a configuration that was found by itself may name only paths inside its own "
+               "folder; name it with --config to trust it";
+    return NULL;
+}
+
+const char *set_path(const struct assignment *assignment)
+{
+    return read_path(assignment, assignment->value, &MEMBER(const char *, assignment));
+}
+
+const char *set_path_or_url(const struct assignment *assignment)
+{
+    struct url url;
+    if (!url_parse_web(arena_of(assignment), assignment->value, &url))
+        return set_path(assignment);
+    MEMBER(const char *, assignment) = assignment->value.data;
+    return NULL;
+}
+
+static bool read_prefix(const struct assignment *assignment, struct str text, struct url *url)
+{
+    return url_parse_web(arena_of(assignment), text, url) && !url->query.size && !url->has_fragment;
+}
+
+const char *set_site_url(const struct assignment *assignment)
+{
+    struct url *url = arena_new(arena_of(assignment), struct url);
+    if (!read_prefix(assignment, assignment->value, url))
+        return expected(assignment, "a URL such as https://example.org/docs/");
+    if (str_ends(url->path, "/index.html"))
+        url->path = path_folder(url->path);
+    assignment->settings->site_url = url;
+    return NULL;
+}
+
+const char *add_map(const struct assignment *assignment)
+{
+    struct map_setting map = {0};
+    struct str destination = assignment->value;
+    if (!read_prefix(assignment, str_trim(str_take_until(&destination, '=')), &map.prefix) ||
+        !destination.size)
+        return expected(assignment, "PREFIX=DEST, such as https://example.org/api/=../api/html");
+    destination = str_trim(destination);
+    const char *problem = read_prefix(assignment, destination, &map.destination)
+                              ? NULL
+                              : read_path(assignment, destination, &map.folder);
+    array_push(&assignment->settings->maps, map);
+    return problem;
+}
+
+const char *add_pattern(const struct assignment *assignment)
+{
+    return patterns_add(&assignment->settings->rules.patterns[assignment->spec->detail],
+                        arena_of(assignment), assignment->value);
+}
+
+const char *add_pattern_file(const struct assignment *assignment)
+{
+    struct arena *arena = arena_of(assignment);
+    const char *path, *problem = read_path(assignment, assignment->value, &path);
+    struct str text;
+    if (problem)
+        return problem;
+    int error = file_load(arena, path, &text);
+    if (error)
+        return arena_format(arena, "cannot read %s: %s", path, file_error(error)).data;
+    text = utf8_from_saved(arena, text);
+    for (size_t number = 1; text.size; number++) {
+        struct assignment line = *assignment;
+        line.value = str_trim(str_take_line(&text));
+        if (line.value.size && line.value.data[0] != '#' && (problem = add_pattern(&line)))
+            return arena_format(arena, "%s:%zu: %s", path, number, problem).data;
+    }
+    return NULL;
+}
+
+static bool read_status(struct str text, int *status)
+{
+    uint64_t number = 0;
+    bool good = str_to_number(str_trim(text), 999, &number) && number >= 100;
+    *status = (int)number;
+    return good;
+}
+
+const char *add_accepted(const struct assignment *assignment)
+{
+    struct rules *rules = &assignment->settings->rules;
+    pattern_array *patterns = &rules->patterns[PATTERNS_ACCEPT];
+    size_t equals = str_find_last(assignment->value, '=');
+    struct str codes = str_skip(assignment->value, equals + 1);
+    const char *usage = "RE=CODES, such as 'example\\.org=403,500-599'";
+    const char *problem = codes.size ? patterns_add(patterns, arena_of(assignment),
+                                                    str_head(assignment->value, equals))
+                                     : expected(assignment, usage);
+    while (!problem && codes.size) {
+        struct str last = str_take_until(&codes, ','), first = str_take_until(&last, '-');
+        struct accepted_range range = {.pattern = patterns->items[patterns->count - 1]};
+        if (!read_status(first, &range.first) ||
+            !read_status(last.size ? last : first, &range.last) || range.last < range.first)
+            problem = expected(assignment, usage);
+        array_push(&rules->accepted, range);
+    }
+    return problem;
+}
+
+const char *set_severity(const struct assignment *assignment)
+{
+    struct str level = assignment->value, name = str_trim(str_take_until(&level, '='));
+    enum kind kind;
+    if (!kind_find(name, &kind)) {
+        for (size_t i = 0; i < KIND_COUNT; i++)
+            if (str_distance(name, str_from(kinds[i].name), 2) <= 2)
+                return arena_format(arena_of(assignment), "unknown kind '%.*s'; did you mean '%s'?",
+                                    STR_ARG(name), kinds[i].name)
+                    .data;
+        return arena_format(arena_of(assignment), "unknown kind '%.*s'; --help lists them",
+                            STR_ARG(name))
+            .data;
+    }
+    for (enum severity severity = 0; severity < SEVERITY_COUNT; severity++) {
+        if (str_is(str_trim(level), severity_names[severity])) {
+            assignment->settings->rules.severities[kind] = severity;
+            return NULL;
+        }
+    }
+    return expected(assignment, "KIND=error, KIND=warning or KIND=off");
+}
+
+static const char *read_format(const struct assignment *assignment, struct str name,
+                               const struct format **found)
+{
+    struct buffer message = {0};
+    for (*found = formats; (*found)->name; ++*found)
+        if (str_is(name, (*found)->name))
+            return NULL;
+    buffer_format(&message, "unknown format '%.*s'; there are", STR_ARG(name));
+    for (const struct format *format = formats; format->name; format++)
+        buffer_format(&message, " %s%s", format->name, format[1].name ? "," : "");
+    return buffer_finish(&message, arena_of(assignment)).data;
+}
+
+const char *set_format(const struct assignment *assignment)
+{
+    return read_format(assignment, assignment->value, &assignment->settings->output.format);
+}
+
+static const char *read_output(const struct assignment *assignment, struct str text,
+                               const char **file)
+{
+    *file = NULL;
+    return str_is(text, "-") ? NULL : read_path(assignment, text, file);
+}
+
+const char *set_output(const struct assignment *assignment)
+{
+    return read_output(assignment, assignment->value, &assignment->settings->output.file);
+}
+
+const char *add_report(const struct assignment *assignment)
+{
+    struct output output = {0};
+    struct str file = assignment->value, name = str_take_until(&file, ':');
+    const char *problem = file.size ? read_format(assignment, name, &output.format)
+                                    : expected(assignment, "FORMAT:FILE, such as html:links.html");
+    if (!problem)
+        problem = read_output(assignment, file, &output.file);
+    array_push(&assignment->settings->reports, output);
+    return problem;
+}
+
+/* A stranger's configuration must not turn the check into a flood. */
+static const char *read_number(const struct assignment *assignment, unsigned least, unsigned most)
+{
+    if (assignment->provenance->is_untrusted)
+        most = MOST_UNTRUSTED;
+    uint64_t number;
+    if (!str_to_number(assignment->value, most, &number) || number < least)
+        return expected(
+            assignment,
+            arena_format(arena_of(assignment), "a whole number from %u to %u", least, most).data);
+    MEMBER(unsigned, assignment) = (unsigned)number;
+    return NULL;
+}
+
+const char *set_count(const struct assignment *assignment)
+{
+    return read_number(assignment, 1, MOST_COUNTED);
+}
+
+const char *set_retries(const struct assignment *assignment)
+{
+    return read_number(assignment, 0, MOST_RETRIES);
+}
+
+const char *set_duration(const struct assignment *assignment)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"ms", 0.001}, {"s", 1},      {"m", 60}, {"h", 3600},
+                 {"d", 86400},  {"w", 604800}, {"", 1}};
+    struct str text = assignment->value;
+    size_t unit = 0;
+    while (!str_take_suffix(&text, units[unit].name))
+        unit++;
+    struct str fraction = text, whole = str_take_until(&fraction, '.');
+    uint64_t number = 0;
+    if ((whole.size ? !str_to_number(whole, 100000000, &number) : !fraction.size) ||
+        (fraction.size && !str_is_digits(fraction)))
+        return expected(assignment, "seconds, or a time such as 1.5s, 30m, 12h or 7d");
+    double part = 0;
+    for (size_t i = fraction.size; i > 0; i--)
+        part = (part + (fraction.data[i - 1] - '0')) / 10;
+    MEMBER(double, assignment) = ((double)number + part) * units[unit].seconds;
+    return NULL;
+}
+
+const char *set_time_limit(const struct assignment *assignment)
+{
+    const char *problem = set_duration(assignment);
+    double seconds = MEMBER(double, assignment);
+    return problem || (seconds > 0 && seconds <= 604800)
+               ? problem
+               : expected(assignment, "a time above zero and up to a week");
+}
+
+const char *set_user_agent(const struct assignment *assignment)
+{
+    assignment->settings->net.user_agent = assignment->value.data;
+    return str_find_any(assignment->value, "\r\n") < assignment->value.size ? "it has a line break"
+                                                                            : NULL;
+}
+
+/* The value may be a secret, so no message quotes it. */
+const char *add_header(const struct assignment *assignment)
+{
+    struct header header = {.value = assignment->value};
+    bool valid =
+        read_prefix(assignment, str_trim(str_take_until(&header.value, '=')), &header.prefix);
+    header.name = str_trim(str_take_until(&header.value, ':'));
+    header.value = str_trim(header.value);
+    for (size_t i = 0; i < header.name.size; i++)
+        valid &= ascii_is_alnum(header.name.data[i]) || ascii_is_one_of(header.name.data[i], "-_.");
+    if (!valid || !header.name.size || !header.value.size)
+        return "expected PREFIX=NAME:VALUE, such as 'https://example.org/=Authorization:Bearer "
+               "$TOKEN'";
+    header_array *headers = &assignment->settings->net.headers;
+    ARRAY_EACH (other, headers) {
+        if (str_equal_nocase(other->name, header.name) &&
+            url_same_origin(&other->prefix, &header.prefix) &&
+            str_equal(other->prefix.path, header.prefix.path)) {
+            *other = header;
+            return NULL;
+        }
+    }
+    array_push(headers, header);
+    return NULL;
+}

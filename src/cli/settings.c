@@ -1,0 +1,175 @@
+#include "cli/settings.h"
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+void settings_init(struct settings *settings)
+{
+    *settings = (struct settings){
+        .output.format = formats,
+        .net =
+            {
+                .timeout = 20,
+                .retries = 2,
+                .max_time = 900,
+                .connections = 64,
+                .host_connections = 4,
+                .cache_age = 24 * 3600,
+                .user_agent = "anchorwatch/" PACKAGE_VERSION " (link checker)",
+            },
+    };
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        settings->rules.severities[i] = kinds[i].severity;
+}
+
+void settings_free(struct settings *settings)
+{
+    for (size_t i = 0; i < PATTERNS_COUNT; i++)
+        patterns_free(&settings->rules.patterns[i]);
+    array_free(&settings->rules.accepted);
+    array_free(&settings->reports);
+    array_free(&settings->maps);
+    table_free(&settings->own_files);
+    array_free(&settings->net.headers);
+    arena_free(&settings->arena);
+}
+
+static const char *find_build(struct arena *arena, const char *start)
+{
+    static const char *const usual[] = {"_build/html",     "build/html",      "docs/_build/html",
+                                        "docs/build/html", "doc/_build/html", "doc/build/html"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        const char *path = path_join(arena, str_from(start), str_from(usual[i])).data;
+        if (file_is_folder(path))
+            return path;
+    }
+    return NULL;
+}
+
+static bool has_file(struct settings *settings, const char *name)
+{
+    return file_is_regular(
+        path_join(&settings->arena, str_from(settings->folder), str_from(name)).data);
+}
+
+static bool finish_folder(struct settings *settings)
+{
+    if (!settings->folder) {
+        settings->folder = find_build(&settings->arena, "");
+        if (!settings->folder)
+            return log_failure("found no _build/html or build/html here or under docs/ or doc/; "
+                               "run 'make html' first, or name the built folder");
+        if (!settings->quiet)
+            log_note("checking %s", settings->folder);
+    }
+    struct stat status;
+    if (stat(settings->folder, &status) != 0)
+        return log_failure("cannot open the folder %s: %s%s", settings->folder, strerror(errno),
+                           errno == ENOENT ? "; check the path, or run 'make html' first" : "");
+    if (!S_ISDIR(status.st_mode))
+        return log_failure("%s is not a folder; name the folder that holds the built pages",
+                           settings->folder);
+    /* Sources may hold templates and a build, which would pass for a site with broken links. */
+    if ((has_file(settings, "conf.py") || has_file(settings, "source/conf.py")) &&
+        !has_file(settings, "index.html")) {
+        const char *build = find_build(&settings->arena, settings->folder);
+        return log_failure("%s holds Sphinx sources, not built HTML pages; %s%s", settings->folder,
+                           build ? "name the built folder, "
+                                 : "run 'make html', and name the folder that it writes",
+                           build ? build : "");
+    }
+    return true;
+}
+
+/* Replaces $NAME and ${NAME}; $$ is a dollar sign. No message shows the value. */
+static bool expand_header(struct arena *arena, struct header *header)
+{
+    struct buffer value = {0};
+    const char *unset = NULL;
+    for (struct str rest = header->value; rest.size && !unset;) {
+        bool has_sign = str_contains(rest, "$");
+        buffer_add(&value, str_take_until(&rest, '$'));
+        size_t braces = str_starts(rest, "{"), end = braces;
+        while (ascii_is_alpha(str_at(rest, end)) || str_at(rest, end) == '_' ||
+               (end > braces && ascii_is_digit(str_at(rest, end))))
+            end++;
+        if (end == braces || (braces && str_at(rest, end) != '}')) {
+            str_take_prefix(&rest, "$");
+            buffer_add_text(&value, has_sign ? "$" : "");
+            continue;
+        }
+        const char *name = arena_copy(arena, str_skip(str_head(rest, end), braces)).data,
+                   *found = getenv(name);
+        unset = found ? NULL : name;
+        buffer_add(&value, str_trim(str_from(found)));
+        rest = str_skip(rest, end + braces);
+    }
+    header->value = buffer_finish(&value, arena);
+    if (unset)
+        return log_failure(
+            "--header %.*s: the environment variable %s is not set (write $$ for a dollar sign)",
+            STR_ARG(header->name), unset);
+    return str_find_any(header->value, "\r\n") == header->value.size ||
+           log_failure("--header %.*s: the value has a line break", STR_ARG(header->name));
+}
+
+static bool finish_network(struct settings *settings)
+{
+    ARRAY_EACH (header, &settings->net.headers)
+        if (!expand_header(&settings->arena, header))
+            return false;
+    const char *cacert = settings->net.cacert;
+    struct str contents;
+    int error = cacert ? file_load(&settings->arena, cacert, &contents) : 0;
+    if (error)
+        return log_failure("--cacert %s: %s", cacert, file_error(error));
+    return !cacert || str_contains(contents, "CERTIFICATE-----") ||
+           log_failure("--cacert %s: it holds no certificate in PEM form", cacert);
+}
+
+/* Adds a file to those that the run uses. Two uses of one would lose what it holds. */
+static bool claim(struct settings *settings, const char *file)
+{
+    if (!file || str_starts(str_from(file), "/dev/"))
+        return true;
+    struct str real = path_real(&settings->arena, file);
+    if (!real.size)
+        real = path_normalize(
+            &settings->arena,
+            path_join(&settings->arena, path_real(&settings->arena, "."), str_from(file)));
+    return table_add(&settings->own_files, real, NULL) ||
+           log_failure("%s is named for two things; give each a file of its own", file);
+}
+
+static bool finish_outputs(struct settings *settings)
+{
+    array_push(&settings->reports, settings->output);
+    ARRAY_EACH (output, &settings->reports) {
+        if (output->format->write == report_patch && !settings->source_folder)
+            return log_failure("the patch report needs --source-dir, the folder with conf.py");
+        if (!claim(settings, output->file))
+            return false;
+    }
+    return claim(settings, settings->net.cache) && claim(settings, settings->config) &&
+           claim(settings, settings->new_baseline ? settings->new_baseline : settings->baseline);
+}
+
+bool settings_finish(struct settings *settings)
+{
+    if (settings->redirects && !settings->against)
+        return log_failure(
+            "--write-redirects needs --against, the earlier build whose links are to be kept");
+    if (settings->source_folder && !file_is_folder(settings->source_folder))
+        return log_failure("--source-dir %s: no such folder; name the one with conf.py",
+                           settings->source_folder);
+    ARRAY_EACH (map, &settings->maps)
+        if (map->folder && !file_is_folder(map->folder))
+            return log_failure("--map: %s is neither a folder nor an http or https URL",
+                               map->folder);
+    return finish_outputs(settings) && (settings->offline || finish_network(settings)) &&
+           finish_folder(settings);
+}

@@ -1,0 +1,62 @@
+#include "report/causes.h"
+
+static bool has_one_href(const struct finding *finding)
+{
+    const struct occurrence *first = finding->occurrences.items;
+    struct str href = first->link->href;
+    ARRAY_EACH (occurrence, &finding->occurrences)
+        if (!str_equal(occurrence->link->href, href))
+            return false;
+    /* Two documents that both get "#usage" wrong have made two mistakes. */
+    return first->link->fact &&
+           !(str_starts(href, "#") && (first->source || first->after_markup_error));
+}
+
+static struct cause classify(const struct finding *finding)
+{
+    if (finding->kind == KIND_REMOVED_ANCHOR)
+        return (struct cause){.type = CAUSE_PAGE, .subject = finding_target_page(finding)};
+    if (finding->kind == KIND_UNVERIFIED &&
+        (str_starts(finding->message, "not checked") || str_starts(finding->message, "given up")))
+        return (struct cause){.type = CAUSE_RUN, .subject = finding->message};
+    if (has_one_href(finding))
+        return (struct cause){.type = CAUSE_HREF,
+                              .subject = finding->occurrences.items[0].link->href};
+    return (struct cause){.type = CAUSE_TARGET, .subject = finding->target};
+}
+
+cause_array causes_find(struct arena *arena, const struct findings *findings)
+{
+    cause_array causes = {0};
+    struct table by_key = {0};
+    ARRAY_EACH (each, &findings->list) {
+        const struct finding *finding = *each;
+        struct cause fresh = classify(finding);
+        struct str key = arena_concat(
+            arena, (struct str){(const char[]){(char)finding->kind, (char)fresh.type}, 2},
+            fresh.subject);
+        struct table_entry *entry = table_enter(&by_key, key, NULL);
+        if (!entry->value) {
+            entry->value = arena_duplicate(arena, &fresh, sizeof(fresh));
+            array_push(&causes, entry->value);
+        }
+        struct cause *cause = entry->value;
+        array_push(&cause->findings, finding);
+        cause->occurrences += finding->occurrences.count;
+    }
+    table_free(&by_key);
+    ARRAY_EACH (each, &causes) {
+        if ((*each)->findings.count == 1) {
+            (*each)->type = CAUSE_TARGET;
+            (*each)->subject = (*each)->findings.items[0]->target;
+        }
+    }
+    return causes;
+}
+
+void causes_free(cause_array *causes)
+{
+    ARRAY_EACH (cause, causes)
+        array_free(&(*cause)->findings);
+    array_free(causes);
+}

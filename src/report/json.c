@@ -1,0 +1,104 @@
+/* The report for scripts. It holds no time, so the same site always gives the same bytes.
+ * Each occurrence is written as soon as it is made, on a line of its own. */
+#include "base/json.h"
+#include "report/report.h"
+
+static json_t *summary_of(const struct result *result)
+{
+    const struct tally *tally = &result->tally;
+    json_t *summary = json_object(), *reasons = json_object();
+    json_put_number(summary, "pages", result->pages);
+    json_put_number(summary, "links", tally->links);
+    json_put_number(summary, "external", table_count(&tally->external));
+    json_put_number(summary, "skipped", tally_skipped(tally));
+    json_put_number(summary, "errors", result->counts[SEVERITY_ERROR]);
+    json_put_number(summary, "warnings", result->counts[SEVERITY_WARNING]);
+    json_put(summary, "complete", json_boolean(result->complete));
+    for (size_t i = 0; i < SKIP_COUNT; i++)
+        if (table_count(&tally->skipped[i]))
+            json_put_number(reasons, skip_names[i], table_count(&tally->skipped[i]));
+    json_put(summary, "skipped_by", reasons);
+    json_put_number(summary, "unchecked_fragments", table_count(&tally->unchecked_fragments));
+    json_put_number(summary, "excluded_pages", tally->excluded_pages);
+    json_put_number(summary, "off", result->counts[SEVERITY_OFF]);
+    json_put_number(summary, "known", result->known);
+    json_put_number(summary, "fixed", result->fixed.count);
+    return summary;
+}
+
+static json_t *occurrence_of(const struct occurrence *occurrence)
+{
+    const struct link *link = occurrence->link;
+    json_t *object = json_object();
+    json_put_str(object, "page", occurrence->page);
+    json_put_number(object, "line", occurrence->line ? occurrence->line : 1);
+    json_put_str(object, "href", link->href);
+    if (link->symbol.size)
+        json_put_str(object, "symbol", link->symbol);
+    if (occurrence->source) {
+        json_t *source = json_object();
+        json_put_str(source, "file", occurrence->source->file);
+        if (occurrence->source->line)
+            json_put_number(source, "line", occurrence->source->line);
+        json_put(object, "source", source);
+    }
+    if (report_origin(occurrence))
+        json_put_text(object, "origin", occurrence->origin == ORIGIN_THEME ? "theme" : "generated");
+    if (link->suggestion) {
+        json_t *suggestion = json_object();
+        json_put_str(suggestion, "target", link->suggestion->target);
+        json_put_str(suggestion, "reason", link->suggestion->reason);
+        json_put(suggestion, "certain", json_boolean(link->suggestion->certain));
+        json_put_str(suggestion, "href", link->suggestion->href);
+        json_put(object, "suggestion", suggestion);
+    }
+    return object;
+}
+
+static void add_finding(struct buffer *out, const struct finding *finding)
+{
+    buffer_format(out, "  {\"kind\": \"%s\", \"severity\": \"%s\", \"target\": ",
+                  kinds[finding->kind].name, severity_names[finding->severity]);
+    json_write(out, json_from_str(finding->target), 0);
+    buffer_add_text(out, ", \"message\": ");
+    json_write(out, json_from_str(finding->message), 0);
+    if (finding->status)
+        buffer_format(out, ", \"status\": %d", finding->status);
+    buffer_add_text(out, ", \"occurrences\": [");
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        buffer_add_text(out, occurrence == finding->occurrences.items ? "\n   " : ",\n   ");
+        json_write(out, occurrence_of(occurrence), 0);
+    }
+    buffer_add_text(out, "]}");
+}
+
+static json_t *fixed_of(const struct result *result)
+{
+    json_t *list = json_array();
+    ARRAY_EACH (each, &result->fixed) {
+        json_t *entry = json_object();
+        json_put_text(entry, "kind", kinds[(*each)->kind].name);
+        json_put_str(entry, "target", (*each)->target);
+        json_put_str(entry, (*each)->in_content ? "page" : "href", (*each)->place);
+        json_append(list, entry);
+    }
+    return list;
+}
+
+void report_json(struct report *report, struct buffer *out)
+{
+    const struct result *result = report->result;
+    buffer_add_text(out, "{\"version\": 1,\n \"summary\": ");
+    json_write(out, summary_of(result), 0);
+    buffer_add_text(out, ",\n \"findings\": [");
+    ARRAY_EACH (finding, &result->findings.list) {
+        buffer_add_text(out, finding == result->findings.list.items ? "\n" : ",\n");
+        add_finding(out, *finding);
+    }
+    buffer_add_char(out, ']');
+    if (result->fixed.count) {
+        buffer_add_text(out, ",\n \"fixed\": ");
+        json_write(out, fixed_of(result), 0);
+    }
+    buffer_add_text(out, "}\n");
+}

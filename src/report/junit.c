@@ -1,0 +1,70 @@
+/* JUnit XML, as GitLab and Jenkins read it: one test case a finding. */
+#include "report/report.h"
+
+#include "base/utf8.h"
+
+static void add_xml(struct buffer *out, struct str text)
+{
+    struct buffer visible = {0};
+    utf8_add_visible(&visible, text);
+    for (size_t i = 0; i < visible.size; i++) {
+        if (ascii_is_one_of(visible.data[i], "<>&\"'"))
+            buffer_format(out, "&#%d;", visible.data[i]);
+        else
+            buffer_add_char(out, visible.data[i]);
+    }
+    buffer_free(&visible);
+}
+
+static void add_attribute(struct buffer *out, const char *name, struct str value)
+{
+    buffer_format(out, " %s=\"", name);
+    add_xml(out, value);
+    buffer_add_char(out, '"');
+}
+
+static void add_case(struct report *report, struct buffer *out, const struct finding *finding)
+{
+    const char *outcome = report_fails(report, finding) ? "failure" : "skipped";
+    buffer_format(out, "<testcase classname=\"anchorwatch.%s\"", kinds[finding->kind].name);
+    add_attribute(out, "name", finding->target);
+    add_attribute(out, "file", report_place(report, finding, finding->occurrences.items).path);
+    buffer_format(out, "><%s", outcome);
+    add_attribute(out, "message", finding->message);
+    buffer_add_char(out, '>');
+    bool theme_listed = false;
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        if (!report_lists(occurrence, &theme_listed))
+            continue;
+        struct report_place place = report_place(report, finding, occurrence);
+        add_xml(out, place.path);
+        if (place.line)
+            buffer_format(out, ":%u", (unsigned)place.line);
+        buffer_add_text(out, ": ");
+        add_xml(out, report_describe(report, finding, occurrence));
+        buffer_add_char(out, '\n');
+    }
+    buffer_format(out, "</%s></testcase>\n", outcome);
+}
+
+void report_junit(struct report *report, struct buffer *out)
+{
+    const struct result *result = report->result;
+    size_t count = result->findings.list.count, failures = 0;
+    ARRAY_EACH (finding, &result->findings.list)
+        failures += report_fails(report, *finding);
+    buffer_format(out,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+                  "<testsuite name=\"anchorwatch\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" "
+                  "skipped=\"%zu\" time=\"%.3f\">\n",
+                  count + 1, failures, !result->complete, count - failures, result->seconds);
+    /* Jenkins takes a report without any case for a failure. */
+    buffer_format(out,
+                  "<testcase classname=\"anchorwatch\" name=\"the check finished\">%s<system-out>",
+                  result->complete ? "" : "<error message=\"the check did not finish\"/>");
+    report_add_summary(result, out);
+    buffer_add_text(out, "</system-out></testcase>\n");
+    ARRAY_EACH (finding, &result->findings.list)
+        add_case(report, out, *finding);
+    buffer_add_text(out, "</testsuite>\n</testsuites>\n");
+}

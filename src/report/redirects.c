@@ -1,0 +1,149 @@
+#include "report/redirects.h"
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "base/percent.h"
+#include "report/template.h"
+#include "site/forwards.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+struct writer {
+    struct tree *tree;
+    struct str folder;
+    struct arena arena;
+    size_t stubs, anchors, unplaced;
+    bool failed;
+};
+
+/* Whether a path is free or holds a file of ours. *map gets that file's map, or NULL. */
+static bool may_write(struct writer *writer, const char *path, json_t **map)
+{
+    struct stat status;
+    struct str contents;
+    *map = NULL;
+    if (lstat(path, &status) != 0 && errno == ENOENT)
+        return true;
+    if (file_load(&writer->arena, path, &contents) == 0 && (*map = forwards_parse(contents)))
+        return true;
+    writer->failed = true;
+    return log_failure("not overwriting %s, which anchorwatch did not write", path);
+}
+
+static bool write_file(struct writer *writer, const char *path, const unsigned char *template,
+                       const struct str *values)
+{
+    struct buffer contents = {0};
+    template_fill(&contents, template, values);
+    int error = file_write(path, buffer_str(&contents));
+    buffer_free(&contents);
+    writer->failed |= error != 0;
+    return !error || log_failure("cannot write %s: %s", path, file_error(error));
+}
+
+static struct str script_text(struct writer *writer, json_t *value)
+{
+    struct buffer text = {0};
+    json_write_for_script(&text, value, JSON_INDENT(1) | JSON_SORT_KEYS);
+    return buffer_finish(&text, &writer->arena);
+}
+
+static void add_move(struct writer *writer, json_t *map, const struct link *link, struct str href)
+{
+    json_t *id = json_from_str(link->id);
+    json_put_str(map, json_string_value(id), percent_encode(&writer->arena, href, ""));
+    json_decref(id);
+}
+
+static void write_stub(struct writer *writer, const struct finding *finding)
+{
+    const struct suggestion *home = NULL;
+    ARRAY_EACH (occurrence, &finding->occurrences)
+        if (!occurrence->link->id.size)
+            home = occurrence->link->suggestion;
+    const char *path = path_join(&writer->arena, writer->folder, finding->target).data;
+    json_t *old;
+    writer->unplaced += !home;
+    if (!home || !may_write(writer, path, &old))
+        return;
+    json_t *map = old ? old : json_object();
+    ARRAY_EACH (occurrence, &finding->occurrences)
+        if (occurrence->link->id.size && occurrence->link->suggestion)
+            add_move(writer, map, occurrence->link, occurrence->link->suggestion->href);
+    /* With these signs encoded, the link is safe in an attribute as it is. */
+    struct str href = percent_encode(&writer->arena, home->href, "\"'<>&");
+    struct str values[] = {STR(FORWARDS_SIGNATURE), script_text(writer, map),
+                           script_text(writer, json_from_str(href)), href, href};
+    writer->stubs += write_file(writer, path, template_stub, values);
+}
+
+/* Adds an anchor to the script's map, whose links are from the root. */
+static void add_anchor(struct writer *writer, json_t *pages, const struct finding *finding)
+{
+    const struct occurrence *occurrence = finding->occurrences.items;
+    const struct suggestion *suggestion = occurrence->link->suggestion;
+    const struct node *page = tree_find(writer->tree, writer->tree->root, occurrence->page);
+    /* A stub that someone else wrote would not load the script. */
+    if (!suggestion || !page || !page->page || page->page->refresh) {
+        writer->unplaced++;
+        return;
+    }
+    struct url base = {.path = arena_concat(
+                           &writer->arena, STR("/"),
+                           percent_encode(&writer->arena, page->path, PERCENT_FILE_NAME))},
+               url;
+    struct str href = suggestion->href;
+    if (url_parse(&writer->arena, &base, href, &url) && url.scheme == URL_LOCAL)
+        href = arena_format(&writer->arena, ".%.*s%s%.*s", STR_ARG(url.path),
+                            url.has_fragment ? "#" : "", STR_ARG(url.fragment));
+    json_t *name = json_from_str(page->path);
+    if (!json_is_object(json_object_get(pages, json_string_value(name))))
+        json_put(pages, json_string_value(name), json_object());
+    writer->anchors++;
+    add_move(writer, json_object_get(pages, json_string_value(name)), occurrence->link, href);
+    json_decref(name);
+}
+
+/* What an earlier script forwards is no longer a finding, so its map is carried over. */
+static void write_script(struct writer *writer, const struct findings *findings)
+{
+    const char *path =
+        path_join(&writer->arena, writer->folder, STR("_static/" FORWARDER_NAME)).data;
+    json_t *pages = json_object(), *old;
+    ARRAY_EACH (finding, &findings->list)
+        if ((*finding)->kind == KIND_REMOVED_ANCHOR)
+            add_anchor(writer, pages, *finding);
+    if (!writer->anchors || !may_write(writer, path, &old)) {
+        writer->anchors = 0;
+        json_decref(pages);
+        return;
+    }
+    if (old) {
+        json_object_update_recursive(old, pages);
+        json_decref(pages);
+    }
+    if (!write_file(
+            writer, path, template_forwarder,
+            (struct str[]){STR(FORWARDS_SIGNATURE), script_text(writer, old ? old : pages)}))
+        writer->anchors = 0;
+}
+
+bool redirects_write(const struct findings *findings, struct tree *tree, const char *folder,
+                     bool quiet)
+{
+    struct writer writer = {.tree = tree, .folder = str_from(folder)};
+    ARRAY_EACH (finding, &findings->list)
+        if ((*finding)->kind == KIND_REMOVED_PAGE)
+            write_stub(&writer, *finding);
+    write_script(&writer, findings);
+    if (!quiet)
+        log_note("redirects in %s: pages %zu, anchors %zu; left without one: %zu", folder,
+                 writer.stubs, writer.anchors, writer.unplaced);
+    if (!quiet && writer.anchors)
+        log_note("in conf.py, add that folder to html_extra_path, and \"" FORWARDER_NAME
+                 "\" to html_js_files");
+    arena_free(&writer.arena);
+    return !writer.failed;
+}

@@ -1,0 +1,70 @@
+/* The formats. Each is one small file that reads the same result and adds to a buffer. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "check/baseline.h"
+#include "check/tally.h"
+
+struct result {
+    struct findings findings; /* sorted */
+    struct tally tally;
+    size_t pages;
+    size_t counts[SEVERITY_COUNT]; /* of findings; those that are off are not among `findings` */
+    size_t known;                  /* findings in the baseline, which are not among them either */
+    ARRAY(const struct baseline_entry *) fixed;
+    bool complete;
+    double seconds;
+};
+
+struct report {
+    const struct result *result;
+    const char *folder;            /* that was checked */
+    const char *source_folder;     /* or NULL */
+    const char *file;              /* where this report goes; NULL for standard output */
+    const struct table *own_files; /* the real paths of the reports and the like */
+    bool strict, color, verbose, quiet;
+    struct arena arena; /* lasts until the report is written */
+    struct table paths; /* for report_place() */
+};
+
+typedef void report_writer(struct report *report, struct buffer *out);
+
+struct format {
+    const char *name;
+    report_writer *write;
+};
+
+/* Ends with a row of NULLs. */
+extern const struct format formats[];
+
+report_writer report_text, report_json, report_markdown, report_github, report_sarif, report_junit,
+    report_html, report_sphinx, report_patch;
+
+/* Writes a report whole or not at all. It logs why it failed. */
+bool report_write(struct report report, const struct format *format);
+
+/* What the formats share: */
+
+struct report_place {
+    struct str path;
+    uint32_t line; /* 0 if it is not known */
+};
+
+/* The file to mend, from the working folder: the source if there is one, or else the built page. */
+struct report_place report_place(struct report *report, const struct finding *finding,
+                                 const struct occurrence *occurrence);
+
+/* A fault in the theme has one cause, however many pages show it, so lists of places name it once.
+ * Start with *theme_listed false for each finding. */
+bool report_lists(const struct occurrence *occurrence, bool *theme_listed);
+
+bool report_fails(const struct report *report, const struct finding *finding);
+/* Where a link comes from if that is not plain, such as "from the theme"; or NULL. */
+const char *report_origin(const struct occurrence *occurrence);
+/* One line on an occurrence, with its symbol and suggestion and with nothing but visible text. */
+struct str report_describe(struct report *report, const struct finding *finding,
+                           const struct occurrence *occurrence);
+/* "704 pages, 151,000 links: 1 error, ..." */
+void report_add_summary(const struct result *result, struct buffer *out);
+
+#endif

@@ -1,0 +1,23 @@
+/* The files that reports are made from. The build compiles them in from report.html, stub.html and
+ * forwarder.js beside this header. */
+#ifndef REPORT_TEMPLATE_H
+#define REPORT_TEMPLATE_H
+
+#include "base/buffer.h"
+
+extern const unsigned char template_report[], template_stub[], template_forwarder[];
+
+/* Adds a template, with each "@@" in it replaced by the next of the values, which must be escaped.
+ */
+static inline void template_fill(struct buffer *out, const unsigned char *template,
+                                 const struct str *values)
+{
+    struct str rest = str_from((const char *)template);
+    for (size_t gap; (gap = str_find(rest, "@@")) < rest.size; rest = str_skip(rest, gap + 2)) {
+        buffer_add(out, str_head(rest, gap));
+        buffer_add(out, *values++);
+    }
+    buffer_add(out, rest);
+}
+
+#endif
