@@ -23,12 +23,28 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])
 
 dnl The oldest versions that have every call in use: curl_multi_poll, PCRE2_MATCH_INVALID_UTF,
 dnl json_object_update_recursive, SQLite's trusted_schema and the final XXH3.
-PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9.10 libcurl >= 7.68 libpcre2-8 >= 10.34 zlib >= 1.2.11
+PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9.10 libpcre2-8 >= 10.34 zlib >= 1.2.11
     jansson >= 2.13 sqlite3 >= 3.31])
+PKG_CHECK_MODULES([CURL], [libcurl >= 7.68])
 dnl xxHash is used as a header alone.
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8.0])
 PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+dnl src/net/libcurl.h says why libcurl is not linked by default.
+AC_ARG_ENABLE([linked-curl], [AS_HELP_STRING([--enable-linked-curl],
+    [link libcurl, instead of loading it when the first request is due])])
+PKG_CHECK_VAR([CURL_LIBDIR], [libcurl], [libdir])
+curl_name=
+for name in libcurl.so.4 libcurl.4.dylib; do
+    AS_IF([test -f "$CURL_LIBDIR/$name"], [curl_name=$name])
+done
+AS_IF([test "$enable_linked_curl" = yes || test -z "$curl_name"],
+    [AC_DEFINE([LINKED_CURL])
+     LIBS="$CURL_LIBS $LIBS"],
+    [AC_DEFINE_UNQUOTED([LIBCURL_FOLDER], ["$CURL_LIBDIR"])
+     AC_DEFINE_UNQUOTED([LIBCURL_NAME], ["$curl_name"])
+     AC_SEARCH_LIBS([dlopen], [dl])])
 
 AM_PATH_PYTHON([3.8], [], [:])
 AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])

@@ -4,17 +4,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-char *buffer_reserve(struct buffer *buffer, size_t more)
+char *buffer_grow(struct buffer *buffer, size_t more)
 {
-    if (!buffer->data || more > buffer->capacity - buffer->size) {
-        if (more > SIZE_MAX / 4 || buffer->size > SIZE_MAX / 4)
-            memory_exhausted();
-        size_t needed = buffer->size + more;
-        size_t usual = buffer->capacity + buffer->capacity / 2 + 128;
-        buffer->capacity = needed > usual ? needed : usual;
-        buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
-    }
+    if (more > SIZE_MAX / 4 || buffer->size > SIZE_MAX / 4)
+        memory_exhausted();
+    size_t needed = buffer->size + more;
+    size_t usual = buffer->capacity + buffer->capacity / 2 + 128;
+    buffer->capacity = needed > usual ? needed : usual;
+    buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
     return buffer->data + buffer->size;
+}
+
+char *buffer_reset_aligned(struct buffer *buffer, size_t size)
+{
+    enum {
+        MEMORY_PAGE = 4096
+    };
+    if (!buffer->data || size > buffer->capacity || (uintptr_t)buffer->data % MEMORY_PAGE) {
+        void *data = NULL;
+        free(buffer->data);
+        buffer->capacity = size + size / 4 + 1;
+        if (posix_memalign(&data, MEMORY_PAGE, buffer->capacity) != 0)
+            memory_exhausted();
+        buffer->data = data;
+    }
+    buffer->size = 0;
+    return buffer->data;
 }
 
 void buffer_format(struct buffer *buffer, const char *format, ...)

@@ -9,8 +9,19 @@ struct buffer {
     size_t size, capacity;
 };
 
+char *buffer_grow(struct buffer *buffer, size_t more) __attribute__((returns_nonnull));
+
 /* Makes room for `more` bytes and returns where they go. The caller adds to `size`. */
-char *buffer_reserve(struct buffer *buffer, size_t more) __attribute__((returns_nonnull));
+static inline char *buffer_reserve(struct buffer *buffer, size_t more)
+{
+    if (!buffer->data || more > buffer->capacity - buffer->size)
+        return buffer_grow(buffer, more);
+    return buffer->data + buffer->size;
+}
+
+/* Empties the buffer and makes room for `size` bytes at the start of a memory page. The kernel
+ * copies a file into such room several times as fast as into malloc's, on some processors. */
+char *buffer_reset_aligned(struct buffer *buffer, size_t size) __attribute__((returns_nonnull));
 
 static inline void buffer_add(struct buffer *buffer, struct str text)
 {

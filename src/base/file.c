@@ -54,7 +54,7 @@ static int read_descriptor(int descriptor, struct buffer *contents)
     if (status.st_size > FILE_SIZE_LIMIT)
         return FILE_TOO_LARGE;
     size_t size = (size_t)status.st_size;
-    char *data = buffer_reserve(contents, size);
+    char *data = buffer_reset_aligned(contents, size);
     while (contents->size < size) {
         ssize_t got = read(descriptor, data + contents->size, size - contents->size);
         if (got == 0)

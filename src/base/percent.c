@@ -1,23 +1,24 @@
 #include "base/percent.h"
 
-static bool needs_encoding(char c, const char *set)
+static bool needs_encoding(char c, const char *set, bool encodes_slash)
 {
-    if (ascii_is_alnum(c) || c == '.' || c == '_' || c == '-')
+    if (ascii_is_alnum(c) || c == '.' || c == '_' || c == '-' || (c == '/' && !encodes_slash))
         return false;
     return (unsigned char)c <= ' ' || (unsigned char)c >= 0x7F || strchr(set, c);
 }
 
 struct str percent_encode(struct arena *arena, struct str text, const char *set)
 {
+    bool encodes_slash = strchr(set, '/');
     size_t count = 0;
     for (size_t i = 0; i < text.size; i++)
-        count += needs_encoding(text.data[i], set);
+        count += needs_encoding(text.data[i], set, encodes_slash);
     if (!count)
         return text;
 
     char *encoded = arena_alloc(arena, text.size + 2 * count), *out = encoded;
     for (size_t i = 0; i < text.size; i++) {
-        if (needs_encoding(text.data[i], set)) {
+        if (needs_encoding(text.data[i], set, encodes_slash)) {
             *out++ = '%';
             *out++ = "0123456789ABCDEF"[(unsigned char)text.data[i] >> 4];
             *out++ = "0123456789ABCDEF"[text.data[i] & 15];

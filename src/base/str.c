@@ -51,19 +51,6 @@ size_t str_find_nocase(struct str text, const char *needle)
     return text.size;
 }
 
-size_t str_find_any(struct str text, const char *set)
-{
-    uint64_t members[4] = {0};
-    for (const unsigned char *c = (const unsigned char *)set; *c; c++)
-        members[*c / 64] |= UINT64_C(1) << (*c % 64);
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char c = (unsigned char)text.data[i];
-        if (members[c / 64] >> (c % 64) & 1)
-            return i;
-    }
-    return text.size;
-}
-
 size_t str_find_last(struct str text, char c)
 {
     for (size_t i = text.size; i > 0; i--)

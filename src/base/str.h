@@ -37,9 +37,13 @@ static inline bool ascii_is_space(int c)
 {
     return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f';
 }
-static inline bool ascii_is_one_of(int c, const char *set)
+__attribute__((always_inline)) static inline bool ascii_is_one_of(int c, const char *set)
 {
-    return c != 0 && strchr(set, c);
+    bool found = false;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < strlen(set); i++)
+        found |= c == set[i];
+    return found;
 }
 static inline char ascii_lower(int c)
 {
@@ -132,9 +136,23 @@ bool str_ends_nocase(struct str text, const char *suffix);
 /* The searches return text.size where there is no match. */
 size_t str_find(struct str text, const char *needle);
 size_t str_find_nocase(struct str text, const char *needle);
-size_t str_find_any(struct str text, const char *set);
 size_t str_find_last(struct str text, char c);
 bool str_contains(struct str text, const char *needle);
+
+/* Inline, so that a literal set becomes a constant. */
+__attribute__((always_inline)) static inline size_t str_find_any(struct str text, const char *set)
+{
+    uint64_t members[2] = {0}; /* of ASCII */
+#pragma GCC unroll 16
+    for (size_t i = 0; i < strlen(set); i++)
+        members[set[i] / 64 % 2] |= UINT64_C(1) << set[i] % 64;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char c = (unsigned char)text.data[i];
+        if (c < 64 ? members[0] >> c & 1 : members[1] && c < 128 && members[1] >> (c - 64) & 1)
+            return i;
+    }
+    return text.size;
+}
 
 /* Whether `word` is one of the white-space-separated words of `list`, in any letter case. */
 bool str_has_word(struct str list, struct str word);

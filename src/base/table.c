@@ -49,22 +49,17 @@ void *table_get(const struct table *table, struct str key)
     return entry ? entry->value : NULL;
 }
 
-struct table_entry *table_enter_hashed(struct table *table, struct str key, uint64_t hash,
-                                       struct arena *keys)
-{
-    if (table->entries.count * 3 >= table->slot_count * 2)
-        grow(table);
-    struct table_slot *slot = probe(table, key, (uint32_t)hash);
-    if (!slot->entry) {
-        array_push(&table->entries, (struct table_entry){keys ? arena_copy(keys, key) : key, NULL});
-        *slot = (struct table_slot){(uint32_t)hash, (uint32_t)table->entries.count};
-    }
-    return &table->entries.items[slot->entry - 1];
-}
-
 struct table_entry *table_enter(struct table *table, struct str key, struct arena *keys)
 {
-    return table_enter_hashed(table, key, str_hash(key), keys);
+    uint32_t hash = (uint32_t)str_hash(key);
+    if (table->entries.count * 3 >= table->slot_count * 2)
+        grow(table);
+    struct table_slot *slot = probe(table, key, hash);
+    if (!slot->entry) {
+        array_push(&table->entries, (struct table_entry){keys ? arena_copy(keys, key) : key, NULL});
+        *slot = (struct table_slot){hash, (uint32_t)table->entries.count};
+    }
+    return &table->entries.items[slot->entry - 1];
 }
 
 bool table_add(struct table *table, struct str key, struct arena *keys)

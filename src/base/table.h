@@ -29,9 +29,6 @@ void *table_get(const struct table *table, struct str key);
  * if that is NULL, the key must outlive the table. */
 struct table_entry *table_enter(struct table *table, struct str key, struct arena *keys)
     __attribute__((returns_nonnull));
-/* The same, for a caller that has str_hash(key) already. */
-struct table_entry *table_enter_hashed(struct table *table, struct str key, uint64_t hash,
-                                       struct arena *keys) __attribute__((returns_nonnull));
 /* Uses the table as a set: true if the key is new. */
 bool table_add(struct table *table, struct str key, struct arena *keys);
 

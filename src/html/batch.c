@@ -16,16 +16,20 @@ struct batch_tag {
     size_t fact_count;
 };
 
-void batch_add(struct batch *batch, const struct token *token, uint64_t hash, struct block *block,
+void batch_add(struct batch *batch, const struct token *token, struct block *block,
                struct mark mark)
 {
+    size_t start = batch->document.size;
+    sieve_write_tag(&batch->document, token);
+    struct str written = str_skip(buffer_str(&batch->document), start);
     struct table_entry unremembered = {0}, *entry = &unremembered;
-    if (token->text.size <= LONGEST_REMEMBERED)
-        entry = table_enter_hashed(&batch->remembered, token->text, hash, &batch->memory);
-    if (!entry->value) {
+    if (written.size <= LONGEST_REMEMBERED)
+        entry = table_enter(&batch->remembered, written, &batch->memory);
+    if (entry->value) {
+        batch->document.size = start;
+    } else {
         entry->value = arena_new(&batch->memory, struct batch_tag);
         array_push(&batch->unparsed, entry->value);
-        sieve_write_tag(&batch->document, token);
     }
     array_push(&batch->places, (struct batch_place){entry->value, block, mark});
 }

@@ -21,7 +21,7 @@ struct batch {
     struct arena *arena; /* for facts and marks */
     size_t tags_parsed;  /* by libxml2, in all */
 
-    struct table remembered; /* a tag's bytes -> struct batch_tag */
+    struct table remembered; /* a tag as the sieve wrote it -> struct batch_tag */
     struct arena memory;     /* for those */
     struct buffer document;
     ARRAY(struct batch_tag *) unparsed;
@@ -31,8 +31,8 @@ struct batch {
     ARRAY(struct mark) marks;
 };
 
-/* Adds a tag to a block. `hash` is str_hash(token->text). A block's tags must come together. */
-void batch_add(struct batch *batch, const struct token *token, uint64_t hash, struct block *block,
+/* Adds a tag to a block. A block's tags must come together. */
+void batch_add(struct batch *batch, const struct token *token, struct block *block,
                struct mark mark);
 bool batch_is_full(const struct batch *batch);
 /* Fills the blocks. False if libxml2 did not report every tag. */

@@ -83,9 +83,21 @@ static void rewrite(struct buffer *out, struct str text, const char *stops, cons
     }
 }
 
+/* How much of a value needs no mending. Most need none. */
+static size_t count_plain(struct str value)
+{
+    size_t size = 0;
+    while (size < value.size && ((signed char)value.data[size] > '&' || value.data[size] == '#'))
+        size++;
+    return size;
+}
+
 void charref_mend_value(struct buffer *out, struct str value)
 {
-    rewrite(out, value, "&\"\r", "&\"\r");
+    size_t plain = count_plain(value);
+    buffer_add(out, str_head(value, plain));
+    if (plain < value.size)
+        rewrite(out, str_skip(value, plain), "&\"\r", "&\"\r");
 }
 
 void charref_mend_page(struct buffer *out, struct str page)

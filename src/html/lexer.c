@@ -103,30 +103,10 @@ static bool read_tag(struct lexer *lexer, const char *open, const char *at, stru
     return true;
 }
 
-/* Where a span's tag ends, if it is plain enough not to matter; otherwise NULL. */
-static const char *skip_plain_span(const struct lexer *lexer, const char *open)
-{
-    static const char start_tag[] = "<span class=\"", end_tag[] = "</span>";
-    if (lexer->end - open < 32)
-        return NULL;
-    if (memcmp(open, end_tag, sizeof(end_tag) - 1) == 0)
-        return open + sizeof(end_tag) - 1;
-    const char *value = open + sizeof(start_tag) - 1;
-    if (memcmp(open, start_tag, sizeof(start_tag) - 1) != 0 || memcmp(value, "problem", 7) == 0)
-        return NULL;
-    const char *close = scan_find(value, lexer->end, '"', lexer->vector);
-    return lexer->end - close >= 2 && close[1] == '>' ? close + 2 : NULL;
-}
-
 bool lexer_next(struct lexer *lexer, struct token *token)
 {
     const char *at = lexer->at, *end = lexer->end;
     while ((at = scan_find(at, end, '<', lexer->vector)) < end) {
-        const char *after = lexer->skips_spans ? skip_plain_span(lexer, at) : NULL;
-        if (after) {
-            at = after;
-            continue;
-        }
         token->is_end = end - at > 1 && at[1] == '/';
         const char *name = at + 1 + token->is_end;
         if (name < end && ascii_is_alpha(*name))

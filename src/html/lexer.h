@@ -10,7 +10,6 @@ struct lexer {
     const char *at, *end;
     bool vector;      /* see scan.h */
     bool reads_cdata; /* as in SVG; in HTML, <![CDATA[ ends at the first '>' */
-    bool skips_spans; /* pass over </span> and <span class="...">, which most tags are */
 };
 
 struct token {

@@ -27,16 +27,15 @@ static const struct element elements[] = {
     {"use", ELEMENT_OTHER, 0, HREFS},
     {"video", ELEMENT_OTHER, 0, ATTRIBUTE_BIT(SRC) | ATTRIBUTE_BIT(POSTER)},
 
-    {"body", ELEMENT_OTHER, ELEMENT_ENDS_GRAPHIC | ELEMENT_IS_UNIQUE | ELEMENT_IS_WIDGET, 0},
-    {"frameset", ELEMENT_OTHER, ELEMENT_IS_UNIQUE, 0},
-    {"head", ELEMENT_OTHER, ELEMENT_ENDS_GRAPHIC | ELEMENT_IS_UNIQUE, 0},
-    {"html", ELEMENT_OTHER, ELEMENT_IS_UNIQUE | ELEMENT_IS_WIDGET, 0},
+    {"body", ELEMENT_OTHER, ELEMENT_ENDS_GRAPHIC | ELEMENT_IS_WIDGET, 0},
+    {"head", ELEMENT_OTHER, ELEMENT_ENDS_GRAPHIC, 0},
+    {"html", ELEMENT_OTHER, ELEMENT_IS_WIDGET, 0},
     {"main", ELEMENT_MAIN, ELEMENT_IS_WIDGET, 0},
     {"template", ELEMENT_TEMPLATE, ELEMENT_IS_WIDGET, 0},
 
     {"noembed", ELEMENT_OTHER, ELEMENT_IS_RAW, 0},
     {"noframes", ELEMENT_OTHER, ELEMENT_IS_RAW, 0},
-    {"plaintext", ELEMENT_PLAINTEXT, ELEMENT_IS_RAW | ELEMENT_IS_UNIQUE, 0},
+    {"plaintext", ELEMENT_PLAINTEXT, ELEMENT_IS_RAW, 0},
     {"style", ELEMENT_OTHER, ELEMENT_IS_RAW | ELEMENT_IS_WIDGET, 0},
     {"textarea", ELEMENT_OTHER, ELEMENT_IS_RAW | ELEMENT_IS_WIDGET, 0},
     {"title", ELEMENT_OTHER, ELEMENT_IS_RAW | ELEMENT_HOLDS_HTML, 0},
@@ -51,7 +50,7 @@ static const struct element elements[] = {
     {"input", ELEMENT_OTHER, ELEMENT_IS_VOID | ELEMENT_IS_WIDGET, 0},
     {"section", ELEMENT_OTHER, ELEMENT_IS_SECTION, 0},
 
-    /* From here on, a row stands for several elements, which the sieve passes on as the first. */
+    /* A row may stand for several elements. */
     {"desc foreignobject mi mn mo ms mtext", ELEMENT_OTHER, ELEMENT_HOLDS_HTML, 0},
     {"dt h1 h2 h3 h4 h5 h6", ELEMENT_OTHER, ELEMENT_ENDS_GRAPHIC | ELEMENT_IS_SECTION, 0},
     {"button canvas dialog label nav select", ELEMENT_OTHER, ELEMENT_IS_WIDGET, 0},
@@ -107,21 +106,34 @@ const struct element *names_find_element(const struct names *names, struct str n
     return element;
 }
 
-const char *names_of_attribute(enum attribute attribute)
+struct str names_of_attribute(enum attribute attribute)
 {
-    return attribute_names[attribute].data;
+    return attribute_names[attribute];
+}
+
+static enum attribute find_attribute(struct str name)
+{
+    /* These are nine in ten. */
+    if (str_is(name, "class"))
+        return ATTRIBUTE_CLASS;
+    if (str_is(name, "href"))
+        return ATTRIBUTE_HREF;
+    if (str_is(name, "title"))
+        return ATTRIBUTE_COUNT;
+    enum attribute attribute = 0;
+    for (char first = ascii_lower(name.data[0]); attribute < ATTRIBUTE_COUNT; attribute++) {
+        struct str known = attribute_names[attribute];
+        if (known.size == name.size && known.data[0] == first && str_equal_nocase(known, name))
+            break;
+    }
+    return attribute;
 }
 
 void attributes_add(struct attributes *attributes, struct str name, struct str value)
 {
-    char first = ascii_lower(name.data[0]);
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++) {
-        struct str known = attribute_names[i];
-        if (known.size != name.size || known.data[0] != first || !str_equal_nocase(known, name))
-            continue;
-        if (!attributes_has(attributes, i))
-            attributes->values[i] = value;
-        attributes->present |= 1U << i;
-        return;
+    enum attribute attribute = find_attribute(name);
+    if (attribute != ATTRIBUTE_COUNT && !attributes_has(attributes, attribute)) {
+        attributes->values[attribute] = value;
+        attributes->present |= 1U << attribute;
     }
 }

@@ -54,7 +54,6 @@ enum element_trait {
     ELEMENT_IS_SECTION = 1 << 5,
     ELEMENT_IS_WIDGET = 1 << 6,
     ELEMENT_EMBEDS = 1 << 7,
-    ELEMENT_IS_UNIQUE = 1 << 8, /* a parser drops or misreads a second one */
 };
 
 struct element {
@@ -76,18 +75,18 @@ struct names {
 
 void names_init(struct names *names);
 
-/* The first eight bytes of a name, in lower case, as one number. */
+/* The first eight bytes of a name, in lower case, as one number: the first is its lowest. */
 static inline uint64_t names_key(struct str name)
 {
     uint64_t key = 0;
     for (size_t i = 0; i < name.size && i < 8; i++)
-        key = key << 8 | (unsigned char)ascii_lower(name.data[i]);
+        key |= (uint64_t)(unsigned char)ascii_lower(name.data[i]) << 8 * i;
     return key;
 }
 
 const struct element *names_find_element(const struct names *names, struct str name, uint64_t key)
     __attribute__((returns_nonnull));
-const char *names_of_attribute(enum attribute attribute);
+struct str names_of_attribute(enum attribute attribute);
 
 /* Notes an attribute if it is listed. Of two with one name, the first counts. */
 void attributes_add(struct attributes *attributes, struct str name, struct str value);

@@ -7,11 +7,12 @@
 #include "html/sax.h"
 #include "html/scan.h"
 #include "html/sieve.h"
+#include "html/skim.h"
 #include "html/style.h"
 #include "html/whole.h"
 
 enum {
-    TAGS_PER_RUN = 16,
+    USUAL_RUN_SIZE = 2048,
     MOST_TAGS_PER_RUN = 256
 };
 
@@ -41,12 +42,12 @@ struct parser *parser_new(enum parser_mode mode)
     return parser;
 }
 
-/* A tag's own bytes decide whether it starts a run. So two pages that differ in one place cut the
- * HTML after it in the same way again. */
-static bool starts_run(uint64_t hash, size_t tags_before)
+/* Whether a tag starts a run depends on its own bytes and on `gap`, the distance from the tag
+ * before. So two pages that differ in one place cut the HTML after it in the same way again. */
+static bool starts_run(uint64_t hash, size_t gap, size_t tags_before)
 {
     return tags_before >= MOST_TAGS_PER_RUN ||
-           (tags_before > 0 && (hash >> 32) % TAGS_PER_RUN == 0);
+           (tags_before > 0 && (hash >> 32) % USUAL_RUN_SIZE < gap);
 }
 
 /* Sieves up to the start of the next run. The block is filled when the batch is flushed. */
@@ -61,9 +62,9 @@ static struct run read_run(struct parser *parser, struct sieve *sieve)
 
     struct token token;
     for (size_t tags = 0; sieve_next(sieve, &token); tags++) {
-        uint64_t hash = str_hash(token.text);
         /* A markup error stays in one block with the link before it. */
-        if (starts_run(hash, tags) && !extract_is_markup_error(&token.attributes)) {
+        if (starts_run(str_hash(token.text), (size_t)(token.text.data - counted), tags) &&
+            !extract_is_markup_error(&token.attributes)) {
             sieve_put_back(sieve, &token);
             break;
         }
@@ -71,7 +72,7 @@ static struct run read_run(struct parser *parser, struct sieve *sieve)
         counted = token.text.data;
         bool was_in_main = sieve->nesting.main_depth > 0;
         sieve_accept(sieve, &token);
-        batch_add(&parser->batch, &token, hash, block,
+        batch_add(&parser->batch, &token, block,
                   (struct mark){
                       .line = run.lines,
                       .in_main = was_in_main || sieve->nesting.main_depth > 0,
@@ -94,6 +95,7 @@ static const struct page *read_sieved(struct parser *parser, struct str text, bo
                   .end = str_end(text),
                   .vector = parser->mode == PARSER_SIEVED},
         .nesting.is_xml = is_xml,
+        .skims = parser->mode == PARSER_SIEVED && skim_is_available(),
     };
     bool parsed = true;
     parser->uses.count = 0;

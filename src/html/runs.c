@@ -45,7 +45,11 @@ void runs_offer(struct runs *runs, struct str rest, const struct run *run)
     if (!runs->index)
         runs->index = memory_zeroed(1, sizeof(*runs->index));
 
-    uint64_t hash = str_hash(run->text);
+    /* Its two ends and its size tell a run from the others well enough. */
+    size_t size = run->text.size;
+    uint64_t hash =
+        (str_hash(str_head(run->text, KEY_SIZE)) + size) * UINT64_C(0x9E3779B97F4A7C15) ^
+        str_hash(str_skip(run->text, size > KEY_SIZE ? size - KEY_SIZE : 0));
     uint32_t *sighting = &runs->index->sightings[hash % SIGHTINGS];
     if (*sighting != hash >> 32) {
         *sighting = (uint32_t)(hash >> 32);

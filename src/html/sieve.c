@@ -3,6 +3,7 @@
 #include "html/charref.h"
 #include "html/extract.h"
 #include "html/page.h"
+#include "html/skim.h"
 
 /* This much tells one data: URL from another, and the rest can run to megabytes. */
 enum {
@@ -43,7 +44,13 @@ bool sieve_next(struct sieve *sieve, struct token *token)
     for (;;) {
         bool foreign = nesting_is_foreign(&sieve->nesting);
         sieve->lexer.reads_cdata = foreign || sieve->nesting.is_xml;
-        sieve->lexer.skips_spans = !foreign && sieve->nesting.main_key != names_key(STR("span"));
+        /* The tags that open and close the main element must all be seen. */
+        const struct nesting *nesting = &sieve->nesting;
+        const char watched[2] = {(char)(nesting->main_key & 0xFF),
+                                 (char)(nesting->main_key >> 8 & 0xFF)};
+        if (sieve->skims && !nesting->graphics && !nesting->templates &&
+            (!watched[0] || ascii_is_alpha(watched[1])))
+            sieve->lexer.at = skim(sieve->lexer.at, sieve->lexer.end, watched);
         if (!lexer_next(&sieve->lexer, token))
             return false;
         if (token->is_end)
@@ -62,30 +69,40 @@ static void write_attribute(struct buffer *out, enum attribute attribute, struct
     if (is_url && str_starts(value, "data:"))
         value = str_head(value, DATA_URL_KEPT);
     buffer_add_char(out, ' ');
-    buffer_add_text(out, names_of_attribute(attribute));
+    buffer_add(out, names_of_attribute(attribute));
     buffer_add_text(out, "=\"");
     charref_mend_value(out, value);
     buffer_add_char(out, '"');
 }
 
+/* An element that matters only for its id goes by a plain name of its class. libxml2 would drop a
+ * second <body>, and is slow over names that it does not know. */
+static struct str name_to_write(const struct element *element)
+{
+    if (element->attributes || element->id == ELEMENT_DIV)
+        return str_from(element->name);
+    return element->traits & ELEMENT_IS_SECTION  ? STR("dt")
+           : element->traits & ELEMENT_IS_WIDGET ? STR("label")
+                                                 : STR("b");
+}
+
 void sieve_write_tag(struct buffer *out, const struct token *token)
 {
     const struct element *element = token->element;
-    struct str names = str_from(element->name);
-    struct str name = !element->name                        ? STR("span")
-                      : element->traits & ELEMENT_IS_UNIQUE ? STR("nav")
-                                                            : str_take_word(&names);
-    unsigned kept =
-        token->attributes.present & extract_attributes_read(element, &token->attributes);
+    struct str name = name_to_write(element);
     buffer_add_char(out, '<');
     buffer_add(out, name);
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
-        if (kept >> i & 1)
-            write_attribute(out, i, token->attributes.values[i]);
-    buffer_add_char(out, '>');
-    if (!(element->traits & ELEMENT_IS_VOID)) {
-        buffer_add_text(out, "</");
-        buffer_add(out, name);
-        buffer_add_char(out, '>');
+    unsigned kept =
+        token->attributes.present & extract_attributes_read(element, &token->attributes);
+    for (; kept; kept &= kept - 1) {
+        enum attribute attribute = (enum attribute)__builtin_ctz(kept);
+        write_attribute(out, attribute, token->attributes.values[attribute]);
     }
+    if (element->attributes && (element->traits & ELEMENT_IS_RAW)) {
+        buffer_add_text(out, "></");
+        buffer_add(out, name);
+    } else {
+        buffer_add_char(out, '/');
+    }
+    buffer_add_char(out, '>');
 }

@@ -9,6 +9,7 @@
 struct sieve {
     struct lexer lexer;
     struct nesting nesting;
+    bool skims;      /* see skim.h */
     unsigned traits; /* enum page_trait, of what was passed since the caller cleared this */
 };
 

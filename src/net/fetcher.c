@@ -30,8 +30,9 @@ struct fetcher {
     size_t most_active, added, received;
 
     /* Set up by the first run, so that a run with nothing to fetch costs nothing. */
+    bool is_set_up;
     struct client client;
-    CURLM *multi;
+    CURLM *multi; /* NULL if libcurl could not be loaded */
     double deadline;
 };
 
@@ -47,7 +48,7 @@ struct fetcher *fetcher_new(const struct net_settings *settings, const struct ne
 void fetcher_free(struct fetcher *fetcher)
 {
     if (fetcher->multi) {
-        curl_multi_cleanup(fetcher->multi);
+        fetcher->client.curl.multi_cleanup(fetcher->multi);
         client_free(&fetcher->client);
     }
     TABLE_EACH (entry, &fetcher->queues)
@@ -60,8 +61,10 @@ void fetcher_free(struct fetcher *fetcher)
 
 static void set_up(struct fetcher *fetcher)
 {
-    client_init(&fetcher->client, fetcher->settings, fetcher->policy);
-    fetcher->multi = memory_checked(curl_multi_init());
+    fetcher->is_set_up = true;
+    if (!client_init(&fetcher->client, fetcher->settings, fetcher->policy))
+        return;
+    fetcher->multi = memory_checked(fetcher->client.curl.multi_init());
     fetcher->deadline = clock_now() + fetcher->settings->max_time;
 
     size_t kept_open = 2 * (size_t)fetcher->settings->connections;
@@ -74,8 +77,9 @@ static void set_up(struct fetcher *fetcher)
     }
     fetcher->most_active =
         kept_open < fetcher->settings->connections ? kept_open : fetcher->settings->connections;
-    curl_multi_setopt(fetcher->multi, CURLMOPT_MAXCONNECTS, (long)kept_open);
-    curl_multi_setopt(fetcher->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)kept_open);
+    fetcher->client.curl.multi_setopt(fetcher->multi, CURLMOPT_MAXCONNECTS, (long)kept_open);
+    fetcher->client.curl.multi_setopt(fetcher->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS,
+                                      (long)kept_open);
 }
 
 static struct queue *queue_of(struct fetcher *fetcher, const struct request *request)
@@ -127,7 +131,7 @@ static double start_requests(struct fetcher *fetcher, double now)
         if (!request)
             continue;
         struct transfer *transfer = transfer_new(&fetcher->client, request);
-        if (curl_multi_add_handle(fetcher->multi, transfer->handle) != CURLM_OK)
+        if (fetcher->client.curl.multi_add_handle(fetcher->multi, transfer->handle) != CURLM_OK)
             memory_exhausted();
         array_push(&fetcher->active, transfer);
         queue->active++;
@@ -138,7 +142,7 @@ static double start_requests(struct fetcher *fetcher, double now)
 /* Takes a transfer out of libcurl's hands, and gives its queue. */
 static struct queue *detach(struct fetcher *fetcher, const struct transfer *transfer)
 {
-    curl_multi_remove_handle(fetcher->multi, transfer->handle);
+    fetcher->client.curl.multi_remove_handle(fetcher->multi, transfer->handle);
     ARRAY_EACH (slot, &fetcher->active)
         if (*slot == transfer)
             *slot = fetcher->active.items[--fetcher->active.count];
@@ -152,11 +156,11 @@ static bool collect_responses(struct fetcher *fetcher)
 {
     bool any = false;
     int count;
-    curl_multi_perform(fetcher->multi, &count);
-    for (const CURLMsg *message; (message = curl_multi_info_read(fetcher->multi, &count));
-         any = true) {
+    fetcher->client.curl.multi_perform(fetcher->multi, &count);
+    for (const CURLMsg *message;
+         (message = fetcher->client.curl.multi_info_read(fetcher->multi, &count)); any = true) {
         char *private = NULL;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &private);
+        fetcher->client.curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &private);
         struct transfer *transfer = (void *)private;
         transfer_conclude(transfer, message->data.result);
         if (!queue_settle(detach(fetcher, transfer), transfer->request, &transfer->response,
@@ -198,8 +202,10 @@ bool fetcher_run(struct fetcher *fetcher, struct progress *progress)
 {
     if (fetcher->received == fetcher->added)
         return false;
-    if (!fetcher->multi)
+    if (!fetcher->is_set_up)
         set_up(fetcher);
+    if (!fetcher->multi)
+        abandon(fetcher, FAILURE_UNREACHABLE);
     while (fetcher->received < fetcher->added) {
         double now = clock_now();
         if (interrupt_requested() || now >= fetcher->deadline) {
@@ -210,7 +216,8 @@ bool fetcher_run(struct fetcher *fetcher, struct progress *progress)
         if (progress_is_due(progress))
             show_progress(fetcher, progress);
         if (!collect_responses(fetcher) && fetcher->received < fetcher->added)
-            curl_multi_poll(fetcher->multi, NULL, 0, (int)((wake - now) * 1000) + 1, NULL);
+            fetcher->client.curl.multi_poll(fetcher->multi, NULL, 0, (int)((wake - now) * 1000) + 1,
+                                            NULL);
     }
     progress_clear(progress);
     return true;

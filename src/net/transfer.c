@@ -17,19 +17,25 @@ enum {
     LEAF_NOT_VERIFIED = 21,
 };
 
-void client_init(struct client *client, const struct net_settings *settings,
+bool client_init(struct client *client, const struct net_settings *settings,
                  const struct net_policy *policy)
 {
-    curl_global_init(CURL_GLOBAL_DEFAULT);
-    *client = (struct client){settings, policy, memory_checked(curl_share_init()), 0};
-    curl_share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
-    curl_share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+    const struct libcurl *curl = &client->curl;
+    *client = (struct client){.settings = settings, .policy = policy};
+    if (!libcurl_load(&client->curl))
+        return false;
+    curl->global_init(CURL_GLOBAL_DEFAULT);
+    client->share = memory_checked(curl->share_init());
+    curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+    curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+    return true;
 }
 
 void client_free(struct client *client)
 {
-    curl_share_cleanup(client->share);
-    curl_global_cleanup();
+    const struct libcurl *curl = &client->curl;
+    curl->share_cleanup(client->share);
+    curl->global_cleanup();
 }
 
 /* The address is judged here, after the look-up and just before connecting, so that no name and no
@@ -72,11 +78,12 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
 
 static void read_head(struct transfer *transfer)
 {
+    const struct libcurl *curl = &transfer->client->curl;
     struct response *response = &transfer->response;
     long status = 0;
     const char *type = NULL;
-    curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
-    curl_easy_getinfo(transfer->handle, CURLINFO_CONTENT_TYPE, &type);
+    curl->easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
+    curl->easy_getinfo(transfer->handle, CURLINFO_CONTENT_TYPE, &type);
     response->status = status >= 200 ? (int)status : 0;
     response->content_type = str_from(type);
     response->is_html = !type || str_starts_nocase(response->content_type, "text/html") ||
@@ -100,7 +107,8 @@ static size_t on_body(char *data, size_t size, size_t count, void *context)
     size_t total = transfer->body.size + piece.size;
     if (!body_is_needed(transfer)) {
         curl_off_t length = -1;
-        curl_easy_getinfo(transfer->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+        transfer->client->curl.easy_getinfo(transfer->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T,
+                                            &length);
         transfer->dropped =
             response->is_html ? total > SMALL_PAGE : total > SMALL_FILE || length > SMALL_FILE;
         response->met = transfer->request->need;
@@ -120,12 +128,14 @@ static void add_header(struct transfer *transfer, struct str name, struct str va
 {
     struct buffer line = {0};
     buffer_format(&line, "%.*s: %.*s", STR_ARG(name), STR_ARG(value));
-    transfer->headers = memory_checked(curl_slist_append(transfer->headers, line.data));
+    transfer->headers =
+        memory_checked(transfer->client->curl.slist_append(transfer->headers, line.data));
     buffer_free(&line);
 }
 
 static void set_headers(struct transfer *transfer)
 {
+    const struct libcurl *curl = &transfer->client->curl;
     bool has_accept = false;
     ARRAY_EACH (header, &transfer->client->settings->headers) {
         if (header_applies(header, &transfer->request->url)) {
@@ -135,59 +145,61 @@ static void set_headers(struct transfer *transfer)
     }
     if (!has_accept)
         add_header(transfer, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
-    curl_easy_setopt(transfer->handle, CURLOPT_HTTPHEADER, transfer->headers);
-    curl_easy_setopt(transfer->handle, CURLOPT_USERAGENT, transfer->client->settings->user_agent);
-    curl_easy_setopt(transfer->handle, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(transfer->handle, CURLOPT_COOKIEFILE, "");
+    curl->easy_setopt(transfer->handle, CURLOPT_HTTPHEADER, transfer->headers);
+    curl->easy_setopt(transfer->handle, CURLOPT_USERAGENT, transfer->client->settings->user_agent);
+    curl->easy_setopt(transfer->handle, CURLOPT_ACCEPT_ENCODING, "");
+    curl->easy_setopt(transfer->handle, CURLOPT_COOKIEFILE, "");
 }
 
 static void set_connection(struct transfer *transfer)
 {
+    const struct libcurl *curl = &transfer->client->curl;
     const struct client *client = transfer->client;
     const struct url *url = &transfer->request->url;
     CURL *handle = transfer->handle;
 #if LIBCURL_VERSION_NUM >= 0x075500
-    curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl->easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
 #else
-    curl_easy_setopt(handle, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+    curl->easy_setopt(handle, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
 #if LIBCURL_VERSION_NUM >= 0x075700
     /* Otherwise a time-out or Ctrl-C waits for a name look-up that hangs. */
-    curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
+    curl->easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
 #endif
     const char *proxy = proxy_for(url);
     transfer->proxied = proxy != NULL;
-    curl_easy_setopt(handle, CURLOPT_PROXY, proxy ? proxy : "");
-    curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
-    curl_easy_setopt(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-    curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
-    curl_easy_setopt(handle, CURLOPT_OPENSOCKETDATA, transfer);
-    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(client->settings->timeout * 1000) + 1);
+    curl->easy_setopt(handle, CURLOPT_PROXY, proxy ? proxy : "");
+    curl->easy_setopt(handle, CURLOPT_NOPROXY, "");
+    curl->easy_setopt(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    curl->easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
+    curl->easy_setopt(handle, CURLOPT_OPENSOCKETDATA, transfer);
+    curl->easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(client->settings->timeout * 1000) + 1);
     /* Only TLS can bring HTTP/2, and with it a connection that is worth waiting for. */
-    curl_easy_setopt(handle, CURLOPT_PIPEWAIT,
-                     (long)(url->scheme == URL_HTTPS && !transfer->request->attempts));
+    curl->easy_setopt(handle, CURLOPT_PIPEWAIT,
+                      (long)(url->scheme == URL_HTTPS && !transfer->request->attempts));
     if (client->settings->cacert)
-        curl_easy_setopt(handle, CURLOPT_CAINFO, client->settings->cacert);
+        curl->easy_setopt(handle, CURLOPT_CAINFO, client->settings->cacert);
     if (client->policy->is_insecure(client->policy->context, url)) {
-        curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);
-        curl_easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);
+        curl->easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);
+        curl->easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);
     }
 }
 
 struct transfer *transfer_new(struct client *client, struct request *request)
 {
+    const struct libcurl *curl = &client->curl;
     struct transfer *transfer = memory_zeroed(1, sizeof(*transfer));
     transfer->client = client;
     transfer->request = request;
-    CURL *handle = transfer->handle = memory_checked(curl_easy_init());
-    curl_easy_setopt(handle, CURLOPT_URL, request->text.data);
-    curl_easy_setopt(handle, CURLOPT_PRIVATE, transfer);
-    curl_easy_setopt(handle, CURLOPT_SHARE, client->share);
-    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
-    curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
-    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
-    curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+    CURL *handle = transfer->handle = memory_checked(curl->easy_init());
+    curl->easy_setopt(handle, CURLOPT_URL, request->text.data);
+    curl->easy_setopt(handle, CURLOPT_PRIVATE, transfer);
+    curl->easy_setopt(handle, CURLOPT_SHARE, client->share);
+    curl->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl->easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
+    curl->easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
+    curl->easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
+    curl->easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
     set_headers(transfer);
     set_connection(transfer);
     return transfer;
@@ -196,7 +208,7 @@ struct transfer *transfer_new(struct client *client, struct request *request)
 static long number_of(const struct transfer *transfer, CURLINFO what)
 {
     long number = 0;
-    curl_easy_getinfo(transfer->handle, what, &number);
+    transfer->client->curl.easy_getinfo(transfer->handle, what, &number);
     return number;
 }
 
@@ -237,6 +249,7 @@ static enum failure failure_of(const struct transfer *transfer, CURLcode result)
 
 void transfer_conclude(struct transfer *transfer, CURLcode result)
 {
+    const struct libcurl *curl = &transfer->client->curl;
     struct response *response = &transfer->response;
     read_head(transfer);
     /* Trouble in a body that has nothing to tell leaves the status standing. */
@@ -248,10 +261,10 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
         response->met = transfer->request->need;
     } else if (!transfer->dropped && !response->failure) {
         response->failure = failure_of(transfer, result);
-        response->detail = curl_easy_strerror(result);
+        response->detail = curl->easy_strerror(result);
     }
     curl_off_t retry_after = 0;
-    curl_easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &retry_after);
+    curl->easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &retry_after);
     response->retry_after = retry_after > 0 ? (double)retry_after : 0;
     response->body = buffer_str(&transfer->body);
     response->location = buffer_str(&transfer->location);
@@ -266,9 +279,10 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
 
 void transfer_free(struct transfer *transfer)
 {
+    const struct libcurl *curl = &transfer->client->curl;
     transfer->client->buffered -= transfer->body.size;
-    curl_easy_cleanup(transfer->handle);
-    curl_slist_free_all(transfer->headers);
+    curl->easy_cleanup(transfer->handle);
+    curl->slist_free_all(transfer->headers);
     buffer_free(&transfer->body);
     buffer_free(&transfer->location);
     free(transfer);

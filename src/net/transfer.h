@@ -6,14 +6,14 @@
 #define NET_TRANSFER_H
 
 #include "base/buffer.h"
+#include "net/libcurl.h"
 #include "net/request.h"
-
-#include <curl/curl.h>
 
 /* What all transfers share. */
 struct client {
     const struct net_settings *settings;
     const struct net_policy *policy;
+    struct libcurl curl;
     CURLSH *share;   /* cookies and TLS sessions */
     size_t buffered; /* bytes of all bodies in flight */
 };
@@ -29,7 +29,8 @@ struct transfer {
     bool dropped; /* the rest of the body, on purpose */
 };
 
-void client_init(struct client *client, const struct net_settings *settings,
+/* It logs why it failed. */
+bool client_init(struct client *client, const struct net_settings *settings,
                  const struct net_policy *policy);
 void client_free(struct client *client);
 

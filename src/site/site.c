@@ -60,6 +60,9 @@ struct url site_base(struct arena *arena, const struct url *url, const struct pa
 /* Decodes, but leaves each "%XX" in the space-separated `kept` as it is, and says if it met one. */
 static struct str decode_except(struct arena *arena, struct str text, const char *kept, bool *met)
 {
+    *met = false;
+    if (!text.size || !memchr(text.data, '%', text.size))
+        return text;
     struct buffer decoded = {0};
     size_t start = 0;
     for (size_t i = 0; i < text.size; i++) {

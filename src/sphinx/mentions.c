@@ -127,7 +127,8 @@ static size_t add_attribute(struct mentions *mentions, struct str text, uint32_t
 
 size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at, uint32_t line)
 {
-    if (!ascii_is_alpha(text.data[at]) || (at > 0 && ascii_is_alnum(text.data[at - 1])))
+    if (!ascii_is_one_of(ascii_lower(text.data[at]), "hfsdpa") ||
+        (at > 0 && ascii_is_alnum(text.data[at - 1])))
         return 0;
     text = str_skip(text, at);
     if (!str_starts_nocase(text, "http://") && !str_starts_nocase(text, "https://") &&
