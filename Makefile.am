@@ -25,8 +25,8 @@ libanchorwatch_a_SOURCES = \
 	src/html/scan.h src/html/sieve.c src/html/sieve.h src/html/skim.c src/html/skim.h \
 	src/html/style.c src/html/style.h src/html/values.c src/html/values.h src/html/whole.c \
 	src/html/whole.h src/html/xref.c src/html/xref.h \
-	src/site/forwards.c src/site/forwards.h src/site/site.c src/site/site.h src/site/tree.c \
-	src/site/tree.h \
+	src/site/forwards.c src/site/forwards.h src/site/shortcut.c src/site/shortcut.h \
+	src/site/site.c src/site/site.h src/site/tree.c src/site/tree.h \
 	src/net/address.c src/net/address.h src/net/cache.c src/net/cache.h src/net/challenge.c \
 	src/net/challenge.h src/net/fetcher.c src/net/fetcher.h src/net/libcurl.c \
 	src/net/libcurl.h src/net/lookup.c src/net/lookup.h src/net/proxy.c src/net/proxy.h \
@@ -66,3 +66,17 @@ templates.c: $(templates)
 	done; } >$@.tmp && mv $@.tmp $@
 CLEANFILES = templates.c
 EXTRA_DIST = $(templates)
+
+# Tests; tests/README.md describes them.
+
+check_PROGRAMS = probe replay
+probe_SOURCES = tests/support/probe.c
+fuzz_sources = tests/fuzz/targets.c tests/fuzz/targets.h tests/support/dump.c tests/support/dump.h
+replay_SOURCES = tests/fuzz/replay.c $(fuzz_sources)
+
+EXTRA_PROGRAMS = fuzzer
+fuzzer_SOURCES = tests/fuzz/libfuzzer.c $(fuzz_sources)
+fuzzer_LDFLAGS = -fsanitize=fuzzer
+
+fuzz:
+	$(srcdir)/tests/fuzz/run $(TARGETS)

@@ -4,6 +4,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* By default glibc grows and shrinks a thread's heap in small steps, and each stalls the others. */
+void memory_init(void)
+{
+#ifdef __GLIBC__
+    enum {
+        MEBIBYTE = 1024 * 1024
+    };
+    mallopt(M_TOP_PAD, 4 * MEBIBYTE);
+    mallopt(M_MMAP_THRESHOLD, 4 * MEBIBYTE);
+    mallopt(M_TRIM_THRESHOLD, 32 * MEBIBYTE);
+#endif
+}
+
 void memory_exhausted(void)
 {
     fputs("anchorwatch: error: out of memory\n", stderr);

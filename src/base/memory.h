@@ -7,6 +7,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
+/* Call once, before any thread starts. */
+void memory_init(void);
+
 _Noreturn void memory_exhausted(void);
 
 /* Passes on what a library allocated, unless it is NULL. */

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "check/judge.h"
+#include "site/shortcut.h"
 
 /* Pages of one folder resolve a link alike, so a verdict is remembered for the folder, by the
  * fact's address. So is a block with nothing to report. A slot that is taken over only costs a
@@ -12,7 +13,7 @@ enum {
 
 struct memo {
     const void *subject; /* a fact or a block */
-    const void *scope;   /* what it was resolved against */
+    const void *scope;   /* what it was resolved against; NULL if that makes no difference */
     struct finding *finding;
     struct link *link;
 };
@@ -24,7 +25,7 @@ struct sweeper {
     struct table used_files; /* style sheets and SVG files, by path */
     struct arena scratch, page_arena;
     struct memo *memos;
-    bool checks_each_fragment; /* rules may apply to a fragment that is there */
+    bool takes_shortcuts; /* no rule or map can apply to a link that is plainly good */
 
     struct node *file;
     struct url base;
@@ -81,8 +82,12 @@ static struct memo judge_fact(struct sweeper *sweeper, const struct fact *fact)
     count_link(sweeper, &target, &verdict);
     if (verdict.state == VERDICT_GOOD)
         note_used_file(sweeper, fact, &target);
-    if (verdict.state != VERDICT_BROKEN)
+    if (verdict.state != VERDICT_BROKEN) {
+        memo.scope = target.url.absolute && str_contains(str_head(fact_text(fact), 8), "://")
+                         ? NULL
+                         : memo.scope;
         return memo;
+    }
 
     if ((fact->role == ROLE_STYLE_ASSET || fact->role == ROLE_STYLE_IMPORT) &&
         kinds[verdict.kind].severity == SEVERITY_ERROR)
@@ -106,14 +111,6 @@ static bool depends_on_page(struct str href)
            (str_starts_nocase(href, "http") && !str_contains(str_head(href, 8), "://"));
 }
 
-/* Most links to the page itself are a heading's own, and need no resolving. */
-static bool is_plainly_good(const struct sweeper *sweeper, struct str href)
-{
-    const struct page *page = sweeper->file->page;
-    return !sweeper->checks_each_fragment && !page->base && str_take_prefix(&href, "#") &&
-           (!href.size || page_count_id(page, href));
-}
-
 static bool is_template(const struct sweeper *sweeper, struct str href)
 {
     return sweeper->in_static && (str_contains(href, "{{") || str_contains(href, "{%"));
@@ -131,10 +128,14 @@ static bool sweep_link(struct sweeper *sweeper, const struct block_use *use,
     }
     struct memo *slot = memo_slot(sweeper, fact), memo = *slot;
     bool is_shared = true;
-    if (memo.subject != fact || memo.scope != sweeper->scope) {
-        if (is_plainly_good(sweeper, href))
-            return href.size == 1;
-        memo = judge_fact(sweeper, fact);
+    if (memo.subject != fact || (memo.scope && memo.scope != sweeper->scope)) {
+        bool is_plainly_good =
+            sweeper->takes_shortcuts && !sweeper->file->page->base && fact->role == ROLE_PLAIN &&
+            shortcut_is_good(sweeper->checker->site.home.tree, sweeper->file, href);
+        if (is_plainly_good && str_is(href, "#"))
+            return true;
+        memo = is_plainly_good ? (struct memo){.subject = fact, .scope = sweeper->scope}
+                               : judge_fact(sweeper, fact);
         is_shared = !depends_on_page(href);
         if (is_shared)
             *slot = memo;
@@ -211,11 +212,12 @@ static void sweep_file(struct sweeper *sweeper, struct node *file)
 static void sweep_share(void *context, size_t share)
 {
     struct sweeper *sweeper = (struct sweeper *)context + share;
-    const struct rules *rules = sweeper->checker->rules;
+    const struct checker *checker = sweeper->checker;
     sweeper->memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo));
-    sweeper->checks_each_fragment = rules->patterns[PATTERNS_EXCLUDE].count ||
-                                    rules->patterns[PATTERNS_IGNORE_ANCHOR].count ||
-                                    checker_wants(sweeper->checker, KIND_DUPLICATE_ID);
+    sweeper->takes_shortcuts =
+        !checker->rules->patterns[PATTERNS_EXCLUDE].count &&
+        !checker->rules->patterns[PATTERNS_IGNORE_ANCHOR].count &&
+        !(url_is_web(&checker->site.home.prefix) && checker->site.maps.count);
     ARRAY_EACH (page, &sweeper->checker->site.home.tree->pages)
         if ((*page)->reader == share)
             sweep_file(sweeper, *page);

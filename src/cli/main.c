@@ -35,6 +35,7 @@ static enum exit_code print_about(const struct settings *settings)
 int main(int count, char **arguments)
 {
     guard_standard_descriptors();
+    memory_init();
     interrupt_install();
     struct settings settings;
     settings_init(&settings);

@@ -55,6 +55,31 @@ static void find_object(struct search *search, const struct inventory_object *ol
                        STR("the inventory has the same object here"));
 }
 
+/* Of the pages that have an id, the one that did not have it before is where it went. */
+static void find_newcomer(struct search *search, const struct published *published)
+{
+    enum {
+        MOST_COMPARED = 64
+    };
+    struct catalog *catalog = search->shelf.catalog;
+    if (!catalog || !catalog->build || !search->id.size || search->confidence == CONFIDENCE_CERTAIN)
+        return;
+    const struct place *newcomer = NULL;
+    size_t compared = 0;
+    for (const struct place *place = catalog_find_id(catalog, search->id); place;
+         place = place->other) {
+        bool is_new = !published_has(
+            published, search->arena,
+            arena_concat(search->arena, catalog->build->root->path, place->page), place->id);
+        if (++compared > MOST_COMPARED || (is_new && newcomer))
+            return;
+        newcomer = is_new ? place : newcomer;
+    }
+    if (newcomer)
+        search_propose(search, newcomer->page, newcomer->id, CONFIDENCE_CERTAIN,
+                       STR("the same anchor is new on this page"));
+}
+
 /* Only the thing itself is its new place. Knowing the old build settles a likely match: what was
  * already there before is something else, and what is new there is what moved. */
 static struct suggestion *find_new_place(struct comparison *comparison, struct trial *trial,
@@ -63,6 +88,7 @@ static struct suggestion *find_new_place(struct comparison *comparison, struct t
     struct search *search = &trial->search;
     search_run(search);
     find_object(search, object);
+    find_newcomer(search, comparison->published);
     if (!search->found || search->confidence == CONFIDENCE_RELATED)
         return NULL;
     if (search->confidence == CONFIDENCE_LIKELY) {

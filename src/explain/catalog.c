@@ -88,16 +88,20 @@ static void add_id(struct catalog *catalog, struct place place)
 {
     struct table_entry *entry = table_enter(&catalog->by_id, place.id, NULL);
     struct place *known = entry->value;
-    if (!known)
+    if (!known) {
         entry->value = arena_duplicate(&catalog->arena, &place, sizeof(place));
-    else if (known->is_listed == place.is_listed && !str_equal(known->page, place.page))
-        known->is_ambiguous = true;
+    } else if (!str_equal(known->page, place.page) &&
+               !(known->other && str_equal(known->other->page, place.page))) {
+        known->is_ambiguous |= known->is_listed == place.is_listed;
+        place.other = known->other;
+        known->other = arena_duplicate(&catalog->arena, &place, sizeof(place));
+    }
 }
 
 static void add_object(struct catalog *catalog, const struct inventory_object *object)
 {
     struct place place = {percent_decode(&catalog->arena, object->page),
-                          percent_decode(&catalog->arena, object->fragment), true, false};
+                          percent_decode(&catalog->arena, object->fragment), true, false, NULL};
     struct build *build = catalog->build;
     if (build) {
         struct node *node = tree_find(build->tree, build->root, place.page);

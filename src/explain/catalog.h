@@ -9,8 +9,9 @@
 
 struct place {
     struct str page, id;
-    bool is_listed;    /* in the inventory */
-    bool is_ambiguous; /* other pages have the id too */
+    bool is_listed;      /* in the inventory */
+    bool is_ambiguous;   /* other pages have the id too, and the inventory does not choose */
+    struct place *other; /* the next page with the id */
 };
 
 /* One of the places that share a key. */

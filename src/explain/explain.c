@@ -56,7 +56,9 @@ static void place_links(struct sources *sources, struct arena *scratch, const st
             place->line = source_find_line(source, scratch, folder, key, i, count);
         occurrence->source = place;
         occurrence->origin =
-            !place->line && source->mentions.has_generated ? ORIGIN_GENERATED : ORIGIN_SOURCE;
+            !place->line && !occurrence->after_markup_error && source->mentions.has_generated
+                ? ORIGIN_GENERATED
+                : ORIGIN_SOURCE;
     }
 }
 

@@ -19,12 +19,17 @@ static bool propose_place(struct search *search, const struct place *place,
 
 static bool same_id_elsewhere(struct search *search)
 {
-    if (symbol_id_is_generated(search->id))
+    struct str id = search->id;
+    if (symbol_id_is_generated(id))
         return false;
-    const struct place *place = catalog_find_id(search->shelf.catalog, search->id);
-    /* Any page may have a section "Usage". A symbol or a label is one thing in the whole site. */
-    bool is_global = place && (place->is_listed || cpp_id_is_mangled(search->id));
-    if (!is_global && str_starts(search->shelf.path, "_modules/"))
+    const struct place *place = catalog_find_id(search->shelf.catalog, id);
+    /* A symbol or a label is one thing in the whole site, but any page may have a section
+     * "Windows". One bare word is too little to go on when the page that it belonged to is gone as
+     * well. */
+    bool is_bare = str_find_any(id, "-_.:") == id.size;
+    bool is_global = place && !is_bare && (place->is_listed || cpp_id_is_mangled(id));
+    if ((is_bare && !search->verdict->page) ||
+        (!is_global && str_starts(search->shelf.path, "_modules/")))
         return false;
     return propose_place(search, place, is_global ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY,
                          STR("the same anchor is on another page"));

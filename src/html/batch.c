@@ -5,7 +5,7 @@
 #include "html/sieve.h"
 
 enum {
-    MEMORY_LIMIT = 2 * 1024 * 1024,
+    MEMORY_LIMIT = 512 * 1024,
     LONGEST_REMEMBERED = 2048,
     FULL_DOCUMENT = 128 * 1024,
     FULL_PLACES = 8192,

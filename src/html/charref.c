@@ -83,21 +83,33 @@ static void rewrite(struct buffer *out, struct str text, const char *stops, cons
     }
 }
 
-/* How much of a value needs no mending. Most need none. */
-static size_t count_plain(struct str value)
+/* Whether a value is printable ASCII without '&' or '"', as most are. With no branch in it, the
+ * inner loop is one that compilers turn into vector instructions. */
+static bool is_plain(struct str value)
 {
-    size_t size = 0;
-    while (size < value.size && ((signed char)value.data[size] > '&' || value.data[size] == '#'))
-        size++;
-    return size;
+    enum {
+        WIDTH = 16
+    };
+    char padded[WIDTH];
+    if (value.size < WIDTH) {
+        memcpy(memset(padded, ' ', WIDTH), value.data, value.size);
+        value = (struct str){padded, WIDTH};
+    }
+    unsigned char odd[WIDTH] = {0};
+    for (size_t at = 0; at < value.size; at += WIDTH) {
+        const char *piece = value.data + (at + WIDTH < value.size ? at : value.size - WIDTH);
+        for (size_t i = 0; i < WIDTH; i++)
+            odd[i] |= ((signed char)piece[i] < ' ') | (piece[i] == '&') | (piece[i] == '"');
+    }
+    return memcmp(odd, (const unsigned char[WIDTH]){0}, WIDTH) == 0;
 }
 
 void charref_mend_value(struct buffer *out, struct str value)
 {
-    size_t plain = count_plain(value);
-    buffer_add(out, str_head(value, plain));
-    if (plain < value.size)
-        rewrite(out, str_skip(value, plain), "&\"\r", "&\"\r");
+    if (is_plain(value))
+        buffer_add(out, value);
+    else
+        rewrite(out, value, "&\"\r", "&\"\r");
 }
 
 void charref_mend_page(struct buffer *out, struct str page)

@@ -12,7 +12,7 @@
 #include "html/whole.h"
 
 enum {
-    USUAL_RUN_SIZE = 2048,
+    USUAL_RUN_SIZE = 1024,
     MOST_TAGS_PER_RUN = 256
 };
 

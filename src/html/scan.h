@@ -13,6 +13,12 @@ static inline __m128i scan_compare(const char *at, char c)
 {
     return _mm_cmpeq_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(c));
 }
+
+static inline __m128i scan_line_ends(const char *at)
+{
+    __m128i lone_cr = _mm_andnot_si128(scan_compare(at + 1, '\n'), scan_compare(at, '\r'));
+    return _mm_or_si128(scan_compare(at, '\n'), lone_cr);
+}
 #endif
 
 /* The first `c` from `at` on, or `end`. Most are a few bytes away, where a call costs more than
@@ -41,15 +47,21 @@ static inline uint32_t scan_count_lines(const char *at, const char *end, bool ve
 {
     uint32_t count = 0;
 #ifdef __SSE2__
+    const char *start = at;
     while (vector && end - at > 16) {
         /* Each byte of `sums` counts one column, and so can take 255 rounds. */
         __m128i sums = _mm_setzero_si128();
         for (int round = 0; round < 255 && end - at > 16; round++, at += 16) {
-            __m128i lone_cr = _mm_andnot_si128(scan_compare(at + 1, '\n'), scan_compare(at, '\r'));
-            sums = _mm_sub_epi8(sums, _mm_or_si128(scan_compare(at, '\n'), lone_cr));
+            sums = _mm_sub_epi8(sums, scan_line_ends(at));
         }
         sums = _mm_sad_epu8(sums, _mm_setzero_si128());
         count += (uint32_t)(_mm_cvtsi128_si32(sums) + _mm_extract_epi16(sums, 4));
+    }
+    if (at > start) {
+        /* All of the rest but its last byte, by a load that overlaps what has been counted. */
+        unsigned hits = (unsigned)_mm_movemask_epi8(scan_line_ends(end - 17)) >> (17 - (end - at));
+        for (at = end - 1; hits; hits &= hits - 1)
+            count++;
     }
 #endif
     (void)vector;

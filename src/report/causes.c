@@ -18,7 +18,10 @@ static struct cause classify(const struct finding *finding)
         return (struct cause){.type = CAUSE_PAGE, .subject = finding_target_page(finding)};
     if (finding->kind == KIND_UNVERIFIED &&
         (str_starts(finding->message, "not checked") || str_starts(finding->message, "given up")))
-        return (struct cause){.type = CAUSE_RUN, .subject = finding->message};
+        return (struct cause){.type = CAUSE_MESSAGE, .subject = finding->message};
+    /* A theme that writes a bad URL writes it for every page, as with a file: canonical link. */
+    if (finding->kind == KIND_BAD_URL && !finding->occurrences.items[0].in_content)
+        return (struct cause){.type = CAUSE_MESSAGE, .subject = finding->message};
     if (has_one_href(finding))
         return (struct cause){.type = CAUSE_HREF,
                               .subject = finding->occurrences.items[0].link->href};

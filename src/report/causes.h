@@ -5,10 +5,10 @@
 #include "check/findings.h"
 
 enum cause_type {
-    CAUSE_TARGET, /* one finding */
-    CAUSE_HREF,   /* one relative link that fails from many folders or pages */
-    CAUSE_PAGE,   /* the anchors that one page has lost */
-    CAUSE_RUN,    /* URLs that were all left unchecked for one reason */
+    CAUSE_TARGET,  /* one finding */
+    CAUSE_HREF,    /* one relative link that fails from many folders or pages */
+    CAUSE_PAGE,    /* the anchors that one page has lost */
+    CAUSE_MESSAGE, /* URLs that one thing befell, such as the time running out */
 };
 
 struct cause {

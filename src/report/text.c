@@ -101,8 +101,8 @@ static void add_link(struct printer *printer, const struct occurrence *occurrenc
     const char *origin = report_origin(occurrence);
     if (occurrence->source && !leads_with_source(occurrence))
         add(printer, FAINT,
-            arena_format(&printer->scratch, " (%s %.*s%s%s)", origin ? "through" : "from",
-                         STR_ARG(source_name(occurrence->source)), origin ? ", " : "",
+            arena_format(&printer->scratch, " (%s %.*s%s%s)", origin ? "not found in" : "from",
+                         STR_ARG(source_name(occurrence->source)), origin ? ": " : "",
                          origin ? origin : ""));
     else if (origin)
         add(printer, FAINT, arena_format(&printer->scratch, " (%s)", origin));
@@ -143,7 +143,7 @@ static void add_headline(struct printer *printer, const struct cause *cause)
     buffer_add_char(printer->out, ' ');
     add(printer, "", describe_cause(printer, cause));
     add(printer, BOLD,
-        cause->type == CAUSE_RUN
+        cause->type == CAUSE_MESSAGE
             ? arena_format(&printer->scratch, "%zu URLs", cause->findings.count)
             : cause->subject);
     add(printer, FAINT, arena_format(&printer->scratch, " [%s]", kinds[finding->kind].name));

@@ -12,7 +12,7 @@
 
 /* Neighbouring pages share most of their HTML, so a worker takes several at a time. */
 enum {
-    PAGES_PER_TURN = 8
+    SHORTEST_TURN = 8
 };
 
 bool path_is_page(struct str path)
@@ -248,19 +248,34 @@ struct reading {
     struct tree *tree;
     struct progress *progress;
     struct parser **parsers;
-    atomic_size_t next;
+    size_t jobs;
+    atomic_size_t next, done;
 };
+
+/* Claims the next pages, and gives how many. */
+static size_t take_turn(struct reading *reading, size_t *first)
+{
+    size_t total = reading->tree->pages.count, count;
+    *first = atomic_load(&reading->next);
+    do {
+        size_t left = total - *first;
+        count = left / (2 * reading->jobs) + SHORTEST_TURN;
+        count = count < left ? count : left;
+    } while (!atomic_compare_exchange_weak(&reading->next, first, *first + count));
+    return count;
+}
 
 static void read_share(void *context, size_t share)
 {
     struct reading *reading = context;
     const node_array *pages = &reading->tree->pages;
     struct buffer bytes = {0};
-    for (size_t first; (first = atomic_fetch_add(&reading->next, PAGES_PER_TURN)) < pages->count;) {
-        if (share == 0 && progress_is_due(reading->progress))
-            progress_show(reading->progress, first, pages->count, "page", STR(" read"));
-        for (size_t i = first; i < first + PAGES_PER_TURN && i < pages->count; i++) {
+    for (size_t first, count; (count = take_turn(reading, &first));) {
+        for (size_t i = first; i < first + count; i++) {
             struct node *file = pages->items[i];
+            size_t done = atomic_fetch_add(&reading->done, 1);
+            if (share == 0 && progress_is_due(reading->progress))
+                progress_show(reading->progress, done, pages->count, "page", STR(" read"));
             if (atomic_load(&file->ready))
                 continue;
             parse_file(reading->tree, file, reading->parsers[share], &bytes);
@@ -275,11 +290,12 @@ static void read_share(void *context, size_t share)
 void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
 {
     tree_walk(tree);
-    size_t turns = tree->pages.count / PAGES_PER_TURN + 1;
+    size_t turns = tree->pages.count / SHORTEST_TURN + 1;
     jobs = jobs < turns ? jobs : turns;
     while (tree->parsers.count < jobs)
         array_push(&tree->parsers, parser_new(tree->mode));
-    struct reading reading = {.tree = tree, .progress = progress, .parsers = tree->parsers.items};
+    struct reading reading = {
+        .tree = tree, .progress = progress, .parsers = tree->parsers.items, .jobs = jobs};
     parallel_run(jobs, read_share, &reading);
     progress_clear(progress);
 }

@@ -134,8 +134,22 @@ static size_t read_word(struct reading *reading, struct str text)
     return size;
 }
 
+/* Most paragraphs are plain prose, and this sees it quickly. */
+static bool may_have_links(struct str text)
+{
+    for (struct str rest = text; rest.size;) {
+        char before = str_last(str_take_until(&rest, '_'));
+        if (rest.size && before && !ascii_is_alnum(rest.data[0]))
+            return true;
+    }
+    return str_ends(text, "_") || str_contains(text, "`") || str_contains(text, "//") ||
+           str_contains(text, "<");
+}
+
 static void read_inline(struct reading *reading, struct str text, uint32_t line)
 {
+    if (!may_have_links(text))
+        return;
     for (size_t at = 0, size; at < text.size; at += size) {
         char c = text.data[at];
         size = mentions_add_plain(reading->mentions, text, at, line);

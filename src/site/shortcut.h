@@ -1,0 +1,12 @@
+/* Sees that the usual kind of link is good, at a fraction of the cost of resolving it. */
+#ifndef SITE_SHORTCUT_H
+#define SITE_SHORTCUT_H
+
+#include "site/tree.h"
+
+/* True if `href`, in a page without <base>, is a plain relative path to a page that was read and is
+ * no stub, with a fragment, if any, that stands there exactly once. False means only "resolve it".
+ * Any thread may call it. */
+bool shortcut_is_good(struct tree *tree, const struct node *page, struct str href);
+
+#endif
