@@ -65,18 +65,66 @@ templates.c: $(templates)
 	    od -An -v -tu1 "$(srcdir)/$$file" | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; \
 	done; } >$@.tmp && mv $@.tmp $@
 CLEANFILES = templates.c
-EXTRA_DIST = $(templates)
 
-# Tests; tests/README.md describes them.
+dist_man_MANS = man/anchorwatch.1 man/anchorwatch.conf.5
+
+zshdir = $(datadir)/zsh/site-functions
+dist_zsh_DATA = src/completion/_anchorwatch
+
+# Bash looks a command's completion up by its bare name.
+bashdir = $(datadir)/bash-completion/completions
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(bashdir)"
+	$(INSTALL_DATA) $(srcdir)/src/completion/anchorwatch.bash "$(DESTDIR)$(bashdir)/anchorwatch"
+uninstall-local:
+	rm -f "$(DESTDIR)$(bashdir)/anchorwatch"
+
+if HAVE_PYTHON
+extensiondir = $(pythondir)
+else
+extensiondir = $(pkgdatadir)
+endif
+dist_extension_DATA = src/extension/sphinx_anchorwatch.py
+
+# Tests, fuzzers and benchmarks; tests/README.md describes them.
 
 check_PROGRAMS = probe replay
 probe_SOURCES = tests/support/probe.c
-fuzz_sources = tests/fuzz/targets.c tests/fuzz/targets.h tests/support/dump.c tests/support/dump.h
+dump_sources = tests/support/dump.c tests/support/dump.h
+fuzz_sources = tests/fuzz/targets.c tests/fuzz/targets.h $(dump_sources)
 replay_SOURCES = tests/fuzz/replay.c $(fuzz_sources)
+
+if HAVE_CMOCKA
+check_PROGRAMS += unit-tests
+endif
+unit_tests_SOURCES = tests/unit/main.c tests/unit/unit.h tests/unit/address.c tests/unit/base.c \
+	tests/unit/decode.c tests/unit/sieve.c tests/unit/symbol.c tests/unit/url.c $(dump_sources)
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+unit_tests_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
 EXTRA_PROGRAMS = fuzzer
 fuzzer_SOURCES = tests/fuzz/libfuzzer.c $(fuzz_sources)
 fuzzer_LDFLAGS = -fsanitize=fuzzer
 
+# Keeps the count of tests the last line of `make check`.
+AM_MAKEFLAGS = --no-print-directory
+
+check-local: $(check_PROGRAMS)
+	@$(srcdir)/tests/run $(TEST_ARGS)
+
 fuzz:
 	$(srcdir)/tests/fuzz/run $(TARGETS)
+
+bench: anchorwatch$(EXEEXT)
+	PYTHONDONTWRITEBYTECODE=1 $(PYTHON) $(srcdir)/tests/bench ./anchorwatch$(EXEEXT) $(BENCH)
+
+.PHONY: fuzz bench
+
+EXTRA_DIST = README.md bootstrap src/README.md $(templates) src/completion/anchorwatch.bash \
+	src/extension/pyproject.toml tests
+
+# All of tests/ is shipped, less what a build in the source folder has left there.
+dist-hook:
+	chmod -R u+w "$(distdir)/tests"
+	find "$(distdir)/tests" \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) \
+	    -prune -exec rm -rf {} +

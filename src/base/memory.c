@@ -6,6 +6,7 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/resource.h>
 #endif
 
 /* By default glibc grows and shrinks a thread's heap in small steps, and each stalls the others. */
@@ -18,6 +19,11 @@ void memory_init(void)
     mallopt(M_TOP_PAD, 4 * MEBIBYTE);
     mallopt(M_MMAP_THRESHOLD, 4 * MEBIBYTE);
     mallopt(M_TRIM_THRESHOLD, 32 * MEBIBYTE);
+    /* Each further heap reserves 64 MiB of addresses, which many threads cannot spare under a cap.
+     */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 2);
 #endif
 }
 

@@ -76,9 +76,10 @@ static bool stays_inside(struct arena *arena, struct str path, struct str folder
 {
     struct str real;
     while (!(real = path_real(arena, arena_copy(arena, path).data)).size && path.size) {
+        str_take_suffix(&path, "/");
         if (str_is(path_name(path), ".."))
             return false;
-        path = path_folder(str_head(path, path.size - 1));
+        path = path_folder(path);
     }
     return path_is_inside(real, path_real(arena, arena_copy(arena, folder).data));
 }

@@ -47,6 +47,9 @@ bool search_propose_link(struct search *search, const struct url *base, struct s
 bool search_propose(struct search *search, struct str page, struct str id,
                     enum confidence confidence, struct str reason);
 
+/* The id as Docutils would have made it of a title, or else the id itself. */
+struct str search_plain_id(const struct search *search);
+
 bool search_moved_anchor(struct search *search);
 /* Looks for the id, differently spelled, in the page that the verdict came to. */
 bool search_misspelled_anchor(struct search *search);

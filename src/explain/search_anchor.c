@@ -162,16 +162,22 @@ static bool looks_like_class(struct str name)
     return ascii_is_upper(str_at(name, 0));
 }
 
+struct str search_plain_id(const struct search *search)
+{
+    /* Here the signs matter: add_ is another function than add, as operator< is than operator>. */
+    struct str id = search->id, plain = mentions_make_id(search->arena, id);
+    return str_ends(id, "_") || str_find_any(id, "<>=*+") < id.size || !plain.size ? id : plain;
+}
+
 static bool case_or_punctuation(struct search *search)
 {
     struct str reason = STR("it differs only in letter case or punctuation"), id = search->id;
-    /* In Python, add_ is another function than add, and Tensor another thing than tensor. */
-    if (!str_ends(id, "_") && str_find_any(id, "<>=*+") == id.size &&
-        propose_on_page(search, mentions_make_id(search->arena, id), CONFIDENCE_CERTAIN, reason))
+    if (propose_on_page(search, search_plain_id(search), CONFIDENCE_CERTAIN, reason))
         return true;
     struct str variant = spelling_find_variant(ids_of_page(search), id);
     if (str_ends(id, "_") != str_ends(variant, "_"))
         return false;
+    /* In Python, Tensor is another thing than tensor. */
     bool is_name =
         str_contains(variant, ".") || cpp_id_is_mangled(variant) || str_contains(variant, "::");
     return propose_on_page(search, variant, is_name ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,

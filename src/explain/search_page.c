@@ -10,7 +10,9 @@ static bool propose_page(struct search *search, struct str page, enum confidence
 {
     if (!page.size)
         return false;
-    if (search->id.size && search_propose(search, page, search->id, confidence, reason))
+    if (search->id.size &&
+        (search_propose(search, page, search->id, confidence, reason) ||
+         search_propose(search, page, search_plain_id(search), confidence, reason)))
         return true;
     if (search->id.size)
         reason = arena_concat(search->arena, reason, STR(", though without the anchor"));

@@ -97,19 +97,25 @@ static struct str merge_slashes(struct arena *arena, struct str path)
     return str_between(merged, out);
 }
 
+/* As opposed to a folder on the way there that could not be listed. */
+static bool is_folder_at(const struct node *node, struct str path)
+{
+    return node && node->type == NODE_FOLDER && node->path.size == path.size + 1;
+}
+
 static void find_file(struct arena *arena, struct str encoded, struct target *target)
 {
     struct tree *tree = target->mount->tree;
     bool impossible; /* no file's name holds a slash or a NUL */
     struct str path = merge_slashes(arena, decode_except(arena, encoded, "%2F %00", &impossible));
-    if (!path.size || str_ends(path, "/"))
-        path = arena_concat(arena, path, STR("index.html"));
     struct node *node = impossible ? NULL : tree_find(tree, tree->root, path);
-    if (node && node->type == NODE_FOLDER && node->path.size == path.size + 1) {
-        path = arena_concat(arena, path, STR("/index.html"));
-        node = tree_find(tree, node, STR("index.html"));
+    if (is_folder_at(node, path))
+        path = node->path;
+    if (!path.size || str_ends(path, "/")) {
+        path = arena_concat(arena, path, STR("index.html"));
+        node = node ? tree_find(tree, tree->root, path) : NULL;
     }
-    if (node && node->type == NODE_FOLDER && node->path.size == path.size + 1)
+    if (is_folder_at(node, path))
         node = NULL;
     target->type = TARGET_FILE;
     target->path = path;

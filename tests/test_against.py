@@ -1,0 +1,100 @@
+"""--against and --write-redirects."""
+
+import shutil
+
+import pytest
+
+from support.program import Site, ids, inventory, module, stub
+
+
+def page(body):
+    return f'<nav id="sidebar"></nav><div role="main"><span id="theme-top"></span>{body}</div>'
+
+
+@pytest.fixture
+def old(site):
+    site.write({
+        "nn.html": page(ids("stays")).replace("theme-top", "renamed"), "other.html": ids("usage"),
+        "gen/Linear.html": ids("nn.Linear"), "gen/Conv.html": ids("nn.Conv", "größe"),
+        "new/faq.html": ids("why"), "served.html": stub("new/faq.html", True),
+        "objects.inv": inventory("nn.Linear py:class 1 gen/Linear.html#$ -")})
+    return Site(site.top / "old").write({
+        "nn.html": page(ids("stays", "id3", "index-7", "usage") + ids("nn.Linear")),
+        "other.html": page(ids("usage")), "faq.html": page(ids("why", "größe")),
+        "split.html": page(ids("nn.Conv")), "gone.html": page(""), "served.html": page(ids("why")),
+        "_modules/m.html": page(ids("f")),
+        "objects.inv": inventory("nn.Linear py:class 1 nn.html#$ -",
+                                 "faq std:doc -1 faq.html FAQ")})
+
+
+def test_what_was_lost_and_where_it_went(site, old):
+    report = site.check("--against", "old")
+    assert report.code == 0
+    assert report.pairs == {
+        ("removed-anchor", "nn.html#nn.Linear"), ("removed-anchor", "nn.html#usage"),
+        ("removed-page", "faq.html"), ("removed-page", "split.html"), ("removed-page", "gone.html")}
+    assert report.suggestions() == {
+        "nn.html#nn.Linear": ("gen/Linear.html#nn.Linear", True), "nn.html#usage": None,
+        "faq.html": ("new/faq.html", True), "faq.html#why": ("new/faq.html#why", True),
+        "faq.html#gr%C3%B6%C3%9Fe": ("gen/Conv.html#größe", True), "gone.html": None,
+        "split.html": ("gen/Conv.html", True),
+        "split.html#nn.Conv": ("gen/Conv.html#nn.Conv", True)}
+    assert [one["line"] for one in report.occurrences if one["page"] == "nn.html"] == [5, 4]
+    assert "old/nn.html:5: warning: 2 published anchors left" in site.run("--against", "old").stdout
+
+
+def test_against_an_inventory_by_path_and_by_url(site, old, server):
+    server.serve_folder(old.path)
+    expected = {("removed-anchor", "nn.html#nn.Linear"), ("removed-page", "faq.html")}
+    assert site.check("--against", "old/objects.inv").pairs == expected
+    assert site.online("--against", server.url + "/objects.inv").pairs == expected
+    for source in ("missing", "old/faq.html", server.url + "/objects.inv"):
+        result = site.run("--against", source)
+        assert result.returncode == 2 and source in result.stderr
+
+
+@pytest.fixture
+def redirected(site, old):
+    assert site.run("--against", "old", "--write-redirects", "extra").returncode == 0
+    shutil.copytree(site.top / "extra", site.path, dirs_exist_ok=True)
+    assert ("removed-anchor", "nn.html#nn.Linear") in site.check("--against", "old").pairs
+    script = '<script src="_static/anchorwatch-redirects.js"></script>'
+    return site.write({"nn.html": script + ids("stays")})
+
+
+def test_what_the_redirects_serve_is_no_longer_lost(redirected):
+    report = redirected.link("faq.html#größe", "nn.html#nn.Linear").check("--against", "old")
+    assert report.pairs == {("removed-anchor", "nn.html#usage"), ("removed-page", "gone.html")}
+
+
+def test_a_later_run_keeps_earlier_redirects(redirected, old):
+    old.write({"nn.html": ids("nn.Linear", "nn.Conv")})
+    redirected.run("--against", "old", "--write-redirects", "extra")
+    script = (redirected.top / "extra/_static/anchorwatch-redirects.js").read_text()
+    assert "Linear.html" in script and "Conv.html" in script
+
+
+@pytest.mark.parametrize("start, end", [
+    ("faq.html", "new/faq.html"), ("faq.html#why", "new/faq.html#why"),
+    ("faq.html#größe", "gen/Conv.html#gr%C3%B6%C3%9Fe"),
+    ("faq.html#constructor", "new/faq.html#constructor"),
+    ("nn.html#nn.Linear", "gen/Linear.html#nn.Linear"), ("nn.html#stays", "nn.html#stays")])
+def test_a_browser_follows_the_redirects(redirected, server, browser, start, end):
+    server.serve_folder(redirected.top)
+    browser.get(f"{server.url}/html/{start}")
+    module("selenium.webdriver.support.wait").WebDriverWait(browser, 10).until(
+        lambda _: browser.current_url == f"{server.url}/html/{end}")
+
+
+def test_other_peoples_files_are_not_overwritten(site, old):
+    extra = Site(site.top / "extra").write({"faq.html": "mine"})
+    result = site.run("--against", "old", "--write-redirects", "extra")
+    assert result.returncode == 2 and "faq.html" in result.stderr
+    assert (extra.path / "faq.html").read_text() == "mine" and (extra.path / "split.html").exists()
+
+
+def test_an_inventory_cannot_place_a_stub_outside(site):
+    site.write({"escape.html": ids("m.f")})
+    (site.top / "old.inv").write_bytes(inventory("m.f py:function 1 a/../../escape.html#$ -"))
+    site.run("--against", "old.inv", "--write-redirects", "extra")
+    assert not (site.top / "escape.html").exists()

@@ -1,0 +1,105 @@
+"""Sites with known answers: the small ones in cases/, and real ones where CORPUS names them."""
+
+import os
+import re
+import shutil
+import subprocess
+import zlib
+from pathlib import Path
+
+import pytest
+
+from support.program import TESTS, check, probe, run
+
+CASES = sorted((TESTS / "cases").iterdir())
+CORPUS = Path(os.environ.get("CORPUS", "/nonexistent"))
+TREES = sorted(file.stem for file in CORPUS.glob("*.tsv"))
+needs_corpus = pytest.mark.skipif(not TREES, reason="CORPUS names no folder of real sites")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_case(case):
+    expected = sorted((case / "expected.tsv").read_text("utf-8").splitlines())
+    report = check(case / "site")
+    assert (report.answer_lines(), report.code) == (expected, 1)
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+
+    def unpack(name):
+        if not (folder / name).exists():
+            subprocess.run(["tar", "--zstd", "-xf", CORPUS / f"{name}.tar.zst", "-C", folder],
+                           check=True)
+        return folder / name
+
+    yield unpack
+    shutil.rmtree(folder)
+
+
+def objects(folder):
+    text = zlib.decompress((folder / "objects.inv").read_bytes().split(b"\n", 4)[4]).decode()
+    for name, role, place in re.findall(r"^(.+?) (\S+:\S+) -?\d+ (\S*) ", text, re.M):
+        yield name, role, re.sub(r"\$$", lambda _: name, place)
+
+
+@needs_corpus
+@pytest.mark.parametrize("name", TREES)
+def test_real_site(tree, name):
+    expected = sorted((CORPUS / f"{name}.tsv").read_text("utf-8").splitlines())
+    report = check(tree(name), "--jobs", 1)
+    assert report.answer_lines() == expected
+    for jobs in (2, 8):
+        assert check(tree(name), "--jobs", jobs).text == report.text
+    assert check(tree(name), "--whole-pages", timeout=900).pairs == report.pairs
+    # A pattern turns off the shortcut for plain links, so that each is resolved in full.
+    assert check(tree(name), "--exclude", "^never$").text == report.text
+
+
+@needs_corpus
+def test_cpp_ids_match_a_real_inventory(tree):
+    def bare(name):
+        name, word, operator = name.partition("operator")
+        while re.search("<[^<>]*>", name):
+            name = re.sub("<[^<>]*>", "", name)
+        return name + word + operator
+
+    rows = [(bare(name), place.split("#")[1]) for name, role, place in objects(tree("flamegpu2"))
+            if role.startswith("cpp:") and not role.endswith("Param")]
+    decoded = probe([["symbol", id] for _, id in rows])
+    right = sum(name == answer for (name, _), answer in zip(rows, decoded))
+    print(right, "of", len(rows))
+    assert right >= 0.98 * len(rows) > 4000
+
+
+@needs_corpus
+def test_most_real_broken_anchors_get_a_suggestion(tree):
+    anchors = [each for each in check(tree("flamegpu2")).findings
+               if each["kind"] == "missing-anchor"]
+    assert sum("suggestion" in each["occurrences"][0] for each in anchors) >= 0.9 * len(anchors) > 0
+
+
+@needs_corpus
+def test_every_object_that_moved_between_real_builds_is_found(tree):
+    old, new = tree("pytorch-1.5"), tree("pytorch-master-2020-05")
+    now = {(name, role): place for name, role, place in objects(new)}
+    moved = {place: now[name, role] for name, role, place in objects(old)
+             if "#" in place and now.get((name, role), place) != place and role.startswith("py:")}
+    found = check(new, "--against", old).suggestions()
+    assert len(moved) > 500
+    for place, expected in moved.items():
+        page, id = place.split("#")
+        if not (new / page).exists() or f'id="{id}"' not in (new / page).read_text():
+            assert found[place] == (expected, True)
+
+
+@needs_corpus
+def test_a_real_site_goes_green_with_a_baseline(tree, tmp_path):
+    folder, baseline = tree("flamegpu2"), tmp_path / "baseline"
+    assert run(folder, "--offline", "--write-baseline", baseline).returncode == 0
+    assert check(folder, "--baseline", baseline).code == 0
+    (folder / "new.html").write_text('<a href="index.html#nowhere">')
+    report = check(folder, "--baseline", baseline)
+    (folder / "new.html").unlink()
+    assert (report.code, report.pairs) == (1, {("missing-anchor", "index.html#nowhere")})

@@ -1,0 +1,174 @@
+"""Verdicts on external links, from scripted servers on loopback."""
+
+import gzip
+import time
+
+import pytest
+
+from support.program import ids, stub
+from support.server import closed_port, in_turn, redirect, reply, reset, stall
+
+SCRIPT = "<script>go()</script>"
+CHALLENGE = "<title>Just a moment...</title>"
+
+
+def test_one_request_serves_all_fragments(site, server):
+    server.routes = {"/p": ids(*[f"f{n}" for n in range(999)]), "/old": redirect(302, "/p")}
+    site.link(*[f"{server.url}/p#f{n}" for n in range(1000)], server.url + "/old#f1")
+    assert site.online().pairs == {("missing-remote-anchor", server.url + "/p#f999")}
+    assert sorted(server.paths()) == ["/old", "/p"]
+    assert server.requests[0].headers["User-Agent"].startswith("anchorwatch/")
+
+
+def test_a_dead_page_is_one_finding(site, server):
+    report = site.link(server.url + "/p#a", server.url + "/p#b").online()
+    finding, = report.findings
+    assert (report.code, finding["kind"], finding["status"]) == (1, "dead-url", 404)
+    assert (finding["target"], len(finding["occurrences"])) == (server.url + "/p", 2)
+
+
+def test_offline_sends_nothing(site, server):
+    report = site.link(server.url).check("--allow-private")
+    assert (server.requests, report.summary["skipped"], report.code) == ([], 1, 0)
+
+
+@pytest.mark.parametrize("link, routes, kind", [
+    ("/a", {"/a": reply(410)}, "dead-url"),
+    *[("/a", {"/a": reply(status)}, "unverified") for status in (401, 403, 429, 500, 999, 302)],
+    *[("/a#x", {"/a": reply(status, CHALLENGE)}, "unverified") for status in (200, 404, 503)],
+    ("/a", {"/a": reply(404, headers={"cf-mitigated": "challenge"})}, "unverified"),
+    ("/a#x", {"/a": SCRIPT}, "unverified"),
+    ("/a#x", {"/a": SCRIPT + '<meta name=generator content="Doxygen 1">'}, "missing-remote-anchor"),
+    ("/a#x", {"/a": '<script src="_static/doctools.js?v=1"></script>'}, "missing-remote-anchor"),
+    ("/a#intro", {"/a": ids("user-content-intro")}, None),
+    *[(f"/o/r/blob/m/f#{id}", {"/o/r/blob/m/f": ""}, None) for id in ("L10-L20", "issuecomment-1")],
+    *[(f"/a#{route}", {"/a": ""}, None) for route in ("!route", "/route", "top", ":~:text=x")],
+    ("/gone#!route", {}, "dead-url"),
+    ("/a#page=2", {"/a": reply(headers={"Content-Type": "application/pdf"})}, None),
+    ("/a#é", {"/a": reply(body=b'<p id="\xe9">',
+                          headers={"Content-Type": "text/html; charset=latin1"})}, None),
+    ("/a#x", {"/a": redirect(302, "/b"), "/b": ids("y")}, "missing-remote-anchor"),
+    ("/a#x", {"/a": redirect(302, "/b#y"), "/b": ids("y")}, None),
+    ("/a#x", {"/a": redirect(302, "/b#y"), "/b": ids("x")}, "missing-remote-anchor"),
+    ("/a", {"/a": redirect(301, "/b"), "/b": redirect(302, "/c"), "/c": ""}, None),
+    ("/a", {"/a": redirect(301, "/b")}, "dead-url"),
+    ("/a", {"/a": redirect(302, "/b"), "/b": redirect(302, "/a")}, "redirect-loop"),
+    ("/a", {"/a": redirect(302, "/a", **{"Set-Cookie": "a=1"})}, "redirect-loop"),
+    ("/a", {"/a": redirect(302, "file:///etc/passwd")}, "bad-url"),
+    ("/a#x", {"/a": stub("b", True), "/b": ids("x")}, None),
+    ("/a#x", {"/a": stub("b"), "/b": ids("x")}, "fragment-lost"),
+    ("/a#x", {"/a": stub("b", True), "/b": ""}, "missing-remote-anchor"),
+    ("/a", {"/a": stub("b")}, "dead-url"),
+    ("/a", {"/a": stub("a")}, "redirect-loop"),
+])
+def test_verdict(site, server, link, routes, kind):
+    server.routes = routes
+    assert site.link(server.url + link).online("--retries", 0).kinds == [kind] * bool(kind)
+
+
+def test_moves(site, server):
+    server.routes = {"/a": redirect(301, "/b"), "/b": redirect(308, "/c"), "/c": ids("x"),
+                     "/2016/post": redirect(301, "/"), "/": ""}
+    report = site.link(server.url + "/a#x", server.url + "/2016/post").online()
+    assert report.pairs == {("moved", server.url + "/a"), ("moved", server.url + "/2016/post")}
+    assert report.suggestions() == {server.url + "/a#x": (server.url + "/c#x", True),
+                                    server.url + "/2016/post": None}
+
+
+def test_endless_redirects_are_cut_off(site, server):
+    server.default = lambda handler: redirect(302, handler.path + "x")(handler)
+    assert site.link(server.url + "/").online().kinds == ["redirect-loop"]
+    assert len(server.requests) == 21
+
+
+def test_a_redirect_to_itself_that_sets_a_cookie(site, server):
+    server.routes["/a"] = lambda handler: (
+        reply() if handler.headers["Cookie"] == "seen=1"
+        else redirect(302, "/a", **{"Set-Cookie": "seen=1"}))(handler)
+    assert site.link(server.url + "/a").online().findings == []
+
+
+@pytest.mark.parametrize("answer", [reply(404), reply(405), reply(500), reset, stall])
+def test_head_never_decides(site, server, answer):
+    server.default = lambda handler: (answer if handler.command == "HEAD" else reply())(handler)
+    assert site.link(server.url + "/a").online().findings == []
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("first", [stall, reset, reply(503), reply(429)])
+def test_what_may_pass_is_tried_again(site, server, first):
+    server.routes["/a"] = in_turn(first, reply())
+    assert site.link(server.url + "/a").online("--timeout", 2).findings == []
+    assert server.paths() == ["/a", "/a"]
+
+
+def test_a_refused_connection_is_dead(site):
+    report = site.link(f"http://127.0.0.1:{closed_port()}/").online("--retries", 0)
+    assert report.kinds == ["dead-url"] and "refused" in report.findings[0]["message"]
+
+
+def test_a_local_stub_may_lead_to_the_web(site, server):
+    server.routes["/p"] = ids("x")
+    site.write({"old.html": stub(server.url + "/p", True)}).link("old.html#x", "old.html#y")
+    assert site.online().pairs == {("missing-remote-anchor", "old.html#y")}
+
+
+def test_accepted_statuses_and_user_agent(site, server):
+    server.routes = {"/a": reply(403), "/b": reply(503), "/c": reply(403)}
+    site.link(*[server.url + path for path in ("/a#x", "/b", "/c")])
+    report = site.online("--accept", "/[ab]$=403,500-599", "--user-agent", "ours")
+    assert report.pairs == {("unverified", server.url + "/c")}
+    assert [each.headers["User-Agent"] for each in server.requests] == ["ours"] * 3
+
+
+def test_mapping_to_a_staging_server(site, server):
+    server.routes = {"/s/a?q": ids("x"), "/s/old": redirect(301, "a?q")}
+    base = "https://github.com/o/"
+    site.link(base + "a?q#x", base + "a?q#L1", base + "gone", base + "old")
+    report = site.online("--map", f"{base}={server.url}/s/")
+    assert report.pairs == {("dead-url", base + "gone"), ("moved", base + "old")}
+    assert report.suggestions()[base + "old"] == (base + "a?q", True)
+
+
+def pour(piece, pause=0, headers=None):
+    """A body that never ends."""
+    def answer(handler):
+        handler.start(200, {"Connection": "close", **(headers or {})})
+        handler.server.poured = 0
+        while not handler.server.stopping.is_set():
+            handler.wfile.write(piece)
+            handler.server.poured += len(piece)
+            time.sleep(pause)
+    return answer
+
+
+def cut_short(headers, body=b"<html><body><p>the id would come later"):
+    def answer(handler):
+        handler.start(200, {"Connection": "close", **headers})
+        handler.wfile.write(body)
+    return answer
+
+
+@pytest.mark.parametrize("kind", ["text/html", "application/zip"])
+def test_large_bodies_are_not_downloaded_without_a_fragment(site, server, kind):
+    server.default = pour(b"x" * 65536, headers={"Content-Type": kind})
+    assert site.link(server.url + "/big").online().findings == []
+    assert server.poured < 32 << 20
+
+
+@pytest.mark.parametrize("answer, words", [
+    (pour(b"x", 0.05), "timed out"),
+    (pour(b"x" * 65536), "64 MiB"),
+    (lambda handler: reply(body=gzip.compress(b" " * (80 << 20), 1),
+                           headers={"Content-Encoding": "gzip"})(handler), "64 MiB"),
+    (cut_short({"Content-Length": 1000}), "cut short"),
+    (cut_short({"Transfer-Encoding": "chunked"}, b"3\r\n<p>\r\n"), "cut short"),
+    (cut_short({}), "cut short"),
+    (reply(body=gzip.compress(b"<html>" + str(list(range(999))).encode() + b"</html>")[:-200],
+           headers={"Content-Encoding": "gzip"}), "cut short"),
+])
+def test_a_body_that_is_not_whole_proves_nothing(site, server, answer, words):
+    server.default = answer
+    report = site.link(server.url + "/p#x").online(
+        "--retries", 0, "--timeout", 1 if words == "timed out" else 60)
+    assert report.kinds == ["unverified"] and words in report.findings[0]["message"]

@@ -1,0 +1,218 @@
+"""Each format, read back by a real consumer."""
+
+import json
+import re
+import subprocess
+import urllib.parse
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+from support.program import (TESTS, Site, ids, links, module, run, run_on_terminal, sphinx_build,
+                             tool)
+from support.server import redirect
+
+HOSTILE = ("<img src=x onerror=alert(1)></script>]]>``@octocat|%0A::error::x%1B[31m%FF%0D"
+           "##[error]%E2%80%AE")
+
+
+@pytest.fixture
+def project(site):
+    Site(site.top / "docs").write({"a b,c.rst": "Title\n\n`x <Api.html>`__\n"})
+    return site.write({"a b,c.html": f"<main>{links('Api.html')}</main>{links('/out')}",
+                       "api.html": f"<main></main>{links('/out')}"})
+
+
+def report(site, name, *arguments):
+    return site.run("--format", name, "--source-dir=docs", *arguments).stdout
+
+
+@pytest.fixture
+def hostile(site):
+    (site.top / "docs").mkdir()
+    site.write({"javascript:alert(1)\n::error::.html": links("#" + HOSTILE, "gone" + HOSTILE),
+                "bad\udcff.html": links("gone")})
+    return site
+
+
+def test_text(project):
+    assert re.sub(r"[\d.]+ s$", "T", report(project, "text").rstrip()) == """\
+html/a b,c.html:2: warning: the tree has no such path from its root \
+(--site-url says where the root is): /out [outside-tree]
+    link: /out (from the theme)
+  html/api.html:1: /out (from the theme)
+
+docs/a b,c.rst:3: error: no such file: Api.html [missing-file]
+    html/a b,c.html:1: Api.html
+    fix: api.html (it differs only in letter case or punctuation)
+
+2 pages, 3 links: 1 error, 1 warning; 0 skipped; T"""
+
+
+def test_one_href_from_many_folders_is_shown_once(site):
+    site.write({f"d{n % 7}/p{n}.html": links("www.example.org/policies/") for n in range(1203)})
+    text = site.run().stdout
+    assert text.count("error:") == text.count("try: https://www.example.org/policies/") == 1
+    assert "and 1,200 more" in text and "7 errors" in text
+    assert len(re.findall(r"p\d+\.html:1:", site.run("--verbose").stdout)) == 1203
+
+
+def test_colour_only_where_it_is_wanted(site):
+    site.link("gone")
+    assert "\033[" in run_on_terminal(site.path, "--offline")
+    assert "\033[" in site.run("--color", "always").stdout
+    assert "\033[" not in run_on_terminal(site.path, "--offline", env={"NO_COLOR": "1"})
+    assert "\033[" not in site.run().stdout
+
+
+def test_github(project):
+    lines = report(project, "github").splitlines()
+    assert len(lines) == 3 and lines[0].startswith("::warning file=html/a b%2Cc.html,line=2,")
+    assert lines[1].startswith("::error file=docs/a b%2Cc.rst,line=3,title=missing-file::")
+
+
+def test_paths_are_from_the_working_folder(project):
+    result = run(project.path, "--offline", "-f", "github", "--source-dir", project.top / "docs",
+                 cwd=project.top)
+    assert result.stdout == report(project, "github")
+
+
+def test_sarif(project):
+    def results():
+        log = json.loads(report(project, "sarif"))
+        only, = log["runs"]
+        assert log["version"] == "2.1.0"
+        for each in only["results"]:
+            assert only["tool"]["driver"]["rules"][each["ruleIndex"]]["id"] == each["ruleId"]
+        return only["results"]
+
+    before = results()
+    assert (before[1]["level"], before[1]["locations"][0]["physicalLocation"]) == (
+        "error", {"artifactLocation": {"uri": "docs/a%20b,c.rst"}, "region": {"startLine": 3}})
+    project.write({"a b,c.html": f"\n\n<main>{links('Api.html', 'Api.html')}</main>"})
+    after = [each["partialFingerprints"] for each in results()]
+    assert after[:2] == [each["partialFingerprints"] for each in before] and after[2] != after[1]
+
+
+def test_junit(project):
+    suite = ElementTree.fromstring(report(project, "junit")).find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["3", "1", "1"]
+    assert suite.find("testcase[failure]").get("file") == "docs/a b,c.rst"
+    assert "docs/a b,c.rst:3: " in suite.find("testcase/failure").text
+    assert len(ElementTree.fromstring(report(project, "junit", "--strict")).findall(
+        ".//failure")) == 2
+
+
+def test_sphinx_lines_match_linkcheck(site, server):
+    server.routes = {"/old": redirect(301, "/new"), "/new": ""}
+    source = Site(site.top / "docs").write(
+        {"conf.py": "", "index.rst": f"T\n=\n\n{server.url}/gone\n\n{server.url}/old\n"})
+    sphinx_build(source.path, site.path)
+    sphinx_build(source.path, site.top / "out", builder="linkcheck", must_pass=False)
+    site.online("--report=sphinx:ours.json", r"--exclude=^https?://(?!127\.)")
+    ours, theirs = (sorted(map(json.loads, (site.top / name).read_text().splitlines()),
+                           key=lambda line: line["uri"])
+                    for name in ("ours.json", "out/output.json"))
+    assert len(ours) == 2 and ours[1] == theirs[1]
+    assert {**ours[0], "info": "", "code": 0} == {**theirs[0], "info": ""}
+
+
+def render(markdown):
+    return module("markdown_it").MarkdownIt("commonmark").enable("table").render(markdown)
+
+
+def test_markdown(project):
+    page = render(report(project, "markdown"))
+    assert "<td><code>missing-file</code></td>" in page
+    assert "<h4><code>docs/a b,c.rst</code></h4>" in page and "Use <code>api.html</code>" in page
+
+
+def test_markdown_fits_github_and_says_what_it_left_out(site):
+    text = site.link(*[f"gone-{n}.html" for n in range(5000)]).run("-f", "markdown").stdout
+    left_out = int(re.search(r"Left out.*?(\d+) more", text)[1])
+    assert len(text) < 65536 and text.count("\n- Line") + left_out == 5000
+
+
+@pytest.mark.parametrize("name", ["text", "github", "markdown", "junit", "json", "sarif", "sphinx"])
+def test_text_from_a_site_stays_text(hostile, name):
+    text = report(hostile, name)  # which has been decoded as strict UTF-8
+    assert "octocat" in text and not re.search("[\0-\t\v-\x1f]", text)
+    commands = [line for line in text.splitlines() if line.lstrip().startswith("::")]
+    assert len(commands) == 3 * (name == "github")
+    if name in ("text", "github"):
+        assert "##[" not in text and "\u202e" not in text
+    elif name == "markdown":
+        assert not re.search("<img|@octocat", re.sub("<code>.*?</code>", "", render(text)))
+    elif name == "junit":
+        assert len(ElementTree.fromstring(text).findall(".//failure")) == 3
+    else:
+        assert all(map(json.loads, text.splitlines() if name == "sphinx" else [text]))
+
+
+def open_report(site, browser):
+    site.run("--report", "html:out/report.html")
+    browser.get((site.top / "out/report.html").as_uri())
+    return lambda selector: browser.find_elements("css selector", selector)
+
+
+def test_html_filters_by_keyboard(site, browser):
+    site.write({f"d{n}/p.html": links(*[f"gone{n}-{m}" for m in range(2500)], "#no")
+                for n in range(4)})
+    find, keys = open_report(site, browser), module("selenium.webdriver").Keys
+    assert find("#status")[0].text == "Showing 100 of 10,004 findings"
+    browser.switch_to.active_element.send_keys(keys.TAB)
+    browser.switch_to.active_element.send_keys(keys.ENTER)
+    assert "2,501 matching findings in d0/" in find("#status")[0].text
+    find("#kind")[0].send_keys("missing-anchor")
+    assert len(find("#findings > li")) == 1
+    find("#text")[0].send_keys("nothing")
+    assert find("#findings > li") == []
+    find("#text")[0].send_keys(keys.BACKSPACE * 7)
+    find("#findings a")[0].send_keys(keys.ENTER)
+    assert browser.current_url == (site.path / "d0/p.html").as_uri()
+
+
+def test_html_has_a_dark_scheme(project, browser):
+    find, colours = open_report(project, browser), set()
+    for scheme in ("dark", "light"):
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {
+            "features": [{"name": "prefers-color-scheme", "value": scheme}]})
+        colours.add(find("body")[0].value_of_css_property("background-color"))
+    assert len(colours) == 2
+
+
+def test_html_shows_hostile_text_as_text(hostile, browser):
+    find = open_report(hostile, browser)
+    assert find("img") == [] and "<img src=x" in find("#findings")[0].text
+    assert {urllib.parse.urlsplit(link.get_attribute("href")).scheme for link in find("a")} == {
+        "file"}
+
+
+def test_the_patch_mends_the_sources(site, server):
+    server.routes = {"/old": redirect(301, "/new"), "/new": ids("x"), "/old/more": "", "/older": ""}
+    url = server.url
+    before = (f"T\r\n=\r\n\r\nSee {url}/old, {url}/older and {url}/old/more.\r\n\r\n"
+              "`Other.html <Other.html#Some_Part>`__ and ``Other.html#Some_Part``\r\n" +
+              "\r\nText.\r\n" * 5 + f"\r\n`unsure <othr.html>`__ `x <{url}/old#x>`__")
+    source = Site(site.top / "my döcs").write({
+        "conf.py": "", "index.rst": before, "other.rst": "Some part\n=========\n"})
+
+    def build_and_check():
+        sphinx_build(source.path, site.path)
+        return site.online(r"--exclude=^https?://(?!127\.)", "--source-dir", source.path,
+                           "--report=patch:fix.patch")
+
+    assert len(build_and_check().findings) == 3
+    assert (source.path / "index.rst").read_bytes().decode() == before
+    subprocess.run([tool("git"), "apply", "fix.patch"], cwd=site.top, check=True)
+    assert (source.path / "index.rst").read_bytes().decode() == (
+        before.replace("/old,", "/new,").replace("/old#x", "/new#x")
+        .replace("<Other.html#Some_Part", "<other.html#some-part"))
+    assert build_and_check().pairs == {("missing-file", "othr.html")}
+    assert (site.top / "fix.patch").read_text() == ""
+
+
+def test_the_example_site_shows_what_the_readme_does():
+    text = run("tests/example", "--offline", cwd=TESTS.parent).stdout
+    shown = re.search(r"```text\n(.*?)```", (TESTS.parent / "README.md").read_text(), re.S)[1]
+    assert shown in text

@@ -1,0 +1,106 @@
+"""What is never contacted, and what is never shown."""
+
+import base64
+import os
+import subprocess
+import sys
+
+import pytest
+
+from support.program import PROGRAM, TESTS, Report, ids, links, tool
+from support.server import closed_port, redirect, reply
+
+
+def test_private_addresses_are_not_contacted(site, server):
+    hosts = ["127.0.0.1", "localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"]
+    site.link(*[f"http://{host}:{server.server_port}/" for host in hosts])
+    report = site.online(private=False)
+    assert (server.requests, report.code, report.summary["skipped_by"]) == ([], 0, {"private": 5})
+
+
+def through(proxy):
+    """With a proxy on loopback, public names can be used and nothing leaves the machine."""
+    return {"private": False, "env": {"http_proxy": proxy.url, "https_proxy": proxy.url}}
+
+
+def test_what_is_skipped_unless_included(site, server):
+    server.default = reply()
+    site.write({"index.html": '<link rel="canonical" href="http://docs.org/new">' + links(
+        "http://example.com/x", "http://my.host.test", "http://localhost:6006",
+        "http://github.com/o/r/edit/main/a.rst", "http://github.com/o/r/issues/new?title=x")})
+    assert site.online(**through(server)).summary["skipped_by"] == {
+        "example": 2, "private": 1, "canonical": 1, "edit-link": 2}
+    assert server.requests == []
+    assert site.online("--include", ".", **through(server)).summary["skipped_by"] == {"private": 1}
+    assert len(server.requests) == 5
+
+
+def test_a_redirect_is_judged_before_it_goes_to_the_proxy(site, servers):
+    proxy, inner = servers(), servers()
+    proxy.routes = {"http://docs.org/a": redirect(302, inner.url),
+                    "http://docs.org/b": redirect(302, "http://docs.org/excluded")}
+    report = site.link(*proxy.routes).online("--exclude", "excluded", **through(proxy))
+    assert report.summary["skipped_by"] == {"private": 1, "excluded": 1}
+    assert (sorted(proxy.paths()), inner.requests) == (list(proxy.routes), [])
+
+
+def test_no_proxy(site, servers):
+    proxy, direct = servers(), servers()
+    site.link(direct.url + "/a").online(env={"http_proxy": proxy.url, "no_proxy": "127.0.0.0/8"})
+    assert (proxy.requests, direct.paths()) == ([], ["/a"])
+
+
+def test_a_proxy_that_is_down_kills_no_link(site):
+    report = site.link("http://docs.org/a").online(
+        "--retries", 0, env={"http_proxy": f"http://127.0.0.1:{closed_port()}"})
+    assert (report.code, report.findings) == (2, [])
+
+
+def test_secrets_stay_with_their_origin_and_out_of_sight(site, servers):
+    own, other = servers(), servers()
+    own.routes = {"/in/a": redirect(302, other.url + "/b"), "/in/ok": ids("x"),
+                  "/in/echo": redirect(301, "/gone?t=t0ps3cr3t")}
+    address = own.url.replace("//", "//me:pa55word@")
+    site.link(*[own.url + path for path in own.routes], own.url + "/out", address + "/dead",
+              address + "/in/ok#x", "http://me:pa55word@bad host/")
+    formats = ["text", "markdown", "github", "sarif", "junit", "html", "sphinx"]
+    report = site.online("--header", f"{own.url}/in/=X-Token: Bearer ${{TOKEN}}", "--cache=out/c",
+                         *[f"--report={name}:out/{name}" for name in formats],
+                         env={"TOKEN": "t0ps3cr3t"})
+    for each in own.requests + other.requests:
+        assert each.headers["X-Token"] == ("Bearer t0ps3cr3t" if "/in/" in each.path else None)
+    basic = "Basic " + base64.b64encode(b"me:pa55word").decode()
+    assert basic in [each.headers["Authorization"] for each in own.requests]
+    written = [file.read_bytes() for file in (site.top / "out").iterdir()]
+    assert len(written) == 8 and "me:***@" in report.text
+    for data in written + [report.text.encode(), report.stderr.encode()]:
+        assert b"t0ps3cr3t" not in data and b"pa55word" not in data
+
+
+def on_island(site, mode, *arguments):
+    command = [tool("unshare"), "--map-root-user", "--net", "--mount"]
+    path = os.path.dirname(tool("ip")) + os.pathsep + os.environ["PATH"]
+    if subprocess.run([*command, "true"], capture_output=True).returncode:
+        pytest.skip("this machine gives no network namespace")
+    return Report(subprocess.run(
+        [*command, sys.executable, TESTS / "support/island.py", mode, site.top, PROGRAM, site.path,
+         "--format=json", "--retries=1", *arguments],
+        capture_output=True, text=True, env={**os.environ, "PATH": path}))
+
+
+def test_no_network_is_one_message(site):
+    report = on_island(site.link("https://one.org/", "https://two.org/#x"), "none")
+    assert (report.code, report.findings, report.summary["complete"]) == (2, [], False)
+    assert report.stderr.count("\n") == 1 and "no network" in report.stderr
+
+
+def test_a_name_is_judged_by_the_address_that_it_resolves_to(site):
+    site.link("http://inside.org/")
+    assert on_island(site, "dns").summary["skipped_by"] == {"private": 1}
+    assert "refused" in on_island(site, "dns", "--allow-private").findings[0]["message"]
+
+
+def test_only_a_denied_name_is_dead(site):
+    assert on_island(site.link("http://gone.org/"), "dns").kinds == ["dead-url"]
+    site.link("http://flaky.org/", "http://gone.org/", "http://inside.org/")
+    assert on_island(site, "dns", "--allow-private").kinds == ["unverified", "dead-url", "dead-url"]

@@ -1,0 +1,41 @@
+#include "unit.h"
+
+#include "base/path.h"
+#include "net/cache.h"
+
+static void measures_edit_distance_up_to_a_bound(void **state)
+{
+    (void)state;
+    assert_int_equal(str_distance(STR("install"), STR("install"), 2), 0);
+    assert_int_equal(str_distance(STR("install"), STR("isntall"), 2), 1);
+    assert_int_equal(str_distance(STR("install"), STR("nstalls"), 2), 2);
+    assert_int_equal(str_distance(STR("install"), STR("upgrade"), 2), 3);
+}
+
+static void works_out_paths(void **state)
+{
+    assert_str(path_normalize(*state, STR("../a/./b//../c/")), "../a/c");
+    assert_str(path_normalize(*state, STR("a/../..")), "..");
+    assert_str(path_relative(*state, STR("a/bc/"), STR("a/b/d.html")), "../b/d.html");
+    assert_true(path_is_inside(STR("/a/b"), STR("/a")) && !path_is_inside(STR("/ab"), STR("/a")));
+}
+
+static void spreads_cache_expiry_over_half_the_age(void **state)
+{
+    size_t tenths[10] = {0};
+    for (int i = 0; i < 1000; i++) {
+        double lifetime = cache_lifetime(arena_format(*state, "https://h.example/%d", i), 200);
+        assert_true(lifetime >= 100 && lifetime < 200);
+        tenths[(size_t)(lifetime - 100) / 10]++;
+    }
+    for (size_t i = 0; i < COUNT_OF(tenths); i++)
+        assert_true(tenths[i] > 50 && tenths[i] < 150);
+}
+
+int test_base(void)
+{
+    const struct CMUnitTest base[] = {UNIT_TEST(measures_edit_distance_up_to_a_bound),
+                                      UNIT_TEST(works_out_paths),
+                                      UNIT_TEST(spreads_cache_expiry_over_half_the_age)};
+    return cmocka_run_group_tests(base, NULL, NULL);
+}
