@@ -82,6 +82,9 @@ def test_most_real_broken_anchors_get_a_suggestion(tree):
 
 @needs_corpus
 def test_every_object_that_moved_between_real_builds_is_found(tree):
+    def has_id(page, id):
+        return page.exists() and f'id="{id}"' in page.read_text()
+
     old, new = tree("pytorch-1.5"), tree("pytorch-master-2020-05")
     now = {(name, role): place for name, role, place in objects(new)}
     moved = {place: now[name, role] for name, role, place in objects(old)
@@ -90,7 +93,7 @@ def test_every_object_that_moved_between_real_builds_is_found(tree):
     assert len(moved) > 500
     for place, expected in moved.items():
         page, id = place.split("#")
-        if not (new / page).exists() or f'id="{id}"' not in (new / page).read_text():
+        if has_id(old / page, id) and not has_id(new / page, id):
             assert found[place] == (expected, True)
 
 

@@ -64,12 +64,13 @@ static struct str unescape(struct arena *arena, struct str text)
 
 static struct symbol from_doxygen(struct arena *arena, struct str text)
 {
+    /* An enumerator has an 'a' and its own hash after that of its enum. */
+    struct str of_enum = str_head(text, text.size - HASH_DIGITS - 1);
+    if (symbol_hash(of_enum).size)
+        text = of_enum;
     struct str hash = symbol_hash(text);
-    if (hash.size) {
+    if (hash.size)
         text.size -= hash.size + strlen("_1a");
-        /* An enumerator has its enum's hash before its own. */
-        text = str_head(text, str_find(text, "_1a"));
-    }
     static const char *const kinds[] = {"class",     "struct",    "union",
                                         "namespace", "interface", "concept"};
     struct symbol symbol = {0};

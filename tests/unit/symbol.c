@@ -35,6 +35,9 @@ static void a_doxygen_member_gives_its_scope_and_hash(void **state)
     assert_str(symbol.scope, "torch::autograd");
     assert_str(symbol.hash, "0123456789abcdef0123456789abcdef");
     assert_str(symbol_from_id(*state, STR("classat_1_1_tensor" HASH)).scope, "at::Tensor");
+    assert_str(
+        symbol_from_id(*state, STR("namespacec10" HASH "a0123456789abcdef0123456789abcdef")).scope,
+        "c10");
 }
 
 int test_symbol(void)
