@@ -44,9 +44,9 @@ libanchorwatch_a_SOURCES = \
 	src/check/tally.h src/check/verdict.h \
 	src/explain/against.c src/explain/against.h src/explain/catalog.c src/explain/catalog.h \
 	src/explain/explain.c src/explain/explain.h src/explain/library.c src/explain/library.h \
-	src/explain/published.c src/explain/published.h src/explain/search.c \
-	src/explain/search.h src/explain/search_anchor.c src/explain/search_page.c \
-	src/explain/spelling.c src/explain/spelling.h \
+	src/explain/lines.c src/explain/lines.h src/explain/published.c src/explain/published.h \
+	src/explain/search.c src/explain/search.h src/explain/search_anchor.c \
+	src/explain/search_page.c src/explain/spelling.c src/explain/spelling.h \
 	src/report/causes.c src/report/causes.h src/report/diff.c src/report/diff.h \
 	src/report/github.c src/report/html.c src/report/json.c src/report/junit.c \
 	src/report/linkcheck.c src/report/markdown.c src/report/patch.c src/report/redirects.c \

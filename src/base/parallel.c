@@ -57,7 +57,8 @@ static void *run_share(void *argument)
     return NULL;
 }
 
-void parallel_run(size_t count, void (*work)(void *context, size_t share), void *context)
+void parallel_run(size_t count, size_t threads, void (*work)(void *context, size_t share),
+                  void *context)
 {
     struct share *shares = memory_zeroed(count, sizeof(*shares));
     pthread_attr_t attributes;
@@ -65,7 +66,7 @@ void parallel_run(size_t count, void (*work)(void *context, size_t share), void 
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     for (size_t i = 0; i < count; i++) {
         shares[i] = (struct share){.work = work, .context = context, .number = i};
-        if (i > 0)
+        if (i > 0 && i < threads)
             shares[i].started =
                 pthread_create(&shares[i].thread, &attributes, run_share, &shares[i]) == 0;
     }

@@ -8,7 +8,8 @@
 size_t parallel_cpu_count(void);
 
 /* Calls work(context, n) for each n below `count`, and waits for all. Share 0 runs on the calling
- * thread, and so does every share for which no thread can be had. */
-void parallel_run(size_t count, void (*work)(void *context, size_t share), void *context);
+ * thread, and so does every share beyond the first `threads`, or for which no thread can be had. */
+void parallel_run(size_t count, size_t threads, void (*work)(void *context, size_t share),
+                  void *context);
 
 #endif

@@ -200,10 +200,11 @@ uint64_t str_hash(struct str text)
 {
     /* Address-space randomisation gives a seed without any state to set up or share. */
     static const char seed = 0;
-    return XXH3_64bits_withSeed(text.size ? text.data : "", text.size, (uintptr_t)&seed);
+    return XXH3_64bits_withSeed(text.data ? text.data : "", text.data ? text.size : 0,
+                                (uintptr_t)&seed);
 }
 
 uint64_t str_fingerprint(struct str text)
 {
-    return XXH64(text.size ? text.data : "", text.size, 0);
+    return XXH64(text.data ? text.data : "", text.data ? text.size : 0, 0);
 }

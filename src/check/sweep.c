@@ -230,7 +230,7 @@ void sweep_site(struct checker *checker, struct findings *findings, struct tally
     struct sweeper *sweepers = memory_zeroed(count, sizeof(*sweepers)), *first = sweepers;
     for (size_t i = 0; i < count; i++)
         sweepers[i].checker = checker;
-    parallel_run(count, sweep_share, sweepers);
+    parallel_run(count, count, sweep_share, sweepers);
 
     ARRAY_EACH (folder, &tree->folders)
         if ((*folder)->error && !checker_matches(checker, PATTERNS_EXCLUDE_PAGE, (*folder)->path))

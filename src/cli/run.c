@@ -76,10 +76,23 @@ static bool load_baseline(struct run *run)
            log_failure("not overwriting %s; mend or delete it first", settings->new_baseline);
 }
 
+/* The inventories are needed later by one thread alone, so they are read beside the pages. */
+static void read_share(void *context, size_t share)
+{
+    struct run *run = context;
+    struct tree *tree = run->checker.site.home.tree;
+    if (share == 0)
+        tree_read_pages(tree, run->checker.jobs, &run->progress);
+    else if (checker_wants(&run->checker, KIND_STALE_INVENTORY))
+        ARRAY_EACH (folder, &tree->folders)
+            build_inventory(build_of(&run->builds, tree, *folder));
+}
+
 static bool read_site(struct run *run)
 {
     struct tree *tree = run->checker.site.home.tree;
-    tree_read_pages(tree, run->checker.jobs, &run->progress);
+    tree_walk(tree);
+    parallel_run(2, run->checker.jobs, read_share, run);
     run->result.pages = tree->pages.count;
     ARRAY_EACH (link, &tree->outside_links)
         if (!checker_matches(&run->checker, PATTERNS_EXCLUDE_PAGE, (*link)->path))
@@ -229,11 +242,8 @@ static enum exit_code run_stages(struct run *run, double start)
 
     apply_severities(run);
     troubled |= settings->new_baseline && !renew_baseline(run);
-    /* Lines are paired with all of a page's equal links, and so before the known ones are dropped.
-     */
-    explain_sources(&result->findings, &run->builds, tree, settings->source_folder);
     apply_baseline(run);
-    explain_links(&result->findings, &run->searcher, &run->progress);
+    explain_findings(&result->findings, &run->searcher, settings->source_folder, &run->progress);
     if (!settings->quiet)
         library_note_lacking(&run->searcher.library);
 

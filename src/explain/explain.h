@@ -7,9 +7,8 @@
 #include "explain/search.h"
 
 /* The findings must be sorted. `source_folder` may be NULL. */
-void explain_sources(struct findings *findings, struct builds *builds, struct tree *tree,
-                     const char *source_folder);
-void explain_links(struct findings *findings, struct searcher *searcher, struct progress *progress);
+void explain_findings(struct findings *findings, struct searcher *searcher,
+                      const char *source_folder, struct progress *progress);
 
 /* A search's result as a suggestion, for a link that was resolved against `base`. */
 struct suggestion *explain_suggestion(struct arena *arena, const struct search *search,

@@ -296,6 +296,6 @@ void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
         array_push(&tree->parsers, parser_new(tree->mode));
     struct reading reading = {
         .tree = tree, .progress = progress, .parsers = tree->parsers.items, .jobs = jobs};
-    parallel_run(jobs, read_share, &reading);
+    parallel_run(jobs, jobs, read_share, &reading);
     progress_clear(progress);
 }

@@ -1,5 +1,5 @@
 /* The Sphinx builds in a tree. A site with several versions has one in each version's folder, with
- * its own inventory and sources. For the main thread. */
+ * its own inventory and sources. A set belongs to one thread at a time. */
 #ifndef SPHINX_BUILD_H
 #define SPHINX_BUILD_H
 

@@ -1,4 +1,4 @@
-/* Finds the source file of a page, and the line of a link in it. For the main thread. */
+/* Finds the source file of a page, and the line of a link in it. For one thread. */
 #ifndef SPHINX_SOURCES_H
 #define SPHINX_SOURCES_H
 

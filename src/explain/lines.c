@@ -1,0 +1,95 @@
+#include "explain/lines.h"
+
+#include "base/path.h"
+#include "sphinx/sources.h"
+
+struct entry {
+    const struct finding *finding;
+    struct occurrence *occurrence;
+};
+
+/* What tells one link from another in a page. An unresolved reference has only its text. */
+static struct str key_of(const struct entry *entry)
+{
+    const struct link *link = entry->occurrence->link;
+    return link->fact ? fact_text(link->fact) : link->id;
+}
+
+static int compare_links(const struct entry *a, const struct entry *b)
+{
+    int order = str_compare(a->occurrence->page, b->occurrence->page);
+    order = order ? order : COMPARE(a->finding->kind, b->finding->kind);
+    return order ? order : str_compare(key_of(a), key_of(b));
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    int order = compare_links(a, b);
+    return order ? order : COMPARE(a->occurrence->order, b->occurrence->order);
+}
+
+/* Places the `count` equal links of one page. */
+static void place_links(struct sources *sources, struct arena *scratch, const struct entry *entries,
+                        size_t count)
+{
+    const struct node *page = entries->occurrence->node;
+    const struct source *source = sources_of(sources, page);
+    if (!source)
+        return;
+    struct str folder = path_folder(
+                   build_path(build_of(sources->builds, sources->tree, page->parent), page)),
+               key = key_of(entries);
+    for (size_t i = 0; i < count; i++) {
+        struct occurrence *occurrence = entries[i].occurrence;
+        struct source_place *place = arena_new(sources->arena, struct source_place);
+        *place = (struct source_place){source->file, source->path, 0, source->is_copy};
+        arena_reset(scratch);
+        if (!occurrence->link->fact)
+            place->line =
+                mentions_find_line(&source->mentions, scratch, MENTION_LABEL, key, i, count);
+        else if (!occurrence->after_markup_error)
+            place->line = source_find_line(source, scratch, folder, key, i, count);
+        occurrence->source = place;
+        occurrence->origin =
+            !place->line && !occurrence->after_markup_error && source->mentions.has_generated
+                ? ORIGIN_GENERATED
+                : ORIGIN_SOURCE;
+    }
+}
+
+void lines_find(struct findings *findings, struct arena *arena, struct tree *tree,
+                const char *source_folder)
+{
+    struct builds builds = {0};
+    ARRAY(struct entry) entries = {0};
+    ARRAY_EACH (each, &findings->list) {
+        struct finding *finding = *each;
+        ARRAY_EACH (occurrence, &finding->occurrences) {
+            if (occurrence->after_markup_error && finding->kind == KIND_MISSING_ANCHOR)
+                finding->message = STR("Docutils made this link for a markup error in the source");
+            if (!occurrence->node)
+                continue;
+            if (!occurrence->in_content)
+                occurrence->origin = ORIGIN_THEME;
+            else if (build_of(&builds, tree, occurrence->node->parent)->has_sources ||
+                     source_folder)
+                array_push(&entries, (struct entry){finding, occurrence});
+        }
+    }
+    array_sort(&entries, compare_entries);
+
+    struct sources sources = {
+        .builds = &builds, .tree = tree, .folder = source_folder, .arena = arena};
+    struct arena scratch = {0};
+    for (size_t first = 0, end; first < entries.count; first = end) {
+        for (end = first + 1;
+             end < entries.count && compare_links(&entries.items[first], &entries.items[end]) == 0;)
+            end++;
+        place_links(&sources, &scratch, &entries.items[first], end - first);
+    }
+    sources_free(&sources);
+    arena_free(&scratch);
+    array_free(&entries);
+    builds_free(&builds);
+}
