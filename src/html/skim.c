@@ -1,7 +1,8 @@
 /* The scan stops at the first sign of anything but dull tags:
  *
  *   - a '<' that does not start an end tag or one of a few harmless elements;
- *   - an '=' that is not in ss=" (no attribute but class ends so), or the class "problematic";
+ *   - an '=' that is not between a name and a double quote, or that may be id's, role's or that of
+ *     the class "problematic" (nothing else matters on those elements);
  *   - a '>' between such a quote and the next.
  *
  * Before that sign there is no comment, no raw text and no '>' inside a value. So every '>' there
@@ -15,7 +16,7 @@
 
 enum {
     WIDTH = 32,
-    LOOKAHEAD = 8
+    LOOKAHEAD = 9
 };
 
 typedef signed char bytes __attribute__((vector_size(WIDTH)));
@@ -47,14 +48,17 @@ AVX2 const char *skim(const char *at, const char *end, const char watched[2])
                          ((b1 == 'l') & ((b3 | 0x20) != 'n')) | ((b1 == 't') & (b2 == 'd'));
         bytes is_watched = ((b1 == first) & ((b2 | 0x20) == second)) |
                            (is_end & ((b2 | 0x20) == first) & ((b3 | 0x20) == second));
-        bytes dull_class = (b0 == 's') & (b1 == 's') & (b3 == '"') &
-                           ~((load(at + 6) == 'o') & (load(at + 7) == 'b'));
-        bytes equals = b2 == '=';
-        uint64_t stops = bits(((b0 == '<') & (~harmless | is_watched)) | (equals & ~dull_class));
+        bytes names_id = (b2 | 0x20) == 'd',
+              names_role = ((b0 | 0x20) == 'o') & ((b2 | 0x20) == 'e');
+        bytes problematic = (load(at + 7) == 'o') & (load(at + 8) == 'b');
+        bytes dull_value =
+            (b2 > ' ') & (load(at + 4) == '"') & ~(names_id | names_role | problematic);
+        bytes equals = b3 == '=';
+        uint64_t stops = bits(((b0 == '<') & (~harmless | is_watched)) | (equals & ~dull_value));
 
         /* Adding a value's first bit to a run of ones carries it to the next quote or '>'. */
         uint64_t closes = bits(b0 == '>'), ends = closes | bits(b0 == '"');
-        uint64_t reached = (bits(equals) << 4) + carry + (ends ^ UINT32_MAX);
+        uint64_t reached = (bits(equals) << 5) + carry + (ends ^ UINT32_MAX);
         carry = reached >> WIDTH;
         stops |= reached & closes;
 

@@ -86,6 +86,6 @@ void report_html(struct report *report, struct buffer *out)
 
     text.size = 0;
     json_write_for_script(&text, data, JSON_COMPACT);
-    template_fill(out, template_report, (struct str[]){buffer_str(&text)});
+    template_fill(out, template_report, (struct str[]){buffer_str(&text)}, 1);
     buffer_free(&text);
 }

@@ -33,10 +33,10 @@ static bool may_write(struct writer *writer, const char *path, json_t **map)
 }
 
 static bool write_file(struct writer *writer, const char *path, const unsigned char *template,
-                       const struct str *values)
+                       const struct str *values, size_t count)
 {
     struct buffer contents = {0};
-    template_fill(&contents, template, values);
+    template_fill(&contents, template, values, count);
     int error = file_write(path, buffer_str(&contents));
     buffer_free(&contents);
     writer->failed |= error != 0;
@@ -76,7 +76,7 @@ static void write_stub(struct writer *writer, const struct finding *finding)
     struct str href = percent_encode(&writer->arena, home->href, "\"'<>&");
     struct str values[] = {STR(FORWARDS_SIGNATURE), script_text(writer, map),
                            script_text(writer, json_from_str(href)), href, href};
-    writer->stubs += write_file(writer, path, template_stub, values);
+    writer->stubs += write_file(writer, path, template_stub, values, COUNT_OF(values));
 }
 
 /* Adds an anchor to the script's map, whose links are from the root. */
@@ -124,9 +124,8 @@ static void write_script(struct writer *writer, const struct findings *findings)
         json_object_update_recursive(old, pages);
         json_decref(pages);
     }
-    if (!write_file(
-            writer, path, template_forwarder,
-            (struct str[]){STR(FORWARDS_SIGNATURE), script_text(writer, old ? old : pages)}))
+    struct str values[] = {STR(FORWARDS_SIGNATURE), script_text(writer, old ? old : pages)};
+    if (!write_file(writer, path, template_forwarder, values, COUNT_OF(values)))
         writer->anchors = 0;
 }
 

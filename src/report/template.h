@@ -10,12 +10,14 @@ extern const unsigned char template_report[], template_stub[], template_forwarde
 /* Adds a template, with each "@@" in it replaced by the next of the values, which must be escaped.
  */
 static inline void template_fill(struct buffer *out, const unsigned char *template,
-                                 const struct str *values)
+                                 const struct str *values, size_t count)
 {
     struct str rest = str_from((const char *)template);
-    for (size_t gap; (gap = str_find(rest, "@@")) < rest.size; rest = str_skip(rest, gap + 2)) {
+    for (size_t i = 0; i < count; i++) {
+        size_t gap = str_find(rest, "@@");
         buffer_add(out, str_head(rest, gap));
-        buffer_add(out, *values++);
+        buffer_add(out, values[i]);
+        rest = str_skip(rest, gap + 2);
     }
     buffer_add(out, rest);
 }

@@ -136,6 +136,10 @@ static struct str generate_page(struct arena *arena, uint64_t *seed)
                                          "<span class=\"x\"id=d>",
                                          "<span class=\"class=\">\" id=e>",
                                          "<?<p>",
+                                         "<span style=\"a=\" ROLE=\"main\">",
+                                         "<p iD=\"f\">",
+                                         "<p id =\"g\">",
+                                         "<p a= \"><a href=no>\">",
                                          "</ <a href=no>",
                                          "<title><p></title>"};
     struct buffer page = {0};

@@ -52,7 +52,7 @@ static void prefixes_are_whole_segments_of_one_origin(void **state)
         "https://h.example/docs2/", "http://h.example/docs/", "https://h.example:1/docs/",
         "https://h.example.evil.example/docs/", "https://h.example@evil.example/docs/"};
     struct url prefix, url;
-    struct str rest;
+    struct str rest = {0};
     assert_true(url_parse_web(*state, STR("https://h.example/docs"), &prefix));
     assert_true(url_parse_web(*state, STR("https://H.example/docs/a/b"), &url) &&
                 url_is_under(&url, &prefix, &rest));
