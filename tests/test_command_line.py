@@ -57,8 +57,8 @@ def configure(site, text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_configuration_syntax(site, encoding):
-    configure(site, ("# why\r\n\r\n exclude ^a$ # old\r\n--exclude=^b#c$\r\nexclude = 'd e'\r\n"
-                     "strict\r\nformat: text").encode(encoding))
+    configure(site, ("# why\r\n\r\n exclude ^a$ # old\r\n--exclude=^b#c$\r\n"
+                     "exclude\xa0= 'd e'\r\nstrict\r\nformat: text").encode(encoding))
     report = site.check()
     assert (report.code, report.kinds) == (1, ["outside-tree"])
     assert site.check("--no-strict").code == site.check("--exclude", "out").code == 0

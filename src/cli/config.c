@@ -27,6 +27,18 @@ static struct str read_value(struct str text)
     return text;
 }
 
+/* Text that is pasted from a web page may have no-break spaces. */
+static struct str with_plain_spaces(struct arena *arena, struct str line)
+{
+    struct buffer plain = {0};
+    for (; line.size; line = str_skip(line, 1)) {
+        bool is_space = str_starts(line, "\xC2\xA0");
+        line = str_skip(line, is_space);
+        buffer_add(&plain, is_space ? STR(" ") : str_head(line, 1));
+    }
+    return buffer_finish(&plain, arena);
+}
+
 static const char *parse_line(struct settings *settings, const struct provenance *provenance,
                               struct str line)
 {
@@ -68,7 +80,7 @@ const char *config_parse(struct settings *settings, const struct provenance *pro
 {
     struct str text = utf8_from_saved(&settings->arena, bytes);
     for (*line = 1; text.size; ++*line) {
-        struct str row = str_trim(str_take_line(&text));
+        struct str row = str_trim(with_plain_spaces(&settings->arena, str_take_line(&text)));
         const char *problem =
             row.size && row.data[0] != '#' ? parse_line(settings, provenance, row) : NULL;
         if (problem)

@@ -33,11 +33,11 @@ class Command:
 
 def embed(pattern: str | re.Pattern[str], start: str = "^", end: str = "$") -> str:
     """Makes a group of a pattern, with other things standing for its ^ and $."""
-    if not isinstance(pattern, str):
-        pattern = ("(?i)" if pattern.flags & re.IGNORECASE else "") + pattern.pattern
+    compiled = re.compile(pattern)
+    text = ("(?i)" if compiled.flags & re.IGNORECASE else "") + compiled.pattern
     anchors = {"^": start, "$": end, r"\A": start, r"\Z": end}
     pieces = r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|[$^]"
-    return "(?:" + re.sub(pieces, lambda piece: anchors.get(piece[0], piece[0]), pattern) + ")"
+    return "(?:" + re.sub(pieces, lambda piece: anchors.get(piece[0], piece[0]), text) + ")"
 
 
 def add_headers(command: Command, rules: dict[str, dict[str, str]]) -> None:
@@ -130,7 +130,8 @@ def visible(text: str) -> str:
 def warn_about(app: Sphinx, finding: dict[str, Any]) -> None:
     occurrences = finding["occurrences"]
     in_theme = [each for each in occurrences if each.get("origin") == "theme"]
-    for occurrence in [each for each in occurrences if each.get("origin") != "theme"] + in_theme[:1]:
+    elsewhere = [each for each in occurrences if each.get("origin") != "theme"]
+    for occurrence in elsewhere + in_theme[:1]:
         text = f"{finding['message']}: {finding['target']}"
         if "symbol" in occurrence:
             text += f" ({occurrence['symbol']})"
@@ -177,7 +178,7 @@ def on_build_finished(app: Sphinx, failure: Exception | None) -> None:
     counted = app._warncount
     check(app)
     # Sphinx has already settled its exit status by now.
-    fails_on_warnings = getattr(app, "_fail_on_warnings", False) or getattr(app, "keep_going", False)
+    fails_on_warnings = any(getattr(app, name, 0) for name in ("_fail_on_warnings", "keep_going"))
     if app._warncount > counted and fails_on_warnings:
         app.statuscode = 1
 
