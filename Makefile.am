@@ -49,9 +49,9 @@ libanchorwatch_a_SOURCES = \
 	src/explain/search_page.c src/explain/spelling.c src/explain/spelling.h \
 	src/report/causes.c src/report/causes.h src/report/diff.c src/report/diff.h \
 	src/report/github.c src/report/html.c src/report/json.c src/report/junit.c \
-	src/report/linkcheck.c src/report/markdown.c src/report/patch.c src/report/redirects.c \
-	src/report/redirects.h src/report/report.c src/report/report.h src/report/sarif.c \
-	src/report/template.h src/report/text.c \
+	src/report/linkcheck.c src/report/markdown.c src/report/mend.c src/report/mend.h \
+	src/report/patch.c src/report/redirects.c src/report/redirects.h src/report/report.c \
+	src/report/report.h src/report/sarif.c src/report/template.h src/report/text.c \
 	src/cli/arguments.c src/cli/arguments.h src/cli/config.c src/cli/config.h \
 	src/cli/options.c src/cli/options.h src/cli/run.c src/cli/run.h src/cli/setters.c \
 	src/cli/setters.h src/cli/settings.c src/cli/settings.h

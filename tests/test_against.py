@@ -98,3 +98,24 @@ def test_an_inventory_cannot_place_a_stub_outside(site):
     (site.top / "old.inv").write_bytes(inventory("m.f py:function 1 a/../../escape.html#$ -"))
     site.run("--against", "old.inv", "--write-redirects", "extra")
     assert not (site.top / "escape.html").exists()
+
+
+@pytest.mark.parametrize("before, after, source", [
+    ({"xp.html": ids("windows-xp", "known-issues")}, {"gpu.html": ids("known-issues")}, "old"),
+    ({"cuda/install.html": ids("cuda")}, {"rocm/install.html": ids("rocm")}, "old"),
+    ({"a.html": ids("_CPPv4N1n1fEi", "_CPPv4N1n1fEd")}, {"a.html": ids("_CPPv4N1n1fEd")}, "old"),
+    ({"objects.inv": inventory("quick-start std:label -1 a.html#$ -")},
+     {"a.html": "", "b.html": ids("quick-start")}, "old/objects.inv")])
+def test_a_chance_likeness_is_no_move(site, before, after, source):
+    Site(site.top / "old").write(before)
+    report = site.write(after).check("--against", source, "--write-redirects", "extra")
+    assert report.findings and not any(each[1] for each in report.suggestions().values() if each)
+    assert not (site.top / "extra").exists()
+
+
+def test_an_anchor_that_changes_within_a_page_in_a_folder(site):
+    Site(site.top / "old").write({"api/c.html": ids("_CPPv4N1n1fEi")})
+    script = '<script src="../_static/anchorwatch-redirects.js"></script>'
+    site.write({"api/c.html": script + ids("_CPPv4N1n1fEl")})
+    site.run("--against", "old", "--write-redirects", "html")
+    assert site.check("--against", "old").findings == []

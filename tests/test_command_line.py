@@ -57,7 +57,7 @@ def configure(site, text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_configuration_syntax(site, encoding):
-    configure(site, ("# why\r\n\r\n exclude ^a$ # old\r\n--exclude=^b#c$\r\n"
+    configure(site, ("# why\r\n\r\n exclude ^a$ #old\r\n--exclude=^b#c$\r\n"
                      "exclude\xa0= 'd e'\r\nstrict\r\nformat: text").encode(encoding))
     report = site.check()
     assert (report.code, report.kinds) == (1, ["outside-tree"])
@@ -125,8 +125,8 @@ def test_manuals_pass_lint(page):
 
 
 @pytest.mark.parametrize("words, expected", [
-    ("--exclude-", "--exclude-from --exclude-page"), ("--format s", "sarif sphinx"),
-    ("--severity mo", "moved=")])
+    ("--exclude-", "--exclude-from --exclude-href --exclude-page"),
+    ("--format s", "sarif sphinx"), ("--severity mo", "moved=")])
 def test_bash_completion(words, expected):
     script = (f"source src/completion/anchorwatch.bash; COMP_WORDS=({PROGRAM} {words}); "
               'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _anchorwatch; echo "${COMPREPLY[@]}"')

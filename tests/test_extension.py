@@ -48,6 +48,12 @@ def test_findings_can_be_suppressed_or_in_a_baseline(build, site):
     assert build("`a <x>`__").returncode == 0
 
 
+def test_linkcheck_ignore_matches_links_as_they_are_written(build):
+    assert build("`a <./doxygen/x.html>`__ https://h.example/other/", """
+html_baseurl = 'https://h.example/'
+linkcheck_ignore = [r'\\./doxygen/', 'https://h.example/other/']""").returncode == 0
+
+
 def test_other_builders_are_left_alone(build):
     assert "anchorwatch:" not in build("`a <x>`__", builder="text").stdout
 

@@ -212,6 +212,23 @@ def test_the_patch_mends_the_sources(site, server):
     assert (site.top / "fix.patch").read_text() == ""
 
 
+@pytest.mark.parametrize("name, before, after", [
+    ("a.rst", "| U/a       | x |", "| U/long/   | x |"), ("a.rst", "| U/a | x |", None),
+    ("a.rst", "=====  =\nU/a        x\n=====  =", "=====  =\nU/long/    x\n=====  ="),
+    ("a.rst", "U/a\n=========================", None),
+    ("a.rst", "`x <U/a\nmore>`__ `y <U/a.>`__", None), ("a.rst", ".. _x: U/a\n   more", None),
+    ("a.rst", ".. _x: U/a\n(U/a).", ".. _x: U/long/\n(U/long/)."),
+    ("a.md", "[U/a](U/a) [x](U/a(b)) U/x?u=U/a", "[U/long/](U/long/) [x](U/a(b)) U/x?u=U/a"),
+    ("conf.py", "a = 'U/a'; base = 'U/b/'", "a = 'U/long/'; base = 'U/b/'")])
+def test_the_patch_changes_only_whole_links_and_keeps_the_layout(site, server, name, before, after):
+    server.routes = {"/a": redirect(301, "/long/"), "/b/": redirect(301, "/long/"), "/long/": ""}
+    source = Site(site.top / "docs").write({name: before.replace("U", server.url)})
+    site.link(server.url + "/a", server.url + "/b/")
+    site.online("--source-dir=docs", "--report=patch:fix.patch")
+    subprocess.run([tool("git"), "apply", "--allow-empty", "fix.patch"], cwd=site.top, check=True)
+    assert (source.path / name).read_text() == (after or before).replace("U", server.url)
+
+
 def test_the_example_site_shows_what_the_readme_does():
     text = run("tests/example", "--offline", cwd=TESTS.parent).stdout
     shown = re.search(r"```text\n(.*?)```", (TESTS.parent / "README.md").read_text(), re.S)[1]

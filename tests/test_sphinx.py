@@ -122,6 +122,15 @@ def test_a_line_is_never_guessed(site):
         ("both.html", "generated", "{'file': 'guide/api.rst'}"), ("/theme.html", "theme", "None")}
 
 
+@pytest.mark.parametrize("name, text", [
+    ("p.rst", ".. only:: latex\n\n   `x <a>`__\n"), ("p.rst", 'Write <a href="a">.\n'),
+    ("p.rst", ".. _unused: a\n\n.. include:: x\n"), ("p.md", "Text\n\n    [code](a)\n"),
+    ("p.rst", '.. raw:: html\n\n   <!--\n   <a href="a"> -->\n')])
+def test_what_makes_no_link_gives_no_line(site, name, text):
+    site.write({"p.html": links("a"), f"_sources/{name}.txt": text})
+    assert site.check().occurrences[0]["source"] == {"file": name}
+
+
 def test_equal_links_get_their_own_lines_in_their_own_version(site):
     for version, gap in (("1", ""), ("2", "\n")):
         site.write({f"{version}/p.html": links("a", "a"),

@@ -10,8 +10,9 @@ FILES = {
                   "torch.nn.Module", "installation", "conv2d-layer", "torch.add", "id3", "usage"),
     "b.html": ids("some-section", "windows", "usage", "_CPPv4N1n1AE", "_CPPv4N1n1A1fEi",
                   "_CPPv4N1n1A1gEi", "_CPPv4N1n1A1gERK1Bb", "_CPPv41hv"),
-    "c.html": ids("_CPPv44gradv"), "guide/tutorial.html": ids("start"), "x/dup.html": "",
-    "y/dup.html": "", f"function_new{HASH}": "",
+    "c.html": ids("_CPPv44gradv", "grad", "c-api"), "guide/tutorial.html": ids("start"),
+    "_downloads/1/tutorial.rst": "", "x/dup.html": "", "y/dup.html": "",
+    f"function_new{HASH}": "",
 }
 
 
@@ -38,6 +39,7 @@ FILES = {
     ("a.html#_CPPv4N1x1B4gradEv", None), ("a.html#_CPPv44gradi", None),
     ("gone.html#windows", None), ("c.html#usage", None), ("b.html#id3", None),
     ("a.html#conv3d-layer", None), ("a.html#torch.add_", None), ("a.html#x.Other.apply", None),
+    ("c.html#_grad", ("c.html#grad", False)), ("c.html#C%23-API", None),
     ("dup.html", None), ("d.html", None), ("gone/", None),
 ])
 def test_rule(site, href, expected):

@@ -78,7 +78,10 @@ static struct memo judge_fact(struct sweeper *sweeper, const struct fact *fact)
     struct verdict verdict;
     arena_reset(scratch);
     site_resolve(&sweeper->checker->site, scratch, &sweeper->base, fact_text(fact), &target);
-    judge_link(sweeper->checker, scratch, &target, fact->role, &verdict);
+    if (checker_matches(sweeper->checker, PATTERNS_EXCLUDE_HREF, str_trim(fact_text(fact))))
+        verdict = (struct verdict){.state = VERDICT_SKIPPED, .skip = SKIP_EXCLUDED};
+    else
+        judge_link(sweeper->checker, scratch, &target, fact->role, &verdict);
     count_link(sweeper, &target, &verdict);
     if (verdict.state == VERDICT_GOOD)
         note_used_file(sweeper, fact, &target);
@@ -216,6 +219,7 @@ static void sweep_share(void *context, size_t share)
     sweeper->memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo));
     sweeper->takes_shortcuts =
         !checker->rules->patterns[PATTERNS_EXCLUDE].count &&
+        !checker->rules->patterns[PATTERNS_EXCLUDE_HREF].count &&
         !checker->rules->patterns[PATTERNS_IGNORE_ANCHOR].count &&
         !(url_is_web(&checker->site.home.prefix) && checker->site.maps.count);
     ARRAY_EACH (page, &sweeper->checker->site.home.tree->pages)

@@ -7,7 +7,7 @@
 
 #include <errno.h>
 
-/* A '#' starts a comment only between spaces, since patterns and URLs have it too. Quotes keep
+/* A '#' starts a comment only after a space, since patterns and URLs have it too. Quotes keep
  * everything between them. */
 static struct str read_value(struct str text)
 {
@@ -21,8 +21,8 @@ static struct str read_value(struct str text)
         }
     }
     for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] == '#' && (i == 0 || ascii_is_space(text.data[i - 1])) &&
-            (i + 1 == text.size || ascii_is_space(text.data[i + 1])))
+        if (text.data[i] == '#' && (i > 0 ? ascii_is_space(text.data[i - 1])
+                                          : text.size == 1 || ascii_is_space(text.data[1])))
             return str_trim(str_head(text, i));
     return text;
 }

@@ -17,6 +17,8 @@ const struct option_spec option_specs[] = {
      "skip links whose target#fragment matches", NULL},
     {"exclude-from", 0, "FILE", TRUST_HARMLESS, add_pattern_file, PATTERNS_EXCLUDE,
      "read such patterns from a file, one a line", NULL},
+    {"exclude-href", 0, "RE", TRUST_HARMLESS, add_pattern, PATTERNS_EXCLUDE_HREF,
+     "skip links that match as the page has them", NULL},
     {"exclude-page", 0, "RE", TRUST_HARMLESS, add_pattern, PATTERNS_EXCLUDE_PAGE,
      "skip the links of pages whose path matches", NULL},
     {"ignore-anchor", 0, "RE", TRUST_HARMLESS, add_pattern, PATTERNS_IGNORE_ANCHOR,

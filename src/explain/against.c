@@ -1,8 +1,10 @@
 #include "explain/against.h"
 
+#include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
 #include "explain/explain.h"
+#include "sphinx/cpp_id.h"
 
 struct comparison {
     const struct published *published;
@@ -14,6 +16,7 @@ struct comparison {
 
 /* One old address, tried in the new build as someone else's link to it would be. */
 struct trial {
+    struct str href; /* from the root */
     struct target target;
     struct verdict verdict;
     struct search search;
@@ -29,13 +32,15 @@ static bool is_lost(struct comparison *comparison, struct str path, struct str i
     struct str href = arena_format(
         scratch, "%.*s%s%.*s", STR_ARG(percent_encode(scratch, path, PERCENT_FILE_NAME)),
         id.size ? "#" : "", STR_ARG(percent_encode(scratch, id, PERCENT_ID)));
+    trial->href = href;
     site_resolve(site, scratch, &root, href, &trial->target);
     judge_link(comparison->checker, scratch, &trial->target, ROLE_PLAIN, &trial->verdict);
-    trial->search = (struct search){.searcher = comparison->searcher,
-                                    .arena = scratch,
-                                    .href = href,
-                                    .start = &trial->target,
-                                    .verdict = &trial->verdict};
+    trial->search = (struct search){
+        .searcher = comparison->searcher,
+        .arena = scratch,
+        .href = str_skip(href, path_folder(str_head(href, str_find(href, "#"))).size),
+        .start = &trial->target,
+        .verdict = &trial->verdict};
     enum kind kind = trial->verdict.kind;
     return trial->verdict.state == VERDICT_BROKEN &&
            (kind == KIND_MISSING_FILE || kind == KIND_MISSING_ANCHOR ||
@@ -62,7 +67,8 @@ static void find_newcomer(struct search *search, const struct published *publish
         MOST_COMPARED = 64
     };
     struct catalog *catalog = search->shelf.catalog;
-    if (!catalog || !catalog->build || !search->id.size || search->confidence == CONFIDENCE_CERTAIN)
+    if (!catalog || !catalog->build || !published->tree || !search->id.size ||
+        search->confidence == CONFIDENCE_CERTAIN)
         return;
     const struct place *newcomer = NULL;
     size_t compared = 0;
@@ -76,27 +82,53 @@ static void find_newcomer(struct search *search, const struct published *publish
         newcomer = is_new ? place : newcomer;
     }
     if (newcomer)
-        search_propose(search, newcomer->page, newcomer->id, CONFIDENCE_CERTAIN,
+        search_propose(search, newcomer->page, newcomer->id, CONFIDENCE_LIKELY,
                        STR("the same anchor is new on this page"));
 }
 
-/* Only the thing itself is its new place. Knowing the old build settles a likely match: what was
- * already there before is something else, and what is new there is what moved. */
-static struct suggestion *find_new_place(struct comparison *comparison, struct trial *trial,
+/* Titles that unrelated pages have in common. */
+static bool is_commonplace(struct str id)
+{
+    return str_in_list(
+        id,
+        "about api background changelog configuration contents description example examples faq "
+        "getting-started installation introduction known-issues license limitations next-steps "
+        "notes options overview "
+        "parameters prerequisites reference references requirements returns see-also setup summary "
+        "troubleshooting usage");
+}
+
+static bool has_half_its_anchors(const struct published_page *old, const struct node *new)
+{
+    size_t kept = 0;
+    ARRAY_EACH (anchor, &old->anchors)
+        kept += new &&new->page &&page_count_id(new->page, anchor->id);
+    return kept * 2 >= old->anchors.count;
+}
+
+/* Only the thing itself is its new place. The old build settles a likely match: what was there
+ * before is something else, and what is new there has moved, unless it may be new by chance. An
+ * inventory alone cannot tell whether an ordinary section was there before. */
+static struct suggestion *find_new_place(struct comparison *comparison,
+                                         const struct published_page *page, struct trial *trial,
                                          const struct inventory_object *object)
 {
+    const struct published *published = comparison->published;
     struct search *search = &trial->search;
     search_run(search);
     find_object(search, object);
-    find_newcomer(search, comparison->published);
+    find_newcomer(search, published);
     if (!search->found || search->confidence == CONFIDENCE_RELATED)
         return NULL;
-    if (search->confidence == CONFIDENCE_LIKELY) {
-        if (published_has(comparison->published, search->arena, search->result.path,
-                          percent_decode(search->arena, search->result.fragment)))
-            return NULL;
+    struct str id = percent_decode(search->arena, search->result.fragment);
+    bool is_likely = search->confidence == CONFIDENCE_LIKELY,
+         is_overload = cpp_id_is_mangled(id) && !str_equal(id, search->id);
+    if ((is_likely || is_overload) &&
+        published_has(published, search->arena, search->result.path, id))
+        return NULL;
+    if (is_likely && (id.size ? published->tree && !is_commonplace(id)
+                              : has_half_its_anchors(page, search->result.node)))
         search->confidence = CONFIDENCE_CERTAIN;
-    }
     return explain_suggestion(&comparison->findings->arena, search, &trial->target.url);
 }
 
@@ -104,7 +136,7 @@ static struct link *add_occurrence(struct comparison *comparison, struct finding
                                    const struct published_page *page, const struct trial *trial,
                                    const struct published_anchor *anchor)
 {
-    struct link *link = findings_new_link(comparison->findings, trial->search.href, anchor->id);
+    struct link *link = findings_new_link(comparison->findings, trial->href, anchor->id);
     finding->folder = comparison->published->folder;
     finding_add_occurrence(
         finding, (struct occurrence){
@@ -116,10 +148,11 @@ static struct link *add_occurrence(struct comparison *comparison, struct finding
 static struct suggestion *find_heir(struct comparison *comparison, const struct finding *finding)
 {
     struct table votes = {0};
-    struct suggestion heir = {.reason = STR("most of its anchors are here now")};
+    struct suggestion heir = {
+        .reason = STR("more of its anchors have moved here than to any other page")};
     size_t most = 0, all = 0;
     ARRAY_EACH (occurrence, &finding->occurrences) {
-        if (!occurrence->link->suggestion)
+        if (!occurrence->link->suggestion || !occurrence->link->suggestion->certain)
             continue;
         struct suggestion place = *occurrence->link->suggestion;
         struct table_entry *entry = table_enter(&votes, str_take_until(&place.target, '#'), NULL);
@@ -154,7 +187,7 @@ static void compare_page(struct comparison *comparison, const struct published_p
                                                          &trial.search, &trial.target.url)
                                     : NULL;
         else
-            whole->suggestion = find_new_place(comparison, &trial, NULL);
+            whole->suggestion = find_new_place(comparison, page, &trial, NULL);
     }
     ARRAY_EACH (anchor, &page->anchors) {
         if (!is_lost(comparison, page->path, anchor->id, &trial))
@@ -165,10 +198,13 @@ static void compare_page(struct comparison *comparison, const struct published_p
                                    target_full_name(&comparison->scratch, &trial.target),
                                    STR("the earlier build published this anchor"), 0);
         add_occurrence(comparison, finding, page, &trial, anchor)->suggestion =
-            find_new_place(comparison, &trial, anchor->object);
+            find_new_place(comparison, page, &trial, anchor->object);
     }
-    if (whole && !whole->suggestion)
-        whole->suggestion = find_heir(comparison, removed);
+    struct suggestion *heir = whole && !(whole->suggestion && whole->suggestion->certain)
+                                  ? find_heir(comparison, removed)
+                                  : NULL;
+    if (heir)
+        whole->suggestion = heir;
 }
 
 void against_compare(const struct published *published, struct searcher *searcher,

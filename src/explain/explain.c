@@ -1,12 +1,17 @@
 #include "explain/explain.h"
 
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "base/parallel.h"
 #include "base/password.h"
 #include "base/path.h"
 #include "check/judge.h"
 #include "explain/lines.h"
 #include "sphinx/symbol.h"
+
+enum {
+    MOST_SEARCHED = 50000
+};
 
 /* The new link, in the style of the old: absolute, from the root, or relative. */
 static struct str write_href(struct arena *arena, const struct search *search,
@@ -71,6 +76,7 @@ static void explain_links(struct findings *findings, struct searcher *searcher,
 {
     struct web *web = searcher->library.checker->web;
     struct arena scratch = {0};
+    size_t searched = 0;
     do {
         ARRAY_EACH (each, &findings->list) {
             ARRAY_EACH (occurrence, &(*each)->occurrences) {
@@ -81,11 +87,14 @@ static void explain_links(struct findings *findings, struct searcher *searcher,
                 struct str symbol = symbol_of_link(&scratch, finding_target_page(*each), link->id);
                 link->symbol = symbol.size ? arena_copy(&findings->arena, symbol) : symbol;
                 link->is_explained = !link->fact || occurrence->after_markup_error ||
-                                     interrupt_requested() ||
+                                     interrupt_requested() || searched >= MOST_SEARCHED ||
                                      explain_link(findings, searcher, &scratch, link);
+                searched += link->is_explained;
             }
         }
     } while (web && web_fetch(web, progress));
+    if (searched > MOST_SEARCHED)
+        log_warning("only the first %d broken links were searched for suggestions", MOST_SEARCHED);
     arena_free(&scratch);
 }
 

@@ -166,7 +166,10 @@ struct str search_plain_id(const struct search *search)
 {
     /* Here the signs matter: add_ is another function than add, as operator< is than operator>. */
     struct str id = search->id, plain = mentions_make_id(search->arena, id);
-    return str_ends(id, "_") || str_find_any(id, "<>=*+") < id.size || !plain.size ? id : plain;
+    return str_starts(id, "_") || str_ends(id, "_") || str_find_any(id, "<>=*+#") < id.size ||
+                   !plain.size
+               ? id
+               : plain;
 }
 
 static bool case_or_punctuation(struct search *search)
@@ -178,8 +181,8 @@ static bool case_or_punctuation(struct search *search)
     if (str_ends(id, "_") != str_ends(variant, "_"))
         return false;
     /* In Python, Tensor is another thing than tensor. */
-    bool is_name =
-        str_contains(variant, ".") || cpp_id_is_mangled(variant) || str_contains(variant, "::");
+    bool is_name = str_starts(id, "_") != str_starts(variant, "_") || str_contains(variant, ".") ||
+                   cpp_id_is_mangled(variant) || str_contains(variant, "::");
     return propose_on_page(search, variant, is_name ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,
                            reason);
 }

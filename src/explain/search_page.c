@@ -89,12 +89,18 @@ static bool same_name_elsewhere(struct search *search)
                         STR("the same file name, in another folder"));
 }
 
+static bool is_source_name(struct str path)
+{
+    return str_in_list(path_extension(path), ".rst .md .ipynb");
+}
+
 static bool built_name(struct search *search)
 {
     struct str name = search->shelf.path;
-    bool is_source = str_take_suffix(&name, ".rst") || str_take_suffix(&name, ".md") ||
-                     str_take_suffix(&name, ".ipynb");
-    if (!is_source && !str_take_suffix(&name, "/index.html") && !str_take_suffix(&name, ".html"))
+    bool is_source = is_source_name(name);
+    if (is_source)
+        name = path_stem(name);
+    else if (!str_take_suffix(&name, "/index.html") && !str_take_suffix(&name, ".html"))
         str_take_suffix(&name, "/");
     struct str reason =
         is_source ? STR("the page that is built from that source") : STR("the page of that name");
@@ -164,6 +170,9 @@ bool search_page(struct search *search)
                                    str_has_suffix(search->href, url)
                                        ? STR("the link has a stray sign before its scheme")
                                        : STR("the link lacks https://"));
+    /* A source may be offered for download too, but its page is what was meant. */
+    if (is_source_name(search->shelf.path) && built_name(search))
+        return true;
     return exhale_name(search) || case_or_punctuation(search) || same_name_elsewhere(search) ||
            built_name(search) || close_spelling(search) || label_as_link(search);
 }

@@ -58,7 +58,7 @@ def translate(name: str, value: Any) -> list[str] | None:
     Sphinx matches its patterns from the start of a URL, an anchor or a document's name.
     """
     if name == "linkcheck_ignore":
-        return [f"--exclude=^{embed(each)}" for each in value]
+        return [f"--exclude-href=^{embed(each)}" for each in value]
     if name == "linkcheck_exclude_documents":
         page_end = r"(?=(/index)?\.html$)"
         return [f"--exclude-page=^{embed(each, end=page_end)}" for each in value]
@@ -169,7 +169,8 @@ def check(app: Sphinx) -> None:
     for finding in report["findings"]:
         warn_about(app, finding)
     logger.info("anchorwatch: %(pages)d pages, %(links)d links: %(errors)d errors, %(warnings)d "
-                "warnings, %(known)d known, %(skipped)d skipped" % report["summary"])
+                "warnings, %(known)d known, %(fixed)d fixed, %(skipped)d skipped"
+                % report["summary"])
 
 
 def on_build_finished(app: Sphinx, failure: Exception | None) -> None:

@@ -11,21 +11,18 @@ static bool is_changed(const struct diff_line *line)
     return !str_equal(line->old, line->new);
 }
 
-static size_t undo_near_passwords(diff_lines *lines)
+static void undo_near_passwords(diff_lines *lines)
 {
     struct arena arena = {0};
-    size_t undone = 0;
     for (size_t i = 0; i < lines->count; i++) {
         if (str_equal(lines->items[i].old, password_hide_in_text(&arena, lines->items[i].old)))
             continue;
         for (size_t near = i > CONTEXT ? i - CONTEXT : 0;
              near <= i + CONTEXT && near < lines->count; near++) {
-            undone += is_changed(&lines->items[near]);
             lines->items[near].new = lines->items[near].old;
         }
     }
     arena_free(&arena);
-    return undone;
 }
 
 /* A name with unusual bytes is quoted as git quotes it. One with a space ends in a tab. */
@@ -72,7 +69,8 @@ static size_t add_hunk(struct buffer *out, const diff_lines *lines, size_t chang
 
 size_t diff_add_file(struct buffer *out, struct str path, diff_lines *lines)
 {
-    size_t undone = undo_near_passwords(lines), start = out->size;
+    undo_near_passwords(lines);
+    size_t changed = 0, start = out->size;
     for (size_t i = 0; i < lines->count;) {
         if (!is_changed(&lines->items[i])) {
             i++;
@@ -84,5 +82,7 @@ size_t diff_add_file(struct buffer *out, struct str path, diff_lines *lines)
         }
         i = add_hunk(out, lines, i);
     }
-    return undone;
+    ARRAY_EACH (line, lines)
+        changed += is_changed(line);
+    return changed;
 }

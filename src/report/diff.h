@@ -12,8 +12,8 @@ struct diff_line {
 
 typedef ARRAY(struct diff_line) diff_lines;
 
-/* Adds nothing if no line differs. A change is left out if its hunk would show a URL's password;
- * returns how many were. */
+/* Adds nothing if no line differs. A change is left out if its hunk would show a URL's password.
+ * Returns how many lines it changes. */
 size_t diff_add_file(struct buffer *out, struct str path, diff_lines *lines);
 
 #endif

@@ -140,9 +140,6 @@ void report_markdown(struct report *report, struct buffer *out)
     buffer_add_text(out, "## Link check\n\n");
     report_add_summary(result, out);
     buffer_add_text(out, ".\n");
-    if (result->fixed.count)
-        buffer_format(out, "\nFixed since the baseline was written: %zu of its lines.\n",
-                      result->fixed.count);
     add_table(result, out);
 
     cause_array causes = causes_find(&report->arena, &result->findings);

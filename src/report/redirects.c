@@ -57,12 +57,21 @@ static void add_move(struct writer *writer, json_t *map, const struct link *link
     json_decref(id);
 }
 
+static bool has_certain_place(const struct link *link)
+{
+    return link->suggestion && link->suggestion->certain;
+}
+
 static void write_stub(struct writer *writer, const struct finding *finding)
 {
     const struct suggestion *home = NULL;
-    ARRAY_EACH (occurrence, &finding->occurrences)
+    bool is_known = false;
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        is_known |= has_certain_place(occurrence->link);
         if (!occurrence->link->id.size)
             home = occurrence->link->suggestion;
+    }
+    home = is_known ? home : NULL;
     const char *path = path_join(&writer->arena, writer->folder, finding->target).data;
     json_t *old;
     writer->unplaced += !home;
@@ -70,7 +79,7 @@ static void write_stub(struct writer *writer, const struct finding *finding)
         return;
     json_t *map = old ? old : json_object();
     ARRAY_EACH (occurrence, &finding->occurrences)
-        if (occurrence->link->id.size && occurrence->link->suggestion)
+        if (occurrence->link->id.size && has_certain_place(occurrence->link))
             add_move(writer, map, occurrence->link, occurrence->link->suggestion->href);
     /* With these signs encoded, the link is safe in an attribute as it is. */
     struct str href = percent_encode(&writer->arena, home->href, "\"'<>&");
@@ -86,7 +95,7 @@ static void add_anchor(struct writer *writer, json_t *pages, const struct findin
     const struct suggestion *suggestion = occurrence->link->suggestion;
     const struct node *page = tree_find(writer->tree, writer->tree->root, occurrence->page);
     /* A stub that someone else wrote would not load the script. */
-    if (!suggestion || !page || !page->page || page->page->refresh) {
+    if (!has_certain_place(occurrence->link) || !page || !page->page || page->page->refresh) {
         writer->unplaced++;
         return;
     }

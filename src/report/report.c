@@ -74,7 +74,8 @@ struct str report_describe(struct report *report, const struct finding *finding,
 {
     const struct link *link = occurrence->link;
     struct buffer text = {0}, visible = {0};
-    buffer_format(&text, "%.*s: %.*s", STR_ARG(finding->message), STR_ARG(finding->target));
+    buffer_format(&text, "%.*s: %.*s", STR_ARG(finding->message),
+                  STR_ARG(kind_is_removal(finding->kind) ? link->href : finding->target));
     if (link->symbol.size)
         buffer_format(&text, " (%.*s)", STR_ARG(link->symbol));
     if (report_origin(occurrence))
@@ -111,6 +112,7 @@ void report_add_summary(const struct result *result, struct buffer *out)
     buffer_add_text(out, ", ");
     buffer_add_count(out, result->counts[SEVERITY_WARNING], "warning");
     add_clause(out, result->known, "known finding", "");
+    add_clause(out, result->fixed.count, "baseline line", " fixed");
     add_clause(out, result->counts[SEVERITY_OFF], "finding", " turned off");
     buffer_add_text(out, "; ");
     buffer_add_number(out, tally_skipped(tally));

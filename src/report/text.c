@@ -10,7 +10,8 @@ enum {
     PLACES_SHOWN = 3,
     MOST_PLACES_SHOWN = 8,
     FIXED_SHOWN = 5,
-    LONGEST_SHOWN = 400
+    LONGEST_SHOWN = 400,
+    LONG_REPORT = 20
 };
 
 #define BOLD "\033[1m"
@@ -234,6 +235,33 @@ static void add_fixed(struct printer *printer)
     buffer_add_char(printer->out, '\n');
 }
 
+/* Under a long report: what it consists of, and what to do about it. */
+static void add_overview(struct printer *printer)
+{
+    const struct result *result = printer->report->result;
+    size_t counts[KIND_COUNT] = {0}, certain = 0;
+    bool has_copy = false;
+    ARRAY_EACH (finding, &result->findings.list) {
+        const struct occurrence *first = (*finding)->occurrences.items;
+        counts[(*finding)->kind]++;
+        certain += first->link->suggestion && first->link->suggestion->certain;
+        has_copy |= first->source && first->source->is_copy;
+    }
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        if (counts[i])
+            buffer_format(printer->out, "%7zu %s\n", counts[i], kinds[i].name);
+    if (has_copy)
+        buffer_add_text(
+            printer->out,
+            "note: with --source-dir, source files are named by paths that you can open\n");
+    if (certain)
+        buffer_format(printer->out,
+                      "note: %zu have a certain fix; --format patch makes those that it can\n",
+                      certain);
+    if (!result->known && result->counts[SEVERITY_ERROR])
+        buffer_add_text(printer->out, "note: to fail only for new faults, see --write-baseline\n");
+}
+
 void report_text(struct report *report, struct buffer *out)
 {
     const struct result *result = report->result;
@@ -246,6 +274,8 @@ void report_text(struct report *report, struct buffer *out)
     }
     if (!report->quiet) {
         add_fixed(&printer);
+        if (causes.count > LONG_REPORT)
+            add_overview(&printer);
         struct buffer summary = {0};
         report_add_summary(result, &summary);
         buffer_format(&summary, "; %.2f s", result->seconds);

@@ -96,12 +96,13 @@ void mentions_add_directive(struct mentions *mentions, struct str name, struct s
         if (!str_contains(argument, "://") && path_folder(mentions->document).size)
             mentions_add(mentions, MENTION_DOCUMENT, argument, line);
     }
-    mentions->has_generated |=
-        str_starts(name, "auto") || str_starts(name, "doxygen") || str_ends(name, "include");
+    mentions->has_generated |= str_starts(name, "auto") || str_starts(name, "doxygen") ||
+                               str_ends(name, "include") || str_is(name, "jinja");
 }
 
 void mentions_add_option(struct mentions *mentions, struct str text, uint32_t line)
 {
+    mentions->has_generated |= str_starts(text, ":file:");
     if (str_take_prefix(&text, ":target:") || str_take_prefix(&text, ":link:"))
         mentions_add(mentions, MENTION_URL, str_trim(text), line);
 }
@@ -125,7 +126,8 @@ static size_t add_attribute(struct mentions *mentions, struct str text, uint32_t
     return start + 1 + value.size;
 }
 
-size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at, uint32_t line)
+size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at, bool is_html,
+                          uint32_t line)
 {
     if (!ascii_is_one_of(ascii_lower(text.data[at]), "hfsdpa") ||
         (at > 0 && ascii_is_alnum(text.data[at - 1])))
@@ -133,7 +135,7 @@ size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at,
     text = str_skip(text, at);
     if (!str_starts_nocase(text, "http://") && !str_starts_nocase(text, "https://") &&
         !str_starts(text, "file://"))
-        return add_attribute(mentions, text, line);
+        return is_html ? add_attribute(mentions, text, line) : 0;
     struct str url = str_head(text, str_find_any(text, " \t\r\n<>\"`\\|"));
     size_t size = url.size;
     while (ascii_is_one_of(str_last(url), ".,;:!?')]}*"))
@@ -145,8 +147,13 @@ size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at,
     return size;
 }
 
-bool mentions_is_verbatim(struct str directive)
+bool mentions_is_verbatim(struct str directive, struct str argument)
 {
+    if (str_is(directive, "raw"))
+        return !str_has_word(argument, STR("html"));
+    if (str_is(directive, "only"))
+        return str_contains(argument, "not html") ||
+               str_in_list(str_trim(argument), "latex man texinfo text epub");
     return str_in_list(directive,
                        "code code-block code-cell sourcecode math doctest testcode testoutput "
                        "testsetup testcleanup literalinclude graphviz ipython prompt");
@@ -189,9 +196,7 @@ uint32_t mentions_find_line(const struct mentions *mentions, struct arena *scrat
     if (lines->uses.count == count)
         return lines->uses.items[index];
     /* References that were not recognised can only have come from the one definition. */
-    return lines->is_ambiguous || (mentions->has_generated && lines->uses.count)
-               ? 0
-               : lines->definition;
+    return lines->is_ambiguous || mentions->has_generated ? 0 : lines->definition;
 }
 
 void mentions_free(struct mentions *mentions)

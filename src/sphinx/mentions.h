@@ -47,8 +47,9 @@ void mentions_add_directive(struct mentions *mentions, struct str name, struct s
                             uint32_t line);
 void mentions_add_option(struct mentions *mentions, struct str text, uint32_t line);
 /* If a bare URL or an HTML attribute with a link starts at text[at], adds it and gives its size. */
-size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at, uint32_t line);
-/* Whether a directive's content is shown as it is, with no links. */
-bool mentions_is_verbatim(struct str directive);
+size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at, bool is_html,
+                          uint32_t line);
+/* Whether a directive's content gives no links: it is shown as it is, or not in HTML at all. */
+bool mentions_is_verbatim(struct str directive, struct str argument);
 
 #endif

@@ -106,7 +106,7 @@ static void read_inline(struct mentions *mentions, struct str text, uint32_t lin
                    (c == '\\' && ascii_is_one_of(str_at(rest, 1), "[]`"))) {
             size = 2;
         } else {
-            size_t plain = mentions_add_plain(mentions, text, at, line);
+            size_t plain = mentions_add_plain(mentions, text, at, true, line);
             size = plain ? plain : 1;
         }
         if (size > 1 || ascii_is_space(c))
@@ -146,6 +146,7 @@ struct reading {
     struct str rest;
     uint32_t line;   /* the number of the line just taken */
     unsigned nested; /* open directives whose content is Markdown */
+    bool in_paragraph, in_list;
 };
 
 static void read_fence(struct reading *reading, struct str fence, struct str info)
@@ -162,10 +163,26 @@ static void read_fence(struct reading *reading, struct str fence, struct str inf
     if (str_is(name, "eval-rst"))
         mentions_read_rst(reading->mentions, take_fenced(&reading->rest, fence, &reading->line),
                           first_line);
-    else if (mentions_is_verbatim(name) || (!name.size && fence.data[0] != ':'))
+    else if (mentions_is_verbatim(name, info) || (!name.size && fence.data[0] != ':'))
         take_fenced(&reading->rest, fence, &reading->line);
     else
         reading->nested++;
+}
+
+/* Indentation makes code, unless it continues a paragraph, a list or the like. Call for each line.
+ */
+static bool is_indented_code(struct reading *reading, struct str line)
+{
+    struct str rest = line, word = str_take_word(&rest);
+    bool is_indented = str_starts(line, "    ") || str_starts(line, "\t");
+    if (word.size && is_indented && !reading->in_paragraph && !reading->in_list)
+        return true;
+    if (word.size && !ascii_is_space(line.data[0]) && !reading->in_paragraph)
+        reading->in_list = false;
+    reading->in_list |= str_in_list(word, "- * + :") || ascii_is_digit(str_at(word, 0)) ||
+                        str_starts(word, "[^") || str_starts(word, "\"");
+    reading->in_paragraph = word.size > 0;
+    return false;
 }
 
 void mentions_read_markdown(struct mentions *mentions, struct str text)
@@ -177,8 +194,10 @@ void mentions_read_markdown(struct mentions *mentions, struct str text)
         struct str whole = str_take_line(&reading.rest), line = str_trim(whole),
                    fence = take_fence(&line);
         reading.line++;
-        if (!fence.size && !str_starts(line, "%") && !str_starts(line, ":target:") &&
-            !str_starts(line, ":link:"))
+        if (is_indented_code(&reading, whole))
+            fence = line = STR("");
+        else if (!fence.size && !str_starts(line, "%") && !str_starts(line, ":target:") &&
+                 !str_starts(line, ":link:"))
             continue;
         read_inline(mentions, str_between(prose, whole.data), prose_line);
         if (fence.size)

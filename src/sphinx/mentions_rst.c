@@ -142,8 +142,7 @@ static bool may_have_links(struct str text)
         if (rest.size && before && !ascii_is_alnum(rest.data[0]))
             return true;
     }
-    return str_ends(text, "_") || str_contains(text, "`") || str_contains(text, "//") ||
-           str_contains(text, "<");
+    return str_ends(text, "_") || str_contains(text, "`") || str_contains(text, "//");
 }
 
 static void read_inline(struct reading *reading, struct str text, uint32_t line)
@@ -152,7 +151,7 @@ static void read_inline(struct reading *reading, struct str text, uint32_t line)
         return;
     for (size_t at = 0, size; at < text.size; at += size) {
         char c = text.data[at];
-        size = mentions_add_plain(reading->mentions, text, at, line);
+        size = mentions_add_plain(reading->mentions, text, at, false, line);
         if (!size && c == '`')
             size = read_quoted(reading, text, at, line);
         else if (!size && ascii_is_alnum(c) && (at == 0 || text.data[at - 1] != '_'))
@@ -190,6 +189,21 @@ static void read_toctree(struct reading *reading, size_t indent)
     }
 }
 
+static void read_html(struct reading *reading, size_t indent)
+{
+    for (bool in_comment = false; block_goes_on(reading, indent);) {
+        struct str text = str_trim(take_line(reading));
+        mentions_add_option(reading->mentions, text, reading->line - 1);
+        for (size_t at = 0, size; at < text.size; at += size ? size : 1) {
+            in_comment = in_comment ? !str_starts(str_skip(text, at), "-->")
+                                    : str_starts(str_skip(text, at), "<!--");
+            size = in_comment
+                       ? 0
+                       : mentions_add_plain(reading->mentions, text, at, true, reading->line - 1);
+        }
+    }
+}
+
 /* Reads a line that starts with "..". `text` is the rest of it. */
 static void read_explicit(struct reading *reading, struct str text, size_t indent)
 {
@@ -207,10 +221,12 @@ static void read_explicit(struct reading *reading, struct str text, size_t inden
     if (str_take_prefix(&text, "|"))
         str_take_until(&text, '|');
     struct str name = str_take_word(&text);
-    if (!str_take_suffix(&name, "::") || mentions_is_verbatim(name)) {
+    if (!str_take_suffix(&name, "::") || mentions_is_verbatim(name, text)) {
         /* An empty comment takes no block with it. */
         if (name.size || str_trim(peek_line(reading)).size)
             skip_block(reading, indent);
+    } else if (str_is(name, "raw")) {
+        read_html(reading, indent);
     } else if (str_is(name, "toctree")) {
         read_toctree(reading, indent);
     } else {

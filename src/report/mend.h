@@ -1,0 +1,19 @@
+/* Replaces links in the lines of a source file, leaving alone what it could get wrong. */
+#ifndef REPORT_MEND_H
+#define REPORT_MEND_H
+
+#include "report/diff.h"
+
+struct mender {
+    struct arena *arena;
+    void *context;
+    /* What should stand for a link on a line, counted from 1; or NULL. */
+    const struct str *(*find)(void *context, size_t line, struct str link);
+    bool has_relative; /* otherwise only absolute URLs are asked about */
+    bool is_rst, is_python;
+};
+
+/* Sets each line's `new` from its `old`. */
+void mend_lines(const struct mender *mender, diff_lines *lines);
+
+#endif
