@@ -34,6 +34,12 @@ def test_failures_are_never_cached(site, server, failure):
     assert cached(site).findings == []
 
 
+def test_a_result_with_a_header_does_not_stand_for_one_without(site, server):
+    server.default = lambda handler: reply(200 if handler.headers["Key"] else 404)(handler)
+    assert cached(site.link(server.url + "/p"), "--header", f"{server.url}=Key:k").kinds == []
+    assert cached(site).kinds == ["dead-url"]
+
+
 def test_format_1_is_read(site, server):
     """Written here as the first release writes it. Later releases must still open it."""
     with sqlite3.connect(site.top / "cache") as database:

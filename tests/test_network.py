@@ -59,6 +59,15 @@ def test_offline_sends_nothing(site, server):
     ("/a#x", {"/a": stub("b"), "/b": ids("x")}, "fragment-lost"),
     ("/a#x", {"/a": stub("b", True), "/b": ""}, "missing-remote-anchor"),
     ("/a", {"/a": stub("b")}, "dead-url"),
+    ("/a#x", {"/a": stub("b#x"), "/b": ids("x")}, None),
+    ("/a", {"/a": stub("b#y"), "/b": ids("x")}, "missing-remote-anchor"),
+    ("/a", {"/a": reply(headers={"Refresh": "0;url=/b"})}, "dead-url"),
+    ("/a", {"/a": f"{SCRIPT}<noscript>{stub('a?nojs')}</noscript>"}, None),
+    ("/a", {"/a": '<meta http-equiv=refresh content="1800;url=/logout">'}, None),
+    ("/a", {"/a": redirect(302, "/b#x:~:text=t"), "/b": ids("x")}, None),
+    ("/a#x", {"/a": reply(202)}, "unverified"),
+    ("/a", {"/a": "<title>Checking your browser support</title>"}, None),
+    ("/en/1/src/p#file-x", {"/en/1/src/p": ""}, "missing-remote-anchor"),
     ("/a", {"/a": stub("a")}, "redirect-loop"),
 ])
 def test_verdict(site, server, link, routes, kind):
@@ -73,6 +82,22 @@ def test_moves(site, server):
     assert report.pairs == {("moved", server.url + "/a"), ("moved", server.url + "/2016/post")}
     assert report.suggestions() == {server.url + "/a#x": (server.url + "/c#x", True),
                                     server.url + "/2016/post": None}
+
+
+def test_ignored_fragments_are_kept_in_a_move(site, server):
+    server.routes = {"/a": redirect(301, "/b"), "/b": "", "/c": redirect(302, "/b#dyn")}
+    report = site.link(server.url + "/a#dyn", server.url + "/c").online("--ignore-anchor", "#dyn")
+    assert report.suggestions() == {server.url + "/a#dyn": (server.url + "/b#dyn", True)}
+
+
+def test_a_staging_servers_redirects_are_mapped_too(site, servers):
+    live, staging = servers(), servers()
+    staging.routes = {"/old": redirect(302, live.url + "/new"), "/new": "",
+                      "/back": redirect(302, live.url + "/back")}
+    live.routes["/back"] = ""
+    site.link(live.url + "/old", live.url + "/back")
+    assert site.online("--map", f"{live.url}={staging.url}").findings == []
+    assert live.paths() == ["/back"]
 
 
 def test_endless_redirects_are_cut_off(site, server):
@@ -164,6 +189,8 @@ def test_large_bodies_are_not_downloaded_without_a_fragment(site, server, kind):
     (cut_short({"Content-Length": 1000}), "cut short"),
     (cut_short({"Transfer-Encoding": "chunked"}, b"3\r\n<p>\r\n"), "cut short"),
     (cut_short({}), "cut short"),
+    (cut_short({}, b""), "cut short"),
+    (cut_short({}, b"<p>text <a i"), "cut short"),
     (reply(body=gzip.compress(b"<html>" + str(list(range(999))).encode() + b"</html>")[:-200],
            headers={"Content-Encoding": "gzip"}), "cut short"),
 ])

@@ -59,22 +59,33 @@ def test_a_proxy_that_is_down_kills_no_link(site):
 def test_secrets_stay_with_their_origin_and_out_of_sight(site, servers):
     own, other = servers(), servers()
     own.routes = {"/in/a": redirect(302, other.url + "/b"), "/in/ok": ids("x"),
-                  "/in/echo": redirect(301, "/gone?t=t0ps3cr3t")}
+                  "/in/echo": redirect(301, "/gone?t=a%2Bt0ps3cr3t"),
+                  "/in/moved": redirect(301, "ok?a%2Bt0ps3cr3t#a+t0ps3cr3t"),
+                  "/in/ok?a%2Bt0ps3cr3t": ids("a+t0ps3cr3t")}
     address = own.url.replace("//", "//me:pa55word@")
     site.link(*[own.url + path for path in own.routes], own.url + "/out", address + "/dead",
-              address + "/in/ok#x", "http://me:pa55word@bad host/")
+              address + "/in/ok#x", "http://me:pa55word@bad host/", "http://me:a/pa55word@h/")
     formats = ["text", "markdown", "github", "sarif", "junit", "html", "sphinx"]
     report = site.online("--header", f"{own.url}/in/=X-Token: Bearer ${{TOKEN}}", "--cache=out/c",
                          *[f"--report={name}:out/{name}" for name in formats],
-                         env={"TOKEN": "t0ps3cr3t"})
+                         env={"TOKEN": "a+t0ps3cr3t"})
     for each in own.requests + other.requests:
-        assert each.headers["X-Token"] == ("Bearer t0ps3cr3t" if "/in/" in each.path else None)
+        assert each.headers["X-Token"] == ("Bearer a+t0ps3cr3t" if "/in/" in each.path else None)
     basic = "Basic " + base64.b64encode(b"me:pa55word").decode()
     assert basic in [each.headers["Authorization"] for each in own.requests]
     written = [file.read_bytes() for file in (site.top / "out").iterdir()]
     assert len(written) == 8 and "me:***@" in report.text
     for data in written + [report.text.encode(), report.stderr.encode()]:
         assert b"t0ps3cr3t" not in data and b"pa55word" not in data
+
+
+def test_a_password_follows_redirects_within_its_origin_only(site, servers):
+    own, other = servers(), servers()
+    own.routes = {"/a": redirect(302, own.url + "/b"), "/b": redirect(302, other.url + "/c")}
+    other.default = reply()
+    site.link(own.url.replace("//", "//me:word@") + "/a").online()
+    assert [bool(each.headers["Authorization"]) for each in own.requests + other.requests] == [
+        True, True, False]
 
 
 def on_island(site, mode, *arguments):

@@ -72,6 +72,7 @@ def test_bad_urls(site):
     ({"old.html": "<body><meta http-equiv=refresh content=\"0;URL='new.html'\">"},
      {("fragment-lost", "old.html#x")}),
     ({"old.html": stub("new.html") + ids("x")}, set()),
+    ({"old.html": stub("new.html#x")}, set()),
     ({"old.html": stub("mid.html", True), "mid.html": stub("new.html")},
      {("fragment-lost", "old.html#x")}),
     ({"old.html": stub("index.html", True)}, {("missing-anchor", "old.html#x")}),
@@ -99,6 +100,17 @@ def test_versions_and_their_aliases(site):
     assert report.pairs == {("missing-file", "2.0/gone.html"), ("missing-file", "2.0/no.html"),
                             ("missing-anchor", "stable/index.html#y"),
                             ("missing-file", "dangling.html")}
+
+
+def test_a_stub_is_judged_where_its_alias_puts_it(site):
+    site.write({"b/2/old.html": stub("../new.html"), "b/new.html": "", "a/x": ""})
+    os.symlink("../b/2", site.path / "a/stable")
+    assert site.link("a/stable/old.html").check().pairs == {("missing-file", "a/stable/old.html")}
+
+
+def test_a_prefix_matches_however_it_is_encoded(site):
+    site.link("https://h.example/%7eu/%c3%a9/a.html", "https://h.example//~u/é/b.html")
+    assert site.check("--site-url", "https://h.example/~u/é/").kinds == ["missing-file"] * 2
 
 
 def test_a_symlink_to_an_outside_folder_resolves_and_is_mentioned(site):

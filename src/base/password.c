@@ -2,11 +2,22 @@
 
 #include "base/buffer.h"
 
+enum {
+    LONGEST_PASSWORD = 512
+};
+
 /* The password in the authority that `text` starts with, or an empty view. */
 static struct str find_password(struct str text, const char *authority_ends)
 {
     struct str authority = str_head(text, str_find_any(text, authority_ends));
     size_t at = str_find_last(authority, '@');
+    /* What follows the colon is no port, so it is a password with a '/' or the like in it. */
+    struct str port = authority;
+    str_take_until(&port, ':');
+    if (at == authority.size && port.size && !str_is_digits(port) && authority.data[0] != '[') {
+        authority = str_head(text, str_find_any(str_head(text, LONGEST_PASSWORD), " \t\r\n"));
+        at = str_find_last(authority, '@');
+    }
     if (at == authority.size)
         return STR("");
     struct str password = str_head(authority, at);

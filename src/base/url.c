@@ -204,13 +204,35 @@ bool url_same_origin(const struct url *a, const struct url *b)
     return a->scheme == b->scheme && a->port == b->port && str_equal(a->host, b->host);
 }
 
+bool url_equal(const struct url *a, const struct url *b)
+{
+    return url_same_origin(a, b) && str_equal(a->path, b->path) && str_equal(a->query, b->query);
+}
+
+/* Reads a path as servers do: an escape is its byte, unless that is a slash, and slashes merge. */
+static int take_path_byte(struct str *path)
+{
+    int byte = (unsigned char)path->data[0], high = ascii_hex(str_at(*path, 1)),
+        low = ascii_hex(str_at(*path, 2));
+    if (byte == '%' && high >= 0 && low >= 0) {
+        *path = str_skip(*path, 3);
+        return (high << 4 | low) == '/' ? -1 : high << 4 | low;
+    }
+    do
+        *path = str_skip(*path, 1);
+    while (byte == '/' && str_starts(*path, "/"));
+    return byte;
+}
+
 bool url_is_under(const struct url *url, const struct url *prefix, struct str *rest)
 {
     struct str folder = prefix->path;
     str_take_suffix(&folder, "/");
-    if (!url_same_origin(url, prefix) || !str_has_prefix(url->path, folder))
+    if (!url_same_origin(url, prefix))
         return false;
-    *rest = str_skip(url->path, folder.size);
+    for (*rest = url->path; folder.size;)
+        if (!rest->size || take_path_byte(rest) != take_path_byte(&folder))
+            return false;
     return !rest->size || str_take_prefix(rest, "/");
 }
 

@@ -43,9 +43,17 @@ static inline bool url_is_web(const struct url *url)
     return url->scheme == URL_HTTP || url->scheme == URL_HTTPS;
 }
 
+/* The fragment, less any text directive. */
+static inline struct str url_anchor(const struct url *url)
+{
+    return str_head(url->fragment, str_find(url->fragment, ":~:"));
+}
+
 /* The URL without its fragment. It ends in a NUL. */
 struct str url_text(struct arena *arena, const struct url *url);
 bool url_same_origin(const struct url *a, const struct url *b);
+/* Apart from user, password and fragment. */
+bool url_equal(const struct url *a, const struct url *b);
 
 /* Whether `url` is `prefix` or lies below it, taking the prefix's path as whole segments.
  * If so, *rest is the remaining path, with no slash in front. */

@@ -42,10 +42,16 @@ bool checker_skips_hop(const struct checker *checker, const struct url *url, enu
            (address_host_is_example(url->host) && !matches_any(checker, PATTERNS_INCLUDE, url));
 }
 
-static bool may_follow(void *checker, const struct url *url)
+/* A mapped URL is left for the judge, which asks for the one that it is mapped to. */
+static bool may_follow(void *context, const struct url *url)
 {
+    const struct checker *checker = context;
+    struct arena arena = {0};
+    struct url mapped = site_mapped_url(&checker->site, &arena, url);
+    bool is_mapped = !url_equal(&mapped, url);
+    arena_free(&arena);
     enum skip reason;
-    return !checker_skips_hop(checker, url, &reason);
+    return !is_mapped && !checker_skips_hop(checker, url, &reason);
 }
 
 static bool is_insecure(void *checker, const struct url *url)

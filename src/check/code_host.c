@@ -47,10 +47,12 @@ static bool is_line_range(struct str fragment)
 bool code_host_owns_fragment(const struct url *url, struct str fragment)
 {
     struct str action = action_of(url);
-    if (!code_host_is_known(url) &&
-        !str_in_list(str_take_until(&action, '/'),
-                     "blob blame tree src issues pull pulls merge_requests commit compare"))
-        return false;
+    /* A self-hosted one is known by its paths, and then only the unmistakable fragments count. */
+    if (!code_host_is_known(url))
+        return str_in_list(str_take_until(&action, '/'),
+                           "blob blame src issues pull pulls merge_requests") &&
+               (is_line_range(fragment) || str_starts(fragment, "issuecomment-") ||
+                str_starts(fragment, "note_"));
     static const char *const prefixes[] = {"issuecomment-",
                                            "issue-",
                                            "discussion_r",

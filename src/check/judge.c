@@ -14,6 +14,16 @@ static void fail_for_fragment(struct journey *journey, enum kind kind, struct st
                   message);
 }
 
+void journey_pass_stub(struct journey *journey, const struct page *stub, struct str own_fragment)
+{
+    struct str wanted = journey->verdict->end.fragment;
+    if (str_equal(percent_decode(journey->arena, wanted),
+                  percent_decode(journey->arena, own_fragment)))
+        journey->drops_fragment = false;
+    else if (wanted.size && !(stub->traits & PAGE_PASSES_FRAGMENT))
+        journey->drops_fragment = true;
+}
+
 void journey_arrive(struct journey *journey)
 {
     if (journey->drops_fragment)
@@ -26,8 +36,11 @@ void journey_arrive(struct journey *journey)
 static bool is_swept(const struct checker *checker, const struct target *target)
 {
     const struct node *node = target->node;
-    return target->mount == &checker->site.home && node && (node->walked || node->aliased) &&
-           !checker_matches(checker, PATTERNS_EXCLUDE_PAGE, node->path);
+    if (target->mount != &checker->site.home || !node)
+        return false;
+    /* A pattern may leave out the real page that an alias stands for. */
+    return node->walked ? !checker_matches(checker, PATTERNS_EXCLUDE_PAGE, node->path)
+                        : node->aliased && !checker->rules->patterns[PATTERNS_EXCLUDE_PAGE].count;
 }
 
 static void fail_unreadable(struct journey *journey)
@@ -119,10 +132,12 @@ static bool find_next(struct journey *journey, struct target *next)
         return false;
     site_resolve_from(&checker->site, journey->arena, end->mount, end->node,
                       fact_text(page->refresh), next);
-    if (next->node == end->node && !page_refresh_repeats(page, next->url.has_fragment))
+    /* A refresh to a fragment of the page only scrolls, and a slow one keeps it up to date. */
+    if (next->node == end->node &&
+        (next->url.has_fragment || page->refresh->role == ROLE_SLOW_REFRESH))
         return false;
+    journey_pass_stub(journey, page, next->fragment);
     next->fragment = end->fragment;
-    journey->drops_fragment |= end->fragment.size && !(page->traits & PAGE_PASSES_FRAGMENT);
     return true;
 }
 

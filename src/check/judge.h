@@ -20,7 +20,10 @@ void judge_link(struct checker *checker, struct arena *arena, const struct targe
 /* The part of a journey that is on the web, in judge_remote.c. */
 void judge_remote(struct journey *journey);
 
-/* For both parts: the fragment's id has been found at the journey's end. */
+/* For both parts: */
+/* Notes whether the reader keeps the fragment. `own_fragment` is that of the stub's destination. */
+void journey_pass_stub(struct journey *journey, const struct page *stub, struct str own_fragment);
+/* The fragment's id has been found at the journey's end. */
 void journey_arrive(struct journey *journey);
 
 #endif

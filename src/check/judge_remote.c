@@ -18,7 +18,8 @@ static void fail(struct journey *journey, const struct chain *chain, enum kind k
                  struct str name, struct str message)
 {
     if (chain->count > 1 || journey->through_stub) {
-        struct str end = target_full_name(journey->arena, &journey->verdict->end);
+        struct str end = web_hide_secrets(journey->checker->web, journey->arena,
+                                          target_full_name(journey->arena, &journey->verdict->end));
         message =
             arena_format(journey->arena, "%.*s (after a redirect to %.*s)", STR_ARG(message),
                          STR_ARG(chain->fragment_replaced ? end : journey->verdict->end.name));
@@ -95,10 +96,12 @@ static void judge_failure(struct journey *journey, const struct chain *chain,
     }
 }
 
-static bool is_anchor(const struct url *url, struct str fragment)
+static bool wants_anchor(const struct verdict *verdict)
 {
-    return fragment.size && fragment.data[0] != '!' && fragment.data[0] != '/' &&
-           !code_host_owns_fragment(url, fragment);
+    const struct url *url = &verdict->end.url;
+    struct str fragment = verdict->end.fragment;
+    return fragment.size && !verdict->fragment_unchecked && fragment.data[0] != '!' &&
+           fragment.data[0] != '/' && !code_host_owns_fragment(url, fragment);
 }
 
 static bool has_anchor(const struct journey *journey, const struct answer *answer)
@@ -134,8 +137,7 @@ static bool judge_move(struct journey *journey, const struct chain *chain, bool 
 {
     struct verdict *verdict = journey->verdict;
     const struct url *from = &journey->start->url, *to = &verdict->end.url;
-    if (chain->count == 1 || journey->start->type != TARGET_WEB ||
-        str_equal(url_text(journey->arena, from), url_text(journey->arena, to)))
+    if (chain->count == 1 || journey->start->type != TARGET_WEB || url_equal(from, to))
         return false;
     struct url bare = *from;
     bare.query = STR("");
@@ -144,8 +146,11 @@ static bool judge_move(struct journey *journey, const struct chain *chain, bool 
                       STR("it redirects to a front page, so the page itself may be gone"));
     } else if (chain->all_permanent && !anchor_is_absent) {
         verdict_break(verdict, KIND_MOVED, journey->start->name, STR("it has moved permanently"));
-        verdict->end_is_exact = !to->userinfo.size && !from->userinfo.size &&
-                                str_equal(verdict->end.name, url_text(journey->arena, to));
+        struct str fragment = chain->fragment_replaced ? verdict->end.fragment : STR("");
+        verdict->end_is_exact =
+            !to->userinfo.size && !from->userinfo.size &&
+            str_equal(verdict->end.name, url_text(journey->arena, to)) &&
+            str_equal(fragment, web_hide_secrets(journey->checker->web, journey->arena, fragment));
     }
     return verdict->state == VERDICT_BROKEN;
 }
@@ -154,7 +159,7 @@ static void judge_arrival(struct journey *journey, const struct chain *chain,
                           const struct answer *answer, bool may_forward)
 {
     struct verdict *verdict = journey->verdict;
-    bool checks_anchor = answer->page && is_anchor(&verdict->end.url, verdict->end.fragment);
+    bool checks_anchor = answer->page && wants_anchor(verdict);
     bool is_absent = checks_anchor && !has_anchor(journey, answer);
     verdict->fragment_unchecked |= verdict->end.fragment.size && !checks_anchor;
     if (judge_move(journey, chain, is_absent))
@@ -163,6 +168,17 @@ static void judge_arrival(struct journey *journey, const struct chain *chain,
         judge_absent_anchor(journey, chain, answer, may_forward);
     else if (checks_anchor)
         journey_arrive(journey);
+}
+
+/* A staging server may redirect to a published URL, which is mapped like a link. If that only leads
+ * back, the server means the published site itself. */
+static void add_request(const struct journey *journey, struct chain *chain, const struct url *next)
+{
+    struct url url = site_mapped_url(&journey->checker->site, journey->arena, next);
+    for (size_t i = 0; i < chain->count; i++)
+        if (url_equal(&url, &chain->urls[i]))
+            url = *next;
+    chain->urls[chain->count++] = url;
 }
 
 /* Moves the journey to where an answer leads. False if it ends here instead. */
@@ -191,13 +207,18 @@ static bool take_hop(struct journey *journey, struct chain *chain, const struct 
     end->name =
         web_hide_secrets(checker->web, arena, password_hide(arena, url_text(arena, &end->url)));
     chain->all_permanent &= answer->hop == HOP_PERMANENT;
-    chain->urls[chain->count++] = answer->next;
-    if (answer->hop == HOP_STUB) {
-        journey->drops_fragment |= !(answer->page->traits & PAGE_PASSES_FRAGMENT);
-    } else if (answer->next.has_fragment && !verdict->fragment_unchecked) {
-        end->fragment = web_hide_secrets(checker->web, arena, answer->next.fragment);
+    add_request(journey, chain, &answer->next);
+    struct str own_fragment = url_anchor(&answer->next);
+    if (answer->hop == HOP_STUB)
+        journey_pass_stub(journey, answer->page, own_fragment);
+    if (answer->next.has_fragment && (answer->hop != HOP_STUB || !end->fragment.size) &&
+        !verdict->fragment_unchecked) {
+        end->fragment = own_fragment;
         chain->fragment_replaced = true;
         journey->drops_fragment = false;
+        verdict->fragment_unchecked =
+            own_fragment.size &&
+            checker_matches_target(checker, PATTERNS_IGNORE_ANCHOR, arena, end);
     }
     return true;
 }
@@ -207,9 +228,9 @@ static void follow_chain(struct journey *journey, struct chain *chain)
     struct verdict *verdict = journey->verdict;
     struct answer answer;
     for (bool may_forward = false;;) {
-        bool wants_anchor = is_anchor(&verdict->end.url, verdict->end.fragment);
+        bool needs_ids = wants_anchor(verdict);
         if (!web_get(journey->checker->web, &chain->urls[chain->count - 1],
-                     wants_anchor ? NEED_IDS : NEED_STATUS, (unsigned)chain->count - 1, &answer)) {
+                     needs_ids ? NEED_IDS : NEED_STATUS, (unsigned)chain->count - 1, &answer)) {
             verdict->state = VERDICT_PENDING;
             return;
         }
@@ -218,7 +239,7 @@ static void follow_chain(struct journey *journey, struct chain *chain)
         if (answer.is_accepted) {
             verdict->fragment_unchecked |= verdict->end.fragment.size > 0;
         } else if (answer_is_good(&answer) ||
-                   (answer.hop == HOP_STUB && wants_anchor && has_anchor(journey, &answer))) {
+                   (answer.hop == HOP_STUB && needs_ids && has_anchor(journey, &answer))) {
             judge_arrival(journey, chain, &answer, may_forward);
         } else if (!answer.hop) {
             judge_failure(journey, chain, &answer);

@@ -342,8 +342,7 @@ const char *add_header(const struct assignment *assignment)
     header_array *headers = &assignment->settings->net.headers;
     ARRAY_EACH (other, headers) {
         if (str_equal_nocase(other->name, header.name) &&
-            url_same_origin(&other->prefix, &header.prefix) &&
-            str_equal(other->prefix.path, header.prefix.path)) {
+            url_equal(&other->prefix, &header.prefix)) {
             *other = header;
             return NULL;
         }

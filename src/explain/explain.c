@@ -19,7 +19,7 @@ static struct str write_href(struct arena *arena, const struct search *search,
 {
     const struct url *old = &search->start->url, *new = &search->result.url;
     struct str front = url_text(arena, new), href = str_trim(search->href);
-    if (str_equal(front, url_text(arena, old)))
+    if (url_equal(new, old))
         front = str_take_until(&href, '#');
     else if (url_same_origin(base, new) && !old->absolute && !str_starts(href, "//"))
         front = arena_concat(arena,

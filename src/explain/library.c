@@ -110,8 +110,7 @@ bool library_find(struct library *library, struct arena *scratch, const struct t
         return true;
     if (!find_remote(library, scratch, &end->url, shelf))
         return false;
-    if (start->type == TARGET_WEB &&
-        !str_equal(url_text(scratch, &start->url), url_text(scratch, &end->url))) {
+    if (start->type == TARGET_WEB && !url_equal(&start->url, &end->url)) {
         if (shelf->catalog)
             add_own_root(shelf, &start->url, &end->url);
         else if (!find_remote(library, scratch, &start->url, shelf))

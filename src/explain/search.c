@@ -68,8 +68,12 @@ void search_run(struct search *search)
     if (kind == KIND_FRAGMENT_LOST) {
         conclude(search, &verdict->end, CONFIDENCE_CERTAIN, STR("where the redirect page leads"));
     } else if (kind == KIND_MOVED) {
+        /* A fragment that was ignored, and so not carried along, is still the link's. */
+        struct target end = verdict->end;
+        if (!end.fragment.size)
+            end.fragment = search->start->fragment;
         if (verdict->end_is_exact)
-            conclude(search, &verdict->end, CONFIDENCE_CERTAIN, STR("where it redirects to"));
+            conclude(search, &end, CONFIDENCE_CERTAIN, STR("where it redirects to"));
     } else if (lacks_anchor || lacks_page) {
         search->pending = !library_find(&search->searcher->library, search->arena, search->start,
                                         &verdict->end, &search->shelf);

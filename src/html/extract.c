@@ -4,11 +4,6 @@
 #include "base/url.h"
 #include "html/values.h"
 
-/* From this delay on, a page that refreshes to itself is reloading, not stuck. */
-enum {
-    SLOW_REFRESH_SECONDS = 10
-};
-
 struct extraction {
     const struct element *element;
     const struct attributes *attributes;

@@ -104,13 +104,6 @@ static inline bool page_is_content(const struct page *page, const struct mark *m
     return mark->in_main || !(page->traits & PAGE_HAS_MAIN);
 }
 
-/* Whether a refresh that leads to its own page would load it again and again. One with a fragment
- * only scrolls, and a slow one is a page that keeps itself up to date. */
-static inline bool page_refresh_repeats(const struct page *page, bool has_fragment)
-{
-    return page->refresh->role == ROLE_REFRESH && !has_fragment;
-}
-
 const struct fact *fact_new(struct arena *arena, enum fact_type type, enum fact_role role,
                             struct str text);
 

@@ -4,6 +4,11 @@
 
 #include "base/str.h"
 
+/* From this delay on, a page is meant to be read before it refreshes. */
+enum {
+    SLOW_REFRESH_SECONDS = 10
+};
+
 /* Removes the next candidate from a srcset and gives its URL. False when none is left. */
 bool srcset_take(struct str *srcset, struct str *url);
 

@@ -16,6 +16,7 @@ enum cached_flag {
     CACHED_IS_WHOLE = 2,
     CACHED_IS_STUB = 4,
     CACHED_PASSES_FRAGMENT = 8,
+    CACHED_WITH_HEADERS = 16,
 };
 
 struct cached {

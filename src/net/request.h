@@ -71,7 +71,7 @@ struct response {
     enum failure failure;
     const char *detail; /* libcurl's words for a failure, or NULL */
     int status;         /* 0 if none came */
-    struct str location, content_type, body;
+    struct str location, refresh, content_type, body;
     enum need met; /* NEED_BODY if the body is whole; otherwise the need for which it was cut */
     double retry_after;
     bool is_html, sets_cookie, is_challenge;

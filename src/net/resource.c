@@ -1,6 +1,7 @@
 #include "net/resource.h"
 
 #include "base/buffer.h"
+#include "html/values.h"
 
 static enum hop hop_of_status(int status)
 {
@@ -17,6 +18,8 @@ static void set_hop(struct answer *answer, struct arena *arena, enum hop hop,
     answer->next_is_web = location.size <= URL_SIZE_LIMIT &&
                           url_parse(arena, base, answer->location, &answer->next) &&
                           url_is_web(&answer->next);
+    if (answer->next_is_web && !answer->next.userinfo.size && url_same_origin(&answer->next, base))
+        answer->next.userinfo = base->userinfo;
 }
 
 static struct str pack_ids(struct arena *arena, const struct page *page)
@@ -42,32 +45,73 @@ static const struct page *unpack_ids(struct arena *arena, struct str ids, unsign
     return page;
 }
 
-static void read_refresh(struct answer *answer, struct arena *arena, const struct request *request,
-                         const struct page *page)
+static void set_stub(struct answer *answer, struct arena *arena, const struct request *request,
+                     const struct url *base, struct str location)
 {
-    struct url base = request->url, other;
-    if (page->base && url_parse(arena, &base, arena_copy(arena, fact_text(page->base)), &other) &&
-        url_is_web(&other))
-        base = other;
-    set_hop(answer, arena, HOP_STUB, &base, fact_text(page->refresh));
+    set_hop(answer, arena, HOP_STUB, base, location);
     if (!answer->next_is_web)
         return;
     /* The cache has no <base> to resolve against. */
+    struct str text = url_text(arena, &answer->next);
     answer->location =
-        arena_format(arena, "%s%s%.*s", url_text(arena, &answer->next).data,
-                     answer->next.has_fragment ? "#" : "", STR_ARG(answer->next.fragment));
-    if (str_equal(url_text(arena, &answer->next), request->text) &&
-        !page_refresh_repeats(page, answer->next.has_fragment))
+        arena_format(arena, "%s%s%.*s", text.data, answer->next.has_fragment ? "#" : "",
+                     STR_ARG(answer->next.fragment));
+    if (answer->next.has_fragment && str_equal(text, request->text))
         answer->hop = HOP_NONE;
 }
 
-static bool lacks_closing_tags(struct str html)
+/* A refresh in <noscript> is either a stub's fallback for its script, or a real page's way to send
+ * readers without scripts elsewhere. Only a stub is small and has a script that moves on. */
+static bool refreshes_only_without_scripts(const struct page *page, struct str html)
 {
-    struct str head = str_head(html, 4096);
-    bool opens =
-        str_find_nocase(head, "<html") < head.size || str_find_nocase(head, "<body") < head.size;
-    return opens && str_find_nocase(html, "</html") == html.size &&
-           str_find_nocase(html, "</body") == html.size;
+    enum {
+        LARGEST_STUB = 8192
+    };
+    if (!(page->traits & PAGE_HAS_SCRIPT) ||
+        (html.size <= LARGEST_STUB && str_contains(html, "location")))
+        return false;
+    while ((html = str_skip(html, str_find_nocase(html, "<noscript"))).size) {
+        struct str inside = str_head(html, str_find_nocase(html, "</noscript"));
+        if (str_find_nocase(inside, "refresh") < inside.size)
+            return true;
+        html = str_skip(html, inside.size);
+    }
+    return false;
+}
+
+/* Other people's pages also refresh to log out or to stay current, long after a reader has arrived.
+ */
+static void read_refresh(struct answer *answer, struct arena *arena, const struct request *request,
+                         const struct response *response, const struct page *page)
+{
+    struct url base = request->url, other;
+    struct str location;
+    unsigned seconds;
+    if (refresh_parse(response->refresh, &seconds, &location) && seconds < SLOW_REFRESH_SECONDS) {
+        set_stub(answer, arena, request, &base, location);
+    } else if (page->refresh && page->refresh->role == ROLE_SLOW_REFRESH) {
+        answer->may_forward = true;
+    } else if (page->refresh &&
+               (answer->may_forward || !refreshes_only_without_scripts(page, response->body))) {
+        if (page->base &&
+            url_parse(arena, &base, arena_copy(arena, fact_text(page->base)), &other) &&
+            url_is_web(&other))
+            base = other;
+        set_stub(answer, arena, request, &base, fact_text(page->refresh));
+    }
+}
+
+static bool looks_cut(const struct response *response)
+{
+    struct str html = response->body, head = str_head(html, 4096);
+    if (response->status == 202 || response->status == 206)
+        return true;
+    if (!response->end_is_unmarked || str_find_nocase(html, "</html") < html.size ||
+        str_find_nocase(html, "</body") < html.size)
+        return false;
+    struct str last_tag = str_skip(html, str_find_last(html, '<'));
+    return !html.size || (last_tag.size && !str_contains(last_tag, ">")) ||
+           str_find_nocase(head, "<html") < head.size || str_find_nocase(head, "<body") < head.size;
 }
 
 /* Only the ids are kept, so the parser and all else that it found can go at once. */
@@ -82,11 +126,10 @@ static void read_page(struct answer *answer, struct arena *arena, const struct r
         struct arena scratch = {0};
         answer->page = unpack_ids(arena, pack_ids(&scratch, page), page->traits);
         arena_free(&scratch);
-        answer->may_be_cut = response->end_is_unmarked && lacks_closing_tags(response->body);
+        answer->may_be_cut = looks_cut(response);
         answer->may_forward =
             page->forwarder || (page->refresh && str_contains(response->body, FORWARDS_SIGNATURE));
-        if (page->refresh)
-            read_refresh(answer, arena, request, page);
+        read_refresh(answer, arena, request, response, page);
     } else {
         answer->failure = FAILURE_OTHER;
         answer->detail = "libxml2 gave up on the page";

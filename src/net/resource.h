@@ -27,7 +27,7 @@ struct answer {
 
     const struct page *page; /* its ids and traits; NULL unless it is HTML */
     bool may_be_cut;         /* it lacks its closing tags, and nothing else marks its end */
-    bool may_forward;        /* a script of ours may send fragments on */
+    bool may_forward;        /* a script of ours, or a late refresh, may send fragments on */
     struct str body;         /* for NEED_BODY */
 };
 

@@ -61,7 +61,7 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
     if (str_starts(value, "HTTP/")) {
         /* An interim answer, such as 103, may have come first. */
         transfer->response = (struct response){0};
-        transfer->location.size = 0;
+        transfer->location.size = transfer->refresh.size = 0;
         transfer->has_length = !str_starts(value, "HTTP/1");
         return size * count;
     }
@@ -69,6 +69,8 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
     value = str_trim(value);
     if (str_is_nocase(name, "location") && !transfer->location.size)
         buffer_add(&transfer->location, value);
+    if (str_is_nocase(name, "refresh") && !transfer->refresh.size)
+        buffer_add(&transfer->refresh, value);
     transfer->has_length |= str_in_list(name, "content-length transfer-encoding");
     transfer->is_compressed |= str_is_nocase(name, "content-encoding");
     transfer->response.sets_cookie |= str_is_nocase(name, "set-cookie");
@@ -268,6 +270,7 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
     response->retry_after = retry_after > 0 ? (double)retry_after : 0;
     response->body = buffer_str(&transfer->body);
     response->location = buffer_str(&transfer->location);
+    response->refresh = buffer_str(&transfer->refresh);
     response->end_is_unmarked = !transfer->has_length || transfer->is_compressed;
     response->is_challenge |= response->is_html && challenge_in_page(response->body);
     const struct net_policy *policy = transfer->client->policy;
@@ -285,5 +288,6 @@ void transfer_free(struct transfer *transfer)
     curl->slist_free_all(transfer->headers);
     buffer_free(&transfer->body);
     buffer_free(&transfer->location);
+    buffer_free(&transfer->refresh);
     free(transfer);
 }

@@ -23,7 +23,7 @@ struct transfer {
     struct request *request;
     CURL *handle;
     struct curl_slist *headers;
-    struct buffer body, location;
+    struct buffer body, location, refresh;
     struct response response;
     bool proxied, address_refused, socket_opened, has_length, is_compressed;
     bool dropped; /* the rest of the body, on purpose */

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/password.h"
+#include "base/percent.h"
 #include "base/table.h"
 #include "net/address.h"
 #include "net/fetcher.h"
@@ -10,7 +11,9 @@
 
 enum {
     COOKIE_TRIES = 2,
+    /* Of the words in a header's value, the last is the likeliest to be the secret. */
     SHORTEST_SECRET = 8,
+    SHORTEST_LAST_SECRET = 4,
     /* When this many hosts do not exist and no other answers, the name server is not to be
      * believed. */
     TOO_MANY_ABSENT_HOSTS = 3,
@@ -41,6 +44,15 @@ static struct resource *find(struct web *web, const struct url *url)
     return table_get(&web->resources, url_text(&web->scratch, url));
 }
 
+/* A page that opens with a token need not open without, nor the other way round. */
+static unsigned header_flag(const struct web *web, const struct url *url)
+{
+    ARRAY_EACH (header, &web->settings->headers)
+        if (header_applies(header, url))
+            return CACHED_WITH_HEADERS;
+    return 0;
+}
+
 static struct resource *add_resource(struct web *web, const struct url *url, enum need need)
 {
     struct resource *resource = arena_new(&web->arena, struct resource);
@@ -54,7 +66,8 @@ static struct resource *add_resource(struct web *web, const struct url *url, enu
     struct cached cached;
     if (!web->settings->allow_private && address_host_is_private(url->host))
         resource->answer = (struct answer){.failure = FAILURE_PRIVATE, .met = NEED_BODY};
-    else if (web->cache && cache_get(web->cache, &web->arena, request->text, &cached))
+    else if (web->cache && cache_get(web->cache, &web->arena, request->text, &cached) &&
+             (cached.flags & CACHED_WITH_HEADERS) == header_flag(web, url))
         answer_from_cache(&resource->answer, &web->arena, &request->url, &cached);
     else
         submit(web, resource);
@@ -71,7 +84,7 @@ static void follow(struct web *web, const struct resource *resource)
     if (answer->hop && answer->next_is_web && resource->depth < REDIRECT_LIMIT &&
         web->policy.may_follow(web->policy.context, &answer->next)) {
         enum need need = resource->request.need;
-        if (need == NEED_STATUS && answer->hop != HOP_STUB && answer->next.fragment.size)
+        if (need == NEED_STATUS && answer->next.fragment.size)
             need = NEED_IDS;
         want(web, &answer->next, need, resource->depth + 1);
     }
@@ -190,6 +203,22 @@ bool web_distrust(struct web *web, const struct url *url)
     return pending;
 }
 
+static struct str hide_secret(struct arena *arena, struct str text, const char *secret)
+{
+    struct str decoded = percent_decode(arena, text);
+    if (!str_contains(text, secret) && !str_contains(decoded, secret))
+        return text;
+    struct buffer hidden = {0};
+    /* It may stand both encoded and not, or have a '%' of its own. */
+    for (text = str_contains(decoded, secret) ? decoded : text; text.size;) {
+        size_t at = str_find(text, secret);
+        buffer_add(&hidden, str_head(text, at));
+        buffer_add_text(&hidden, at < text.size ? "***" : "");
+        text = str_skip(text, at + strlen(secret));
+    }
+    return buffer_finish(&hidden, arena);
+}
+
 struct str web_hide_secrets(const struct web *web, struct arena *arena, struct str text)
 {
     ARRAY_EACH (header, &web->settings->headers) {
@@ -197,10 +226,8 @@ struct str web_hide_secrets(const struct web *web, struct arena *arena, struct s
         for (struct str rest = header->value; rest.size;) {
             struct str secret = arena_copy(arena, str_head(rest, str_find_any(rest, " ;,=")));
             rest = str_skip(rest, secret.size + 1);
-            for (size_t at;
-                 secret.size >= SHORTEST_SECRET && (at = str_find(text, secret.data)) < text.size;)
-                text = arena_format(arena, "%.*s-%.*s", STR_ARG(str_head(text, at)),
-                                    STR_ARG(str_skip(text, at + secret.size)));
+            if (secret.size >= (rest.size ? SHORTEST_SECRET : SHORTEST_LAST_SECRET))
+                text = hide_secret(arena, text, secret.data);
         }
     }
     return text;
@@ -238,6 +265,7 @@ static void save(struct web *web)
         resource->unsaved = false;
         bool keep = is_worth_keeping(web, resource);
         struct cached cached = answer_to_cache(&resource->answer, &web->scratch);
+        cached.flags |= header_flag(web, &resource->request.url);
         cache_put(web->cache, entry->key, keep && !holds_secret(web, cached.ids) ? &cached : NULL);
     }
     cache_commit(web->cache);

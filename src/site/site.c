@@ -182,7 +182,7 @@ void site_resolve(const struct site *site, struct arena *arena, const struct url
     } else if (scheme == URL_FILE) {
         target->type = TARGET_FILE_URL;
     } else if (valid) {
-        target->fragment = str_head(target->url.fragment, str_find(target->url.fragment, ":~:"));
+        target->fragment = url_anchor(&target->url);
         if (scheme == URL_LOCAL)
             resolve_local(site, arena, target);
         else
@@ -222,6 +222,16 @@ struct url site_request_url(struct arena *arena, const struct target *target)
     if (target->mount)
         move_url(arena, &url, &target->mount->prefix, &target->mount->destination);
     return url;
+}
+
+struct url site_mapped_url(const struct site *site, struct arena *arena, const struct url *url)
+{
+    struct target target = {.url = *url};
+    struct url published = site_published_url(site, arena, url);
+    if (!url_equal(&published, url))
+        return *url;
+    resolve_web(site, arena, STR(""), &target);
+    return target.type == TARGET_WEB ? site_request_url(arena, &target) : *url;
 }
 
 struct url site_published_url(const struct site *site, struct arena *arena, const struct url *url)

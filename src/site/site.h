@@ -57,6 +57,8 @@ void site_resolve_from(const struct site *site, struct arena *arena, const struc
 
 /* The URL to request for a TARGET_WEB. */
 struct url site_request_url(struct arena *arena, const struct target *target);
+/* The same for any URL. One that is not mapped to another URL, or is there already, stays. */
+struct url site_mapped_url(const struct site *site, struct arena *arena, const struct url *url);
 /* The reverse: the published URL of one that was requested or redirected to. */
 struct url site_published_url(const struct site *site, struct arena *arena, const struct url *url);
 

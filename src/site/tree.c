@@ -101,7 +101,10 @@ static void add_entry(struct tree *tree, struct node *folder, DIR *listing,
     node->is_page = node->type != NODE_FOLDER && path_is_page(name);
     if (node->type == NODE_FOLDER && node->is_symlink) {
         struct str real = path_real(&tree->arena, tree_path(tree, &tree->arena, node).data);
-        node->aliased = path_is_inside(real, tree->real_folder);
+        struct str beside = path_real(&tree->arena, tree_path(tree, &tree->arena, folder).data);
+        node->leads_outside = !path_is_inside(real, tree->real_folder);
+        node->aliased = !node->leads_outside && path_is_inside(real, beside) &&
+                        path_folder(real).size == beside.size + 1;
     }
     name.data = node->path.data + folder->path.size;
     table_enter(&folder->children, name, NULL)->value = node;
@@ -229,7 +232,7 @@ static void walk_folder(struct tree *tree, struct node *folder)
             array_push(&tree->pages, *child);
         else if (!(*child)->is_symlink)
             array_push(&tree->folders, *child);
-        else if (!(*child)->aliased)
+        else if ((*child)->leads_outside)
             array_push(&tree->outside_links, *child);
     }
     array_free(&children);

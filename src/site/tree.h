@@ -26,8 +26,10 @@ struct node {
     struct node *parent;
     enum node_type type;
     bool is_page, is_symlink;
-    bool walked;  /* the walk came to it */
-    bool aliased; /* under a symlink to a folder of the same tree */
+    bool walked;        /* the walk came to it */
+    bool aliased;       /* under a symlink to a folder beside it, so that its links lead to the same
+                           places */
+    bool leads_outside; /* a symlink to a folder that is not in the tree */
 
     atomic_bool ready; /* listed or parsed; the members below may be read once this is set */
     int error;         /* why that failed, for node_error() */
