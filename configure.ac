@@ -16,11 +16,6 @@ AC_PROG_RANLIB
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_CHECK_FUNCS([sched_getaffinity])
 
-dnl Where iconv is not part of the C library, as on macOS, its header may rename it.
-AC_MSG_CHECKING([whether iconv needs -liconv])
-AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
-    [AC_MSG_RESULT([no])], [AC_MSG_RESULT([yes]); LIBS="$LIBS -liconv"])
-
 dnl The oldest versions that have every call in use: curl_multi_poll, PCRE2_MATCH_INVALID_UTF,
 dnl json_object_update_recursive, SQLite's trusted_schema and the final XXH3.
 PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9.10 libpcre2-8 >= 10.34 zlib >= 1.2.11
@@ -30,6 +25,15 @@ dnl xxHash is used as a header alone.
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8.0])
 PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+dnl iconv is a library of its own on macOS, and where a dependency's prefix brings GNU's. Its
+dnl header renames the functions then, so the test needs the same flags as the build.
+AC_MSG_CHECKING([whether iconv needs -liconv])
+saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $DEPS_CFLAGS $CURL_CFLAGS $XXHASH_CFLAGS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
+    [AC_MSG_RESULT([no])], [AC_MSG_RESULT([yes]); DEPS_LIBS="$DEPS_LIBS -liconv"])
+CPPFLAGS=$saved_CPPFLAGS
 
 dnl src/net/libcurl.h says why libcurl is not linked by default.
 AC_ARG_ENABLE([linked-curl], [AS_HELP_STRING([--enable-linked-curl],

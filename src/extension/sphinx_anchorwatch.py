@@ -36,8 +36,8 @@ def embed(pattern: str | re.Pattern[str], start: str = "^", end: str = "$") -> s
     compiled = re.compile(pattern)
     text = ("(?i)" if compiled.flags & re.IGNORECASE else "") + compiled.pattern
     anchors = {"^": start, "$": end, r"\A": start, r"\Z": end}
-    pieces = r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|[$^]"
-    return "(?:" + re.sub(pieces, lambda piece: anchors.get(piece[0], piece[0]), text) + ")"
+    pieces = re.findall(r"\\.|\[\^?\]?(?:\\.|[^\]])*\]|.", text, re.DOTALL)
+    return "(?:" + "".join(anchors.get(each, each) for each in pieces) + ")"
 
 
 def add_headers(command: Command, rules: dict[str, dict[str, str]]) -> None:
