@@ -79,11 +79,6 @@ install-data-local:
 uninstall-local:
 	rm -f "$(DESTDIR)$(bashdir)/anchorwatch"
 
-if HAVE_PYTHON
-extensiondir = $(pythondir)
-else
-extensiondir = $(pkgdatadir)
-endif
 dist_extension_DATA = src/extension/sphinx_anchorwatch.py
 
 # Tests, fuzzers and benchmarks; tests/README.md describes them.

@@ -51,7 +51,14 @@ AS_IF([test "$enable_linked_curl" = yes || test -z "$curl_name"],
      AC_SEARCH_LIBS([dlopen], [dl])])
 
 AM_PATH_PYTHON([3.8], [], [:])
-AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])
+dnl The extension goes where this Python looks under the prefix. On Debian that is not pythondir.
+extensiondir='${pkgdatadir}'
+AS_IF([test "$PYTHON" != :], [
+    AS_IF([test "$prefix" = NONE], [python_prefix=$ac_default_prefix], [python_prefix=$prefix])
+    searched=`"$PYTHON" -c 'import site; print("\n".join(site.getsitepackages()))' 2>/dev/null |
+        sed -n "s|^$python_prefix/lib|lib|p" | sed 1q`
+    AS_IF([test -n "$searched"], [extensiondir='${prefix}'/$searched], [extensiondir='${pythondir}'])])
+AC_SUBST([extensiondir])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wno-format-nonliteral"

@@ -102,6 +102,9 @@ def test_an_inventory_cannot_place_a_stub_outside(site):
 
 @pytest.mark.parametrize("before, after, source", [
     ({"xp.html": ids("windows-xp", "known-issues")}, {"gpu.html": ids("known-issues")}, "old"),
+    ({"a.html": ids("big-one"), "b.html": ids("big-one")},
+     {"a.html": "", "b.html": ids("big-one"),
+      "objects.inv": inventory("big-one std:label -1 b.html#$ -")}, "old"),
     ({"cuda/install.html": ids("cuda")}, {"rocm/install.html": ids("rocm")}, "old"),
     ({"a.html": ids("_CPPv4N1n1fEi", "_CPPv4N1n1fEd")}, {"a.html": ids("_CPPv4N1n1fEd")}, "old"),
     ({"objects.inv": inventory("quick-start std:label -1 a.html#$ -")},

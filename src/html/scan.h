@@ -1,4 +1,4 @@
-/* The two loops that touch every new byte of a page, each with a vector and a portable path.
+/* Finding a byte and counting lines, each with a vector and a portable path.
  * SSE2 is part of every x86-64 processor. `vector` is false elsewhere, and in the test that
  * compares the paths. Neither path reads outside the range that it is given. */
 #ifndef HTML_SCAN_H
