@@ -67,6 +67,21 @@ def test_what_the_redirects_serve_is_no_longer_lost(redirected):
     assert report.pairs == {("removed-anchor", "nn.html#usage"), ("removed-page", "gone.html")}
 
 
+def test_what_an_earlier_build_only_redirected_is_guarded_too(redirected):
+    shutil.copytree(redirected.path, redirected.top / "last")
+    (redirected.path / "faq.html").unlink()
+    found = redirected.write({"nn.html": ids("stays")}).check("--against", "last").suggestions()
+    assert found["faq.html"] == ("new/faq.html", True)
+    assert found["nn.html#nn.Linear"] == ("gen/Linear.html#nn.Linear", True)
+
+
+def test_ids_that_nobody_links_to_are_noise(site):
+    Site(site.top / "old").write({"p.html": "".join(f'<span id="{id}"></span>' for id in (
+        "my-label", "_CPPv31fv", "n::f", "cell-3f2a9c81-77de")) + '<input id="q"><svg id="g">'})
+    assert site.write({"p.html": ""}).check("--against", "old").pairs == {
+        ("removed-anchor", "p.html#my-label")}
+
+
 def test_a_later_run_keeps_earlier_redirects(redirected, old):
     old.write({"nn.html": ids("nn.Linear", "nn.Conv")})
     redirected.run("--against", "old", "--write-redirects", "extra")

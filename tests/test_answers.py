@@ -22,6 +22,9 @@ def test_case(case):
     expected = sorted((case / "expected.tsv").read_text("utf-8").splitlines())
     report = check(case / "site")
     assert (report.answer_lines(), report.code) == (expected, 1)
+    # These two are where libxml2 before 2.14, left to itself, reads unlike a browser.
+    if case.name not in ("comments", "odd-attributes"):
+        assert check(case / "site", "--whole-pages").answer_lines() == expected
 
 
 @pytest.fixture(scope="module")

@@ -229,6 +229,16 @@ def test_the_patch_changes_only_whole_links_and_keeps_the_layout(site, server, n
     assert (source.path / name).read_text() == (after or before).replace("U", server.url)
 
 
+def test_the_patch_leaves_builds_and_its_own_files_alone(site, server):
+    server.routes = {"/a": redirect(301, "/b"), "/b": ""}
+    url = server.url + "/a"
+    Site(site.top).write({name: url + "\n" for name in (
+        "deep/er/p.md", "_build/p.txt", ".git/p", "out.txt", "old.patch")})
+    site.link(url).online("--write-baseline=known")
+    site.online("--source-dir=.", "--report=patch:fix", "--report=text:out.txt")
+    assert re.findall(r"^--- (.*)", (site.top / "fix").read_text(), re.M) == ["a/deep/er/p.md"]
+
+
 def test_the_example_site_shows_what_the_readme_does():
     text = run("tests/example", "--offline", cwd=TESTS.parent).stdout
     shown = re.search(r"```text\n(.*?)```", (TESTS.parent / "README.md").read_text(), re.S)[1]

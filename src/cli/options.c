@@ -24,7 +24,7 @@ const struct option_spec option_specs[] = {
     {"ignore-anchor", 0, "RE", TRUST_HARMLESS, add_pattern, PATTERNS_IGNORE_ANCHOR,
      "check only the page of links that match", NULL},
     {"include", 0, "RE", TRUST_HARMLESS, add_pattern, PATTERNS_INCLUDE,
-     "also fetch matching example, canonical and edit links", NULL},
+     "fetch matching example, canonical and edit links", NULL},
     {"source-dir", 0, "DIR", TRUST_HARMLESS, set_path, AT(source_folder),
      "the Sphinx sources, for file and line", NULL},
     {"against", 0, "OLD", TRUST_HARMLESS, set_path_or_url, AT(against),

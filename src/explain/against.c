@@ -123,7 +123,8 @@ static struct suggestion *find_new_place(struct comparison *comparison,
     struct str id = percent_decode(search->arena, search->result.fragment);
     bool is_likely = search->confidence == CONFIDENCE_LIKELY,
          is_overload = cpp_id_is_mangled(id) && !str_equal(id, search->id);
-    bool is_section = id.size && !object && trial->verdict.kind != KIND_FRAGMENT_LOST;
+    bool is_section = id.size && !object && !str_contains(id, ".") && !cpp_id_is_mangled(id) &&
+                      trial->verdict.kind != KIND_FRAGMENT_LOST;
     if ((is_likely || is_overload || is_section) &&
         published_has(published, search->arena, search->result.path, id))
         return NULL;
