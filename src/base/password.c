@@ -60,6 +60,7 @@ struct str password_hide_in_text(struct arena *arena, struct str text)
             buffer_add(&hidden, str_between(copied, password.data));
             buffer_add_text(&hidden, "***");
             copied = str_end(password);
+            rest = str_between(copied, str_end(text));
         }
     }
     if (!hidden.size)
