@@ -173,3 +173,11 @@ def test_shared_html_is_judged_for_each_page_and_folder(site):
     assert reports[0].text == reports[1].text == reports[2].text
     assert {each["target"]: len(each["occurrences"]) for each in reports[0].findings} == {
         "a/p4.html#here": 80, "b/p4.html#here": 80, "b/p5.html": 200}
+
+
+def test_a_wide_tree_is_walked_whole_by_any_number_of_jobs(site):
+    pages = [f"f{outer}/g{inner}/p.html" for outer in range(40) for inner in range(5)]
+    site.write({page: links("gone.html") for page in pages})
+    reports = [site.check("--jobs", jobs) for jobs in (1, 2, 8)]
+    assert reports[0].text == reports[1].text == reports[2].text
+    assert [each["occurrences"][0]["page"] for each in reports[0].findings] == sorted(pages)

@@ -77,22 +77,6 @@ bool str_in_list(struct str word, const char *list)
     return str_has_word(str_from(list), word);
 }
 
-bool str_take_prefix(struct str *text, const char *prefix)
-{
-    if (!str_starts(*text, prefix))
-        return false;
-    *text = str_skip(*text, strlen(prefix));
-    return true;
-}
-
-bool str_take_suffix(struct str *text, const char *suffix)
-{
-    if (!str_ends(*text, suffix))
-        return false;
-    text->size -= strlen(suffix);
-    return true;
-}
-
 struct str str_take_until(struct str *text, char separator)
 {
     const char *found = text->size ? memchr(text->data, separator, text->size) : NULL;

@@ -160,8 +160,22 @@ bool str_has_word(struct str list, struct str word);
 bool str_in_list(struct str word, const char *list);
 
 /* These remove something from *text and say whether it was there. */
-bool str_take_prefix(struct str *text, const char *prefix);
-bool str_take_suffix(struct str *text, const char *suffix);
+static inline bool str_take_prefix(struct str *text, const char *prefix)
+{
+    if (!str_starts(*text, prefix))
+        return false;
+    *text = str_skip(*text, strlen(prefix));
+    return true;
+}
+
+static inline bool str_take_suffix(struct str *text, const char *suffix)
+{
+    if (!str_ends(*text, suffix))
+        return false;
+    text->size -= strlen(suffix);
+    return true;
+}
+
 /* Removes and returns what stands before the first `separator`, which is removed too. */
 struct str str_take_until(struct str *text, char separator);
 /* Removes and returns a line, less its LF, CRLF or CR. */

@@ -91,7 +91,7 @@ static void read_share(void *context, size_t share)
 static bool read_site(struct run *run)
 {
     struct tree *tree = run->checker.site.home.tree;
-    tree_walk(tree);
+    tree_walk(tree, run->checker.jobs);
     parallel_run(2, run->checker.jobs, read_share, run);
     run->result.pages = tree->pages.count;
     ARRAY_EACH (link, &tree->outside_links)

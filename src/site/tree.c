@@ -42,16 +42,21 @@ struct tree *tree_new(const char *folder, enum parser_mode mode)
     return tree;
 }
 
+static void free_listings(struct node *folder)
+{
+    TABLE_EACH (entry, &folder->children)
+        free_listings(entry->value);
+    table_free(&folder->children);
+}
+
 void tree_free(struct tree *tree)
 {
     if (!tree)
         return;
-    ARRAY_EACH (folder, &tree->listed)
-        table_free(&(*folder)->children);
+    free_listings(tree->root);
     ARRAY_EACH (parser, &tree->parsers)
         parser_free(*parser);
     array_free(&tree->parsers);
-    array_free(&tree->listed);
     array_free(&tree->pages);
     array_free(&tree->folders);
     array_free(&tree->outside_links);
@@ -86,22 +91,22 @@ static bool find_type(DIR *listing, const struct dirent *entry, struct node *nod
     return true;
 }
 
-static void add_entry(struct tree *tree, struct node *folder, DIR *listing,
-                      const struct dirent *entry)
+static void add_entry(const struct tree *tree, struct arena *arena, struct node *folder,
+                      DIR *listing, const struct dirent *entry)
 {
     struct str name = str_from(entry->d_name);
-    struct node *node = arena_new(&tree->arena, struct node);
+    struct node *node = arena_new(arena, struct node);
     if (str_is(name, ".") || str_is(name, "..") || !find_type(listing, entry, node))
         return;
     node->parent = folder;
     node->aliased = folder->aliased;
-    node->path = arena_concat(&tree->arena, folder->path, name);
+    node->path = arena_concat(arena, folder->path, name);
     if (node->type == NODE_FOLDER)
-        node->path = arena_concat(&tree->arena, node->path, STR("/"));
+        node->path = arena_concat(arena, node->path, STR("/"));
     node->is_page = node->type != NODE_FOLDER && path_is_page(name);
     if (node->type == NODE_FOLDER && node->is_symlink) {
-        struct str real = path_real(&tree->arena, tree_path(tree, &tree->arena, node).data);
-        struct str beside = path_real(&tree->arena, tree_path(tree, &tree->arena, folder).data);
+        struct str real = path_real(arena, tree_path(tree, arena, node).data);
+        struct str beside = path_real(arena, tree_path(tree, arena, folder).data);
         node->leads_outside = !path_is_inside(real, tree->real_folder);
         node->aliased = !node->leads_outside && path_is_inside(real, beside) &&
                         path_folder(real).size == beside.size + 1;
@@ -110,18 +115,17 @@ static void add_entry(struct tree *tree, struct node *folder, DIR *listing,
     table_enter(&folder->children, name, NULL)->value = node;
 }
 
-static void list_folder(struct tree *tree, struct node *folder)
+static void list_folder(const struct tree *tree, struct arena *arena, struct node *folder)
 {
-    const char *path = tree_path(tree, &tree->arena, folder).data;
+    const char *path = tree_path(tree, arena, folder).data;
     DIR *listing;
     for (unsigned waits = 0; !(listing = opendir(path));) {
         folder->error = errno;
         if (!file_wait_for_descriptor(folder->error, &waits))
             return;
     }
-    array_push(&tree->listed, folder);
     for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
-        add_entry(tree, folder, listing, entry);
+        add_entry(tree, arena, folder, listing, entry);
     folder->error = errno;
     closedir(listing);
 }
@@ -163,7 +167,7 @@ static void make_ready(struct tree *tree, struct node *node)
     if (!atomic_load(&node->ready)) {
         struct buffer bytes = {0};
         if (node->type == NODE_FOLDER)
-            list_folder(tree, node);
+            list_folder(tree, &tree->arena, node);
         else
             parse_file(tree, node, tree->parsers.items[0], &bytes);
         buffer_free(&bytes);
@@ -216,7 +220,6 @@ void nodes_sort(node_array *nodes)
 
 static void walk_folder(struct tree *tree, struct node *folder)
 {
-    make_ready(tree, folder);
     folder->walked = true;
     node_array children = {0};
     TABLE_EACH (entry, &folder->children) {
@@ -238,13 +241,39 @@ static void walk_folder(struct tree *tree, struct node *folder)
     array_free(&children);
 }
 
-void tree_walk(struct tree *tree)
+/* The folders at one depth, from `next` to the end of tree->folders. They are listed side by side,
+ * without the lock, since nothing else uses a tree while it is walked. */
+struct level {
+    const struct tree *tree;
+    struct arena *arenas;
+    atomic_size_t next;
+};
+
+static void list_share(void *context, size_t share)
+{
+    struct level *level = context;
+    const node_array *folders = &level->tree->folders;
+    for (size_t i; (i = atomic_fetch_add(&level->next, 1)) < folders->count;)
+        if (!atomic_exchange(&folders->items[i]->ready, true))
+            list_folder(level->tree, &level->arenas[share], folders->items[i]);
+}
+
+void tree_walk(struct tree *tree, size_t jobs)
 {
     if (tree->folders.count)
         return;
     array_push(&tree->folders, tree->root);
-    for (size_t i = 0; i < tree->folders.count; i++)
-        walk_folder(tree, tree->folders.items[i]);
+    struct arena *arenas = memory_zeroed(jobs, sizeof(*arenas));
+    for (size_t done = 0, end; done < (end = tree->folders.count);) {
+        size_t shares = (end - done) / SHORTEST_TURN + 1;
+        shares = shares < jobs ? shares : jobs;
+        parallel_run(shares, shares, list_share, &(struct level){tree, arenas, done});
+        while (done < end)
+            walk_folder(tree, tree->folders.items[done++]);
+    }
+    for (size_t i = 0; i < jobs; i++)
+        arena_adopt(&tree->arena, &arenas[i]);
+    free(arenas);
 }
 
 struct reading {
@@ -292,7 +321,7 @@ static void read_share(void *context, size_t share)
 
 void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
 {
-    tree_walk(tree);
+    tree_walk(tree, jobs);
     size_t turns = tree->pages.count / SHORTEST_TURN + 1;
     jobs = jobs < turns ? jobs : turns;
     while (tree->parsers.count < jobs)

@@ -3,7 +3,8 @@
  * Names are matched against folder listings, never by asking the system for a path. So letter case
  * counts on every file system, and no spelling of a link can lead outside. A folder is listed and
  * a page is parsed when it is first needed; tree_walk() and tree_read_pages() do that in bulk.
- * Those two are for the main thread. Any thread may call the rest. */
+ * Those two are for the main thread, and the walk must have the tree to itself. Any thread may call
+ * the rest. */
 #ifndef SITE_TREE_H
 #define SITE_TREE_H
 
@@ -51,7 +52,6 @@ struct tree {
 
     pthread_mutex_t lock; /* guards the members below, and all that is done on first need */
     struct arena arena;
-    node_array listed;
     ARRAY(struct parser *) parsers; /* the first one parses on first need */
 };
 
@@ -65,7 +65,7 @@ struct tree *tree_new(const char *folder, enum parser_mode mode);
 void tree_free(struct tree *tree);
 
 /* Finds every page outside .git, .doctrees and symlinked folders. A second call does nothing. */
-void tree_walk(struct tree *tree);
+void tree_walk(struct tree *tree, size_t jobs);
 /* Walks, then parses every page on `jobs` threads. */
 void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress);
 
