@@ -63,6 +63,12 @@ def test_max_time(site, server):
     assert site.link(server.url, "gone").online("--max-time", 0.5).code == 1
 
 
+def test_links_that_were_never_checked_are_one_cause(site, server):
+    server.default = stall
+    text = site.link(*pages(server, 9)).run("--no-offline", "--allow-private", "--max-time", 0.5)
+    assert text.stdout.count("[unverified]") == 1 and "9 warnings" in text.stdout
+
+
 def test_ctrl_c_still_gives_a_report(site, server):
     server.default = stall
     site.link(server.url + "/a")

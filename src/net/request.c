@@ -28,3 +28,13 @@ const char *failure_describe(enum failure failure)
     };
     return messages[failure];
 }
+
+bool failure_is_wholesale(struct str message)
+{
+    static const enum failure wholesale[] = {FAILURE_SILENT_HOST, FAILURE_LIMITING_HOST,
+                                             FAILURE_OUT_OF_TIME, FAILURE_INTERRUPTED};
+    for (size_t i = 0; i < COUNT_OF(wholesale); i++)
+        if (str_starts(message, failure_describe(wholesale[i])))
+            return true;
+    return false;
+}

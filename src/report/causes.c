@@ -1,5 +1,7 @@
 #include "report/causes.h"
 
+#include "net/request.h"
+
 static bool has_one_href(const struct finding *finding)
 {
     const struct occurrence *first = finding->occurrences.items;
@@ -16,8 +18,7 @@ static struct cause classify(const struct finding *finding)
 {
     if (finding->kind == KIND_REMOVED_ANCHOR)
         return (struct cause){.type = CAUSE_PAGE, .subject = finding_target_page(finding)};
-    if (finding->kind == KIND_UNVERIFIED &&
-        (str_starts(finding->message, "not checked") || str_starts(finding->message, "given up")))
+    if (finding->kind == KIND_UNVERIFIED && failure_is_wholesale(finding->message))
         return (struct cause){.type = CAUSE_MESSAGE, .subject = finding->message};
     /* A theme that writes a bad URL writes it for every page, as with a file: canonical link. */
     if (finding->kind == KIND_BAD_URL && !finding->occurrences.items[0].in_content)
