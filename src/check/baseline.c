@@ -194,7 +194,7 @@ size_t baseline_apply(struct baseline *baseline, struct findings *findings)
         finding->occurrences.count = kept;
         wholly_known += !kept;
     }
-    findings_sort(findings);
+    findings_drop_empty(findings);
 
     ARRAY_EACH (entry, &baseline->entries)
         entry->is_met = table_find(

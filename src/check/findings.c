@@ -99,16 +99,22 @@ static int compare_occurrences(const void *left, const void *right)
 void findings_sort(struct findings *findings)
 {
     table_free(&findings->by_key);
+    findings_drop_empty(findings);
+    ARRAY_EACH (each, &findings->list)
+        array_sort(&(*each)->occurrences, compare_occurrences);
+    array_sort(&findings->list, compare_findings);
+}
+
+void findings_drop_empty(struct findings *findings)
+{
     size_t kept = 0;
     ARRAY_EACH (each, &findings->list) {
-        array_sort(&(*each)->occurrences, compare_occurrences);
         if ((*each)->occurrences.count)
             findings->list.items[kept++] = *each;
         else
             array_free(&(*each)->occurrences);
     }
     findings->list.count = kept;
-    array_sort(&findings->list, compare_findings);
 }
 
 void findings_free(struct findings *findings)

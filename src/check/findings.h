@@ -75,9 +75,11 @@ void findings_add_for_file(struct findings *findings, enum kind kind, struct str
 
 /* Moves all of `other` into `findings`. */
 void findings_merge(struct findings *findings, struct findings *other);
-/* Sorts findings by target and kind, and occurrences by page and line. Drops findings that have no
- * occurrence left. Nothing may be added afterwards. */
+/* Sorts findings by target and kind, and occurrences by page and line. Drops the empty ones.
+ * Nothing may be added afterwards. */
 void findings_sort(struct findings *findings);
+/* Drops the sorted findings that have no occurrence left, and keeps the order of the rest. */
+void findings_drop_empty(struct findings *findings);
 void findings_free(struct findings *findings);
 
 /* The page that a target names: all but the fragment of a link into it. */

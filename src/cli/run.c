@@ -145,7 +145,7 @@ static void apply_severities(struct run *run)
             run->result.counts[SEVERITY_OFF]++;
         }
     }
-    findings_sort(&run->result.findings);
+    findings_drop_empty(&run->result.findings);
 }
 
 static bool was_checked(const struct run *run, const struct baseline_entry *entry)
