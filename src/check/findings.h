@@ -25,6 +25,11 @@ struct link {
     const struct node *page;
 };
 
+static inline bool link_has_certain_fix(const struct link *link)
+{
+    return link->suggestion && link->suggestion->certain;
+}
+
 enum origin {
     ORIGIN_UNKNOWN,   /* there is no source to look in */
     ORIGIN_SOURCE,    /* the page's source file, though the line may not be known */

@@ -70,6 +70,12 @@ static void note_used_file(struct sweeper *sweeper, const struct fact *fact,
         table_enter(&sweeper->used_files, node->path, NULL)->value = target->node;
 }
 
+/* "https://h/p" means the same in every page, but "https:p" may be relative. */
+static bool names_its_host(struct str href)
+{
+    return str_contains(str_head(href, strlen("https://")), "://");
+}
+
 static struct memo judge_fact(struct sweeper *sweeper, const struct fact *fact)
 {
     struct arena *scratch = &sweeper->scratch;
@@ -86,9 +92,8 @@ static struct memo judge_fact(struct sweeper *sweeper, const struct fact *fact)
     if (verdict.state == VERDICT_GOOD)
         note_used_file(sweeper, fact, &target);
     if (verdict.state != VERDICT_BROKEN) {
-        memo.scope = target.url.absolute && str_contains(str_head(fact_text(fact), 8), "://")
-                         ? NULL
-                         : memo.scope;
+        if (target.url.absolute && names_its_host(fact_text(fact)))
+            memo.scope = NULL;
         return memo;
     }
 
@@ -110,8 +115,7 @@ static bool depends_on_page(struct str href)
 {
     href = str_trim_start(href);
     return !href.size || (unsigned char)href.data[0] <= ' ' || href.data[0] == '#' ||
-           href.data[0] == '?' ||
-           (str_starts_nocase(href, "http") && !str_contains(str_head(href, 8), "://"));
+           href.data[0] == '?' || (str_starts_nocase(href, "http") && !names_its_host(href));
 }
 
 static bool is_template(const struct sweeper *sweeper, struct str href)

@@ -98,11 +98,11 @@ static bool is_commonplace(struct str id)
         "troubleshooting usage");
 }
 
-static bool has_half_its_anchors(const struct published_page *old, const struct node *new)
+static bool has_half_its_anchors(const struct published_page *old, const struct node *heir)
 {
     size_t kept = 0;
     ARRAY_EACH (anchor, &old->anchors)
-        kept += new &&new->page &&page_count_id(new->page, anchor->id);
+        kept += heir && heir->page && page_count_id(heir->page, anchor->id);
     return kept * 2 >= old->anchors.count;
 }
 
@@ -154,7 +154,7 @@ static struct suggestion *find_heir(struct comparison *comparison, const struct 
         .reason = STR("more of its anchors have moved here than to any other page")};
     size_t most = 0, all = 0;
     ARRAY_EACH (occurrence, &finding->occurrences) {
-        if (!occurrence->link->suggestion || !occurrence->link->suggestion->certain)
+        if (!link_has_certain_fix(occurrence->link))
             continue;
         struct suggestion place = *occurrence->link->suggestion;
         struct table_entry *entry = table_enter(&votes, str_take_until(&place.target, '#'), NULL);
@@ -202,9 +202,8 @@ static void compare_page(struct comparison *comparison, const struct published_p
         add_occurrence(comparison, finding, page, &trial, anchor)->suggestion =
             find_new_place(comparison, page, &trial, anchor->object);
     }
-    struct suggestion *heir = whole && !(whole->suggestion && whole->suggestion->certain)
-                                  ? find_heir(comparison, removed)
-                                  : NULL;
+    struct suggestion *heir =
+        whole && !link_has_certain_fix(whole) ? find_heir(comparison, removed) : NULL;
     if (heir)
         whole->suggestion = heir;
 }

@@ -28,8 +28,7 @@ static void gather_fix(struct patcher *patcher, const struct occurrence *occurre
     struct arena *arena = &patcher->report->arena;
     const struct link *link = occurrence->link;
     const struct source_place *source = occurrence->source;
-    if (!link->fact || !link->suggestion || !link->suggestion->certain ||
-        str_contains(link->suggestion->href, ":***@"))
+    if (!link->fact || !link_has_certain_fix(link) || str_contains(link->suggestion->href, ":***@"))
         return;
     patcher->certain++;
     if (str_starts_nocase(link->href, "http://") || str_starts_nocase(link->href, "https://")) {

@@ -57,17 +57,12 @@ static void add_move(struct writer *writer, json_t *map, const struct link *link
     json_decref(id);
 }
 
-static bool has_certain_place(const struct link *link)
-{
-    return link->suggestion && link->suggestion->certain;
-}
-
 static void write_stub(struct writer *writer, const struct finding *finding)
 {
     const struct suggestion *home = NULL;
     bool is_known = false;
     ARRAY_EACH (occurrence, &finding->occurrences) {
-        is_known |= has_certain_place(occurrence->link);
+        is_known |= link_has_certain_fix(occurrence->link);
         if (!occurrence->link->id.size)
             home = occurrence->link->suggestion;
     }
@@ -79,7 +74,7 @@ static void write_stub(struct writer *writer, const struct finding *finding)
         return;
     json_t *map = old ? old : json_object();
     ARRAY_EACH (occurrence, &finding->occurrences)
-        if (occurrence->link->id.size && has_certain_place(occurrence->link))
+        if (occurrence->link->id.size && link_has_certain_fix(occurrence->link))
             add_move(writer, map, occurrence->link, occurrence->link->suggestion->href);
     /* With these signs encoded, the link is safe in an attribute as it is. */
     struct str href = percent_encode(&writer->arena, home->href, "\"'<>&");
@@ -95,7 +90,7 @@ static void add_anchor(struct writer *writer, json_t *pages, const struct findin
     const struct suggestion *suggestion = occurrence->link->suggestion;
     const struct node *page = tree_find(writer->tree, writer->tree->root, occurrence->page);
     /* A stub that someone else wrote would not load the script. */
-    if (!has_certain_place(occurrence->link) || !page || !page->page || page->page->refresh) {
+    if (!link_has_certain_fix(occurrence->link) || !page || !page->page || page->page->refresh) {
         writer->unplaced++;
         return;
     }

@@ -244,7 +244,7 @@ static void add_overview(struct printer *printer)
     ARRAY_EACH (finding, &result->findings.list) {
         const struct occurrence *first = (*finding)->occurrences.items;
         counts[(*finding)->kind]++;
-        certain += first->link->suggestion && first->link->suggestion->certain;
+        certain += link_has_certain_fix(first->link);
         has_copy |= first->source && first->source->is_copy;
     }
     for (size_t i = 0; i < KIND_COUNT; i++)

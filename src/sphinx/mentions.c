@@ -129,6 +129,7 @@ static size_t add_attribute(struct mentions *mentions, struct str text, uint32_t
 size_t mentions_add_plain(struct mentions *mentions, struct str text, size_t at, bool is_html,
                           uint32_t line)
 {
+    /* The first letters of the schemes below, and of the attributes in add_attribute(). */
     if (!ascii_is_one_of(ascii_lower(text.data[at]), "hfsdpa") ||
         (at > 0 && ascii_is_alnum(text.data[at - 1])))
         return 0;
