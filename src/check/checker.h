@@ -12,6 +12,7 @@ enum pattern_use {
     PATTERNS_EXCLUDE,
     PATTERNS_EXCLUDE_HREF,
     PATTERNS_EXCLUDE_PAGE,
+    PATTERNS_FROZEN, /* the folders of builds that will not be built again */
     PATTERNS_IGNORE_ANCHOR,
     PATTERNS_INCLUDE,
     PATTERNS_INSECURE,
