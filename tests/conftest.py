@@ -8,6 +8,8 @@ from support.browser import start_browser  # noqa: E402
 from support.program import Site  # noqa: E402
 from support.server import Server  # noqa: E402
 
+CHEAP_FIXTURES = ("plain_environment", "tmp_path_factory", "pytestconfig")
+
 
 @pytest.fixture(autouse=True, scope="session")
 def plain_environment():
@@ -47,7 +49,27 @@ def browser():
     driver.quit()
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a server or a time-out, so there are more workers than cores."""
+    return min(2 * os.cpu_count(), 16)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps the tests that share a fixture, such as a Sphinx build or the browser, in one worker,
+    so that it is made once."""
+    for item in items:
+        shared = [f"{fixture.func.__module__}.{name}"
+                  for name, (*_, fixture) in item._fixtureinfo.name2fixturedefs.items()
+                  if fixture.scope != "function" and name not in CHEAP_FIXTURES]
+        if shared:
+            item.add_marker(pytest.mark.xdist_group(shared[0]))
+
+
 def pytest_unconfigure(config):
+    if hasattr(config, "workerinput"):
+        return
     stats = config.pluginmanager.get_plugin("terminalreporter").stats
     passed, failed, errors, skipped = (
         len(stats.get(key, [])) for key in ("passed", "failed", "error", "skipped"))
