@@ -6,10 +6,11 @@ import shutil
 import subprocess
 import zlib
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
-from support.program import TESTS, check, probe, run
+from support.program import TESTS, check, ids, links, probe, run
 
 CASES = sorted((TESTS / "cases").iterdir())
 CORPUS = Path(os.environ.get("CORPUS", "/nonexistent"))
@@ -56,8 +57,51 @@ def test_real_site(tree, name):
     for jobs in (2, 8):
         assert check(tree(name), "--jobs", jobs).text == report.text
     assert check(tree(name), "--whole-pages", timeout=900).pairs == report.pairs
-    # A pattern turns off the shortcut for plain links, so that each is resolved in full.
     assert check(tree(name), "--exclude", "^never$").text == report.text
+
+
+def assert_the_shortcut_changes_nothing(folder, copy):
+    """The shortcut for plain links serves only pages without <base>. So each page of the copy gets
+    a <base> that names the page itself, and means nothing. Returns the findings."""
+    def add_base(source, destination):
+        data = Path(source).read_bytes()
+        if source.endswith(".html") and not re.match(b"\xff\xfe|\xfe\xff|version ", data):
+            start = re.match(b"(\xef\xbb\xbf)?", data).end()
+            base = f'<base href="{quote(os.path.basename(source))}">' * (b"<base" not in data)
+            data = data[:start] + base.encode() + data[start:]
+        Path(destination).write_bytes(data)
+
+    def findings(tree):
+        return {(each["kind"], each["target"], one["page"], one["line"], one["href"])
+                for each in check(tree, "--severity=duplicate-id=warning").findings
+                for one in each["occurrences"]}
+
+    shutil.copytree(folder, copy, symlinks=True, copy_function=add_base)
+    found = findings(folder)
+    assert found == findings(copy)
+    return found
+
+
+def test_the_shortcut_on_links_that_only_look_plain(site):
+    """Each of these names a file or an id that is there, letter for letter, and is not good."""
+    files = ["a%41.html", "a?b.html", "a\\b.html", "a\tb.html", " a.html", "\1a.html",
+             "file:a.html"]
+    fragments = ["a:~:b", "a\tb", "a ", "twice"]
+    hrefs = [*files, "page.html/", "lfs.html", *[f"page.html#{each}" for each in fragments]]
+    site.write({**dict.fromkeys(files, ""), "page.html": ids(*fragments, "twice"),
+                "lfs.html": "version https://git-lfs.github.com/spec/v1\n"
+                            f"oid sha256:{'0' * 64}\nsize 1\n",
+                "index.html": links(*hrefs)})
+    found = assert_the_shortcut_changes_nothing(site.path, site.top / "copy")
+    assert {line for *_, page, line, _ in found if page == "index.html"} == set(
+        range(1, len(hrefs) + 1))
+
+
+@needs_corpus
+@pytest.mark.parametrize("name", [name for name in TREES if "theme2" not in name])  # 796 MB
+def test_the_shortcut_on_a_real_site(tree, tmp_path, name):
+    assert assert_the_shortcut_changes_nothing(tree(name), tmp_path / "copy")
+    shutil.rmtree(tmp_path / "copy")
 
 
 @needs_corpus
@@ -77,10 +121,19 @@ def test_cpp_ids_match_a_real_inventory(tree):
 
 
 @needs_corpus
-def test_most_real_broken_anchors_get_a_suggestion(tree):
+def test_most_real_broken_anchors_get_the_right_suggestion_and_none_a_wrong_one(tree):
+    """Exhale's trees link to a label's id in the wrong form. The inventory says where each is."""
+    def letters(text):
+        return re.sub("[^a-z0-9]", "", text.lower())
+
+    labels = {letters(name): place for name, role, place in objects(tree("flamegpu2"))
+              if role == "std:label"}
     anchors = [each for each in check(tree("flamegpu2")).findings
                if each["kind"] == "missing-anchor"]
-    assert sum("suggestion" in each["occurrences"][0] for each in anchors) >= 0.9 * len(anchors) > 0
+    suggested = {each["target"]: one["suggestion"]["target"]
+                 for each in anchors for one in each["occurrences"] if "suggestion" in one}
+    assert suggested == {target: labels.get(letters(target.split("#")[1])) for target in suggested}
+    assert len(suggested) >= 0.9 * len(anchors) > 0
 
 
 @needs_corpus
