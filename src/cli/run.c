@@ -25,7 +25,7 @@ struct run {
     struct checker *checker;
     struct builds builds;
     struct searcher searcher;
-    struct old_build old;
+    struct snapshot old;
     old_addresses lost;
     struct baseline baseline;
     struct since *since; /* NULL without --since */
@@ -67,7 +67,7 @@ static void tear_down(struct run *run)
     links_from_free(&run->links_from);
     baseline_free(&run->baseline);
     array_free(&run->lost);
-    old_build_free(&run->old);
+    snapshot_free(&run->old);
     searcher_free(&run->searcher);
     builds_free(&run->builds);
     since_free(run->since);
@@ -97,7 +97,7 @@ static bool read_input(struct run *run)
            (!settings->folder || reading_read(run->checker, &run->builds, &run->progress)) &&
            (!settings->since || read_base_branch(run)) &&
            (!settings->against ||
-            old_build_load(&run->old, settings->against, run->checker, &run->progress));
+            snapshot_load(&run->old, settings->against, run->checker, &run->progress));
 }
 
 /* Links in, findings out. */

@@ -51,7 +51,7 @@ static void try_address(struct comparison *comparison, const struct old_page *pa
     array_push(&comparison->tried, (struct old_address){page, anchor, outcome});
 }
 
-old_addresses against_try(const struct old_build *old, struct checker *checker,
+old_addresses against_try(const struct snapshot *old, struct checker *checker,
                           struct builds *builds, struct outcomes *outcomes)
 {
     struct comparison comparison = {.checker = checker, .outcomes = outcomes};
@@ -85,7 +85,7 @@ static bool is_lost(const struct outcome *outcome)
             kind == KIND_STALE_LINK);
 }
 
-void against_conclude(const struct old_build *old, old_addresses *tried, struct outcomes *outcomes)
+void against_conclude(const struct snapshot *old, old_addresses *tried, struct outcomes *outcomes)
 {
     bool page_is_lost = false;
     struct str last_path = STR("");

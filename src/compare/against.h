@@ -4,7 +4,11 @@
 #define COMPARE_AGAINST_H
 
 #include "check/outcomes.h"
-#include "compare/old_build.h"
+#include "compare/snapshot.h"
+
+/* The former names, until explain/ has the new ones. */
+#define old_build snapshot
+#define old_build_has snapshot_has
 
 struct old_address {
     const struct old_page *page;
@@ -16,11 +20,11 @@ struct old_address {
 typedef ARRAY(struct old_address) old_addresses;
 
 /* Adds an outcome for each old address that is not good. Some may be pending. */
-old_addresses against_try(const struct old_build *old, struct checker *checker,
+old_addresses against_try(const struct snapshot *old, struct checker *checker,
                           struct builds *builds, struct outcomes *outcomes);
 
 /* Once the outcomes are settled: gives them their kinds and places, and keeps in `tried` only the
  * addresses that are lost. */
-void against_conclude(const struct old_build *old, old_addresses *tried, struct outcomes *outcomes);
+void against_conclude(const struct snapshot *old, old_addresses *tried, struct outcomes *outcomes);
 
 #endif

@@ -1,6 +1,6 @@
 /* What an earlier build published, and so what other people may have linked to. */
-#ifndef COMPARE_OLD_BUILD_H
-#define COMPARE_OLD_BUILD_H
+#ifndef COMPARE_SNAPSHOT_H
+#define COMPARE_SNAPSHOT_H
 
 #include "check/checker.h"
 #include "sphinx/build.h"
@@ -16,10 +16,12 @@ struct old_page {
     struct str refresh; /* where it led, if it was a stub */
     bool is_unread;     /* so its anchors are not known */
     ARRAY(struct old_anchor) anchors;
+    const struct page *page; /* its ids; NULL if only an inventory names it, or it is unread */
 };
 
-struct old_build {
+struct snapshot {
     struct str folder;  /* empty for an inventory */
+    bool is_inventory;  /* so ordinary sections are not known */
     struct table pages; /* path -> struct old_page */
     struct table links; /* the set of "path#id" */
 
@@ -31,10 +33,10 @@ struct old_build {
 
 /* `source` is a folder, or an objects.inv by path or URL. It logs why it failed. Free it either
  * way. */
-bool old_build_load(struct old_build *old_build, const char *source, struct checker *checker,
-                    struct progress *progress);
-bool old_build_has(const struct old_build *old_build, struct arena *scratch, struct str path,
-                   struct str id);
-void old_build_free(struct old_build *old_build);
+bool snapshot_load(struct snapshot *snapshot, const char *source, struct checker *checker,
+                   struct progress *progress);
+bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct str path,
+                  struct str id);
+void snapshot_free(struct snapshot *snapshot);
 
 #endif

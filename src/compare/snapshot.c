@@ -1,4 +1,4 @@
-#include "compare/old_build.h"
+#include "compare/snapshot.h"
 
 #include "base/file.h"
 #include "base/log.h"
@@ -11,26 +11,26 @@ static struct str link_key(struct arena *arena, struct str path, struct str id)
     return arena_format(arena, "%.*s#%.*s", STR_ARG(path), STR_ARG(id));
 }
 
-bool old_build_has(const struct old_build *old_build, struct arena *scratch, struct str path,
-                   struct str id)
+bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct str path,
+                  struct str id)
 {
-    return id.size ? table_find(&old_build->links, link_key(scratch, path, id))
-                   : table_find(&old_build->pages, path);
+    return id.size ? table_find(&snapshot->links, link_key(scratch, path, id))
+                   : table_find(&snapshot->pages, path);
 }
 
-static struct old_page *add_page(struct old_build *old_build, struct str path)
+static struct old_page *add_page(struct snapshot *snapshot, struct str path)
 {
-    struct table_entry *entry = table_enter(&old_build->pages, path, &old_build->arena);
+    struct table_entry *entry = table_enter(&snapshot->pages, path, &snapshot->arena);
     if (!entry->value)
-        entry->value = arena_duplicate(&old_build->arena, &(struct old_page){.path = entry->key},
+        entry->value = arena_duplicate(&snapshot->arena, &(struct old_page){.path = entry->key},
                                        sizeof(struct old_page));
     return entry->value;
 }
 
-static void add_anchor(struct old_build *old_build, struct old_page *page, struct old_anchor anchor)
+static void add_anchor(struct snapshot *snapshot, struct old_page *page, struct old_anchor anchor)
 {
     if (anchor.id.size && !symbol_id_is_generated(anchor.id) &&
-        table_add(&old_build->links, link_key(&old_build->arena, page->path, anchor.id), NULL))
+        table_add(&snapshot->links, link_key(&snapshot->arena, page->path, anchor.id), NULL))
         array_push(&page->anchors, anchor);
 }
 
@@ -41,19 +41,20 @@ static struct str page_of(struct arena *arena, struct str root,
     return !path.size || str_ends(path, "/") ? arena_concat(arena, path, STR("index.html")) : path;
 }
 
-static bool load_inventory(struct old_build *old_build, const char *source, struct str bytes)
+static bool load_inventory(struct snapshot *snapshot, const char *source, struct str bytes)
 {
-    const char *problem = inventory_parse(&old_build->inventory, bytes);
+    const char *problem = inventory_parse(&snapshot->inventory, bytes);
     if (problem)
         return log_failure("--against %s: %s; give a built folder or its " INVENTORY_NAME, source,
                            problem);
-    struct arena *arena = &old_build->arena;
-    ARRAY_EACH (object, &old_build->inventory.objects) {
+    snapshot->is_inventory = true;
+    struct arena *arena = &snapshot->arena;
+    ARRAY_EACH (object, &snapshot->inventory.objects) {
         struct str path = page_of(arena, STR(""), object);
         /* An inventory from elsewhere must not name files outside the folder that stubs go to. */
         if (!build_is_auxiliary_page(path) && !str_starts(path, "../") && !str_starts(path, "/") &&
             str_equal(path, path_normalize(arena, path)))
-            add_anchor(old_build, add_page(old_build, path),
+            add_anchor(snapshot, add_page(snapshot, path),
                        (struct old_anchor){percent_decode(arena, object->fragment), 0, object});
     }
     return true;
@@ -65,12 +66,12 @@ struct survey {
     struct table page_counts; /* an id -> on how many pages it stands, as size_t */
 };
 
-static void survey_tree(struct old_build *old_build, struct survey *survey)
+static void survey_tree(struct snapshot *snapshot, struct survey *survey)
 {
-    struct tree *tree = old_build->tree;
-    struct arena *arena = &old_build->arena;
+    struct tree *tree = snapshot->tree;
+    struct arena *arena = &snapshot->arena;
     ARRAY_EACH (folder, &tree->folders) {
-        struct build *build = build_of(&old_build->builds, tree, *folder);
+        struct build *build = build_of(&snapshot->builds, tree, *folder);
         const struct inventory *inventory = build_inventory(build);
         for (size_t i = 0; build->root == *folder && i < inventory->objects.count; i++) {
             struct inventory_object *object = &inventory->objects.items[i];
@@ -106,7 +107,7 @@ static bool looks_random(struct str id)
 }
 
 /* For an id that the inventory does not list. */
-static bool is_worth_guarding(const struct old_build *old_build, const struct survey *survey,
+static bool is_worth_guarding(const struct snapshot *snapshot, const struct survey *survey,
                               struct arena *scratch, const struct page *page,
                               const struct ref_at *ref_at)
 {
@@ -116,15 +117,16 @@ static bool is_worth_guarding(const struct old_build *old_build, const struct su
     if (ref_at->ref->role == ROLE_SECTION)
         return true;
     const size_t *pages = table_get(&survey->page_counts, id);
-    bool is_theme = pages && *pages > 1 && *pages * 2 > old_build->tree->pages.count;
+    bool is_theme = pages && *pages > 1 && *pages * 2 > snapshot->tree->pages.count;
     /* A C++ entity's further ids would repeat its one finding. */
     return !is_theme && !looks_random(id) && !symbol_from_id(scratch, id).is_sure;
 }
 
-static void add_file(struct old_build *old_build, const struct survey *survey,
+static void add_file(struct snapshot *snapshot, const struct survey *survey,
                      const struct node *file)
 {
-    struct old_page *page = add_page(old_build, file->path);
+    struct old_page *page = add_page(snapshot, file->path);
+    page->page = file->page;
     if (file->page->refresh)
         page->refresh = ref_text(file->page->refresh);
     struct arena scratch = {0};
@@ -134,49 +136,49 @@ static void add_file(struct old_build *old_build, const struct survey *survey,
         arena_reset(&scratch);
         struct old_anchor anchor = {ref_text(ref_at->ref), use->line + ref_at->line, NULL};
         anchor.object = table_get(&survey->objects, link_key(&scratch, file->path, anchor.id));
-        if (anchor.object || is_worth_guarding(old_build, survey, &scratch, file->page, ref_at))
-            add_anchor(old_build, page, anchor);
+        if (anchor.object || is_worth_guarding(snapshot, survey, &scratch, file->page, ref_at))
+            add_anchor(snapshot, page, anchor);
     }
     arena_free(&scratch);
 }
 
 /* An anchor that the earlier build's redirects sent on counts as one that it published. */
-static void add_forwarded(struct old_build *old_build, const struct site *site,
+static void add_forwarded(struct snapshot *snapshot, const struct site *site,
                           struct anchor_redirects *anchor_redirects, struct node *file)
 {
     struct anchor_moves anchor_moves =
-        anchor_redirects_of_page(anchor_redirects, site, &old_build->arena, &site->home, file);
+        anchor_redirects_of_page(anchor_redirects, site, &snapshot->arena, &site->home, file);
     for (void *member = json_object_iter(anchor_moves.links); member;
          member = json_object_iter_next(anchor_moves.links, member))
-        add_anchor(old_build, add_page(old_build, file->path),
-                   (struct old_anchor){.id = arena_copy(&old_build->arena,
-                                                        str_from(json_object_iter_key(member)))});
+        add_anchor(snapshot, add_page(snapshot, file->path),
+                   (struct old_anchor){
+                       .id = arena_copy(&snapshot->arena, str_from(json_object_iter_key(member)))});
 }
 
-static bool load_folder(struct old_build *old_build, const char *source,
+static bool load_folder(struct snapshot *snapshot, const char *source,
                         const struct checker *checker, struct progress *progress)
 {
-    struct tree *tree = old_build->tree = tree_new(source, checker_tree(checker)->mode);
-    old_build->folder = tree->folder;
+    struct tree *tree = snapshot->tree = tree_new(source, checker_tree(checker)->mode);
+    snapshot->folder = tree->folder;
     tree_read_pages(tree, checker->jobs, progress);
     if (!tree->pages.count)
         return log_failure(
             "--against %s: no HTML page in it; give an earlier build's output folder", source);
     struct survey survey = {0};
-    survey_tree(old_build, &survey);
+    survey_tree(snapshot, &survey);
     struct site site = site_new(tree, NULL);
     struct anchor_redirects anchor_redirects;
     anchor_redirects_init(&anchor_redirects);
     ARRAY_EACH (each, &tree->pages) {
         struct node *file = *each;
         if (build_is_auxiliary_page(
-                build_path(build_of(&old_build->builds, tree, file->parent), file)))
+                build_path(build_of(&snapshot->builds, tree, file->parent), file)))
             continue;
         if (file->page) {
-            add_file(old_build, &survey, file);
-            add_forwarded(old_build, &site, &anchor_redirects, file);
+            add_file(snapshot, &survey, file);
+            add_forwarded(snapshot, &site, &anchor_redirects, file);
         } else if (file->error != NODE_INTERRUPTED) {
-            add_page(old_build, file->path)->is_unread = true;
+            add_page(snapshot, file->path)->is_unread = true;
             log_warning("cannot read %s/%s (%s), so its anchors are not compared", source,
                         file->path.data, node_error(file));
         }
@@ -200,17 +202,16 @@ static void download_file(void *context, size_t index)
     web_get_file(download->web, download->url, &download->answer);
 }
 
-static bool load_url(struct old_build *old_build, const char *source, struct url url,
+static bool load_url(struct snapshot *snapshot, const char *source, struct url url,
                      struct checker *checker, struct progress *progress)
 {
     struct target target;
     if (str_ends(url.path, "/"))
-        url.path = arena_concat(&old_build->arena, url.path, STR(INVENTORY_NAME));
-    site_resolve(&checker->site, &old_build->arena, NULL, url_text(&old_build->arena, &url),
-                 &target);
+        url.path = arena_concat(&snapshot->arena, url.path, STR(INVENTORY_NAME));
+    site_resolve(&checker->site, &snapshot->arena, NULL, url_text(&snapshot->arena, &url), &target);
     /* With --site-url this is the published copy of the tree, and not the tree itself. */
     if (target.type == TARGET_WEB)
-        url = site_request_url(&old_build->arena, &target);
+        url = site_request_url(&snapshot->arena, &target);
     if (!checker->web)
         return log_failure(
             "--against %s needs the network; download it first, or leave out --offline", source);
@@ -221,32 +222,32 @@ static bool load_url(struct old_build *old_build, const char *source, struct url
         return log_failure("--against %s: %s", source, failure_describe(answer.failure));
     if (!status_is_success(answer.status))
         return log_failure("--against %s: the server answered %d", source, answer.status);
-    return load_inventory(old_build, source, answer.body);
+    return load_inventory(snapshot, source, answer.body);
 }
 
-bool old_build_load(struct old_build *old_build, const char *source, struct checker *checker,
-                    struct progress *progress)
+bool snapshot_load(struct snapshot *snapshot, const char *source, struct checker *checker,
+                   struct progress *progress)
 {
-    *old_build = (struct old_build){0};
+    *snapshot = (struct snapshot){0};
     struct url url;
-    if (url_parse_web(&old_build->arena, str_from(source), &url))
-        return load_url(old_build, source, url, checker, progress);
+    if (url_parse_web(&snapshot->arena, str_from(source), &url))
+        return load_url(snapshot, source, url, checker, progress);
     if (file_is_folder(source))
-        return load_folder(old_build, source, checker, progress);
+        return load_folder(snapshot, source, checker, progress);
     struct str bytes;
-    int error = file_load(&old_build->arena, source, &bytes);
+    int error = file_load(&snapshot->arena, source, &bytes);
     return error ? log_failure("--against %s: %s", source, file_error(error))
-                 : load_inventory(old_build, source, bytes);
+                 : load_inventory(snapshot, source, bytes);
 }
 
-void old_build_free(struct old_build *old_build)
+void snapshot_free(struct snapshot *snapshot)
 {
-    TABLE_EACH (entry, &old_build->pages)
+    TABLE_EACH (entry, &snapshot->pages)
         array_free(&((struct old_page *)entry->value)->anchors);
-    table_free(&old_build->pages);
-    table_free(&old_build->links);
-    inventory_free(&old_build->inventory);
-    builds_free(&old_build->builds);
-    tree_free(old_build->tree);
-    arena_free(&old_build->arena);
+    table_free(&snapshot->pages);
+    table_free(&snapshot->links);
+    inventory_free(&snapshot->inventory);
+    builds_free(&snapshot->builds);
+    tree_free(snapshot->tree);
+    arena_free(&snapshot->arena);
 }
