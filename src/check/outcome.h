@@ -24,7 +24,11 @@ struct suggestion {
     struct address target;
     struct str href; /* what the page should have in place of the link */
     struct str reason;
+    /* The link and its new address as whole URLs. Both are empty where one is not known. */
+    struct str old_url, new_url;
+    struct str role; /* the intersphinx role for that place, such as ":ref:`setup`"; or "" */
     bool certain;
+    const struct suggestion *second; /* another that is about as likely, or NULL */
 };
 
 struct outcome {
@@ -54,6 +58,8 @@ struct outcome {
     };
     /* Set by explain/. */
     struct suggestion *suggestion;
+    /* What would have been tried next, had its host's share of requests not been used up. */
+    struct suggestion *unfetched;
 };
 
 /* A record of a link that has been resolved, and has no verdict yet. */
@@ -92,6 +98,12 @@ static inline int outcome_status(const struct outcome *outcome)
 static inline bool outcome_has_certain_fix(const struct outcome *outcome)
 {
     return outcome->suggestion && outcome->suggestion->certain;
+}
+
+/* The suggestion, or else the address that could not be tried; or NULL. */
+static inline const struct suggestion *outcome_advice(const struct outcome *outcome)
+{
+    return outcome->suggestion ? outcome->suggestion : outcome->unfetched;
 }
 
 #endif

@@ -137,10 +137,11 @@ static void find_heir(struct finder *finder, const struct old_address *page,
     table_free(&votes);
     if (!best)
         return;
-    struct suggestion heir = {address_new(finder->arena, best->target.page, STR("")),
-                              str_head(best->href, str_find(best->href, "#")),
-                              STR("more of its anchors have moved here than to any other page"),
-                              most == anchors};
+    struct suggestion heir = {.target = address_new(finder->arena, best->target.page, STR("")),
+                              .href = str_head(best->href, str_find(best->href, "#")),
+                              .reason =
+                                  STR("more of its anchors have moved here than to any other page"),
+                              .certain = most == anchors};
     page->outcome->suggestion = arena_duplicate(finder->arena, &heir, sizeof(heir));
 }
 

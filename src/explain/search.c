@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
+#include "source/url_list.h"
 
 struct searcher searcher_new(struct checker *checker, struct builds *builds)
 {
@@ -76,6 +77,31 @@ static struct str write_href(const struct search *search)
                         STR_ARG(fragment));
 }
 
+/* The URL with its fragment, or "" if it is no web address or has a password. */
+static struct str whole_url(struct arena *arena, const struct target *target)
+{
+    if (!url_is_web(&target->url) || target->url.userinfo.size ||
+        (target->type != TARGET_WEB && target->type != TARGET_FILE))
+        return STR("");
+    return arena_format(arena, "%.*s%s%.*s", STR_ARG(url_text(arena, &target->url)),
+                        target->fragment.size ? "#" : "",
+                        STR_ARG(percent_encode(arena, target->fragment, PERCENT_FRAGMENT)));
+}
+
+static void add_whole_urls(const struct search *search, struct arena *arena,
+                           struct suggestion *suggestion)
+{
+    struct str old = whole_url(search->arena, &search->start),
+               new = whole_url(search->arena, &search->result);
+    /* One with a mistyped scheme is known only as it is written. */
+    if (!old.size && url_list_is_url(search->href) && !str_contains(search->href, "@"))
+        old = search->href;
+    if (old.size && new.size) {
+        suggestion->old_url = arena_copy(arena, old);
+        suggestion->new_url = arena_copy(arena, new);
+    }
+}
+
 struct suggestion *search_suggestion(const struct search *search, struct arena *arena)
 {
     struct suggestion *suggestion = arena_new(arena, struct suggestion);
@@ -86,6 +112,7 @@ struct suggestion *search_suggestion(const struct search *search, struct arena *
                                                                              : write_href(search)));
     suggestion->reason = arena_copy(arena, search->reason);
     suggestion->certain = search->confidence == CONFIDENCE_CERTAIN;
+    add_whole_urls(search, arena, suggestion);
     return suggestion;
 }
 
