@@ -7,7 +7,7 @@
 #include "sphinx/symbol.h"
 
 struct finder {
-    const struct old_build *old;
+    const struct snapshot *old;
     const old_addresses *lost;
     struct searcher *searcher;
     struct arena *arena;
@@ -28,20 +28,20 @@ static void find_object(struct search *search, const struct inventory_object *ol
 }
 
 /* Of the pages that have an id, the one that did not have it before is where it went. */
-static void find_newcomer(struct search *search, const struct old_build *old_build)
+static void find_newcomer(struct search *search, const struct snapshot *old_build)
 {
     enum {
         MOST_COMPARED = 64
     };
     struct build_index *index = search->view.index;
-    if (!index || !index->build || !old_build->tree || !search->id.size ||
+    if (!index || !index->build || old_build->is_inventory || !search->id.size ||
         search->confidence == CONFIDENCE_CERTAIN)
         return;
     const struct place *newcomer = NULL;
     size_t compared = 0;
     for (const struct place *place = build_index_find_id(index, search->id); place;
          place = place->other) {
-        bool is_new = !old_build_has(
+        bool is_new = !snapshot_has(
             old_build, search->arena,
             arena_concat(search->arena, index->build->root->path, place->page), place->id);
         if (++compared > MOST_COMPARED || (is_new && newcomer))
@@ -66,7 +66,7 @@ static bool has_half_its_anchors(const struct old_page *old, const struct node *
  * that place too, it is something else. If the place is new, it is the moved one, unless its name
  * is so common that it may be new by chance. An inventory alone does not list ordinary sections,
  * and so cannot show that one is new. */
-static bool find_new_place(const struct old_build *old_build, const struct old_page *page,
+static bool find_new_place(const struct snapshot *old_build, const struct old_page *page,
                            struct search *search, const struct inventory_object *object)
 {
     search_target(search);
@@ -80,9 +80,9 @@ static bool find_new_place(const struct old_build *old_build, const struct old_p
     bool is_section = id.size && !object && !str_contains(id, ".") && !cpp_id_is_mangled(id) &&
                       !verdict_is(&search->verdict, KIND_FRAGMENT_LOST);
     if ((is_likely || is_overload || is_section) &&
-        old_build_has(old_build, search->arena, search->result.path, id))
+        snapshot_has(old_build, search->arena, search->result.path, id))
         return false;
-    if (is_likely && (id.size ? old_build->tree && !symbol_id_is_commonplace(id)
+    if (is_likely && (id.size ? !old_build->is_inventory && !symbol_id_is_commonplace(id)
                               : has_half_its_anchors(page, search->result.node)))
         search->confidence = CONFIDENCE_CERTAIN;
     return true;
@@ -148,20 +148,19 @@ static void find_heir(struct finder *finder, const struct old_address *page,
 /* Compares each page that has lost an anchor with its earlier version. */
 static void compare_pages(const struct finder *finder)
 {
-    struct tree *old = finder->old->tree, *new = checker_tree(finder->searcher->checker);
+    struct tree *new = checker_tree(finder->searcher->checker);
     const struct old_page *last = NULL;
     ARRAY_EACH (address, finder->lost) {
-        if (!old || address->page == last)
+        if (address->page == last)
             continue;
         last = address->page;
-        const struct node *before = tree_find(old, old->root, last->path),
-                          *after = tree_find(new, new->root, last->path);
-        if (before && before->page && after && after->page)
-            searcher_compare_page(finder->searcher, before->page, after->page);
+        const struct node *after = tree_find(new, new->root, last->path);
+        if (last->page && after && after->page)
+            searcher_compare_page(finder->searcher, last->page, after->page);
     }
 }
 
-void moves_find(const struct old_build *old, const old_addresses *lost, struct searcher *searcher,
+void moves_find(const struct snapshot *old, const old_addresses *lost, struct searcher *searcher,
                 struct arena *arena, struct progress *progress)
 {
     struct finder finder = {old, lost, searcher, arena, {0}};

@@ -6,7 +6,7 @@
 #include "explain/search.h"
 
 /* Gives the lost addresses their suggestions, which live in `arena`. */
-void moves_find(const struct old_build *old, const old_addresses *lost, struct searcher *searcher,
+void moves_find(const struct snapshot *old, const old_addresses *lost, struct searcher *searcher,
                 struct arena *arena, struct progress *progress);
 
 #endif
