@@ -118,7 +118,23 @@ def test_the_manual_lists_what_a_found_configuration_may_set(site):
     assert set(block.split()) == allowed
 
 
-@pytest.mark.parametrize("page", ["anchorwatch.1", "anchorwatch.conf.5"])
+def test_each_finding_has_an_example_and_what_to_do():
+    text = (TOP / "man/anchorwatch.1").read_text()
+    entries = re.search(r"^\.Sh FINDINGS\n(.*?)^\.Sh ", text, re.S | re.M)[1].split(".It Cm ")[1:]
+    assert [each.split()[0] for each in entries if "\nExample:" in each and "\nWhat to do:" in each
+            ] == [each.split()[0] for each in entries] != []
+
+
+PAGES = sorted(file.name for file in TOP.glob("man/*.[157]"))
+
+
+def test_the_manual_leads_to_every_page():
+    named = {f"{name}.{section}" for page in PAGES for name, section in re.findall(
+        r"^\.Xr (anchorwatch\S*) (\d)", (TOP / "man" / page).read_text(), re.M)}
+    assert named == set(PAGES)
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_manuals_pass_lint(page):
     result = subprocess.run([tool("mandoc"), "-Tlint", page], cwd=TOP / "man",
                             capture_output=True, text=True)
