@@ -1,6 +1,5 @@
 #include "source/choice.h"
 
-#include "source/fields.h"
 #include "source/project_files.h"
 
 /* What a sign of fit is worth. Each outweighs all of those below it. */
@@ -114,6 +113,20 @@ static bool fits_form(enum link_form form, const struct source_link *link)
     return form != FORM_PLAIN || !is_role || link->options.size;
 }
 
+/* "size" of a line such as ":param int size: text" or ":type size: int"; or "". */
+static struct str parameter_of_field(struct str line)
+{
+    line = str_trim_start(line);
+    if (!str_take_prefix(&line, ":"))
+        return STR("");
+    struct str head = str_take_until(&line, ':'), kind = str_take_word(&head), name = STR("");
+    while (str_trim(head).size)
+        name = str_take_word(&head);
+    return str_in_list(kind, "type vartype param parameter arg argument key keyword var ivar cvar")
+               ? words_first_name(name)
+               : STR("");
+}
+
 /* The fields of parameters often read alike but for the name, and the page has them in another
  * order than the source. */
 static bool is_of_other_parameter(struct str parameter, const struct use *use)
@@ -121,7 +134,7 @@ static bool is_of_other_parameter(struct str parameter, const struct use *use)
     struct str text = use->user->text, before = str_between(text.data, use->at.data);
     size_t start = str_find_last(before, '\n');
     struct str line = str_skip(text, start < before.size ? start + 1 : 0),
-               name = field_parse(str_take_line(&line)).parameter;
+               name = parameter_of_field(str_take_line(&line));
     return parameter.size && name.size && !str_equal(name, parameter);
 }
 

@@ -43,8 +43,6 @@ struct str key_of_link(struct arena *arena, const struct source_link *link, stru
     case SOURCE_LINK_INCLUDE:
     case SOURCE_LINK_TEXT:
         return STR("");
-    case SOURCE_LINK_TYPE:
-        return key_of_owner(arena, link->setting.owner);
     case SOURCE_LINK_SETTING:
         return key_of_url(arena, text);
     case SOURCE_LINK_DOCUMENT:

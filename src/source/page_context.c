@@ -15,15 +15,9 @@ enum {
     BLOCK_END = '\f' /* stands in the text where a paragraph or the like starts or ends */
 };
 
-struct signature {
-    bool is_open, in_parameter;
-    size_t parameter; /* where that starts in the text */
-};
-
 struct found_link {
     size_t start, end; /* in the text */
     enum link_form form;
-    struct signature signature;
 };
 
 typedef ARRAY(struct found_link) found_links;
@@ -48,7 +42,6 @@ struct page_context {
     found_links *open;  /* holds the <a> that has not ended; or NULL */
     size_t open_index;
     bool in_raw_text;
-    struct signature signature;
     struct arena arena, scratch;
 };
 
@@ -69,7 +62,6 @@ static void forget_lines(struct page_context *context)
     context->text.size = context->first_line = 0;
     context->open = NULL;
     context->in_raw_text = false;
-    context->signature = (struct signature){0};
 }
 
 void page_context_free(struct page_context *context)
@@ -145,10 +137,6 @@ static void on_element(void *data, const struct token *token, const struct sax *
     }
     struct str classes = attributes_get(&token->attributes, ATTRIBUTE_CLASS),
                href = attributes_get(&token->attributes, ATTRIBUTE_HREF);
-    if (str_is(token->name, "dt") || str_has_word(classes, STR("sig-return")))
-        context->signature = (struct signature){.is_open = str_starts(classes, "sig")};
-    else if (str_has_word(classes, STR("sig-param")))
-        context->signature = (struct signature){true, true, context->text.size};
     if (context->open && !token->is_end)
         note_inner(&context->open->items[context->open_index], token->name, classes);
     href = href.size ? href : attributes_get(&token->attributes, ATTRIBUTE_SRC);
@@ -165,8 +153,7 @@ static void on_element(void *data, const struct token *token, const struct sax *
         context->open_index = links->count;
     }
     enum link_form form = str_has_word(classes, STR("external")) ? FORM_PLAIN : FORM_UNKNOWN;
-    array_push(links, (struct found_link){context->text.size, context->text.size, form,
-                                          context->signature});
+    array_push(links, (struct found_link){context->text.size, context->text.size, form});
 }
 
 static void on_text(void *data, struct str text)
@@ -216,33 +203,6 @@ static struct heading find_heading(struct page_context *context, uint32_t line)
             high = middle;
     }
     return context->headings.items[low];
-}
-
-/* How many further signatures of an object start in these lines, which follow its first. SIZE_MAX
- * if one is another object's: a definition that is not indexed has no id, and so no heading. */
-static size_t count_overloads(struct page_context *context, uint32_t first, uint32_t last)
-{
-    size_t count = 0;
-    bool has_ended = false;
-    read_page(context, first + 1);
-    for (size_t line = first + 1; line <= last && line <= last_line(context); line++) {
-        has_ended |= str_starts(line_text(context, line), "<dd");
-        if (!str_starts(line_text(context, line), "<dt class=\"sig"))
-            continue;
-        if (has_ended)
-            return SIZE_MAX;
-        count++;
-    }
-    return count;
-}
-
-static bool starts_function(struct page_context *context, uint32_t line)
-{
-    if (line < 2)
-        return false;
-    read_page(context, line - 1);
-    return line <= last_line(context) &&
-           str_contains(line_text(context, line - 1), "<dl class=\"py function\"");
 }
 
 static struct str object_of(struct page_context *context, struct str id)
@@ -295,16 +255,8 @@ struct link_context page_context_find(struct page_context *context, uint32_t lin
     found.near_before = words_from_end(before, NEAR_WORDS).count;
     after = str_take_until(&after, BLOCK_END);
     found.near_after = words_from_start(after, NEAR_WORDS).count;
-    if (link.signature.in_parameter)
-        found.parameter = words_first_name(str_skip(text, link.signature.parameter));
-    else if (found.near_before)
+    if (found.near_before)
         found.parameter = parameter_of_entry(str_between(before.data, str_end(after)));
-    size_t overloads = link.form == FORM_PLAIN && found.object.size && !str_contains(before, "–")
-                           ? count_overloads(context, heading.line, line)
-                           : SIZE_MAX;
-    found.may_be_type = overloads != SIZE_MAX;
-    found.is_function = found.may_be_type && starts_function(context, heading.line);
-    found.signature = found.may_be_type && link.signature.is_open ? overloads + 1 : 0;
     return found;
 }
 

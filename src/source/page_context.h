@@ -18,10 +18,7 @@ struct link_context {
     bool has_words;    /* otherwise the link was not found, and the rest is empty */
     struct str text;
     enum link_form form;
-    struct str parameter; /* the one that it stands with, in a signature or a list; or "" */
-    size_t signature;     /* which of the object's signatures holds it, from 1; or 0 */
-    bool may_be_type;     /* of the object, or of that parameter */
-    bool is_function;     /* the object is, and so no method; set only with `may_be_type` */
+    struct str parameter;            /* the one in whose entry of a list it stands; or "" */
     struct words before, own, after; /* outwards from the link */
     size_t near_before, near_after;  /* how many of those are in its paragraph */
 };

@@ -7,19 +7,10 @@ enum {
     MOST_SCOPES = 32
 };
 
-/* A reading gives one of these, and not the others. */
-enum wanted {
-    WANTS_LINKS,
-    WANTS_TYPES,
-    WANTS_ALIASES
-};
-
 struct reading {
     struct source_links *links;
     struct str rest;
     bool is_config;
-    enum wanted wanted;
-    bool is_overload; /* the next function is */
     struct {
         struct str name;
         size_t indent;
@@ -86,8 +77,6 @@ static void enter_docstring(struct reading *reading, struct str attribute)
 static void read_prose(struct reading *reading, struct string string, source_reader *read)
 {
     struct excerpt excerpt = {0};
-    if (reading->wanted != WANTS_LINKS)
-        return;
     reading->links->setting.in_string = true;
     for (struct str rest = string.inside; rest.size;) {
         struct str line = str_take_line(&rest);
@@ -148,8 +137,6 @@ static void read_string(struct reading *reading)
     struct string string = take_string(&reading->rest, is_raw);
     if (!before.size && reading->expects_docstring && !reading->is_config) {
         enter_docstring(reading, reading->attribute);
-        if (reading->wanted == WANTS_TYPES)
-            read_docstring_types(reading->links, string.inside);
         read_prose(reading, string, read_rst);
     } else if (reading->is_config && before.size) {
         read_setting(reading, string);
@@ -175,10 +162,6 @@ static void take_comments(struct str *rest, const char *sign, struct excerpt *ex
 static void read_comment(struct reading *reading)
 {
     struct excerpt excerpt = {0};
-    if (reading->wanted != WANTS_LINKS) {
-        str_take_line(&reading->rest);
-        return;
-    }
     if (str_starts(reading->rest, "#:") && !reading->is_config) {
         take_comments(&reading->rest, "#:", &excerpt);
         while (reading->scope_count &&
@@ -223,18 +206,6 @@ static void read_to_end(struct reading *reading)
     }
 }
 
-/* `code` is what follows the name. */
-static void add_definition(struct reading *reading, struct str name, struct str code)
-{
-    enter_docstring(reading, reading->attribute);
-    reading->links->setting.holder = HELD_BY_ANNOTATION;
-    struct source_link *link = source_links_add(reading->links, SOURCE_LINK_TYPE, STR(""), name);
-    struct str value = str_trim(str_skip(code, str_find_last(code, '=') + 1));
-    link->options = str_starts(code, "=") && str_equal(value, first_name(value)) ? value : STR("");
-    link->name = reading->is_overload ? STR("overload") : STR("");
-    reading->is_overload = false;
-}
-
 static void read_statement(struct reading *reading)
 {
     struct str code = reading->rest;
@@ -261,17 +232,6 @@ static void read_statement(struct reading *reading)
         ascii_is_one_of(str_at(str_trim_start(str_between(str_end(name), str_end(code))), 0), "=:");
     reading->expects_docstring = opens || assigns;
     reading->attribute = opens ? STR("") : name;
-    if (reading->wanted == WANTS_ALIASES) {
-        if (!reading->scope_count)
-            read_binding(reading->links, str_between(reading->start, reading->rest.data));
-    } else if (reading->wanted == WANTS_TYPES && reading->expects_docstring) {
-        code = str_trim(str_between(str_end(name), reading->rest.data));
-        add_definition(reading, name, code);
-        if (opens ? is_function : str_starts(code, ":"))
-            read_annotations(reading->links, code);
-    } else if (reading->wanted == WANTS_TYPES && str_starts(code, "@")) {
-        reading->is_overload |= str_ends(str_take_word(&code), "overload");
-    }
 }
 
 static void read_file(struct reading reading)
@@ -293,16 +253,6 @@ static void read_file(struct reading reading)
 void read_python(struct source_links *links, struct str text)
 {
     read_file((struct reading){.links = links, .rest = text});
-}
-
-void read_python_types(struct source_links *links, struct str text)
-{
-    read_file((struct reading){.links = links, .rest = text, .wanted = WANTS_TYPES});
-}
-
-void read_python_aliases(struct source_links *links, struct str text)
-{
-    read_file((struct reading){.links = links, .rest = text, .wanted = WANTS_ALIASES});
 }
 
 void read_config(struct source_links *links, struct str text)

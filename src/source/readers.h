@@ -9,14 +9,6 @@ typedef void source_reader(struct source_links *links, struct str text);
 source_reader read_rst, read_markdown, read_html, read_template, read_csv, read_notebook,
     read_catalog, read_python, read_config, read_theme_config, read_comments;
 
-/* Finds only SOURCE_LINK_TYPE, which no other reader gives: such names are too many to index. Each
- * definition starts with one that has no value. Its `options` are "b" for an alias "a = b", and its
- * `name` is "overload" under that decorator. */
-source_reader read_python_types;
-/* Likewise finds what a module's own names stand for. Each link's owner is such a name. Its value
- * is a name in the alias, or else the imported one, and then its `options` are the module. */
-source_reader read_python_aliases;
-
 /* The reader for a file of this name, or NULL. */
 source_reader *reader_for(struct str path);
 
@@ -27,10 +19,5 @@ source_reader *reader_for(struct str path);
 size_t read_html_tag(struct source_links *links, struct str text);
 /* Reads the cells of the grid table that starts the text, and gives its size; or 0. */
 size_t read_grid_table(struct source_links *links, struct str text);
-/* `code` is what follows the name of a function or a variable. */
-void read_annotations(struct source_links *links, struct str code);
-source_reader read_docstring_types;
-/* Reads one statement, if that is an import or an assignment. */
-source_reader read_binding;
 
 #endif

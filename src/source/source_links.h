@@ -17,7 +17,6 @@ enum source_link_type {
     SOURCE_LINK_INCLUDE,   /* the path of a file whose text stands here */
     SOURCE_LINK_SETTING,   /* a whole string in the configuration */
     SOURCE_LINK_TEXT,      /* nothing: this is a stretch of prose, in which markup can be sought */
-    SOURCE_LINK_TYPE,      /* a name in a type; the link's `name` is the parameter's, if any */
 };
 
 /* What ends a link in the source, and so what a new one must not contain. */
@@ -33,7 +32,6 @@ enum link_holder {
     HELD_BY_DOCUMENT,
     HELD_BY_DOCSTRING, /* or a documentation comment */
     HELD_BY_STRING,    /* some other string in code, which may be documentation or data */
-    HELD_BY_ANNOTATION,
     HELD_BY_CONFIG,
     HELD_BY_TEMPLATE,
     HELD_BY_TRANSLATION,

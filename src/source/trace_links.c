@@ -129,11 +129,8 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
             page_context_find(tracer->context, trace->page_line, href, skip);
         struct choice choice =
             choose(tracer, scope, keys, choice_new(&context, href, &tracer->scratch));
-        if (!choice_result(&choice)) {
-            if (scope.has_project)
-                trace->use = trace_type(tracer, &context, href);
+        if (!choice_result(&choice))
             continue;
-        }
         bool is_single = choice.traits & CANDIDATE_IS_OWN && choice.best.at.size &&
                          choice.best.link->setting.holder == HELD_BY_DOCUMENT &&
                          choice.best.link->type != SOURCE_LINK_IMAGE && !choice.shares_line;

@@ -39,10 +39,6 @@ void trace_text(struct tracer *tracer, const struct trace_group *group);
 /* For the links that Docutils leaves at markup errors. */
 void trace_markup_errors(struct tracer *tracer, const struct trace_group *group);
 
-/* In trace_types.c: the name in an annotation or a type field that made a link. The result's `file`
- * is NULL if there is none. */
-struct use trace_type(struct tracer *tracer, const struct link_context *context, struct str href);
-
 /* In trace_theme.c: the template, setting or toctree entry that has this href, if only one does.
  * Otherwise the result's `file` is NULL. */
 struct use trace_theme(struct tracer *tracer, struct str href);

@@ -86,17 +86,12 @@ static bool is_name_byte(char c)
     return ascii_is_alnum(c) || c == '_' || (unsigned char)c >= 0x80;
 }
 
-struct str words_take_name(struct str *text)
-{
-    while (text->size && !is_name_byte(text->data[0]))
-        *text = str_skip(*text, 1);
-    const char *start = text->data;
-    while (is_name_byte(str_at(*text, 0)))
-        *text = str_skip(*text, 1);
-    return str_between(start, text->data);
-}
-
 struct str words_first_name(struct str text)
 {
-    return words_take_name(&text);
+    while (text.size && !is_name_byte(text.data[0]))
+        text = str_skip(text, 1);
+    size_t size = 0;
+    while (is_name_byte(str_at(text, size)))
+        size++;
+    return str_head(text, size);
 }

@@ -25,8 +25,7 @@ size_t words_in_order(const struct words *wanted, size_t count, const struct wor
 /* Whether a word is among the first `count`. */
 bool words_have(const struct words *words, size_t count, uint32_t word);
 
-/* Takes the next name, as Python has them, and what stands before it. "" if there is none. */
-struct str words_take_name(struct str *text);
+/* The first name, as Python has them; or "". */
 struct str words_first_name(struct str text);
 
 #endif

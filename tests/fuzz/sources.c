@@ -3,9 +3,9 @@
 #include "fix/rewrite.h"
 #include "source/uses.h"
 
-static source_reader *const readers[] = {
-    read_rst,      read_markdown, read_python, read_config,       read_notebook,      read_comments,
-    read_template, read_catalog,  read_csv,    read_python_types, read_python_aliases};
+static source_reader *const readers[] = {read_rst,      read_markdown, read_python,
+                                         read_config,   read_notebook, read_comments,
+                                         read_template, read_catalog,  read_csv};
 
 static bool lies_in(struct str view, struct str text)
 {
