@@ -2,7 +2,7 @@
 #ifndef FIX_CHANGE_H
 #define FIX_CHANGE_H
 
-#include "source/spot.h"
+#include "trace/spot.h"
 
 /* Puts `text` in the place of a span. */
 struct change {

@@ -6,8 +6,8 @@
 #include "base/path.h"
 #include "compare/baseline.h"
 #include "fix/layout.h"
-#include "source/same_urls.h"
-#include "source/working_links.h"
+#include "fix/same_urls.h"
+#include "fix/working_links.h"
 
 enum {
     MOST_LISTED = 50
@@ -19,6 +19,7 @@ struct wish {
     struct source_place place;
     struct str old_href, new_href;
     const char *obstacle; /* or NULL */
+    const struct source_place *original;
 };
 
 struct planner {
@@ -46,7 +47,7 @@ static void add_wish(struct planner *planner, const struct source_place *place,
     if (!entry->value)
         entry->value = (void *)path_real(arena, place->path.data).data;
     array_push(&planner->wishes, (struct wish){str_from(entry->value), *place, link->href,
-                                               link->suggestion->href, obstacle});
+                                               link->suggestion->href, obstacle, place});
 }
 
 /* For a link of the theme, or of a page with no source. False if the sources do not have it. */
@@ -62,7 +63,8 @@ static bool wish_for_same_urls(struct planner *planner, const struct occurrence 
                                         !occurrence->in_document);
     bool has_any = places.count > 0;
     ARRAY_EACH (place, &places)
-        add_wish(planner, place, link, NULL);
+        add_wish(planner, arena_duplicate(&planner->edits.arena, place, sizeof(*place)), link,
+                 NULL);
     array_free(&places);
     return has_any;
 }
@@ -189,6 +191,8 @@ static void plan_file(struct planner *planner, struct wish *first, const struct 
     layout_free(&layout);
     file.text = rewrite_text(arena, text, &changes, is_code);
     file.text.lines_are_tied |= has_wrapped;
+    for (const struct wish *wish = first; wish < end; wish++)
+        ((struct source_place *)wish->original)->is_editable = !wish->obstacle;
     for (const struct wish *wish = first; wish < end; wish++)
         if ((wish == first || compare_spots(wish - 1, wish)) &&
             (wish->obstacle || !file.text.is_sound))

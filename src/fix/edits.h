@@ -4,7 +4,7 @@
 #define FIX_EDITS_H
 
 #include "fix/rewrite.h"
-#include "source/lines.h"
+#include "trace/lines.h"
 
 struct edited_file {
     struct str real_path;

@@ -1,6 +1,6 @@
 #include "fix/layout.h"
 
-#include "source/columns.h"
+#include "markup/columns.h"
 
 enum {
     SHORTEST_RULE = 4

@@ -1,7 +1,7 @@
 #include "fix/rewrite.h"
 
 #include "fix/layout.h"
-#include "source/columns.h"
+#include "markup/columns.h"
 
 /* The part of a change that lies in one line. */
 struct line_change {

@@ -1,14 +1,2 @@
-/* Traces occurrences back to their source files and lines. */
-#ifndef SOURCE_LINES_H
-#define SOURCE_LINES_H
-
-#include "check/findings.h"
-#include "source/place.h"
-#include "source/settings.h"
-
-/* Sets each occurrence's source and origin. It changes no outcome, so another thread may do that
- * meanwhile. */
-void lines_find(struct findings *findings, struct arena *arena, struct tree *tree,
-                const struct source_settings *settings);
-
-#endif
+/* Has moved. */
+#include "trace/lines.h"

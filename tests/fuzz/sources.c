@@ -1,7 +1,7 @@
 #include "targets.h"
 
 #include "fix/rewrite.h"
-#include "source/uses.h"
+#include "trace/uses.h"
 
 static source_reader *const readers[] = {read_rst,      read_markdown, read_python,
                                          read_config,   read_notebook, read_comments,

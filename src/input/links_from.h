@@ -1,0 +1,30 @@
+/* The links that --links-from brings: those of source files, of lists of URLs, and of standard
+ * input. A zeroed set is empty. For the main thread. */
+#ifndef INPUT_LINKS_FROM_H
+#define INPUT_LINKS_FROM_H
+
+#include "compare/baseline.h"
+#include "input/file_links.h"
+
+struct links_from {
+    struct arena arena;
+    struct table files;      /* a file's path, as reports name it -> struct read_file */
+    struct table real_paths; /* of those files, so that none is read twice */
+    path_array folders;      /* that were listed, as reports name them */
+};
+
+/* Reads each of the paths: a folder, a source, a list, or "-". It logs why it failed. */
+bool links_from_read(struct links_from *links, const char *const *paths, size_t count,
+                     const struct checker *checker, const struct source_settings *settings);
+void links_from_free(struct links_from *links);
+
+/* Adds the links as pending, with their places. The set must outlive the outcomes. */
+void links_from_add(const struct links_from *links, const struct checker *checker,
+                    const struct source_settings *settings, struct outcomes *outcomes);
+
+/* Keeps the entries of files that this run did not read from being called fixed. Without a built
+ * tree, that is also every entry of a page or of the theme. */
+void links_from_mark_unproven(const struct links_from *links, const struct checker *checker,
+                              bool has_tree, struct baseline *baseline);
+
+#endif

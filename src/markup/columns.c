@@ -1,0 +1,71 @@
+#include "markup/columns.h"
+
+#include "base/utf8.h"
+
+static size_t width_of(uint32_t code)
+{
+    /* East Asian Width W and F, which most emoji have. */
+    static const struct {
+        uint32_t first, last;
+    } wide[] = {
+        {0x1100, 0x115F},   {0x231A, 0x231B},   {0x2329, 0x232A},   {0x23E9, 0x23EC},
+        {0x23F0, 0x23F0},   {0x23F3, 0x23F3},   {0x25FD, 0x25FE},   {0x2614, 0x2615},
+        {0x2648, 0x2653},   {0x267F, 0x267F},   {0x2693, 0x2693},   {0x26A1, 0x26A1},
+        {0x26AA, 0x26AB},   {0x26BD, 0x26BE},   {0x26C4, 0x26C5},   {0x26CE, 0x26CE},
+        {0x26D4, 0x26D4},   {0x26EA, 0x26EA},   {0x26F2, 0x26F3},   {0x26F5, 0x26F5},
+        {0x26FA, 0x26FA},   {0x26FD, 0x26FD},   {0x2705, 0x2705},   {0x270A, 0x270B},
+        {0x2728, 0x2728},   {0x274C, 0x274C},   {0x274E, 0x274E},   {0x2753, 0x2755},
+        {0x2757, 0x2757},   {0x2795, 0x2797},   {0x27B0, 0x27B0},   {0x27BF, 0x27BF},
+        {0x2B1B, 0x2B1C},   {0x2B50, 0x2B50},   {0x2B55, 0x2B55},   {0x2E80, 0xA4CF},
+        {0xAC00, 0xD7A3},   {0xF900, 0xFAFF},   {0xFE30, 0xFE6F},   {0xFF01, 0xFF60},
+        {0xFFE0, 0xFFE6},   {0x1F004, 0x1F004}, {0x1F0CF, 0x1F0D0}, {0x1F18E, 0x1F18E},
+        {0x1F191, 0x1F19A}, {0x1F200, 0x1F320}, {0x1F32D, 0x1F335}, {0x1F337, 0x1F37C},
+        {0x1F37E, 0x1F393}, {0x1F3A0, 0x1F3CA}, {0x1F3CF, 0x1F3D3}, {0x1F3E0, 0x1F3F0},
+        {0x1F3F4, 0x1F3F4}, {0x1F3F8, 0x1F43E}, {0x1F440, 0x1F440}, {0x1F442, 0x1F4FC},
+        {0x1F4FF, 0x1F53D}, {0x1F54B, 0x1F54E}, {0x1F550, 0x1F567}, {0x1F57A, 0x1F57A},
+        {0x1F595, 0x1F596}, {0x1F5A4, 0x1F5A4}, {0x1F5FB, 0x1F64F}, {0x1F680, 0x1F6C5},
+        {0x1F6CC, 0x1F6CC}, {0x1F6D0, 0x1F6D2}, {0x1F6D5, 0x1F6DF}, {0x1F6EB, 0x1F6EF},
+        {0x1F6F4, 0x1F6FF}, {0x1F7E0, 0x1F7FF}, {0x1F90C, 0x1F93A}, {0x1F93C, 0x1F945},
+        {0x1F947, 0x1F9FF}, {0x1FA70, 0x1FAFF}, {0x20000, 0x3FFFD},
+    };
+    if (code >= 0x0300 && code <= 0x036F)
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(wide) && code >= wide[i].first; i++)
+        if (code <= wide[i].last)
+            return 2;
+    return 1;
+}
+
+/* Removes a character that stands at a column, and gives the column after it. */
+static size_t advance(struct str *line, size_t column)
+{
+    uint32_t code = utf8_take(line);
+    return code == '\t' ? column / 8 * 8 + 8 : column + width_of(code);
+}
+
+size_t columns_of(struct str line)
+{
+    size_t column = 0;
+    while (line.size)
+        column = advance(&line, column);
+    return column;
+}
+
+size_t columns_of_indent(struct str line)
+{
+    size_t columns = 0;
+    for (size_t i = 0; i < line.size && (line.data[i] == ' ' || line.data[i] == '\t'); i++)
+        columns = line.data[i] == '\t' ? columns / 8 * 8 + 8 : columns + 1;
+    return columns;
+}
+
+size_t columns_find(struct str line, size_t column)
+{
+    struct str rest = line;
+    for (size_t reached = 0; rest.size;) {
+        size_t at = line.size - rest.size;
+        if ((reached = advance(&rest, reached)) > column)
+            return at;
+    }
+    return line.size;
+}

@@ -1,0 +1,63 @@
+#include "markup/source_file.h"
+
+#include "base/charset.h"
+#include "base/file.h"
+
+enum {
+    HEADER_SIZE = 300
+};
+
+static bool says_generated(struct str text, source_reader *read)
+{
+    struct str header = str_head(text, HEADER_SIZE);
+    return str_contains(header, "DO NOT EDIT") || str_contains(header, "@generated") ||
+           str_contains(header, ".. _exhale_") ||
+           (read == read_rst && str_contains(text, ":: sphx-glr-signature"));
+}
+
+struct source_file *source_file_new(struct str path, struct str bytes, source_reader *read)
+{
+    struct source_file *file = memory_zeroed(1, sizeof(*file));
+    struct arena *arena = &file->links.arena;
+    file->path = arena_copy(arena, path);
+    file->bytes = arena_copy(arena, bytes);
+    file->text = charset_read_saved(arena, file->bytes);
+    file->is_generated = says_generated(file->text, read);
+    file->is_misread = read == read_rst && reader_for(path) == read_markdown;
+    read(&file->links, file->text);
+    return file;
+}
+
+struct source_file *source_file_load(struct str path, source_reader *read)
+{
+    struct buffer bytes = {0};
+    struct source_file *file =
+        file_read(path.data, &bytes) == 0 ? source_file_new(path, buffer_str(&bytes), read) : NULL;
+    buffer_free(&bytes);
+    return file;
+}
+
+void source_file_free(struct source_file *file)
+{
+    if (!file)
+        return;
+    array_free(&file->line_starts);
+    source_links_free(&file->links);
+    free(file);
+}
+
+uint32_t source_file_line(struct source_file *file, const char *at)
+{
+    if (!file->line_starts.count)
+        for (struct str rest = file->text; rest.size; str_take_line(&rest))
+            array_push(&file->line_starts, (uint32_t)(rest.data - file->text.data));
+    size_t low = 0, high = file->line_starts.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (file->text.data + file->line_starts.items[middle] <= at)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (uint32_t)low;
+}

@@ -1,0 +1,21 @@
+/* Gathers a document's links as Sphinx gathers its text: with the files that it includes, and with
+ * what conf.py adds to every document. */
+#ifndef TRACE_INCLUDES_H
+#define TRACE_INCLUDES_H
+
+#include "trace/project_files.h"
+
+struct inclusion {
+    struct uses *uses;           /* where the links go */
+    struct project_files *files; /* NULL if no other file may be read */
+    struct str source_folder, document;
+
+    /* Results: */
+    bool has_generated; /* some file pulls in docstrings or the like */
+    bool lacks_file;    /* an include could not be followed */
+    unsigned count;     /* of the includes that were followed */
+};
+
+void includes_add_document(struct inclusion *inclusion, struct source_file *file);
+
+#endif

@@ -1,0 +1,285 @@
+#include "trace/lines.h"
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "base/path.h"
+#include "trace/spot.h"
+#include "trace/tracer.h"
+
+enum {
+    PAGES_PER_THREAD = 16
+};
+
+struct entry {
+    const struct finding *finding;
+    struct occurrence *occurrence;
+};
+
+typedef ARRAY(struct entry) entry_array;
+
+struct placing {
+    struct tracer tracer;
+    const struct source_settings *settings;
+    struct tree *tree;
+    struct builds builds;
+    struct arena arena;             /* for the places */
+    struct str here, source_folder; /* real paths, with a slash at the end */
+    struct table names;             /* a real path -> a struct source_place without a line */
+    struct table theme_places;      /* an href -> struct source_place, or NULL */
+};
+
+/* What tells one link from another in a page. An unresolved reference has only its name. */
+static struct str key_of(const struct entry *entry)
+{
+    const struct outcome *link = entry->occurrence->link;
+    return link->ref ? ref_text(link->ref) : link->href.size ? link->href : link->start.page;
+}
+
+static int compare_links(const struct entry *a, const struct entry *b)
+{
+    int order = str_compare(a->occurrence->file->path, b->occurrence->file->path);
+    order = order ? order : COMPARE(a->finding->kind, b->finding->kind);
+    order = order ? order : COMPARE(a->occurrence->maker, b->occurrence->maker);
+    return order ? order : str_compare(key_of(a), key_of(b));
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    int order = compare_links(a, b);
+    return order ? order : COMPARE((uintptr_t)a->occurrence, (uintptr_t)b->occurrence);
+}
+
+/* A file's names, with no line. */
+static struct source_place name_file(struct placing *placing, const struct source_file *file)
+{
+    const struct page_source *source = &placing->tracer.source;
+    struct arena *arena = &placing->arena;
+    struct table_entry *entry = table_enter(&placing->names, file->path, arena);
+    if (entry->value)
+        return *(struct source_place *)entry->value;
+    struct source_place *place = entry->value = arena_new(arena, struct source_place);
+    if (!project_exists(&placing->tracer.files.project) ||
+        (file == source->file && source->is_copy)) {
+        *place = (struct source_place){.file = arena_copy(arena, source->name),
+                                       .path = entry->key,
+                                       .is_copy = source->is_copy};
+        return *place;
+    }
+    const char *named_folder = placing->settings->source_folder;
+    place->file = path_relative(arena, placing->source_folder, file->path);
+    place->path = named_folder && !str_starts(place->file, "../")
+                      ? path_join(arena, str_from(named_folder), place->file)
+                      : path_relative(arena, placing->here, file->path);
+    return *place;
+}
+
+static const struct source_place *new_place(struct placing *placing, const struct trace *trace)
+{
+    const struct page_source *source = &placing->tracer.source;
+    const struct use *use = &trace->use;
+    struct source_place place = name_file(placing, use->file ? use->file : source->file);
+    if (use->file)
+        place.line = source_file_line(use->file, use->link->written.data);
+    if (use->file && !trace->is_line_only && !place.is_copy &&
+        project_exists(&placing->tracer.files.project)) {
+        struct spot *spot = spot_new(&placing->arena, use->file, use->link);
+        spot->may_be_shared = use->file != source->file;
+        spot->may_be_code = false;
+        place.spot = spot;
+    }
+    return arena_duplicate(&placing->arena, &place, sizeof(place));
+}
+
+static const struct source_place *find_theme_place(struct placing *placing, struct str href)
+{
+    const struct table_entry *known = table_find(&placing->theme_places, href);
+    if (known)
+        return known->value;
+    struct trace trace = {.use = trace_theme(&placing->tracer, href)};
+    const struct source_place *place = trace.use.file ? new_place(placing, &trace) : NULL;
+    table_enter(&placing->theme_places, href, NULL)->value = (void *)place;
+    return place;
+}
+
+static void place_occurrence(struct placing *placing, struct occurrence *occurrence,
+                             const struct trace *trace)
+{
+    const struct page_source *source = &placing->tracer.source;
+    const struct source_file *file = trace->use.file ? trace->use.file : source->file;
+    /* Where a page does not mark its content, the theme's links are among the rest. */
+    if (!trace->use.file && source->is_of_project && occurrence->link->ref &&
+        occurrence->maker == MAKER_NONE &&
+        !(occurrence->file->node->page->traits & PAGE_HAS_MAIN)) {
+        const struct source_place *place =
+            find_theme_place(placing, ref_text(occurrence->link->ref));
+        if (place) {
+            occurrence_set_source(occurrence, &placing->arena, place);
+            occurrence->origin = ORIGIN_THEME;
+            return;
+        }
+    }
+    if (!file)
+        return;
+    bool is_own = file == source->file, is_hidden = is_own && source->is_ignored;
+    if (!is_hidden)
+        occurrence_set_source(occurrence, &placing->arena, new_place(placing, trace));
+    bool is_generated = trace->use.file ? !is_own || source->is_script
+                                        : source->has_generated && !occurrence->after_markup_error;
+    occurrence->origin = is_hidden || is_generated ? ORIGIN_GENERATED : ORIGIN_SOURCE;
+}
+
+/* Places the `count` equal links of one page. */
+static void place_links(struct placing *placing, const struct entry *entries, size_t count)
+{
+    struct tracer *tracer = &placing->tracer;
+    const struct occurrence *first = entries->occurrence;
+    arena_reset(&tracer->scratch);
+    struct trace_group group = {key_of(entries),
+                                arena_zeroed(&tracer->scratch, count, sizeof(struct trace)), count,
+                                first->maker == MAKER_NONE};
+    for (size_t i = 0; i < count; i++)
+        group.traces[i].page_line = entries[i].occurrence->line;
+    if (first->after_markup_error)
+        trace_markup_errors(tracer, &group);
+    else if (first->link->ref)
+        trace_links(tracer, &group);
+    else if (first->link->kind == KIND_UNRESOLVED_XREF)
+        trace_names(tracer, &group);
+    else if (first->link->href.size)
+        trace_text(tracer, &group);
+    for (size_t i = 0; i < count; i++)
+        place_occurrence(placing, entries[i].occurrence, &group.traces[i]);
+}
+
+static void open_page(struct placing *placing, const struct node *page)
+{
+    struct tracer *tracer = &placing->tracer;
+    const struct build *build = build_of(&placing->builds, placing->tree, page->parent);
+    page_source_free(&tracer->source);
+    page_source_read(&tracer->source, build, page, &tracer->files);
+    page_context_open(tracer->context, page);
+    tracer->page_folder = path_folder(build_path(build, page));
+}
+
+/* Places the sorted entries of one page. */
+static void place_page(struct placing *placing, const struct entry *entries, size_t count)
+{
+    open_page(placing, entries->occurrence->file->node);
+    for (size_t first = 0, end; first < count && !interrupt_requested(); first = end) {
+        for (end = first + 1; end < count && compare_links(&entries[first], &entries[end]) == 0;)
+            end++;
+        place_links(placing, &entries[first], end - first);
+    }
+}
+
+/* The pages that are to be placed, which threads take in turn. */
+struct backlog {
+    struct placing *placings; /* one for each thread */
+    entry_array entries;
+    ARRAY(size_t) starts; /* of each page's entries, and then their end */
+    atomic_size_t next;
+};
+
+static void place_share(void *context, size_t share)
+{
+    struct backlog *backlog = context;
+    const size_t *starts = backlog->starts.items;
+    for (size_t i; (i = atomic_fetch_add(&backlog->next, 1)) + 1 < backlog->starts.count &&
+                   !interrupt_requested();)
+        place_page(&backlog->placings[share], backlog->entries.items + starts[i],
+                   starts[i + 1] - starts[i]);
+}
+
+static void sort_into_pages(struct backlog *backlog)
+{
+    array_sort(&backlog->entries, compare_entries);
+    const struct entry *entries = backlog->entries.items;
+    for (size_t i = 0; i < backlog->entries.count; i++)
+        if (!i || entries[i].occurrence->file->node != entries[i - 1].occurrence->file->node)
+            array_push(&backlog->starts, i);
+    array_push(&backlog->starts, backlog->entries.count);
+}
+
+/* A sidebar may give millions of occurrences, of few links. */
+static void place_theme(struct placing *placing, struct finding *finding)
+{
+    const struct outcome *link = NULL;
+    const struct source_place *place = NULL;
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        if (occurrence->maker != MAKER_THEME || !occurrence->link->ref || !occurrence->file->node ||
+            !occurrence->file->node->is_page)
+            continue;
+        if (occurrence->link != link) {
+            link = occurrence->link;
+            arena_reset(&placing->tracer.scratch);
+            place = find_theme_place(placing, ref_text(link->ref));
+        }
+        if (place)
+            occurrence_set_source(occurrence, &placing->arena, place);
+    }
+}
+
+static struct str with_slash(struct arena *arena, struct str folder)
+{
+    return str_ends(folder, "/") ? folder : arena_concat(arena, folder, STR("/"));
+}
+
+static void placing_init(struct placing *placing, struct tree *tree,
+                         const struct source_settings *settings)
+{
+    *placing = (struct placing){
+        .tracer.context = page_context_new(tree->folder), .settings = settings, .tree = tree};
+    struct arena *arena = &placing->arena;
+    project_files_init(&placing->tracer.files, settings);
+    placing->here = with_slash(arena, path_real(arena, "."));
+    placing->source_folder = with_slash(arena, placing->tracer.files.project.source_folder);
+}
+
+/* Hands the places over to `arena`, and frees the rest. */
+static void placing_finish(struct placing *placing, struct arena *arena)
+{
+    arena_adopt(arena, &placing->arena);
+    page_source_free(&placing->tracer.source);
+    table_free(&placing->names);
+    table_free(&placing->theme_places);
+    builds_free(&placing->builds);
+    arena_free(&placing->tracer.scratch);
+    page_context_free(placing->tracer.context);
+    project_files_free(&placing->tracer.files);
+}
+
+void lines_find(struct findings *findings, struct arena *arena, struct tree *tree,
+                const struct source_settings *settings)
+{
+    struct placing *placings = memory_zeroed(settings->jobs, sizeof(*placings)), *first = placings;
+    placing_init(first, tree, settings);
+    bool has_project = project_exists(&first->tracer.files.project);
+    struct backlog backlog = {.placings = placings};
+    ARRAY_EACH (each, &findings->list) {
+        struct finding *finding = *each;
+        if (has_project && !interrupt_requested())
+            place_theme(first, finding);
+        ARRAY_EACH (occurrence, &finding->occurrences) {
+            struct node *page = occurrence->in_document ? occurrence->file->node : NULL;
+            if (page && !occurrence->file->source &&
+                (has_project || build_of(&first->builds, tree, page->parent)->has_sources))
+                array_push(&backlog.entries, (struct entry){finding, occurrence});
+        }
+    }
+    sort_into_pages(&backlog);
+
+    /* Pages share a project's files. Without one, each has only its own source to look in. */
+    size_t threads =
+        has_project ? 1
+                    : parallel_thread_count(backlog.starts.count, PAGES_PER_THREAD, settings->jobs);
+    for (size_t i = 1; i < threads; i++)
+        placing_init(&placings[i], tree, settings);
+    parallel_run(threads, threads, place_share, &backlog);
+
+    for (size_t i = 0; i < threads; i++)
+        placing_finish(&placings[i], arena);
+    free(placings);
+    array_free(&backlog.entries);
+    array_free(&backlog.starts);
+}

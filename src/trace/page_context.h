@@ -1,0 +1,41 @@
+/* What stands around a link in a built page. libxml2 reads the lines near the link, and only when
+ * they are asked for. For one thread. */
+#ifndef TRACE_PAGE_CONTEXT_H
+#define TRACE_PAGE_CONTEXT_H
+
+#include "site/tree.h"
+#include "trace/words.h"
+
+/* What a link's own markup tells of its origin. */
+enum link_form {
+    FORM_UNKNOWN,
+    FORM_PLAIN, /* external, and without the element that Sphinx's roles put around their text */
+    FORM_XREF,  /* with that element */
+};
+
+struct link_context {
+    struct str object; /* the dotted name of the definition or section that it is in; or "" */
+    bool has_words;    /* otherwise the link was not found, and the rest is empty */
+    struct str text;
+    enum link_form form;
+    struct str parameter;            /* the one in whose entry of a list it stands; or "" */
+    struct words before, own, after; /* outwards from the link */
+    size_t near_before, near_after;  /* how many of those are in its paragraph */
+};
+
+struct page_context;
+
+/* `folder` is that of the tree. */
+struct page_context *page_context_new(struct str folder);
+void page_context_free(struct page_context *context);
+/* Turns to a page, and reads nothing yet. */
+void page_context_open(struct page_context *context, const struct node *page);
+
+/* The context of the link with this href on a line; `skip` such links come before it there. With an
+ * empty href, it has only the object. It is valid until the next call. */
+struct link_context page_context_find(struct page_context *context, uint32_t line, struct str href,
+                                      size_t skip);
+/* The page's language as gettext names it, such as "pt_BR"; or "". */
+struct str page_context_language(struct page_context *context);
+
+#endif

@@ -1,0 +1,35 @@
+/* The files that a project's authors edit. Left out are those that git ignores, virtual
+ * environments, build folders, this run's own files, and symlinks. For one thread. */
+#ifndef TRACE_PROJECT_H
+#define TRACE_PROJECT_H
+
+#include "base/array.h"
+#include "trace/settings.h"
+
+typedef ARRAY(struct str) path_array;
+
+/* The real paths of such files in and below a folder, sorted. The caller frees the array. */
+path_array project_list_folder(struct arena *arena, const char *folder,
+                               const struct source_settings *settings);
+
+struct project {
+    struct arena arena;
+    path_array files;         /* real paths, sorted */
+    struct str folder;        /* a real path */
+    struct str source_folder; /* the real path of --source-dir, or else `folder` */
+};
+
+/* Lists --project-dir, or else the git work tree that holds --source-dir, or else --source-dir.
+ * With neither option, the project is empty. */
+struct project project_new(const struct source_settings *settings);
+void project_free(struct project *project);
+
+static inline bool project_exists(const struct project *project)
+{
+    return project->folder.size > 0;
+}
+
+/* The project's file that a path leads to, through any symlinks; or "". */
+struct str project_find(const struct project *project, struct str path);
+
+#endif

@@ -1,0 +1,256 @@
+#include "trace/project_files.h"
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "base/path.h"
+#include "trace/keys.h"
+
+#include <stdatomic.h>
+
+enum {
+    MOST_FILES = 100, /* for one key */
+    FILES_PER_THREAD = 200
+};
+
+struct index_entry {
+    uint64_t hash; /* of a key */
+    size_t file;   /* an index of project.files */
+};
+
+static void add_template_folders(struct project_files *files, struct str folder)
+{
+    struct arena *arena = &files->project.arena;
+    const struct project_file *config =
+        project_files_get(files, path_join(arena, folder, STR("conf.py")), read_config);
+    array_push(&files->template_folders, path_join(arena, folder, STR("_templates")));
+    if (!config)
+        return;
+    ARRAY_EACH (link, &config->source->links.all)
+        if (link->type == SOURCE_LINK_SETTING && str_is(link->setting.owner, "templates_path"))
+            array_push(&files->template_folders,
+                       path_normalize(arena, path_join(arena, folder, link->value)));
+}
+
+void project_files_init(struct project_files *files, const struct source_settings *settings)
+{
+    *files = (struct project_files){.project = project_new(settings), .jobs = settings->jobs};
+    struct project *project = &files->project;
+    ARRAY_EACH (path, &project->files) {
+        struct str name = path_name(*path), folder = path_folder(*path);
+        str_take_suffix(&folder, "/");
+        if (str_is(name, "conf.py") && !settings->source_folder)
+            array_push(&files->config_folders, arena_copy(&project->arena, folder));
+        else if (str_is(name, "theme.conf") || str_is(name, "theme.toml"))
+            array_push(&files->template_folders, folder);
+        else if (str_ends(name, ".po"))
+            array_push(&files->catalogs, *path);
+    }
+    if (settings->source_folder)
+        array_push(&files->config_folders, project->source_folder);
+    else if (files->config_folders.count == 1)
+        project->source_folder = files->config_folders.items[0];
+    if (project_exists(project))
+        add_template_folders(files, project->source_folder);
+}
+
+void project_files_free(struct project_files *files)
+{
+    TABLE_EACH (entry, &files->loaded) {
+        struct project_file *file = entry->value;
+        uses_free(&file->uses);
+        source_file_free(file->source);
+    }
+    TABLE_EACH (entry, &files->scripts)
+        array_free((path_array *)entry->value);
+    table_free(&files->loaded);
+    table_free(&files->scripts);
+    array_free(&files->index);
+    array_free(&files->config_folders);
+    array_free(&files->template_folders);
+    array_free(&files->catalogs);
+    project_free(&files->project);
+}
+
+/* `path` is one of project.files. */
+static const struct project_file *load(struct project_files *files, struct str path,
+                                       source_reader *read)
+{
+    const struct {
+        const char *path;
+        source_reader *read;
+    } key = {path.data, read};
+    struct table_entry *entry = table_enter(
+        &files->loaded, (struct str){(const char *)&key, sizeof(key)}, &files->project.arena);
+    struct project_file *file = entry->value;
+    if (!file) {
+        entry->value = file = arena_new(&files->project.arena, struct project_file);
+        if ((file->source = source_file_load(path, read)))
+            uses_add_file(&file->uses, file->source);
+        uses_finish(&file->uses, STR(""));
+    }
+    return file->source ? file : NULL;
+}
+
+const struct project_file *project_files_get(struct project_files *files, struct str path,
+                                             source_reader *read)
+{
+    path = project_find(&files->project, path);
+    return path.size ? load(files, path, read) : NULL;
+}
+
+const path_array *project_files_named(struct project_files *files, struct str name)
+{
+    if (table_count(&files->scripts))
+        return table_get(&files->scripts, name);
+    ARRAY_EACH (path, &files->project.files) {
+        if (!str_ends(*path, ".py"))
+            continue;
+        struct table_entry *entry = table_enter(&files->scripts, path_name(*path), NULL);
+        if (!entry->value)
+            entry->value = arena_new(&files->project.arena, path_array);
+        array_push((path_array *)entry->value, *path);
+    }
+    return table_get(&files->scripts, name);
+}
+
+struct str project_files_owner(struct arena *arena, const struct source_file *file,
+                               const struct source_link *link)
+{
+    struct str module = path_stem(file->path), owner = link->setting.owner;
+    str_take_suffix(&module, "/__init__");
+    struct str name =
+        arena_format(arena, "%.*s%s%.*s", STR_ARG(module), owner.size ? "." : "", STR_ARG(owner));
+    return arena_replace(arena, name, '/', '.');
+}
+
+/* The reader for a file that may feed the pages, or NULL. Other sites' templates and settings do
+ * not, and translations are looked up by their names. */
+static source_reader *reader_in_index(const struct project_files *files, struct str path)
+{
+    source_reader *read = reader_for(path);
+    struct str folder = path_folder(path);
+    str_take_suffix(&folder, "/");
+    if (read == read_config && !str_equal(folder, files->project.source_folder))
+        return read_python;
+    if (read != read_template)
+        return read == read_catalog ? NULL : read;
+    ARRAY_EACH (templates, &files->template_folders)
+        if (path_is_inside(path, *templates))
+            return read;
+    return NULL;
+}
+
+static void index_file(index_entries *entries, const struct source_file *file, size_t number,
+                       struct arena *scratch)
+{
+    uint32_t scope = 0;
+    ARRAY_EACH (link, &file->links.all) {
+        struct str key = key_of_link(scratch, link, STR(""));
+        if (key.size)
+            array_push(entries, (struct index_entry){str_hash(key), number});
+        if (link->setting.scope == scope)
+            continue;
+        scope = link->setting.scope;
+        struct str owner = link->setting.owner;
+        key = key_of_owner(scratch, owner.size ? owner : project_files_owner(scratch, file, link));
+        array_push(entries, (struct index_entry){str_hash(key), number});
+    }
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct index_entry *a = left, *b = right;
+    return a->hash != b->hash ? COMPARE(a->hash, b->hash) : COMPARE(a->file, b->file);
+}
+
+struct indexing {
+    const struct project_files *files;
+    atomic_size_t next;
+    index_entries *shares;
+};
+
+static void index_share(void *context, size_t share)
+{
+    struct indexing *work = context;
+    const path_array *paths = &work->files->project.files;
+    struct arena scratch = {0};
+    for (size_t i; (i = work->next++) < paths->count && !interrupt_requested();) {
+        source_reader *read = reader_in_index(work->files, paths->items[i]);
+        struct source_file *file = read ? source_file_load(paths->items[i], read) : NULL;
+        if (file && !file->is_generated)
+            index_file(&work->shares[share], file, i, &scratch);
+        source_file_free(file);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    array_sort(&work->shares[share], compare_entries);
+}
+
+/* Frees two sorted arrays, and gives their entries in order, each once. */
+static index_entries merge(index_entries *a, index_entries *b)
+{
+    index_entries all = {0};
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        bool takes_a =
+            j == b->count || (i < a->count && compare_entries(&a->items[i], &b->items[j]) < 0);
+        struct index_entry entry = takes_a ? a->items[i++] : b->items[j++];
+        if (!all.count || compare_entries(&entry, &all.items[all.count - 1]) != 0)
+            array_push(&all, entry);
+    }
+    array_free(a);
+    array_free(b);
+    return all;
+}
+
+static void make_index(struct project_files *files)
+{
+    size_t count = parallel_thread_count(files->project.files.count, FILES_PER_THREAD, files->jobs);
+    struct indexing work = {.files = files, .shares = memory_zeroed(count, sizeof(index_entries))};
+    parallel_run(count, count, index_share, &work);
+    for (size_t share = 0; share < count; share++)
+        files->index = merge(&files->index, &work.shares[share]);
+    free(work.shares);
+    files->is_indexed = true;
+}
+
+/* The index of the first entry that is not less than this one. */
+static size_t position_of(const struct project_files *files, uint64_t hash, size_t file)
+{
+    size_t low = 0, high = files->index.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_entries(&files->index.items[middle], &(struct index_entry){hash, file}) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t count_files(const struct project_files *files, uint64_t hash)
+{
+    return position_of(files, hash, SIZE_MAX) - position_of(files, hash, 0);
+}
+
+project_file_array project_files_with(struct project_files *files, struct str key,
+                                      struct str second_key)
+{
+    if (!files->is_indexed)
+        make_index(files);
+    project_file_array found = {0};
+    uint64_t wanted = str_hash(key),
+             listed = count_files(files, wanted) > MOST_FILES ? str_hash(second_key) : wanted;
+    if (count_files(files, listed) > MOST_FILES)
+        return found;
+    for (size_t i = position_of(files, listed, 0);
+         i < files->index.count && files->index.items[i].hash == listed; i++) {
+        size_t number = files->index.items[i].file;
+        if (position_of(files, wanted, number) == position_of(files, wanted, number + 1))
+            continue;
+        struct str path = files->project.files.items[number];
+        const struct project_file *file = load(files, path, reader_in_index(files, path));
+        if (file)
+            array_push(&found, file);
+    }
+    return found;
+}

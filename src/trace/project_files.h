@@ -1,0 +1,50 @@
+/* A project's files, each read when it is first needed, and an index of which file has which key.
+ * For one thread. */
+#ifndef TRACE_PROJECT_FILES_H
+#define TRACE_PROJECT_FILES_H
+
+#include "trace/project.h"
+#include "trace/uses.h"
+
+/* A file by itself, without what it includes. */
+struct project_file {
+    struct source_file *source;
+    struct uses uses;
+};
+
+typedef ARRAY(const struct project_file *) project_file_array;
+typedef ARRAY(struct index_entry) index_entries;
+
+struct project_files {
+    struct project project;
+    size_t jobs;
+    path_array config_folders; /* those with a conf.py; that of --source-dir alone, if it has one */
+    path_array template_folders; /* templates_path, and the project's own themes */
+    path_array catalogs;         /* of translations */
+    struct table loaded;         /* a reader and a path -> struct project_file */
+    struct table scripts;        /* the name of a Python file -> path_array */
+    bool is_indexed;
+    index_entries index; /* sorted */
+};
+
+/* Lists the project, and reads its conf.py. */
+void project_files_init(struct project_files *files, const struct source_settings *settings);
+void project_files_free(struct project_files *files);
+
+/* The file that a path leads to, or NULL if that is none of the project's or cannot be read. */
+const struct project_file *project_files_get(struct project_files *files, struct str path,
+                                             source_reader *read);
+/* The Python files that have this name; NULL if there are none. */
+const path_array *project_files_named(struct project_files *files, struct str name);
+
+/* The files that have a key, generated ones aside. Where those are too many to look at, the result
+ * has only those that also have `second_key`, which may be empty. The first call reads the whole
+ * project. The caller frees the array. */
+project_file_array project_files_with(struct project_files *files, struct str key,
+                                      struct str second_key);
+
+/* The dotted name of the object whose docstring holds a link, with its file's path in front. */
+struct str project_files_owner(struct arena *arena, const struct source_file *file,
+                               const struct source_link *link);
+
+#endif

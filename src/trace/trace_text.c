@@ -1,0 +1,163 @@
+/* Traces markup that a page shows as text, by looking for it in the prose of the page's source and
+ * of the docstring that it stands in. */
+#include "trace/tracer.h"
+
+#include "trace/choice.h"
+#include "trace/keys.h"
+
+enum {
+    MOST_HITS = 2000
+};
+
+/* The size of the markup at the start of the text, or 0. Any white space matches any other. */
+static size_t match(struct str text, struct str markup)
+{
+    struct str rest = text;
+    while (markup.size) {
+        if (ascii_is_space(markup.data[0]) && ascii_is_space(str_at(rest, 0))) {
+            markup = str_trim_start(markup);
+            rest = str_trim_start(rest);
+        } else if (rest.size && rest.data[0] == markup.data[0]) {
+            markup = str_skip(markup, 1);
+            rest = str_skip(rest, 1);
+        } else {
+            return 0;
+        }
+    }
+    return text.size - rest.size;
+}
+
+/* Whether the text before a hit leaves a literal open, in which markup is meant as text. */
+static bool ends_in_literal(struct str text, bool in_rst)
+{
+    size_t open = 0;
+    while ((text = str_skip(text, str_find(text, "`"))).size) {
+        size_t ticks = 0;
+        while (str_take_prefix(&text, "`"))
+            ticks++;
+        if (!in_rst || ticks > 1)
+            open = !open ? ticks : ticks == open || in_rst ? 0 : open;
+    }
+    return open > 0;
+}
+
+/* The cells of a table's row each span the others, and so give the same hit again. */
+static bool is_known(const use_array *hits, const char *at)
+{
+    ARRAY_EACH (hit, hits)
+        if (hit->at.data == at)
+            return true;
+    return false;
+}
+
+static void add_hits(use_array *hits, struct arena *arena, const struct use *prose,
+                     struct str markup)
+{
+    struct str text = prose->link->written;
+    const struct link_setting *setting = &prose->link->setting;
+    for (const char *at = text.data;
+         hits->count <= MOST_HITS && at < str_end(text) &&
+         (at = memchr(at, markup.data[0], (size_t)(str_end(text) - at)));
+         at++) {
+        struct str hit = {at, match(str_between(at, str_end(text)), markup)};
+        if (!hit.size || ends_in_literal(str_between(text.data, at), setting->in_rst) ||
+            (setting->in_grid_table && is_known(hits, at)))
+            continue;
+        struct source_link *link = arena_new(arena, struct source_link);
+        *link = (struct source_link){.type = SOURCE_LINK_TEXT, .setting = *setting, .written = hit};
+        array_push(hits, (struct use){prose->file, link, prose->file, hit});
+    }
+}
+
+/* With an `owner`, only in the docstrings that have that key. The caller frees the array. */
+static use_array find_hits(struct arena *arena, const struct uses *uses, struct str markup,
+                           struct str owner)
+{
+    use_array hits = {0};
+    ARRAY_EACH (use, &uses->written) {
+        if (use->link->type != SOURCE_LINK_TEXT)
+            continue;
+        size_t count = hits.count;
+        add_hits(&hits, arena, use, markup);
+        if (hits.count > count && owner.size &&
+            !str_equal(owner,
+                       key_of_owner(arena, project_files_owner(arena, use->file, use->link))))
+            hits.count = count;
+    }
+    hits.count = hits.count > MOST_HITS ? 0 : hits.count;
+    return hits;
+}
+
+/* A sign such as '*' stands in many places, so the word on one side of it must be the page's. */
+static bool has_neighbour(const struct link_context *context, const struct use *hit)
+{
+    struct str text = hit->file->text;
+    if (context->near_after) {
+        struct words after = words_from_start(str_between(str_end(hit->at), str_end(text)), 1);
+        if (words_have(&after, 1, context->after.items[0]))
+            return true;
+    }
+    if (!context->near_before)
+        return !context->near_after;
+    struct words before = words_from_end(str_between(text.data, hit->at.data), 1);
+    return words_have(&before, 1, context->before.items[0]);
+}
+
+static void consider(struct choice *choice, const struct uses *uses, struct str markup,
+                     struct str owner)
+{
+    use_array hits = find_hits(choice->scratch, uses, markup, owner);
+    ARRAY_EACH (hit, &hits)
+        if (has_neighbour(choice->context, hit))
+            choice_consider(choice, hit, CANDIDATE_IS_SURE | (owner.size ? 0 : CANDIDATE_IS_OWN));
+    array_free(&hits);
+}
+
+static void trace_one(struct tracer *tracer, struct trace *trace,
+                      const struct link_context *context, struct str markup)
+{
+    struct choice choice = choice_new(context, STR(""), &tracer->scratch);
+    consider(&choice, &tracer->source.uses, markup, STR(""));
+    if (tracer->source.is_of_project && context->object.size) {
+        struct str owner = key_of_owner(&tracer->scratch, context->object);
+        project_file_array files = project_files_with(&tracer->files, owner, STR(""));
+        ARRAY_EACH (file, &files)
+            consider(&choice, &(*file)->uses, markup, owner);
+        array_free(&files);
+    }
+    if (choice_result(&choice))
+        *trace = (struct trace){trace->page_line, choice.best, choice.shares_line, 0};
+}
+
+void trace_text(struct tracer *tracer, const struct trace_group *group)
+{
+    struct str markup = str_trim(group->href);
+    if (!markup.size)
+        return;
+    use_array hits = find_hits(&tracer->scratch, &tracer->source.uses, markup, STR(""));
+    for (size_t i = 0; i < group->count; i++) {
+        struct trace *trace = &group->traces[i];
+        if (hits.count == group->count) {
+            trace->use = hits.items[i];
+        } else if (tracer->source.is_of_project) {
+            struct link_context context =
+                page_context_find(tracer->context, trace->page_line, STR(""), 0);
+            trace_one(tracer, trace, &context, markup);
+        }
+    }
+    array_free(&hits);
+}
+
+void trace_markup_errors(struct tracer *tracer, const struct trace_group *group)
+{
+    if (!tracer->source.file && !tracer->source.is_of_project)
+        return;
+    for (size_t i = 0; i < group->count; i++) {
+        struct trace *trace = &group->traces[i];
+        struct link_context context =
+            page_context_find(tracer->context, trace->page_line, group->href, 0);
+        if (str_trim(context.text).size)
+            trace_one(tracer, trace, &context, str_trim(context.text));
+        trace->is_line_only = true;
+    }
+}

@@ -1,0 +1,72 @@
+/* Traces links outside a page's content. The theme's own are not in the project, so the href must
+ * stand whole in a place from which a theme takes links. */
+#include "trace/tracer.h"
+
+#include "trace/keys.h"
+
+enum rank {
+    RANK_NONE,
+    RANK_CONSTANT, /* in conf.py, under a name that is not Sphinx's */
+    RANK_THEME,
+};
+
+static enum rank rank_of(const struct source_link *link)
+{
+    const struct link_setting *setting = &link->setting;
+    bool is_absolute = str_contains(link->value, "://");
+    if (setting->holder == HELD_BY_TEMPLATE || (setting->in_toctree && is_absolute))
+        return RANK_THEME;
+    if (setting->holder != HELD_BY_CONFIG)
+        return RANK_NONE;
+    if (str_starts(setting->owner, "html_") || str_ends(setting->owner, "copyright"))
+        return is_absolute || str_find_any(link->value, "./") < link->value.size ? RANK_THEME
+                                                                                 : RANK_NONE;
+    struct str name = setting->owner;
+    return is_absolute && link->type == SOURCE_LINK_SETTING &&
+                   !str_in_list(str_take_until(&name, '_'),
+                                "intersphinx linkcheck anchorwatch extlinks latex epub myst rst")
+               ? RANK_CONSTANT
+               : RANK_NONE;
+}
+
+bool trace_is_for_theme(const struct source_link *link)
+{
+    return rank_of(link) == RANK_THEME;
+}
+
+struct tally {
+    struct use best;
+    enum rank rank;
+    size_t count; /* of the places of that rank */
+    bool is_link_elsewhere;
+};
+
+static void tally_uses(struct tally *tally, const use_array *uses)
+{
+    ARRAY_EACH (use, uses) {
+        enum rank rank = rank_of(use->link);
+        tally->is_link_elsewhere |= rank == RANK_NONE && use->link->type == SOURCE_LINK_URL;
+        if (rank > tally->rank)
+            *tally = (struct tally){*use, rank, 1, tally->is_link_elsewhere};
+        else if (rank == tally->rank && use->link != tally->best.link)
+            tally->count++;
+    }
+}
+
+struct use trace_theme(struct tracer *tracer, struct str href)
+{
+    struct tally tally = {.rank = RANK_NONE};
+    struct str key = key_of_url(&tracer->scratch, href);
+    project_file_array files = project_files_with(&tracer->files, key, STR(""));
+    ARRAY_EACH (file, &files) {
+        const struct use_list *list = uses_find(&(*file)->uses, key);
+        if (list) {
+            tally_uses(&tally, &list->used);
+            tally_uses(&tally, &list->definitions);
+        }
+    }
+    array_free(&files);
+    bool is_clear =
+        tally.rank == RANK_THEME || (tally.rank == RANK_CONSTANT && !tally.is_link_elsewhere);
+    return is_clear && tally.count == 1 ? tally.best : (struct use){0};
+}

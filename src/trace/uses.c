@@ -1,0 +1,113 @@
+#include "trace/uses.h"
+
+#include "trace/keys.h"
+
+enum {
+    MOST_STEPS = 32 /* for one reference, since names may lead to each other without end */
+};
+
+void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link)
+{
+    array_push(&uses->written, (struct use){file, link, file, link->written});
+    if (!link->name.size || link->type == SOURCE_LINK_TEXT)
+        return;
+    struct table_entry *entry = table_enter(&uses->names, link->name, NULL);
+    if (!entry->value)
+        entry->value = arena_new(&uses->arena, use_array);
+    array_push((use_array *)entry->value, (struct use){file, link, file, link->written});
+}
+
+void uses_add_file(struct uses *uses, struct source_file *file)
+{
+    ARRAY_EACH (link, &file->links.all)
+        uses_add(uses, file, link);
+}
+
+/* One file may have been read twice: as a page's source, and as one of the project's. */
+bool uses_share_line(const struct use *a, const struct use *b)
+{
+    return str_equal(a->file->path, b->file->path) &&
+           source_file_line(a->file, a->link->written.data) ==
+               source_file_line(b->file, b->link->written.data);
+}
+
+struct resolution {
+    struct uses *uses;
+    struct str document;
+    const struct use *user;
+    unsigned steps;
+};
+
+static struct use_list *list_of(struct resolution *resolution, const struct source_link *link)
+{
+    struct uses *uses = resolution->uses;
+    struct str key = key_of_link(&uses->arena, link, resolution->document);
+    if (!key.size)
+        return NULL;
+    struct table_entry *entry = table_enter(&uses->lists, key, NULL);
+    if (!entry->value)
+        entry->value = arena_new(&uses->arena, struct use_list);
+    return entry->value;
+}
+
+static bool share_scope(const struct use *a, const struct use *b)
+{
+    return a->file == b->file && a->link->setting.scope == b->link->setting.scope;
+}
+
+/* A name means what the same docstring defines, or else what is defined first. */
+static const struct use *find_definition(const use_array *definitions, const struct use *reference)
+{
+    ARRAY_EACH (definition, definitions)
+        if (share_scope(definition, reference))
+            return definition;
+    return definitions->items;
+}
+
+static void resolve(struct resolution *resolution, const struct use *use)
+{
+    const struct source_link *link = use->link;
+    if (link->type != SOURCE_LINK_REFERENCE) {
+        struct use_list *list = list_of(resolution, link);
+        if (list)
+            array_push(&list->used,
+                       (struct use){use->file, link, resolution->user->file, resolution->user->at});
+        return;
+    }
+    const use_array *definitions = table_get(&resolution->uses->names, link->value);
+    if (!definitions)
+        return;
+    const struct use *first = find_definition(definitions, use),
+                     /* A substitution may hold several links. */
+        *end = str_starts(link->value, "|") ? definitions->items + definitions->count : first + 1;
+    for (const struct use *each = first; each < end && share_scope(each, first); each++)
+        if (resolution->steps++ < MOST_STEPS)
+            resolve(resolution, each);
+}
+
+void uses_finish(struct uses *uses, struct str document)
+{
+    ARRAY_EACH (use, &uses->written) {
+        struct resolution resolution = {uses, document, use, 0};
+        struct use_list *list = use->link->is_definition ? list_of(&resolution, use->link) : NULL;
+        if (list)
+            array_push(&list->definitions, (struct use){use->file, use->link, use->file, STR("")});
+        else if (!use->link->is_definition)
+            resolve(&resolution, use);
+    }
+}
+
+void uses_free(struct uses *uses)
+{
+    TABLE_EACH (entry, &uses->lists) {
+        array_free(&((struct use_list *)entry->value)->used);
+        array_free(&((struct use_list *)entry->value)->definitions);
+    }
+    TABLE_EACH (entry, &uses->names)
+        array_free((use_array *)entry->value);
+    table_free(&uses->lists);
+    table_free(&uses->names);
+    array_free(&uses->written);
+    arena_free(&uses->arena);
+    *uses = (struct uses){0};
+}

@@ -1,0 +1,45 @@
+/* The links that a run of source text puts in a page, in the page's order and by key. References
+ * and substitutions are resolved, so one written link may have several uses, or none. */
+#ifndef TRACE_USES_H
+#define TRACE_USES_H
+
+#include "markup/source_file.h"
+
+struct use {
+    struct source_file *file; /* where the link is written, and so where to edit it */
+    const struct source_link *link;
+    struct source_file *user; /* where it is used: the same place, or a reference's */
+    struct str at;            /* in the user's text; empty for a definition by itself */
+};
+
+typedef ARRAY(struct use) use_array;
+
+/* A zeroed set is ready. The files must outlive it. */
+struct uses {
+    use_array written;  /* as they were added */
+    struct table lists; /* a key -> struct use_list */
+    struct table names; /* a reference's name -> use_array of its definitions */
+    struct arena arena;
+};
+
+struct use_list {
+    use_array used;
+    use_array definitions; /* whether or not anything uses them */
+};
+
+void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link);
+void uses_add_file(struct uses *uses, struct source_file *file);
+/* Call after adding, with the name of the document or "". */
+void uses_finish(struct uses *uses, struct str document);
+void uses_free(struct uses *uses);
+
+/* Whether two links are written on one line of one file. */
+bool uses_share_line(const struct use *a, const struct use *b);
+
+/* NULL if no link has that key. */
+static inline const struct use_list *uses_find(const struct uses *uses, struct str key)
+{
+    return table_get(&uses->lists, key);
+}
+
+#endif
