@@ -12,13 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct read_file {
-    file_link_array links;
-    int error;
-    bool is_excluded;
-    bool is_stream; /* standard input or a pipe, which has other lines next time */
-};
-
 struct reader {
     struct links_from *links;
     const struct checker *checker;
@@ -56,13 +49,13 @@ static int read_stream(const char *path, struct buffer *bytes)
 }
 
 /* Enters a file. NULL if it is there already or is excluded, and so is not to be read. */
-static struct read_file *enter_file(struct reader *reader, struct str path)
+static struct input_file *enter_file(struct reader *reader, struct str path)
 {
     struct links_from *links = reader->links;
     struct str real = str_is(path, "-") ? STR("") : path_real(&links->arena, path.data);
     if (!table_add(&links->real_paths, real.size ? real : path, NULL))
         return NULL;
-    struct read_file *file = arena_new(&links->arena, struct read_file);
+    struct input_file *file = arena_new(&links->arena, struct input_file);
     table_enter(&links->files, path, NULL)->value = file;
     file->is_excluded = checker_excludes_page(reader->checker, path);
     return file->is_excluded ? NULL : file;
@@ -84,7 +77,7 @@ static bool read_folder(struct reader *reader, const char *folder)
     path_array paths = file_links_list(arena, name.size ? name.data : ".", reader->settings);
     array_push(&reader->links->folders, str_is(name, ".") ? STR("") : name);
     ARRAY_EACH (path, &paths) {
-        struct read_file *file = interrupt_requested() ? NULL : enter_file(reader, *path);
+        struct input_file *file = interrupt_requested() ? NULL : enter_file(reader, *path);
         if (!file)
             continue;
         file->error = file_read(path->data, &reader->bytes);
@@ -107,7 +100,7 @@ static bool read_file(struct reader *reader, const char *given)
     struct str path = is_stream ? str_from(given) : tidy_path(arena, given);
     if (!is_stream && table_find(reader->settings->own_files, path_real(arena, given)))
         return log_failure("%s is named for two things; give each a file of its own", given);
-    struct read_file *file = enter_file(reader, path);
+    struct input_file *file = enter_file(reader, path);
     if (!file)
         return true;
     file->is_stream = is_stream;
@@ -144,7 +137,7 @@ bool links_from_read(struct links_from *links, const char *const *paths, size_t 
 void links_from_free(struct links_from *links)
 {
     TABLE_EACH (entry, &links->files)
-        array_free(&((struct read_file *)entry->value)->links);
+        array_free(&((struct input_file *)entry->value)->links);
     table_free(&links->files);
     table_free(&links->real_paths);
     array_free(&links->folders);
@@ -173,7 +166,7 @@ void links_from_add(const struct links_from *links, const struct checker *checke
         return;
     struct table by_url = {0};
     TABLE_EACH (entry, &links->files) {
-        const struct read_file *file = entry->value;
+        const struct input_file *file = entry->value;
         struct link_file holder = {.path = entry->key};
         outcomes->stats.pages++;
         outcomes->stats.excluded_pages += file->is_excluded;
@@ -227,7 +220,7 @@ static struct table list_streamed(const struct links_from *links)
 {
     struct table urls = {0};
     TABLE_EACH (entry, &links->files) {
-        const struct read_file *file = entry->value;
+        const struct input_file *file = entry->value;
         for (size_t i = 0; file->is_stream && i < file->links.count; i++) {
             struct str url = file->links.items[i].url;
             table_add(&urls, url, NULL);
@@ -243,7 +236,7 @@ void links_from_mark_unproven(const struct links_from *links, const struct check
     struct table streamed = list_streamed(links);
     struct arena scratch = {0};
     ARRAY_EACH (entry, &baseline->entries) {
-        const struct read_file *file =
+        const struct input_file *file =
             entry->in_content ? table_get(&links->files, entry->place) : NULL;
         arena_reset(&scratch);
         /* A link into the site is named by its path only where --site-url let it be judged there.

@@ -6,9 +6,16 @@
 #include "compare/baseline.h"
 #include "input/file_links.h"
 
+struct input_file {
+    file_link_array links;
+    int error;
+    bool is_excluded;
+    bool is_stream; /* standard input or a pipe, which has other lines next time */
+};
+
 struct links_from {
     struct arena arena;
-    struct table files;      /* a file's path, as reports name it -> struct read_file */
+    struct table files;      /* a file's path, as reports name it -> struct input_file */
     struct table real_paths; /* of those files, so that none is read twice */
     path_array folders;      /* that were listed, as reports name them */
 };

@@ -10,6 +10,7 @@ struct source_settings {
     const char *built_folder;
     const struct table *own_files; /* the real paths of the reports and the like */
     size_t jobs;                   /* the most threads to use; at least 1 */
+    bool wants_edits;              /* --fix or a patch */
     bool quiet, verbose;
 };
 
