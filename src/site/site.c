@@ -128,18 +128,25 @@ static void find_file(struct arena *arena, struct str encoded, struct target *ta
 
 static void resolve_local(const struct site *site, struct arena *arena, struct target *target)
 {
-    const struct url *url = &target->url;
+    const struct url *url = &target->url, *prefix = &site->home.prefix;
+    /* --site-url may give the tree's path on a host whose name is not known. */
+    bool has_prefix = !str_is(prefix->path, "/");
+    struct str rest, outside = str_skip(url->path, 1);
+    bool is_under = url_is_under(url, prefix, &rest);
     target->mount = &site->home;
-    find_file(arena, str_skip(url->path, 1), target);
+    find_file(arena, is_under ? rest : outside, target);
     target->name = target->path;
-    if (!url->climbs && (target->node || !url->rooted || site->home.tree->is_server_root))
+    if (is_under && !url->climbs &&
+        (target->node || !url->rooted || has_prefix || site->home.tree->is_server_root))
         return;
+    if (has_prefix && !url->rooted)
+        outside = path_relative(arena, prefix->path, url->path);
     struct buffer name = {0};
     buffer_add_text(&name, url->rooted ? "/" : "");
     for (unsigned i = 0; i < url->climbs; i++)
         buffer_add_text(&name, "../");
     /* What is outside is not known to be a folder, so its name stays as the link has it. */
-    buffer_add(&name, merge_slashes(arena, fragment_decode(arena, str_skip(url->path, 1))));
+    buffer_add(&name, merge_slashes(arena, fragment_decode(arena, outside)));
     target->type = TARGET_OUTSIDE;
     target->node = NULL;
     target->name = buffer_finish(&name, arena);

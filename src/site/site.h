@@ -14,7 +14,8 @@ struct mount {
 };
 
 struct site {
-    struct mount home; /* the checked tree; its prefix is URL_LOCAL without --site-url */
+    struct mount
+        home; /* the checked tree; its prefix is URL_LOCAL unless --site-url names a host */
     ARRAY(struct mount) maps;
 };
 
