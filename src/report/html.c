@@ -79,16 +79,16 @@ static json_t *cause_of(struct report *report, const struct cause *cause, size_t
     const struct findings *all = &report->result->findings;
     size_t places = ALL_PLACES / all->list.count;
     places = places < MOST_PLACES ? places : MOST_PLACES;
-    struct telling telling = report_tell(report, cause);
+    struct description description = report_cause(report, cause);
     json_t *object = json_object(), *findings = json_array();
     if (cause->type != CAUSE_ALONE)
-        json_put_str(object, "summary", telling_sentence(&report->arena, &telling));
-    if (telling.remedy.size && !telling.remedy_is_plain)
-        json_put_str(object, "remedy", telling.remedy);
+        json_put_str(object, "summary", description_sentence(&report->arena, &description));
+    if (description.remedy.size && !description.remedy_is_plain)
+        json_put_str(object, "remedy", description.remedy);
     if (cause->maker)
         json_put_text(object, "maker", maker_names[cause->maker]);
-    json_put_number(object, "error", telling.counts[SEVERITY_ERROR]);
-    json_put_number(object, "warning", telling.counts[SEVERITY_WARNING]);
+    json_put_number(object, "error", description.counts[SEVERITY_ERROR]);
+    json_put_number(object, "warning", description.counts[SEVERITY_WARNING]);
     json_append(findings, finding_of(report, cause_first(cause), places, folders));
     CAUSE_EACH (index, cause)
         if (all->list.items[*index] != cause_first(cause) && json_array_size(findings) < most)

@@ -140,10 +140,10 @@ static void add_finding(struct writer *writer, const struct finding *finding)
 
 static void add_cause(struct report *report, struct buffer *out, const struct cause *cause)
 {
-    struct telling telling = report_tell(report, cause);
-    add_string(out, "  {\"summary\": ", telling_sentence(&report->arena, &telling));
-    if (telling.remedy.size)
-        add_string(out, ", \"remedy\": ", telling.remedy);
+    struct description description = report_cause(report, cause);
+    add_string(out, "  {\"summary\": ", description_sentence(&report->arena, &description));
+    if (description.remedy.size)
+        add_string(out, ", \"remedy\": ", description.remedy);
     if (cause->maker)
         add_string(out, ", \"maker\": ", str_from(maker_names[cause->maker]));
     CAUSE_EACH (index, cause)

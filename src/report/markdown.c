@@ -105,11 +105,11 @@ static void add_example(struct report *report, struct buffer *out, struct exampl
 
 /* Lists places from the example `first` on. It stops once the text is past the limit. */
 static void add_examples(struct report *report, struct buffer *out, const struct cause *cause,
-                         const struct telling *telling, size_t first, enum detail detail)
+                         const struct description *description, size_t first, enum detail detail)
 {
     size_t shown = first;
-    for (; shown < telling->example_count && detail == DETAIL_EXAMPLES; shown++)
-        add_example(report, out, telling->examples[shown]);
+    for (; shown < description->example_count && detail == DETAIL_EXAMPLES; shown++)
+        add_example(report, out, description->examples[shown]);
     for (size_t i = 0; i < cause->count && detail == DETAIL_ALL; i++) {
         const struct finding *finding = report->result->findings.list.items[cause->findings[i]];
         for (size_t n = 0; n < finding->occurrences.count && out->size <= SIZE_LIMIT; n++) {
@@ -119,22 +119,22 @@ static void add_examples(struct report *report, struct buffer *out, const struct
             shown++;
         }
     }
-    if (shown && shown < telling->places) {
+    if (shown && shown < description->places) {
         buffer_add_text(out, "  - and ");
-        buffer_add_count(out, telling->places - shown, "more place");
+        buffer_add_count(out, description->places - shown, "more place");
         buffer_add_char(out, '\n');
     }
 }
 
 static void add_lone_finding(struct report *report, struct buffer *out, const struct cause *cause,
-                             const struct telling *telling)
+                             const struct description *description)
 {
     struct report_place place = report_place(report, cause->lead);
     if (place.line)
         buffer_format(out, "Line %u: ", (unsigned)place.line);
-    add_link(report, out, telling->examples[0]);
+    add_link(report, out, description->examples[0]);
     buffer_add_text(out, ": ");
-    add_words(out, telling->what);
+    add_words(out, description->what);
     if (report_origin(cause->lead))
         buffer_format(out, ", %s", report_origin(cause->lead));
     add_advice(out, "\n  - ", cause->lead->link->suggestion);
@@ -143,27 +143,27 @@ static void add_lone_finding(struct report *report, struct buffer *out, const st
 static void add_cause(struct report *report, struct buffer *out, const struct cause *cause,
                       enum detail detail)
 {
-    struct telling telling = report_tell(report, cause);
+    struct description description = report_cause(report, cause);
     struct str since = report_since(report, cause_first(cause));
     buffer_add_text(out, "- ");
     if (cause->type == CAUSE_ALONE) {
-        add_lone_finding(report, out, cause, &telling);
+        add_lone_finding(report, out, cause, &description);
     } else {
         buffer_add_text(out, "**");
-        telling_add_count(out, &telling);
+        description_add_count(out, &description);
         buffer_add_text(out, "**: ");
-        add_words(out, telling.what);
-        if (telling.subject.size) {
+        add_words(out, description.what);
+        if (description.subject.size) {
             buffer_add_text(out, ": ");
-            add_code(out, telling.subject);
+            add_code(out, description.subject);
         }
     }
     if (since.size)
         buffer_format(out, "\n  - Failing since %s", since.data);
-    if (telling.remedy.size && !telling.remedy_is_plain)
-        buffer_format(out, "\n  - **To do:** %.*s", STR_ARG(telling.remedy));
+    if (description.remedy.size && !description.remedy_is_plain)
+        buffer_format(out, "\n  - **To do:** %.*s", STR_ARG(description.remedy));
     buffer_add_char(out, '\n');
-    add_examples(report, out, cause, &telling, cause->type == CAUSE_ALONE, detail);
+    add_examples(report, out, cause, &description, cause->type == CAUSE_ALONE, detail);
 }
 
 /* Lone findings stand under their file, and the other causes under a heading of their own. */

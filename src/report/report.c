@@ -43,7 +43,7 @@ bool report_write(struct report report, const struct format *format)
     buffer_free(&out);
     table_free(&report.paths);
     arena_free(&report.lasting);
-    arena_free(&report.told);
+    arena_free(&report.described);
     arena_free(&report.arena);
     /* A reader such as `head` has left on purpose, and needs no telling. */
     if (error == EPIPE)
@@ -74,12 +74,12 @@ struct report_place report_place(struct report *report, const struct occurrence 
         occurrence->line};
 }
 
-struct telling report_tell(struct report *report, const struct cause *cause)
+struct description report_cause(struct report *report, const struct cause *cause)
 {
     const struct result *result = report->result;
-    arena_reset(&report->told);
-    return telling_of(&report->told, &result->findings, cause, &result->aliases,
-                      result->was_repaired);
+    arena_reset(&report->described);
+    return description_of(&report->described, &result->findings, cause, &result->aliases,
+                          result->was_repaired);
 }
 
 struct str report_since(struct report *report, const struct finding *finding)

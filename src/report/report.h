@@ -5,13 +5,13 @@
 #include "base/file.h"
 #include "compare/baseline.h"
 #include "fix/patch.h"
+#include "report/description.h"
 #include "report/message.h"
-#include "report/telling.h"
 
 struct result {
     struct findings findings; /* sorted */
     struct causes causes;
-    struct aliases aliases; /* for telling what --repair would mend */
+    struct aliases aliases; /* to say what --repair would mend */
     struct edits edits;     /* only for --fix and the patch report */
     const struct stats *stats;
     size_t counts[SEVERITY_COUNT]; /* of findings; those that are off are not among `findings` */
@@ -30,10 +30,10 @@ struct report {
     const char *file; /* where this report goes; NULL for standard output */
     bool strict, color, verbose, quiet;
     struct draft draft;
-    struct arena arena;   /* lasts until report_pass_on() */
-    struct arena told;    /* for report_tell() */
-    struct arena lasting; /* for `paths` */
-    struct table paths;   /* for report_place() */
+    struct arena arena;     /* lasts until report_pass_on() */
+    struct arena described; /* for report_cause() */
+    struct arena lasting;   /* for `paths` */
+    struct table paths;     /* for report_place() */
 };
 
 typedef void report_writer(struct report *report, struct buffer *out);
@@ -59,7 +59,7 @@ bool report_write(struct report report, const struct format *format);
 void report_pass_on(struct report *report, struct buffer *out);
 
 /* The result lasts until the next call. */
-struct telling report_tell(struct report *report, const struct cause *cause);
+struct description report_cause(struct report *report, const struct cause *cause);
 /* The day since which a finding's link has been failing, or "". */
 struct str report_since(struct report *report, const struct finding *finding);
 
@@ -83,5 +83,11 @@ struct str report_describe(struct report *report, const struct finding *finding,
                            const struct occurrence *occurrence);
 /* "704 pages, 151,000 links: 1 error, ..." */
 void report_add_summary(const struct result *result, struct buffer *out);
+
+/* Earlier names, until report/github.c has the new ones. */
+#define telling description
+#define telling_sentence description_sentence
+#define telling_add_count description_add_count
+#define report_tell report_cause
 
 #endif

@@ -114,7 +114,7 @@ static void add_link(struct printer *printer, const struct occurrence *occurrenc
 }
 
 static void add_headline(struct printer *printer, const struct cause *cause,
-                         const struct telling *telling)
+                         const struct description *description)
 {
     struct buffer *out = printer->out;
     const struct occurrence *lead = cause->lead;
@@ -122,15 +122,15 @@ static void add_headline(struct printer *printer, const struct cause *cause,
     add(printer, cause->severity == SEVERITY_ERROR ? RED : YELLOW,
         cause->severity == SEVERITY_ERROR ? STR("error:") : STR("warning:"));
     buffer_add_char(out, ' ');
-    add(printer, "", telling->what);
-    if (telling->subject.size) {
+    add(printer, "", description->what);
+    if (description->subject.size) {
         buffer_add_text(out, ": ");
-        add(printer, BOLD, telling->subject);
+        add(printer, BOLD, description->subject);
     }
     struct str since = report_since(printer->report, cause_first(cause));
     if (cause->count > 1) {
         buffer_add_text(out, " (");
-        telling_add_count(out, telling);
+        description_add_count(out, description);
         buffer_add_char(out, ')');
     }
     if (since.size)
@@ -147,7 +147,7 @@ static void add_headline(struct printer *printer, const struct cause *cause,
     bool has_page_or_origin = !lead->link->is_from_file && (lead->file->source || lead->origin);
     bool says_more = has_page_or_origin || cause->type != CAUSE_ALONE ||
                      message_symbol(&printer->report->arena, lead->link).size ||
-                     (lead->link->href.size && !str_equal(lead->link->href, telling->subject));
+                     (lead->link->href.size && !str_equal(lead->link->href, description->subject));
     if (says_more) {
         buffer_add_text(out, "    ");
         if (leads_with_source(lead) && lead->file->node)
@@ -198,23 +198,23 @@ static void add_all_places(struct printer *printer, const struct cause *cause)
 
 static void add_cause(struct printer *printer, const struct cause *cause)
 {
-    struct telling telling = report_tell(printer->report, cause);
+    struct description description = report_cause(printer->report, cause);
     printer->advised = NULL;
-    add_headline(printer, cause, &telling);
-    if (telling.remedy.size && !telling.remedy_is_plain) {
+    add_headline(printer, cause, &description);
+    if (description.remedy.size && !description.remedy_is_plain) {
         buffer_add_text(printer->out, "    ");
         add(printer, GREEN, STR("remedy: "));
-        add(printer, "", telling.remedy);
+        add(printer, "", description.remedy);
         buffer_add_char(printer->out, '\n');
     }
     if (printer->report->verbose) {
         add_all_places(printer, cause);
     } else {
-        for (size_t i = 1; i < telling.example_count; i++) {
-            add_place(printer, telling.examples[i].occurrence);
+        for (size_t i = 1; i < description.example_count; i++) {
+            add_place(printer, description.examples[i].occurrence);
             report_pass_on(printer->report, printer->out);
         }
-        add_rest(printer, telling.places - telling.example_count);
+        add_rest(printer, description.places - description.example_count);
     }
     buffer_add_char(printer->out, '\n');
     report_pass_on(printer->report, printer->out);

@@ -1,6 +1,6 @@
 /* A cause as the reports tell it: what is wrong, what to do, and a few places that show it. */
-#ifndef REPORT_TELLING_H
-#define REPORT_TELLING_H
+#ifndef REPORT_DESCRIPTION_H
+#define REPORT_DESCRIPTION_H
 
 #include "explain/causes.h"
 #include "fix/aliases.h"
@@ -10,7 +10,7 @@ struct example {
     const struct occurrence *occurrence;
 };
 
-struct telling {
+struct description {
     /* The sentence is `what`, and then `subject` after a colon if there is one. Both may hold text
      * from the site. */
     struct str what, subject;
@@ -23,13 +23,13 @@ struct telling {
 };
 
 /* `was_repaired` says that --repair has run, and so is no remedy. */
-struct telling telling_of(struct arena *arena, const struct findings *findings,
-                          const struct cause *cause, const struct aliases *aliases,
-                          bool was_repaired);
+struct description description_of(struct arena *arena, const struct findings *findings,
+                                  const struct cause *cause, const struct aliases *aliases,
+                                  bool was_repaired);
 
 /* The sentence as one text. */
-struct str telling_sentence(struct arena *arena, const struct telling *telling);
+struct str description_sentence(struct arena *arena, const struct description *description);
 /* Adds "607 errors in 1,213 places". */
-void telling_add_count(struct buffer *out, const struct telling *telling);
+void description_add_count(struct buffer *out, const struct description *description);
 
 #endif

@@ -1,4 +1,4 @@
-#include "report/telling.h"
+#include "report/description.h"
 
 #include "check/local.h"
 #include "fix/repair.h"
@@ -231,7 +231,7 @@ static bool has_line_to_edit(const struct occurrence *occurrence)
     return source && source->line && (!occurrence->maker || occurrence->maker == MAKER_THEME);
 }
 
-static void find_remedy(struct telling *telling, const struct cause *cause)
+static void find_remedy(struct description *description, const struct cause *cause)
 {
     const struct occurrence *lead = cause->lead;
     enum kind kind = cause_first(cause)->kind;
@@ -239,27 +239,28 @@ static void find_remedy(struct telling *telling, const struct cause *cause)
     bool has_fix = is_edited && outcome_has_certain_fix(lead->link);
     const char *remedy = remedy_of_file(cause_first(cause)->outcome->fault);
     if (remedy) {
-        telling->remedy = str_from(remedy);
+        description->remedy = str_from(remedy);
         return;
     }
     remedy = has_fix ? NULL : remedy_of_type(cause);
     remedy = remedy ? remedy : kinds[kind].remedy;
     if (!remedy && !is_edited && kinds[kind].way != FOUND_ON_THE_WEB)
         remedy = maker_words[lead->maker].remedy;
-    telling->remedy_is_plain =
+    description->remedy_is_plain =
         cause->type == CAUSE_ALONE && (!remedy || !lead->maker || lead->maker == MAKER_THEME);
     if (!remedy && is_edited && kind != KIND_UNVERIFIED)
         remedy =
             has_fix ? "Edit the source line as shown, or run with --fix." : "Edit the source line.";
-    telling->remedy = str_from(remedy);
+    description->remedy = str_from(remedy);
 }
 
 /* Each version of a site that was built from one source has the link of that source line. */
-static bool repeats_source_line(const struct telling *telling, const struct occurrence *occurrence)
+static bool repeats_source_line(const struct description *description,
+                                const struct occurrence *occurrence)
 {
     const struct source_place *source = occurrence->file->source;
-    for (size_t i = 0; source && source->line && i < telling->example_count; i++) {
-        const struct occurrence *shown = telling->examples[i].occurrence;
+    for (size_t i = 0; source && source->line && i < description->example_count; i++) {
+        const struct occurrence *shown = description->examples[i].occurrence;
         const struct source_place *other = shown->file->source;
         if (other && other->line == source->line && str_equal(other->file, source->file) &&
             str_equal(shown->link->href, occurrence->link->href))
@@ -269,34 +270,36 @@ static bool repeats_source_line(const struct telling *telling, const struct occu
 }
 
 /* Puts an example among the best `most`, behind those of its own rank. */
-static void offer(struct telling *telling, size_t first, size_t most, struct example example)
+static void offer(struct description *description, size_t first, size_t most,
+                  struct example example)
 {
     unsigned rank = occurrence_rank(example.occurrence);
-    size_t at = telling->example_count;
-    while (at > first && occurrence_rank(telling->examples[at - 1].occurrence) > rank)
+    size_t at = description->example_count;
+    while (at > first && occurrence_rank(description->examples[at - 1].occurrence) > rank)
         at--;
     if (at >= most ||
-        (example.occurrence->maker && repeats_source_line(telling, example.occurrence)))
+        (example.occurrence->maker && repeats_source_line(description, example.occurrence)))
         return;
-    telling->example_count += telling->example_count < most;
-    memmove(telling->examples + at + 1, telling->examples + at,
-            (telling->example_count - at - 1) * sizeof(example));
-    telling->examples[at] = example;
+    description->example_count += description->example_count < most;
+    memmove(description->examples + at + 1, description->examples + at,
+            (description->example_count - at - 1) * sizeof(example));
+    description->examples[at] = example;
 }
 
-static bool is_shown(const struct telling *telling, const struct occurrence *occurrence)
+static bool is_shown(const struct description *description, const struct occurrence *occurrence)
 {
-    for (size_t i = 0; i < telling->example_count; i++)
-        if (telling->examples[i].occurrence == occurrence)
+    for (size_t i = 0; i < description->example_count; i++)
+        if (description->examples[i].occurrence == occurrence)
             return true;
     return false;
 }
 
-static bool has_new_advice(const struct telling *telling, const struct occurrence *occurrence)
+static bool has_new_advice(const struct description *description,
+                           const struct occurrence *occurrence)
 {
     const struct suggestion *advice = occurrence->in_document ? occurrence->link->suggestion : NULL;
-    for (size_t i = 0; advice && i < telling->example_count; i++) {
-        const struct suggestion *shown = telling->examples[i].occurrence->link->suggestion;
+    for (size_t i = 0; advice && i < description->example_count; i++) {
+        const struct suggestion *shown = description->examples[i].occurrence->link->suggestion;
         if (shown && str_equal(shown->href, advice->href))
             return false;
     }
@@ -304,18 +307,19 @@ static bool has_new_advice(const struct telling *telling, const struct occurrenc
 }
 
 /* Where the findings are few, further places of the first one fill the list. */
-static void add_further_places(struct telling *telling, const struct finding *finding)
+static void add_further_places(struct description *description, const struct finding *finding)
 {
-    size_t leads = telling->example_count;
+    size_t leads = description->example_count;
     ARRAY_EACH (occurrence, &finding->occurrences)
         if (leads < FEW_EXAMPLES &&
-            (occurrence->in_document || telling->example_count < FEW_EXAMPLES) &&
-            !is_shown(telling, occurrence))
-            offer(telling, leads, FEW_EXAMPLES, (struct example){finding, occurrence});
+            (occurrence->in_document || description->example_count < FEW_EXAMPLES) &&
+            !is_shown(description, occurrence))
+            offer(description, leads, FEW_EXAMPLES, (struct example){finding, occurrence});
     ARRAY_EACH (occurrence, &finding->occurrences)
-        if (leads == 1 && telling->example_count < MOST_WITH_ADVICE &&
-            has_new_advice(telling, occurrence))
-            telling->examples[telling->example_count++] = (struct example){finding, occurrence};
+        if (leads == 1 && description->example_count < MOST_WITH_ADVICE &&
+            has_new_advice(description, occurrence))
+            description->examples[description->example_count++] =
+                (struct example){finding, occurrence};
 }
 
 /* How many of a cause's findings get an example. */
@@ -336,56 +340,57 @@ static int compare_lines(const void *left, const void *right)
     return order ? order : str_compare(a->finding->target, b->finding->target);
 }
 
-struct telling telling_of(struct arena *arena, const struct findings *findings,
-                          const struct cause *cause, const struct aliases *aliases,
-                          bool was_repaired)
+struct description description_of(struct arena *arena, const struct findings *findings,
+                                  const struct cause *cause, const struct aliases *aliases,
+                                  bool was_repaired)
 {
     size_t most = count_shown_findings(cause),
            room = most > MOST_WITH_ADVICE ? most : MOST_WITH_ADVICE;
-    struct telling telling = {.what = describe(arena, findings, cause),
-                              .subject = subject_of(cause),
-                              .examples = arena_alloc(arena, room * sizeof(struct example)),
-                              .example_count = 1};
+    struct description description = {.what = describe(arena, findings, cause),
+                                      .subject = subject_of(cause),
+                                      .examples = arena_alloc(arena, room * sizeof(struct example)),
+                                      .example_count = 1};
     size_t repairable = 0;
-    telling.examples[0] = (struct example){cause_first(cause), cause->lead};
+    description.examples[0] = (struct example){cause_first(cause), cause->lead};
     CAUSE_EACH (index, cause) {
         const struct finding *finding = findings->list.items[*index];
         const struct occurrence *lead =
             finding == cause_first(cause) ? cause->lead : finding_lead(finding);
-        telling.counts[finding->severity]++;
-        telling.places += finding->occurrences.count;
+        description.counts[finding->severity]++;
+        description.places += finding->occurrences.count;
         repairable += !was_repaired && repair_would_mend(aliases, lead) && !has_line_to_edit(lead);
         if (finding != cause_first(cause))
-            offer(&telling, 1, most, (struct example){finding, lead});
+            offer(&description, 1, most, (struct example){finding, lead});
     }
     if (cause->type == CAUSE_DOCUMENT)
-        qsort(telling.examples + 1, telling.example_count - 1, sizeof(struct example),
+        qsort(description.examples + 1, description.example_count - 1, sizeof(struct example),
               compare_lines);
-    add_further_places(&telling, cause_first(cause));
-    find_remedy(&telling, cause);
+    add_further_places(&description, cause_first(cause));
+    find_remedy(&description, cause);
     if (repairable) {
-        telling.remedy = remedy_of_repair(arena, repairable, cause->count, telling.remedy);
-        telling.remedy_is_plain = false;
+        description.remedy = remedy_of_repair(arena, repairable, cause->count, description.remedy);
+        description.remedy_is_plain = false;
     }
-    return telling;
+    return description;
 }
 
-struct str telling_sentence(struct arena *arena, const struct telling *telling)
+struct str description_sentence(struct arena *arena, const struct description *description)
 {
-    return arena_format(arena, "%.*s%s%.*s", STR_ARG(telling->what),
-                        telling->subject.size ? ": " : "", STR_ARG(telling->subject));
+    return arena_format(arena, "%.*s%s%.*s", STR_ARG(description->what),
+                        description->subject.size ? ": " : "", STR_ARG(description->subject));
 }
 
-void telling_add_count(struct buffer *out, const struct telling *telling)
+void description_add_count(struct buffer *out, const struct description *description)
 {
-    size_t errors = telling->counts[SEVERITY_ERROR], warnings = telling->counts[SEVERITY_WARNING];
+    size_t errors = description->counts[SEVERITY_ERROR],
+           warnings = description->counts[SEVERITY_WARNING];
     if (errors)
         buffer_add_count(out, errors, "error");
     buffer_add_text(out, errors && warnings ? " and " : "");
     if (warnings)
         buffer_add_count(out, warnings, "warning");
-    if (telling->places > errors + warnings) {
+    if (description->places > errors + warnings) {
         buffer_add_text(out, " in ");
-        buffer_add_count(out, telling->places, "place");
+        buffer_add_count(out, description->places, "place");
     }
 }
