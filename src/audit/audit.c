@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "check/judge.h"
 #include "html/xref.h"
+#include "sphinx/leftovers.h"
 
 static const struct fault inventory_lacks_page = {KIND_STALE_INVENTORY, 0,
                                                   "the inventory names a page that is not there"};
@@ -149,6 +150,7 @@ void audit_site(struct checker *checker, struct builds *builds, const struct tab
     for (size_t i = 0; i < COUNT_OF(audited); i++)
         outcomes->was_sought[audited[i]] = checker_wants(checker, audited[i]);
     struct auditor auditor = {checker, builds, unchanged, outcomes, checker_tree(checker), {0}};
+    outcomes->leftovers = leftovers_mark(auditor.tree, builds);
     if (checker_wants(checker, KIND_STALE_LINK))
         audit_stale_links(&auditor);
     if (checker_wants(checker, KIND_LINK_AS_TEXT))
@@ -177,5 +179,6 @@ void audit_site(struct checker *checker, struct builds *builds, const struct tab
             audit_references(&auditor, *file, &bytes);
         buffer_free(&bytes);
     }
+    audit_versions(&auditor);
     arena_free(&auditor.scratch);
 }

@@ -49,5 +49,7 @@ void audit_link_text(struct auditor *auditor);
 void audit_sitemap(struct auditor *auditor, const struct build *build);
 void audit_stale_links(struct auditor *auditor);
 void audit_switchers(struct auditor *auditor);
+/* Call it last, when all files with broken links are known. */
+void audit_versions(struct auditor *auditor);
 
 #endif

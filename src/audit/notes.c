@@ -64,6 +64,12 @@ static void note_rules(const struct host_rules *rules)
 void audit_log_notes(const struct checker *checker, const struct outcomes *outcomes)
 {
     struct tree *tree = checker_tree(checker);
+    bool has_frozen = false;
+    ARRAY_EACH (version, &outcomes->versions)
+        has_frozen |= (*version)->is_frozen;
+    if (checker->rules->patterns[PATTERNS_FROZEN].count && !has_frozen)
+        log_warning("--frozen matches no build; a build is a folder with objects.inv, "
+                    "searchindex.js or _sources, and is named from the root of the tree");
     if (tree->host_rules)
         note_rules(tree->host_rules);
     if (url_is_web(&checker->site.home.prefix))

@@ -8,7 +8,6 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "sphinx/leftovers.h"
 
 /* What each way of writing a page's address ends in: "b" for a/b.html, a/b and a/b/index.html. */
 static struct str last_name(struct str path)
@@ -66,13 +65,12 @@ static bool is_current(struct auditor *auditor, const struct node *file)
 
 void audit_stale_links(struct auditor *auditor)
 {
-    node_array leftovers = leftovers_mark(auditor->tree, auditor->builds);
+    const node_array *leftovers = &auditor->outcomes->leftovers;
     struct table names = {0};
-    ARRAY_EACH (leftover, &leftovers)
+    ARRAY_EACH (leftover, leftovers)
         table_add(&names, last_name((*leftover)->path), NULL);
     ARRAY_EACH (file, &auditor->tree->pages)
-        if (leftovers.count && !interrupt_requested() && is_current(auditor, *file))
+        if (leftovers->count && !interrupt_requested() && is_current(auditor, *file))
             check_page(auditor, &names, *file);
     table_free(&names);
-    array_free(&leftovers);
 }

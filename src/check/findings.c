@@ -100,9 +100,23 @@ static void make_room_for_occurrences(struct findings *findings, const struct ou
     }
 }
 
+/* Findings with one target stand together. */
+static void mark_targets_of_inventory(struct findings *findings)
+{
+    struct finding **all = findings->list.items;
+    for (size_t first = 0, end; first < findings->list.count; first = end) {
+        bool is_listed = all[first]->kind == KIND_STALE_INVENTORY;
+        for (end = first + 1;
+             end < findings->list.count && str_equal(all[end]->target, all[first]->target); end++)
+            is_listed |= all[end]->kind == KIND_STALE_INVENTORY;
+        for (size_t i = first; i < end && is_listed; i++)
+            all[i]->is_in_inventory = true;
+    }
+}
+
 struct findings findings_gather(struct outcomes *outcomes)
 {
-    struct findings findings = {0};
+    struct findings findings = {.outcomes = outcomes};
     group_outcomes(&findings, outcomes);
     array_free(&outcomes->all);
     array_sort(&outcomes->files, compare_files);
@@ -125,6 +139,7 @@ struct findings findings_gather(struct outcomes *outcomes)
                                 .after_markup_error = at->after_markup_error};
     }
     findings_drop_empty(&findings);
+    mark_targets_of_inventory(&findings);
     return findings;
 }
 

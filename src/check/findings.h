@@ -29,6 +29,7 @@ struct finding {
     enum kind kind;
     uint8_t severity;     /* enum severity */
     bool is_markup_error; /* Docutils made one of its links, for an error in the source */
+    bool is_in_inventory; /* objects.inv names the target too, so Sphinx meant it to be there */
     struct str target;
     const struct outcome *outcome; /* the one whose fault and status the finding goes by */
     struct {
@@ -39,7 +40,8 @@ struct finding {
 
 struct findings {
     struct arena arena;
-    ARRAY(struct finding *) list; /* by target and kind */
+    ARRAY(struct finding *) list;    /* by target and kind */
+    const struct outcomes *outcomes; /* that they were gathered from */
 };
 
 /* The outcomes must outlive the findings, and get no more places. The result does not depend on the

@@ -13,6 +13,8 @@ void outcomes_free(struct outcomes *outcomes)
     array_free(&outcomes->all);
     array_free(&outcomes->files);
     array_free(&outcomes->unread);
+    array_free(&outcomes->versions);
+    array_free(&outcomes->leftovers);
     table_free(&outcomes->audited);
     stats_free(&outcomes->stats);
     arena_free(&outcomes->arena);

@@ -7,13 +7,38 @@
 #include "check/outcome.h"
 #include "check/stats.h"
 
+/* One build in the checked tree. A site that publishes its releases side by side has many. */
+struct version {
+    struct str folder; /* from the tree's root, with a slash at its end; "" for the root itself */
+    uint32_t index;    /* in the list of all, which starts with the newest */
+    size_t pages;
+    bool is_build;  /* false for a root that only holds the versions */
+    bool is_frozen; /* by --frozen */
+};
+
+typedef ARRAY(struct version *) version_array;
+
 /* The file in which links stand. */
 struct link_file {
     struct str folder; /* the checked tree or an earlier build, as the user named it; or empty */
     struct str path;   /* from that folder */
     struct node *node; /* NULL unless it is a parsed file of the checked tree */
     const struct source_place *source; /* set by source/, on a copy for one occurrence */
+    /* Set by the audit: */
+    const struct version *version; /* NULL unless the file is in the checked tree */
+    bool is_leftover;              /* only an earlier build made this page */
 };
+
+static inline bool link_file_is_frozen(const struct link_file *file)
+{
+    return file->version && file->version->is_frozen;
+}
+
+/* Whether a source may still make the file, so that an edit there can mend its links. */
+static inline bool link_file_is_current(const struct link_file *file)
+{
+    return !file->is_leftover && !link_file_is_frozen(file);
+}
 
 /* An outcome at a line. */
 struct outcome_at {
@@ -54,8 +79,10 @@ struct outcomes {
     outcome_array all;
     ARRAY(struct file_outcomes) files;
     struct stats stats;
-    ARRAY(struct str) unread;    /* the pages and folders whose links are not known */
-    struct table audited;        /* paths of the sitemaps, rules and the like that were read */
+    ARRAY(struct str) unread; /* the pages and folders whose links are not known */
+    struct table audited;     /* paths of the sitemaps, rules and the like that were read */
+    version_array versions;
+    node_array leftovers;
     bool was_sought[KIND_COUNT]; /* whether the check for a kind has run */
 };
 
@@ -96,7 +123,8 @@ void outcomes_settle(struct outcomes *outcomes, struct checker *checker, struct 
 /* A file of the checked tree as the holder of links. */
 static inline struct link_file link_file_of(const struct tree *tree, struct node *file)
 {
-    return (struct link_file){tree->folder, file->path, file->page ? file : NULL, NULL};
+    return (struct link_file){
+        .folder = tree->folder, .path = file->path, .node = file->page ? file : NULL};
 }
 
 static inline bool outcome_at_is_content(const struct file_outcomes *holder,

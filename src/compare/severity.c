@@ -6,8 +6,11 @@ static enum severity severity_of(const struct finding *finding, enum severity of
     enum severity highest = SEVERITY_OFF;
     for (size_t i = 0; i < finding->occurrences.count && of_kind && highest != SEVERITY_ERROR;
          i++) {
-        enum maker maker = finding->occurrences.items[i].maker;
+        const struct occurrence *occurrence = &finding->occurrences.items[i];
+        enum maker maker = occurrence->maker;
         enum severity level = of_makers->is_set[maker] ? of_makers->levels[maker] : of_kind;
+        if (level == SEVERITY_ERROR && link_file_is_frozen(occurrence->file))
+            level = SEVERITY_WARNING;
         highest = level > highest ? level : highest;
     }
     const struct verdict *verdict = finding->outcome->verdict;

@@ -13,9 +13,9 @@ void builds_free(struct builds *builds)
     arena_free(&builds->arena);
 }
 
-static bool is_build_root(struct tree *tree, struct node *folder)
+bool build_has_own_files(struct tree *tree, struct node *folder)
 {
-    return !folder->parent || tree_child(tree, folder, STR(INVENTORY_NAME)) ||
+    return tree_child(tree, folder, STR(INVENTORY_NAME)) ||
            tree_child(tree, folder, STR("searchindex.js")) ||
            tree_child(tree, folder, STR("_sources"));
 }
@@ -25,7 +25,7 @@ struct build *build_of(struct builds *builds, struct tree *tree, struct node *fo
     struct build *build = table_get(&builds->by_folder, TABLE_KEY(folder));
     if (build)
         return build;
-    if (is_build_root(tree, folder))
+    if (!folder->parent || build_has_own_files(tree, folder))
         build = arena_duplicate(
             &builds->arena,
             &(struct build){.tree = tree,

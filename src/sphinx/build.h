@@ -22,6 +22,8 @@ struct builds {
 
 void builds_free(struct builds *builds);
 
+/* Whether a folder has one of the files that Sphinx writes at the root of a build. */
+bool build_has_own_files(struct tree *tree, struct node *folder);
 /* The build that a folder belongs to: the nearest one above it, or else the whole tree. */
 struct build *build_of(struct builds *builds, struct tree *tree, struct node *folder);
 
