@@ -1,5 +1,6 @@
 AM_CPPFLAGS = -I$(srcdir)/src $(DEPS_CFLAGS) $(CURL_CFLAGS) $(XXHASH_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread $(WARNINGS)
+# Left to themselves, compilers for Arm make char unsigned and round differently.
+AM_CFLAGS = -std=c11 -pthread -fsigned-char -ffp-contract=off $(WARNINGS)
 LDADD = libanchorwatch.a $(DEPS_LIBS)
 
 bin_PROGRAMS = anchorwatch
@@ -9,19 +10,7 @@ anchorwatch_SOURCES = src/cli/main.c
 noinst_LIBRARIES = libanchorwatch.a
 nodist_libanchorwatch_a_SOURCES = templates.c
 libanchorwatch_a_SOURCES =
-include src/base/sources.am
-include src/html/sources.am
-include src/site/sources.am
-include src/net/sources.am
-include src/sphinx/sources.am
-include src/check/sources.am
-include src/audit/sources.am
-include src/compare/sources.am
-include src/source/sources.am
-include src/explain/sources.am
-include src/fix/sources.am
-include src/report/sources.am
-include src/cli/sources.am
+include src/folders.am
 
 # Each template becomes a C array named after it.
 templates = src/report/report.html src/fix/stub.html src/fix/forwarder.js
@@ -33,18 +22,31 @@ templates.c: $(templates) Makefile
 	done; } >$@.tmp && mv $@.tmp $@
 CLEANFILES = templates.c
 
-dist_man_MANS = man/anchorwatch.1 man/anchorwatch.conf.5
-
 zshdir = $(datadir)/zsh/site-functions
 dist_zsh_DATA = src/completion/_anchorwatch
 
 # Bash looks a command's completion up by its bare name.
 bashdir = $(datadir)/bash-completion/completions
-install-data-local:
+install-data-local: install-manuals
 	$(MKDIR_P) "$(DESTDIR)$(bashdir)"
 	$(INSTALL_DATA) $(srcdir)/src/completion/anchorwatch.bash "$(DESTDIR)$(bashdir)/anchorwatch"
-uninstall-local:
+uninstall-local: uninstall-manuals
 	rm -f "$(DESTDIR)$(bashdir)/anchorwatch"
+
+# Every page in man/ is installed, so a new one need not be listed.
+install-manuals:
+	for page in $(srcdir)/man/*.[1-9]; do \
+	    folder="$(DESTDIR)$(mandir)/man$${page##*.}"; \
+	    $(MKDIR_P) "$$folder" && $(INSTALL_DATA) "$$page" "$$folder" || exit; \
+	done
+	$(MKDIR_P) "$(DESTDIR)$(docdir)"
+	for text in $(srcdir)/man/*.md; do \
+	    test ! -f "$$text" || $(INSTALL_DATA) "$$text" "$(DESTDIR)$(docdir)" || exit; \
+	done
+uninstall-manuals:
+	for page in $(srcdir)/man/*; do \
+	    rm -f "$(DESTDIR)$(mandir)/man$${page##*.}/$${page##*/}" "$(DESTDIR)$(docdir)/$${page##*/}"; \
+	done
 
 include src/extension/install.am
 
@@ -53,9 +55,8 @@ include src/extension/install.am
 check_PROGRAMS = probe replay
 probe_SOURCES = tests/support/probe.c
 dump_sources = tests/support/dump.c tests/support/dump.h
-fuzz_sources = tests/fuzz/targets.c tests/fuzz/targets.h tests/fuzz/sources.c $(dump_sources)
-fuzz_sources += tests/fuzz/lists.c tests/fuzz/lists.h tests/fuzz/built.c tests/fuzz/built.h
-fuzz_sources += tests/fuzz/site.c
+fuzz_sources = $(dump_sources)
+include tests/fuzz/sources.am
 replay_SOURCES = tests/fuzz/replay.c $(fuzz_sources)
 
 if HAVE_CMOCKA
@@ -82,12 +83,14 @@ fuzz:
 bench: anchorwatch$(EXEEXT)
 	PYTHONDONTWRITEBYTECODE=1 $(PYTHON) $(srcdir)/tests/bench ./anchorwatch$(EXEEXT) $(BENCH)
 
-.PHONY: fuzz bench
+.PHONY: fuzz bench install-manuals uninstall-manuals
 
-EXTRA_DIST = README.md bootstrap src/README.md $(templates) src/completion/anchorwatch.bash tests $(packaging_files)
+EXTRA_DIST = README.md bootstrap pyproject.toml src/README.md $(templates) $(packaging_files) \
+	$(whole_folders)
 
-# All of tests/ is shipped, less what a build in the source folder has left there.
+# These are shipped whole, less what a build in the source folder has left there.
+whole_folders = man src/action src/completion src/packaging tests
 dist-hook:
-	chmod -R u+w "$(distdir)/tests"
-	find "$(distdir)/tests" \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) \
+	cd "$(distdir)" && chmod -R u+w $(whole_folders) && find $(whole_folders) \
+	    \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) \
 	    -prune -exec rm -rf {} +

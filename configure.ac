@@ -24,7 +24,16 @@ AM_PROG_AR
 AC_PROG_RANLIB
 
 AC_SEARCH_LIBS([pthread_create], [pthread])
-AC_CHECK_FUNCS([sched_getaffinity])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+AC_CANONICAL_HOST
+AS_CASE([$host_os], [mingw*], [windows=yes
+    AC_DEFINE([_WIN32_WINNT], [0x0A00])
+    AC_DEFINE([WIN32_LEAN_AND_MEAN])
+    AC_DEFINE([NOGDI])
+    AC_DEFINE([_POSIX_THREAD_SAFE_FUNCTIONS], [200112L])
+    LIBS="$LIBS -lws2_32 -liphlpapi -lnormaliz"])
+AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
 
 dnl aclocal finds pkg-config's macros only where pkg-config is installed.
 m4_ifndef([PKG_PROG_PKG_CONFIG],
@@ -41,15 +50,6 @@ dnl xxHash is used as a header alone.
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8.0], [], [NEEDED([$XXHASH_PKG_ERRORS])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
-
-dnl Some builds of libcurl, such as conda-forge's, cannot convert host names outside ASCII.
-PKG_CHECK_VAR([CURL_FEATURES], [libcurl], [supported_features])
-AS_CASE([" $CURL_FEATURES "], [*[[\ \"]]IDN[[\ \"]]*], [],
-    [PKG_CHECK_MODULES([IDN], [libidn2 >= 2.0.0],
-        [AC_DEFINE([HAVE_LIBIDN2])
-         DEPS_CFLAGS="$DEPS_CFLAGS $IDN_CFLAGS"
-         DEPS_LIBS="$DEPS_LIBS $IDN_LIBS"],
-        [AC_MSG_WARN([without libidn2, this libcurl cannot reach host names outside ASCII])])])
 
 dnl iconv is a library of its own on macOS, and where a dependency's prefix brings GNU's. Its
 dnl header renames the functions then, so the test needs the same flags as the build.
@@ -78,8 +78,7 @@ AS_IF([test "$enable_linked_curl" = yes || test -z "$curl_name"],
     [AC_DEFINE([LINKED_CURL])
      LIBS="$CURL_LIBS $LIBS"],
     [AC_DEFINE_UNQUOTED([LIBCURL_FOLDER], ["$CURL_LIBDIR"])
-     AC_DEFINE_UNQUOTED([LIBCURL_NAME], ["$curl_name"])
-     AC_SEARCH_LIBS([dlopen], [dl])])
+     AC_DEFINE_UNQUOTED([LIBCURL_NAME], ["$curl_name"])])
 
 AM_PATH_PYTHON([3.8], [], [:])
 dnl The extension goes where this Python looks under the prefix. On Debian that is not pythondir.

@@ -12,7 +12,8 @@ INCLUDES = {file.relative_to(SOURCES): INCLUDE.findall(file.read_text())
 
 
 def test_a_folder_includes_only_those_above_it():
-    order = re.findall(r"^\| `(\w+)/` \|", (SOURCES / "README.md").read_text(), re.M)
+    table = re.findall(r"^\| `(\w+)/` \|", (SOURCES / "README.md").read_text(), re.M)
+    order = ["platform", *table]
     for file, headers in INCLUDES.items():
         for header in headers:
             assert order.index(header.split("/")[0]) <= order.index(file.parts[0]), (file, header)

@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "platform/platform.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,7 +63,7 @@ void *arena_alloc(struct arena *arena, size_t size)
             arena->room = CHUNK_SIZE;
             /* An arena that has come this far is likely to fill the chunk. */
             if (arena->size > 2 * CHUNK_SIZE)
-                memory_prefault(arena->next, CHUNK_SIZE);
+                platform_prefault(arena->next, CHUNK_SIZE);
         }
         piece = arena->next;
         arena->next += taken;
@@ -88,6 +90,13 @@ void *arena_duplicate(struct arena *arena, const void *data, size_t size)
 struct str arena_copy(struct arena *arena, struct str text)
 {
     return arena_concat(arena, text, STR(""));
+}
+
+struct str arena_take(struct arena *arena, char *text)
+{
+    struct str copy = arena_copy(arena, str_from(text));
+    free(text);
+    return copy;
 }
 
 struct str arena_concat(struct arena *arena, struct str first, struct str second)

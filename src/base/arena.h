@@ -23,6 +23,8 @@ void *arena_duplicate(struct arena *arena, const void *data, size_t size)
 
 /* The strings that these return end in a NUL, which their size leaves out. */
 struct str arena_copy(struct arena *arena, struct str text);
+/* Copies a string from malloc(), and frees it. NULL gives "". */
+struct str arena_take(struct arena *arena, char *text);
 struct str arena_concat(struct arena *arena, struct str first, struct str second);
 struct str arena_lower(struct arena *arena, struct str text);
 struct str arena_replace(struct arena *arena, struct str text, char old, char new);

@@ -23,8 +23,7 @@
      (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
 #define array_sort(array, compare)                                                                 \
-    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof(*(array)->items), compare)  \
-                        : (void)0)
+    array_sort_items((array)->items, (array)->count, sizeof(*(array)->items), compare)
 
 #define array_free(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
@@ -37,7 +36,11 @@ static inline void *array_make_room(void *items, size_t count, size_t *capacity,
     return memory_resize(items, *capacity, size);
 }
 
-/* The order of two numbers, as qsort wants it. */
+/* Equal items keep their order. qsort() leaves that to the system, and reports would differ. */
+void array_sort_items(void *items, size_t count, size_t size,
+                      int (*compare)(const void *, const void *));
+
+/* The order of two numbers, as array_sort() wants it. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #endif

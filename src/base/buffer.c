@@ -1,5 +1,7 @@
 #include "base/buffer.h"
 
+#include "platform/platform.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,16 +19,10 @@ char *buffer_grow(struct buffer *buffer, size_t more)
 
 char *buffer_reset_aligned(struct buffer *buffer, size_t size)
 {
-    enum {
-        MEMORY_PAGE = 4096
-    };
-    if (!buffer->data || size > buffer->capacity || (uintptr_t)buffer->data % MEMORY_PAGE) {
-        void *data = NULL;
+    if (!buffer->data || size > buffer->capacity || !platform_suits_reading(buffer->data)) {
         free(buffer->data);
         buffer->capacity = size + size / 4 + 1;
-        if (posix_memalign(&data, MEMORY_PAGE, buffer->capacity) != 0)
-            memory_exhausted();
-        buffer->data = data;
+        buffer->data = memory_checked(platform_allocate_for_reading(buffer->capacity));
     }
     buffer->size = 0;
     return buffer->data;

@@ -2,53 +2,55 @@
 
 #include "base/array.h"
 #include "base/path.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <spawn.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#ifndef __linux__
-extern char **environ;
-#endif
+#include "platform/platform.h"
 
 enum {
     MOST_SYMLINKS = 40,
-    PIECE_SIZE = 64 * 1024
+    LONGEST_REASON = 1024
 };
+
+static enum file_type own_type(struct str path)
+{
+    struct file_status status;
+    platform_status(path.data, false, &status);
+    return status.type;
+}
 
 struct str git_find_top(struct arena *arena, const char *folder)
 {
-    struct stat status;
-    for (struct str top = path_real(arena, folder); top.size;) {
-        if (lstat(path_join(arena, top, STR(".git")).data, &status) == 0)
-            return arena_copy(arena, top);
-        top = path_folder(top);
-        str_take_suffix(&top, "/");
+    struct str top = path_real(arena, folder);
+    while (top.size && own_type(path_join(arena, top, STR(".git"))) == TYPE_NONE) {
+        if (top.size <= path_root(top).size)
+            return STR("");
+        top = path_normalize(arena, path_folder(top));
     }
-    return STR("");
+    return top;
 }
 
-static void read_all(int descriptor, struct buffer *output)
+static void add_output(void *output, const char *data, size_t size)
 {
-    for (ssize_t got; (got = read(descriptor, buffer_reserve(output, PIECE_SIZE), PIECE_SIZE));) {
-        if (got > 0)
-            output->size += (size_t)got;
-        else if (errno != EINTR)
-            return;
-    }
+    buffer_add(output, (struct str){data, size});
 }
 
-bool git_run(const char *folder, const char *const *arguments, struct buffer *output)
+/* What git wrote to its standard error, on one line. */
+static struct str read_reason(struct arena *arena, int errors)
 {
-    int ends[2];
-    if (pipe(ends) != 0)
-        return false;
+    char text[LONGEST_REASON];
+    size_t size = sizeof(text);
+    platform_read(errors, 0, text, &size);
+    struct buffer reason = {0};
+    for (struct str rest = {text, size}, word; (word = str_take_word(&rest)).size;)
+        buffer_format(&reason, "%s%.*s", reason.size ? " " : "", STR_ARG(word));
+    return buffer_finish(&reason, arena);
+}
+
+const char *git_ask(struct arena *arena, const char *folder, const char *const *arguments,
+                    struct buffer *output)
+{
     /* A repository's own settings could name a program for git to run as its file monitor. */
     const char *const front[] = {"git", "-C", folder, "-c", "core.fsmonitor=false"};
+    /* The second is for a git that is too old to know the first. */
+    static const char *const variables[] = {"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", NULL};
     ARRAY(const char *) words = {0};
     for (size_t i = 0; i < COUNT_OF(front); i++)
         array_push(&words, front[i]);
@@ -56,23 +58,33 @@ bool git_run(const char *folder, const char *const *arguments, struct buffer *ou
         array_push(&words, *arguments);
     while (*arguments++);
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_addclose(&actions, ends[0]);
-    pid_t child;
-    bool started = posix_spawnp(&child, "git", &actions, NULL, (char **)words.items, environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
+    struct program_run run = {words.items, variables, .receive = add_output, .context = output};
+    bool has_errors = platform_open_temporary(&run.errors) == 0;
+    int error = platform_run(&run);
     array_free(&words);
-    close(ends[1]);
-    read_all(ends[0], output);
-    close(ends[0]);
-    int status = 1;
-    while (started && waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status == 0;
+    struct str reason = has_errors ? read_reason(arena, run.errors) : STR("");
+    if (has_errors)
+        platform_close(run.errors);
+    if (error)
+        return arena_format(arena, "git cannot be run: %s", strerror(error)).data;
+    if (!reason.size)
+        reason = arena_format(arena, "git ended with exit code %d", run.exit_code);
+    return run.exit_code ? reason.data : NULL;
+}
+
+bool git_run(const char *folder, const char *const *arguments, struct buffer *output)
+{
+    struct arena arena = {0};
+    bool succeeded = !git_ask(&arena, folder, arguments, output);
+    arena_free(&arena);
+    return succeeded;
+}
+
+static void cross_off(void *context, const char *name, enum file_type type)
+{
+    struct str *sought = context;
+    if (type == TYPE_SYMLINK && str_is(*sought, name))
+        sought->size = 0;
 }
 
 /* `folder` is a real path, and holds the symlink `name`. */
@@ -80,15 +92,18 @@ static bool is_foreign(struct arena *arena, struct str folder, struct str name)
 {
     struct str top = git_find_top(arena, folder.data),
                end = path_real(arena, path_join(arena, folder, name).data);
-    struct stat status;
     if (!top.size ||
-        (path_is_inside(end, top) && stat(end.data, &status) == 0 && S_ISDIR(status.st_mode) &&
+        (path_is_inside(end, top) && own_type(end) == TYPE_FOLDER &&
          !str_contains(arena_concat(arena, str_skip(end, top.size), STR("/")), "/.git/")))
         return false;
+    /* A file system may know the symlink by other spellings than git does: "OUT", or "OUT~1". */
+    struct str unlisted = name;
+    platform_list_folder(folder.data, cross_off, &unlisted);
     struct buffer tracked = {0};
-    const char *arguments[] = {"--literal-pathspecs", "ls-files", "--",
-                               arena_copy(arena, name).data, NULL};
-    bool foreign = !git_run(folder.data, arguments, &tracked) || tracked.size;
+    const char *arguments[] = {"--no-literal-pathspecs", "ls-files", "--",
+                               arena_concat(arena, STR(":(literal,icase)"), name).data, NULL};
+    bool foreign =
+        unlisted.size || git_ask(arena, folder.data, arguments, &tracked) || tracked.size;
     buffer_free(&tracked);
     return foreign;
 }
@@ -96,25 +111,24 @@ static bool is_foreign(struct arena *arena, struct str folder, struct str name)
 /* Follows the path one name at a time, as the system would. */
 const char *git_find_foreign_symlink(struct arena *arena, const char *path)
 {
-    struct str rest = str_from(path), folder = path_real(arena, ".");
+    struct str rest = arena_take(arena, platform_absolute_path(path)), folder = STR("");
     for (unsigned followed = 0; rest.size && followed < MOST_SYMLINKS;) {
-        if (str_take_prefix(&rest, "/")) {
-            folder = STR("/");
-            continue;
+        if (path_is_absolute(rest)) {
+            folder = arena_copy(arena, path_root(rest));
+            rest = str_skip(rest, folder.size);
         }
         struct str name = str_take_until(&rest, '/');
         while (str_take_prefix(&rest, "/"))
             continue;
         struct str entry = path_normalize(arena, path_join(arena, folder, name));
-        char destination[PATH_MAX];
-        ssize_t size = readlink(entry.data, destination, sizeof(destination));
-        if (size < 0) {
+        if (own_type(entry) != TYPE_SYMLINK) {
             folder = entry;
             continue;
         }
-        if (is_foreign(arena, folder, name))
+        struct str destination = arena_take(arena, platform_read_link(entry.data));
+        if (!destination.size || is_foreign(arena, folder, name))
             return entry.data;
-        rest = arena_format(arena, "%.*s/%.*s", (int)size, destination, STR_ARG(rest));
+        rest = path_join(arena, destination, rest);
         followed++;
     }
     return NULL;

@@ -8,7 +8,11 @@
 struct str git_find_top(struct arena *arena, const char *folder);
 
 /* Runs git in a folder with a NULL-ended list of arguments, and adds what it prints to `output`.
- * False if git is not there or fails. */
+ * git fetches nothing, even in a partial clone. Gives NULL, or why it failed: git's own words on
+ * one line, where it has any. */
+const char *git_ask(struct arena *arena, const char *folder, const char *const *arguments,
+                    struct buffer *output);
+/* The same, without the reason. */
 bool git_run(const char *folder, const char *const *arguments, struct buffer *output);
 
 /* The first symlink on the way to `path` that a branch may have brought, or NULL. A write must not

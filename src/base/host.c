@@ -3,9 +3,7 @@
 #include "base/buffer.h"
 #include "base/percent.h"
 #include "base/utf8.h"
-
-#include <arpa/inet.h>
-#include <sys/socket.h>
+#include "platform/sockets.h"
 
 /* Reads a decimal, octal or hexadecimal part. A huge one stays huge without overflowing. */
 static bool parse_ipv4_number(struct str text, uint64_t *number)

@@ -4,9 +4,8 @@
 
 #include <stdbool.h>
 
-/* Catches the first SIGINT and SIGTERM; a second one ends the program at once. It also turns a
- * closed pipe and a file size limit into errors of the write that meets them. */
-void interrupt_install(void);
+/* The signal handler, for platform_start(). */
+void interrupt_request(int signal_number);
 bool interrupt_requested(void);
 
 #endif

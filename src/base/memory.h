@@ -7,9 +7,6 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
-/* Call once, before any thread starts. */
-void memory_init(void);
-
 _Noreturn void memory_exhausted(void);
 
 /* Passes on what a library allocated, unless it is NULL. */
@@ -18,8 +15,6 @@ void *memory_checked(void *pointer) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *pointer, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* Has the kernel map these bytes in one call, which is cheaper than a fault for each page. */
-void memory_prefault(void *memory, size_t size);
 /* For a large block that will be filled whole, but not in order. */
 void memory_prefer_huge_pages(void *memory, size_t size);
 

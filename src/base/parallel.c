@@ -1,13 +1,10 @@
 #include "base/parallel.h"
 
 #include "base/memory.h"
-#include "base/str.h"
+#include "platform/platform.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     STACK_SIZE = 1024 * 1024
@@ -21,33 +18,9 @@ struct share {
     bool started;
 };
 
-/* The CPUs' worth of time that cgroup v2 allows, or 0 for no limit. */
-static size_t cpu_quota(void)
-{
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "r");
-    if (!file)
-        return 0;
-    char line[64];
-    struct str text = str_from(fgets(line, sizeof(line), file));
-    fclose(file);
-    uint64_t quota, period;
-    if (!str_to_number(str_take_word(&text), UINT32_MAX, &quota) ||
-        !str_to_number(str_take_word(&text), UINT32_MAX, &period) || !period)
-        return 0;
-    return (size_t)((quota + period - 1) / period);
-}
-
 size_t parallel_cpu_count(void)
 {
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    size_t count = online > 0 ? (size_t)online : 1;
-#ifdef HAVE_SCHED_GETAFFINITY
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
-        count = (size_t)CPU_COUNT(&allowed);
-#endif
-    size_t quota = cpu_quota();
-    return quota && quota < count ? quota : count;
+    return platform_cpu_count();
 }
 
 size_t parallel_thread_count(size_t items, size_t per_thread, size_t jobs)

@@ -1,8 +1,23 @@
 #include "base/path.h"
 
 #include "base/buffer.h"
+#include "platform/platform.h"
 
-#include <stdlib.h>
+struct str path_from_user(struct arena *arena, struct str path)
+{
+    return arena_take(arena, memory_checked(platform_path_from_user(arena_copy(arena, path).data)));
+}
+
+const char *path_for_library(struct arena *arena, const char *path)
+{
+    char *converted = platform_path_for_library(path);
+    return converted ? arena_take(arena, converted).data : path;
+}
+
+struct str path_root(struct str path)
+{
+    return str_head(path, platform_root_size(path.data, path.size));
+}
 
 struct str path_folder(struct str path)
 {
@@ -34,7 +49,7 @@ struct str path_stem(struct str path)
 
 struct str path_join(struct arena *arena, struct str folder, struct str path)
 {
-    if (!folder.size || str_starts(path, "/") || (path.size && str_is(folder, ".")))
+    if (!folder.size || path_is_absolute(path) || (path.size && str_is(folder, ".")))
         return arena_copy(arena, path);
     if (path.size && !str_ends(folder, "/"))
         folder = arena_concat(arena, folder, STR("/"));
@@ -44,9 +59,9 @@ struct str path_join(struct arena *arena, struct str folder, struct str path)
 struct str path_normalize(struct arena *arena, struct str path)
 {
     struct buffer out = {0};
-    if (str_starts(path, "/"))
-        buffer_add_char(&out, '/');
-    size_t fixed = out.size; /* ".." cannot remove this much */
+    buffer_add(&out, path_root(path));
+    size_t root = out.size, fixed = root; /* ".." cannot remove this much */
+    path = str_skip(path, root);
     while (path.size) {
         struct str part = str_take_until(&path, '/');
         if (!part.size || str_is(part, "."))
@@ -60,13 +75,16 @@ struct str path_normalize(struct arena *arena, struct str path)
         if (str_is(part, ".."))
             fixed = out.size;
     }
-    if (out.size > 1)
+    if (out.size > root)
         out.size--;
     return buffer_finish(&out, arena);
 }
 
 struct str path_relative(struct arena *arena, struct str folder, struct str path)
 {
+    if (path_is_absolute(folder) && path_is_absolute(path) &&
+        !str_equal(path_root(folder), path_root(path)))
+        return arena_copy(arena, path);
     size_t shared = 0;
     for (size_t i = 0; i < folder.size && folder.data[i] == str_at(path, i); i++)
         if (folder.data[i] == '/')
@@ -81,10 +99,7 @@ struct str path_relative(struct arena *arena, struct str folder, struct str path
 
 struct str path_real(struct arena *arena, const char *path)
 {
-    char *real = realpath(*path ? path : ".", NULL);
-    struct str copy = arena_copy(arena, str_from(real));
-    free(real);
-    return copy;
+    return arena_take(arena, platform_real_path(*path ? path : "."));
 }
 
 bool path_is_inside(struct str path, struct str folder)

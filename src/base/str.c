@@ -1,5 +1,7 @@
 #include "base/str.h"
 
+#include "platform/platform.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -88,7 +90,8 @@ size_t str_find_str(struct str text, struct str needle)
             memcmp(text.data + at, needle.data, needle.size) == 0)
             return at;
     }
-    const char *found = memmem(text.data + at, text.size - at, needle.data, needle.size);
+    const char *found =
+        platform_find_bytes(text.data + at, text.size - at, needle.data, needle.size);
     return found ? (size_t)(found - text.data) : text.size;
 }
 

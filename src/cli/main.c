@@ -6,18 +6,7 @@
 #include "cli/run.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <locale.h>
-#include <unistd.h>
-
-/* If a standard descriptor is closed, the next file to be opened would take its number, and a
- * report could end up in the cache. One that cannot be written to keeps the error. */
-static void guard_standard_descriptors(void)
-{
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
-            return;
-}
 
 static enum exit_code print_about(const struct settings *settings)
 {
@@ -26,7 +15,7 @@ static enum exit_code print_about(const struct settings *settings)
         options_add_help(&text);
     else
         buffer_add_text(&text, "anchorwatch " PACKAGE_VERSION "\n");
-    int error = file_write_descriptor(STDOUT_FILENO, buffer_str(&text));
+    int error = file_write_descriptor(STANDARD_OUTPUT, buffer_str(&text));
     buffer_free(&text);
     if (error && error != EPIPE)
         log_error("cannot write to standard output: %s", file_error(error));
@@ -35,9 +24,7 @@ static enum exit_code print_about(const struct settings *settings)
 
 int main(int count, char **arguments)
 {
-    guard_standard_descriptors();
-    memory_init();
-    interrupt_install();
+    platform_start(interrupt_request);
     struct settings settings;
     settings_init(&settings);
     enum exit_code code = EXIT_TROUBLE;

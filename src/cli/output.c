@@ -1,15 +1,14 @@
 #include "cli/output.h"
 
 #include "base/log.h"
-
-#include <unistd.h>
+#include "platform/platform.h"
 
 static bool wants_color(const struct settings *settings, const struct output *output)
 {
     const char *no_color = getenv("NO_COLOR");
     if (settings->color != COLOR_AUTO)
         return settings->color == COLOR_ALWAYS;
-    return !output->file && isatty(STDOUT_FILENO) && !(no_color && *no_color) &&
+    return !output->file && platform_terminal_width(STANDARD_OUTPUT) && !(no_color && *no_color) &&
            !str_is(str_from(getenv("TERM")), "dumb");
 }
 
@@ -30,7 +29,7 @@ bool output_write(const struct settings *settings, const struct source_settings 
         };
         written = report_write(report, output->format) && written;
     }
-    if (settings->output.file && !settings->quiet && isatty(STDERR_FILENO)) {
+    if (settings->output.file && !settings->quiet && platform_terminal_width(STANDARD_ERROR)) {
         struct buffer summary = {0};
         report_add_summary(result, &summary);
         log_note("%.*s", STR_ARG(buffer_str(&summary)));

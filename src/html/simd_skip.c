@@ -10,6 +10,8 @@
  * is followed by text, and the last of them is a safe place for the lexer to start. */
 #include "html/simd_skip.h"
 
+#include "platform/platform.h"
+
 #include "html/repeated.h"
 
 #if defined(__x86_64__)
@@ -26,7 +28,7 @@ typedef signed char bytes __attribute__((vector_size(WIDTH), may_alias));
 
 bool simd_skip_is_available(void)
 {
-    return __builtin_cpu_supports("avx2");
+    return platform_has_avx2();
 }
 
 AVX2 static inline bytes load(const char *at)

@@ -1,9 +1,7 @@
 #include "net/address.h"
 
 #include "base/host.h"
-
-#include <arpa/inet.h>
-#include <netinet/in.h>
+#include "platform/sockets.h"
 
 /* An IPv6 address, or an IPv4 address as ::ffff:a.b.c.d. */
 struct address {

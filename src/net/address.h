@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 
-#include <sys/socket.h>
+struct sockaddr;
 
 /* Loopback, private, link-local, and every other address that is not a public unicast one. */
 bool address_is_private(const struct sockaddr *address);

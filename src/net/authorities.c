@@ -1,27 +1,17 @@
 #include "net/authorities.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
-#include <dirent.h>
 #include <stdlib.h>
-
-static const char *const system_files[] = {
-    "/etc/ssl/certs/ca-certificates.crt",                /* Debian, Ubuntu, Arch, Gentoo, NixOS */
-    "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", /* Fedora, Red Hat */
-    "/etc/pki/tls/certs/ca-bundle.crt",                  /* their older releases */
-    "/etc/ssl/ca-bundle.pem",                            /* SUSE */
-    "/etc/ssl/cert.pem",                                 /* Alpine, macOS, the BSDs */
-    "/usr/local/share/certs/ca-root-nss.crt",            /* FreeBSD's package */
-};
-static const char system_folders[] = "/etc/ssl/certs:/etc/pki/tls/certs";
 
 /* A path under which there can be no file. */
 static const char no_folder[] = "/dev/null";
 
-static const char *variable(const char *name)
+static const char *variable(struct arena *arena, const char *name)
 {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
+    struct str value = str_from(getenv(name));
+    return value.size ? path_from_user(arena, value).data : NULL;
 }
 
 /* Why a file is of no use, or NULL. */
@@ -48,17 +38,18 @@ static bool is_hashed_name(struct str name)
 /* One certificate of a folder, or NULL if it has none. */
 static const char *find_in_folder(struct arena *arena, const char *folder)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return NULL;
+    struct arena names = {0};
+    folder_listing entries = {0};
+    file_list(&names, folder, &entries);
     const char *found = NULL;
-    for (const struct dirent *entry; !found && (entry = readdir(listing));) {
-        if (!is_hashed_name(str_from(entry->d_name)))
+    ARRAY_EACH (entry, &entries) {
+        if (found || !is_hashed_name(entry->name))
             continue;
-        const char *path = arena_format(arena, "%s/%s", folder, entry->d_name).data;
+        const char *path = path_join(arena, str_from(folder), entry->name).data;
         found = fault_of_file(path) ? NULL : path;
     }
-    closedir(listing);
+    array_free(&entries);
+    arena_free(&names);
     return found;
 }
 
@@ -84,6 +75,8 @@ static struct authorities unusable(struct arena *arena, const char *setting, con
 static struct authorities only(struct arena *arena, const char *setting, const char *path)
 {
     bool is_folder = file_is_folder(path);
+    if (is_folder && !platform_authorities().folders)
+        return unusable(arena, setting, path, "on this system, that must be a file");
     const char *file = is_folder ? find_in_folder(arena, path) : path;
     const char *fault = file ? fault_of_file(file) : "it holds no certificate (see openssl rehash)";
     return fault ? unusable(arena, setting, path, fault)
@@ -92,20 +85,27 @@ static struct authorities only(struct arena *arena, const char *setting, const c
 
 static struct authorities as_openssl_does(struct arena *arena)
 {
-    const char *file = variable("SSL_CERT_FILE"), *folders = variable("SSL_CERT_DIR");
+    struct system_authorities system = platform_authorities();
+    const char *file = variable(arena, "SSL_CERT_FILE"), *folders = variable(arena, "SSL_CERT_DIR");
     const char *fault = file ? fault_of_file(file) : NULL;
     if (fault)
         return unusable(arena, "SSL_CERT_FILE", file, fault);
-    for (size_t i = 0; !file && i < COUNT_OF(system_files); i++)
-        file = fault_of_file(system_files[i]) ? NULL : system_files[i];
-    struct authorities found = first_in_folders(arena, folders ? folders : system_folders);
+    bool uses_store = system.has_store && !file;
+    if (!system.folders)
+        return (struct authorities){.file = file, .uses_store = uses_store};
+    for (struct str rest = str_from(system.files); !file && rest.size;) {
+        const char *path = arena_copy(arena, str_take_until(&rest, ':')).data;
+        file = fault_of_file(path) ? NULL : path;
+    }
+    struct authorities found = first_in_folders(arena, folders ? folders : system.folders);
     if (!found.file && !file)
         return (struct authorities){
             .problem = "this system has none (install ca-certificates, or see --cacert)"};
     return (struct authorities){.file = file ? file : found.file,
                                 .folders = !found.file ? no_folder
                                            : folders   ? folders
-                                                       : found.folders};
+                                                       : found.folders,
+                                .uses_store = uses_store};
 }
 
 struct authorities authorities_find(struct arena *arena, const char *cacert)
@@ -114,7 +114,7 @@ struct authorities authorities_find(struct arena *arena, const char *cacert)
     if (cacert)
         return only(arena, "--cacert", cacert);
     for (size_t i = 0; i < COUNT_OF(bundles); i++)
-        if (variable(bundles[i]))
-            return only(arena, bundles[i], variable(bundles[i]));
+        if (variable(arena, bundles[i]))
+            return only(arena, bundles[i], variable(arena, bundles[i]));
     return as_openssl_does(arena);
 }

@@ -1,20 +1,21 @@
 /* Finds the certificate authorities to trust. The paths compiled into libcurl are of no use, since
- * the one in the wheel runs on other distributions than it was built on. The first of these counts:
+ * the one in a wheel runs on other machines than it was built on. The first of these counts:
  *
- *   --cacert                             a file, and nothing else
- *   REQUESTS_CA_BUNDLE, CURL_CA_BUNDLE   a file or folder, and nothing else, as in Python's
- * requests SSL_CERT_FILE and SSL_CERT_DIR       in place of the system's file and folder, as in
- * OpenSSL the system's file and folder */
+ * 1. --cacert: a file, and nothing else.
+ * 2. REQUESTS_CA_BUNDLE or CURL_CA_BUNDLE: a file or folder, and nothing else, as in Requests.
+ * 3. SSL_CERT_FILE and SSL_CERT_DIR, in place of the system's file and folder, as in OpenSSL.
+ * 4. The system's own: its file and folder, Windows' certificate store or macOS's Keychain. */
 #ifndef NET_AUTHORITIES_H
 #define NET_AUTHORITIES_H
 
 #include "base/arena.h"
 
-/* libcurl falls back on its own path for either one that is not given, so both always name
- * something, unless there is a problem. */
+/* With OpenSSL, libcurl falls back on its own path for a file or folders that are not given. So
+ * both name something there, unless there is a problem. Windows has no use for folders. */
 struct authorities {
     const char *file;
     const char *folders; /* with colons between them */
+    bool uses_store;     /* the system's */
     const char *problem; /* why no certificate can be verified, or NULL */
 };
 

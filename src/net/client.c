@@ -1,6 +1,7 @@
 #include "net/client.h"
 
 #include "base/buffer.h"
+#include "base/path.h"
 #include "net/proxy.h"
 
 bool client_init(struct client *client, const struct net_settings *settings,
@@ -11,6 +12,8 @@ bool client_init(struct client *client, const struct net_settings *settings,
     if (!libcurl_load(&client->curl))
         return false;
     client->authorities = authorities_find(&client->arena, settings->cacert);
+    if (client->authorities.file)
+        client->authorities.file = path_for_library(&client->arena, client->authorities.file);
     curl->global_init(CURL_GLOBAL_DEFAULT);
     client->share = memory_checked(curl->share_init());
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
@@ -76,6 +79,23 @@ static void avoid_earlier_trouble(const struct libcurl *curl, CURL *handle,
         curl->easy_setopt(handle, CURLOPT_DNS_CACHE_TIMEOUT, 0L);
 }
 
+static void set_authorities(const struct libcurl *curl, CURL *handle,
+                            const struct authorities *authorities)
+{
+    curl->easy_setopt(handle, CURLOPT_CAINFO, authorities->file);
+    curl->easy_setopt(handle, CURLOPT_CAPATH, authorities->folders);
+    curl->easy_setopt(handle, CURLOPT_PROXY_CAINFO, authorities->file);
+    curl->easy_setopt(handle, CURLOPT_PROXY_CAPATH, authorities->folders);
+#if LIBCURL_VERSION_NUM >= 0x074700
+    /* Windows alone asks whether a certificate is revoked. As in a browser, it is no fault if there
+     * is nobody to ask, which is usual for a company's own authority. */
+    long options =
+        CURLSSLOPT_REVOKE_BEST_EFFORT | (authorities->uses_store ? CURLSSLOPT_NATIVE_CA : 0);
+    curl->easy_setopt(handle, CURLOPT_SSL_OPTIONS, options);
+    curl->easy_setopt(handle, CURLOPT_PROXY_SSL_OPTIONS, options);
+#endif
+}
+
 void client_set_connection(const struct client *client, CURL *handle, const struct request *request,
                            const char *proxy)
 {
@@ -97,10 +117,7 @@ void client_set_connection(const struct client *client, CURL *handle, const stru
     /* Only TLS can bring HTTP/2, and with it a connection that is worth waiting for. */
     curl->easy_setopt(handle, CURLOPT_PIPEWAIT,
                       (long)(url->scheme == URL_HTTPS && !request->attempts));
-    curl->easy_setopt(handle, CURLOPT_CAINFO, client->authorities.file);
-    curl->easy_setopt(handle, CURLOPT_CAPATH, client->authorities.folders);
-    curl->easy_setopt(handle, CURLOPT_PROXY_CAINFO, client->authorities.file);
-    curl->easy_setopt(handle, CURLOPT_PROXY_CAPATH, client->authorities.folders);
+    set_authorities(curl, handle, &client->authorities);
     if (client->policy->is_insecure(client->policy->context, url)) {
         curl->easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);
         curl->easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);

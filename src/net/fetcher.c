@@ -5,8 +5,7 @@
 #include "base/table.h"
 #include "net/queue.h"
 #include "net/transfer.h"
-
-#include <sys/resource.h>
+#include "platform/platform.h"
 
 /* A request may hold two sockets while it connects, and two more while its name is looked up. */
 enum {
@@ -68,11 +67,9 @@ static void set_up(struct fetcher *fetcher)
     fetcher->deadline = clock_now() + fetcher->settings->max_time;
 
     size_t kept_open = 2 * (size_t)fetcher->settings->connections;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
-        limit.rlim_cur < kept_open * DESCRIPTORS_PER_REQUEST + SPARE_DESCRIPTORS) {
-        size_t spare =
-            limit.rlim_cur > SPARE_DESCRIPTORS ? (size_t)limit.rlim_cur - SPARE_DESCRIPTORS : 0;
+    size_t limit = platform_descriptor_limit();
+    if (limit < kept_open * DESCRIPTORS_PER_REQUEST + SPARE_DESCRIPTORS) {
+        size_t spare = limit > SPARE_DESCRIPTORS ? limit - SPARE_DESCRIPTORS : 0;
         kept_open = spare > DESCRIPTORS_PER_REQUEST ? spare / DESCRIPTORS_PER_REQUEST : 1;
     }
     fetcher->most_active =

@@ -1,11 +1,9 @@
 #include "net/id_store.h"
 
-#include "base/buffer.h"
 #include "base/log.h"
+#include "platform/platform.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     MOST_IN_MEMORY = 8 * 1024 * 1024
@@ -22,32 +20,17 @@ static size_t first_slot(const struct id_set *set, uint64_t hash)
     return (size_t)((hash >> 1) % set->slot_count);
 }
 
-static bool open_file(struct id_store *store)
-{
-    const char *folder = getenv("TMPDIR");
-    struct buffer path = {0};
-    buffer_format(&path, "%s/anchorwatch-XXXXXX", folder && *folder ? folder : "/tmp");
-    buffer_add_char(&path, '\0');
-    store->file = mkstemp(path.data);
-    store->has_file = store->file >= 0;
-    if (store->has_file) {
-        unlink(path.data);
-        fcntl(store->file, F_SETFD, FD_CLOEXEC);
-    }
-    buffer_free(&path);
-    return store->has_file;
-}
-
 /* Where there is no room for a file, the ids stay in memory. */
 static bool move_to_file(struct id_store *store, struct id_set *set, struct str bytes)
 {
-    if (store->arena.size + bytes.size <= MOST_IN_MEMORY ||
-        (!store->has_file && !open_file(store)) ||
-        pwrite(store->file, bytes.data, bytes.size, store->file_size) != (ssize_t)bytes.size)
+    if (store->arena.size + bytes.size <= MOST_IN_MEMORY)
+        return false;
+    store->has_file = store->has_file || !platform_open_temporary(&store->file);
+    if (!store->has_file || platform_write(store->file, store->file_size, bytes.data, bytes.size))
         return false;
     set->file = store->file;
     set->offset = store->file_size;
-    store->file_size += (off_t)bytes.size;
+    store->file_size += (int64_t)bytes.size;
     return true;
 }
 
@@ -78,15 +61,16 @@ const struct id_set *id_store_add(struct id_store *store, struct str packed)
 void id_store_free(struct id_store *store)
 {
     if (store->has_file)
-        close(store->file);
+        platform_close(store->file);
     arena_free(&store->arena);
 }
 
 static void read_bytes(const struct id_set *set, size_t at, void *into, size_t size)
 {
+    size_t got = size;
     if (set->bytes) {
         memcpy(into, set->bytes + at, size);
-    } else if (pread(set->file, into, size, set->offset + (off_t)at) != (ssize_t)size) {
+    } else if (platform_read(set->file, set->offset + (int64_t)at, into, &got) || got != size) {
         log_error("cannot read back the temporary file that stands in for memory");
         memory_exhausted();
     }

@@ -8,14 +8,12 @@
 
 #include "base/arena.h"
 
-#include <sys/types.h>
-
 /* A zeroed one is ready. */
 struct id_store {
     struct arena arena;
     bool has_file;
     int file;
-    off_t file_size;
+    int64_t file_size;
 };
 
 /* One page's ids. Its bytes are a table of their hashes, and then the packed ids. */
@@ -23,7 +21,7 @@ struct id_set {
     size_t count, slot_count, packed_size;
     const char *bytes; /* NULL if they are in the file */
     int file;
-    off_t offset;
+    int64_t offset;
 };
 
 /* The set lasts as long as the store. */

@@ -1,8 +1,12 @@
 #include "net/idn.h"
 
-#ifdef HAVE_LIBIDN2
+#include "platform/platform.h"
 
-#include <idn2.h>
+#include <errno.h>
+
+enum {
+    LONGEST_NAME = 256
+};
 
 static bool is_ascii(struct str text)
 {
@@ -16,30 +20,22 @@ struct str idn_host(struct arena *arena, struct str host)
 {
     if (is_ascii(host))
         return host;
-    const char *name = arena_copy(arena, host).data;
-    char *converted = NULL;
-    /* The older rules allow some names that browsers still open, such as those with symbols. */
-    if (idn2_to_ascii_8z(name, &converted, IDN2_NFC_INPUT | IDN2_NONTRANSITIONAL) != IDN2_OK &&
-        idn2_to_ascii_8z(name, &converted, IDN2_NFC_INPUT | IDN2_TRANSITIONAL) != IDN2_OK)
-        return STR("");
-    host = arena_copy(arena, str_from(converted));
-    idn2_free(converted);
-    return host;
+    char ascii[LONGEST_NAME];
+    int error = platform_host_to_ascii(arena_copy(arena, host).data, ascii, sizeof(ascii));
+    return error == ENOSYS ? host : error ? STR("") : arena_copy(arena, str_from(ascii));
 }
-
-#else
-
-struct str idn_host(struct arena *arena, struct str host)
-{
-    (void)arena;
-    return host;
-}
-
-#endif
 
 const char *idn_url_text(struct arena *arena, const struct url *url)
 {
     struct url converted = *url;
     converted.host = idn_host(arena, url->host);
     return converted.host.size ? url_text(arena, &converted).data : NULL;
+}
+
+bool idn_lacks_converter(struct str host)
+{
+    struct arena arena = {0};
+    bool lacks = !is_ascii(idn_host(&arena, host));
+    arena_free(&arena);
+    return lacks;
 }

@@ -1,5 +1,5 @@
-/* International host names. Most builds of libcurl convert them to ASCII themselves. Where the one
- * at hand does not, as in the wheel, configure defines HAVE_LIBIDN2 and it is done here. */
+/* International host names. Some builds of libcurl cannot convert them to ASCII, so it is done
+ * here, where the system has a converter. */
 #ifndef NET_IDN_H
 #define NET_IDN_H
 
@@ -9,5 +9,7 @@
 struct str idn_host(struct arena *arena, struct str host);
 /* The URL with that name and no fragment, or NULL if the name is not a valid one. */
 const char *idn_url_text(struct arena *arena, const struct url *url);
+/* Whether a name needs converting, and the system has nothing to do that with. */
+bool idn_lacks_converter(struct str host);
 
 #endif

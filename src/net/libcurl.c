@@ -1,9 +1,7 @@
 #include "net/libcurl.h"
 
 #include "base/log.h"
-
-#include <dlfcn.h>
-#include <string.h>
+#include "platform/platform.h"
 
 #ifdef LINKED_CURL
 
@@ -16,22 +14,17 @@ bool libcurl_load(struct libcurl *curl)
 
 #else
 
-static bool find(void *library, const char *name, void *member)
-{
-    void *function = dlsym(library, name);
-    memcpy(member, &function, sizeof(function));
-    return function != NULL;
-}
-
 /* First the copy that the program was built against, then whichever the system finds. */
 bool libcurl_load(struct libcurl *curl)
 {
-    void *library = dlopen(LIBCURL_FOLDER "/" LIBCURL_NAME, RTLD_NOW);
+    const char *problem;
+    void *library = platform_load_library(LIBCURL_FOLDER "/" LIBCURL_NAME, &problem);
     if (!library)
-        library = dlopen(LIBCURL_NAME, RTLD_NOW);
-#define FIND(name) &&find(library, "curl_" #name, &curl->name)
+        library = platform_load_library(LIBCURL_NAME, &problem);
+#define FIND(name) &&platform_find_function(library, "curl_" #name, &curl->name)
     return (library LIBCURL_FUNCTIONS(FIND)) ||
-           log_failure("cannot load libcurl, which external links need: %s", dlerror());
+           log_failure("cannot load libcurl, which external links need: %s",
+                       problem ? problem : "it is too old");
 }
 
 #endif

@@ -2,14 +2,12 @@
 
 #include "base/memory.h"
 #include "net/idn.h"
+#include "platform/platform.h"
+#include "platform/sockets.h"
 
-#include <ifaddrs.h>
-#include <net/if.h>
-#include <netdb.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 
 struct lookup {
     atomic_int result;
@@ -17,27 +15,17 @@ struct lookup {
     char host[];
 };
 
-static bool means_no_such_host(int error)
-{
-#ifdef EAI_NODATA
-    if (error == EAI_NODATA)
-        return true;
-#endif
-    return error == EAI_NONAME;
-}
-
 static void *look_up(void *argument)
 {
     struct lookup *lookup = argument;
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found = NULL;
-#ifdef AI_IDN
-    hints.ai_flags = AI_IDN;
-#endif
+    struct addrinfo hints = {.ai_flags = AI_IDN, .ai_socktype = SOCK_STREAM}, *found = NULL;
     int error = getaddrinfo(lookup->host, NULL, &hints, &found);
     if (!error)
         freeaddrinfo(found);
+    bool means_absent = error == EAI_NONAME;
+    means_absent |= error == EAI_NODATA;
     /* Some systems say "no such host" when they have nobody to ask. */
-    bool is_absent = means_no_such_host(error) && lookup_has_interface();
+    bool is_absent = means_absent && platform_has_interface();
     atomic_store(&lookup->result, !error      ? LOOKUP_FOUND
                                   : is_absent ? LOOKUP_NO_SUCH_HOST
                                               : LOOKUP_NO_ANSWER);
@@ -72,17 +60,4 @@ void lookup_free(struct lookup *lookup)
 {
     if (lookup && atomic_fetch_sub(&lookup->owners, 1) == 1)
         free(lookup);
-}
-
-bool lookup_has_interface(void)
-{
-    struct ifaddrs *all;
-    if (getifaddrs(&all) != 0)
-        return true;
-    bool found = false;
-    for (const struct ifaddrs *one = all; one; one = one->ifa_next)
-        found |= one->ifa_addr && (one->ifa_flags & IFF_UP) && !(one->ifa_flags & IFF_LOOPBACK) &&
-                 (one->ifa_addr->sa_family == AF_INET || one->ifa_addr->sa_family == AF_INET6);
-    freeifaddrs(all);
-    return found;
 }

@@ -20,7 +20,4 @@ enum lookup_result lookup_poll(const struct lookup *lookup);
 /* Does not wait for one that is pending. */
 void lookup_free(struct lookup *lookup);
 
-/* Whether any interface but loopback is up with an address. */
-bool lookup_has_interface(void);
-
 #endif

@@ -54,6 +54,7 @@ def build(work: Path, destination: Path) -> Path:
     command = prefix / "bin/anchorwatch"
     bundle.add_needs_of(command.rename(bundle.folder / command.name))
     bundle.add_library(LIBCURL)
+    bundle.add_library("libidn2.so.0")
     bundle.take("include/xxhash.h")  # compiled in
     if bundle.newest_glibc() > tuple(map(int, GLIBC.split("."))):
         raise SystemExit(f"the program or one of its libraries needs a glibc newer than {GLIBC}")

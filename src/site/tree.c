@@ -6,11 +6,7 @@
 #include "base/path.h"
 #include "site/lfs.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Neighbouring pages share most of their HTML, so a worker takes several at a time. */
 enum {
@@ -110,24 +106,18 @@ struct str tree_path(const struct tree *tree, struct arena *arena, const struct 
 }
 
 /* False for a symlink that leads nowhere: to a web server there is no such file. */
-static bool find_type(DIR *listing, const struct dirent *entry, struct node *node)
+static bool find_type(const struct tree *tree, struct arena *arena, const struct node *folder,
+                      struct folder_entry entry, struct node *node)
 {
-#ifdef DT_REG
-    node->type = entry->d_type == DT_DIR ? NODE_FOLDER : NODE_FILE;
-    if (entry->d_type == DT_DIR || entry->d_type == DT_REG)
-        return true;
-#endif
-    struct stat status;
-    node->is_symlink = fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-                       S_ISLNK(status.st_mode);
-    if (fstatat(dirfd(listing), entry->d_name, &status, 0) != 0) {
-        node->type = NODE_FILE;
-        return errno == EACCES;
-    }
-    node->type = S_ISDIR(status.st_mode)   ? NODE_FOLDER
-                 : S_ISREG(status.st_mode) ? NODE_FILE
-                                           : NODE_SPECIAL;
-    return true;
+    node->is_symlink = entry.type == TYPE_SYMLINK;
+    int error = 0;
+    if (node->is_symlink || entry.type == TYPE_NONE)
+        error = file_type(path_join(arena, tree_path(tree, arena, folder), entry.name).data,
+                          &entry.type);
+    node->type = entry.type == TYPE_FOLDER          ? NODE_FOLDER
+                 : error || entry.type == TYPE_FILE ? NODE_FILE
+                                                    : NODE_SPECIAL;
+    return !error || error == EACCES;
 }
 
 static void add_dead_symlink(struct arena *arena, struct node *folder, struct str name)
@@ -138,13 +128,11 @@ static void add_dead_symlink(struct arena *arena, struct node *folder, struct st
 }
 
 static void add_entry(const struct tree *tree, struct arena *arena, struct node *folder,
-                      DIR *listing, const struct dirent *entry)
+                      struct folder_entry entry)
 {
-    struct str name = str_from(entry->d_name);
+    struct str name = entry.name;
     struct node *node = arena_new(arena, struct node);
-    if (str_is(name, ".") || str_is(name, ".."))
-        return;
-    if (!find_type(listing, entry, node)) {
+    if (!find_type(tree, arena, folder, entry, node)) {
         if (node->is_symlink)
             add_dead_symlink(arena, folder, name);
         return;
@@ -169,17 +157,13 @@ static void add_entry(const struct tree *tree, struct arena *arena, struct node 
 
 static void list_folder(const struct tree *tree, struct arena *arena, struct node *folder)
 {
-    const char *path = tree_path(tree, arena, folder).data;
-    DIR *listing;
-    for (unsigned waits = 0; !(listing = opendir(path));) {
-        folder->error = errno;
-        if (!file_wait_for_descriptor(folder->error, &waits))
-            return;
-    }
-    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
-        add_entry(tree, arena, folder, listing, entry);
-    folder->error = errno;
-    closedir(listing);
+    struct arena names = {0};
+    folder_listing entries = {0};
+    folder->error = file_list(&names, tree_path(tree, &names, folder).data, &entries);
+    ARRAY_EACH (entry, &entries)
+        add_entry(tree, arena, folder, *entry);
+    array_free(&entries);
+    arena_free(&names);
 }
 
 int tree_read(const struct tree *tree, const struct node *file, struct buffer *contents)
@@ -198,18 +182,11 @@ bool tree_read_head(const struct tree *tree, const struct node *file, size_t mos
 {
     if (file->type != NODE_FILE)
         return false;
-    head->size = 0;
-    buffer_format(head, "%s/%s", tree->folder.data, file->path.data);
-    int descriptor;
-    for (unsigned waits = 0;
-         (descriptor = open(head->data, O_RDONLY | O_NONBLOCK | O_CLOEXEC)) < 0;)
-        if (!file_wait_for_descriptor(errno, &waits))
-            return false;
-    head->size = 0;
-    ssize_t size = read(descriptor, buffer_reserve(head, most), most);
-    close(descriptor);
-    head->size = size > 0 ? (size_t)size : 0;
-    return size >= 0;
+    struct buffer path = {0};
+    buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
+    int error = file_read_head(path.data, most, head);
+    buffer_free(&path);
+    return !error;
 }
 
 bool tree_test_head(const struct tree *tree, const struct node *file, atomic_uchar *memo,

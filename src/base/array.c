@@ -1,0 +1,40 @@
+#include "base/array.h"
+
+#include <string.h>
+
+static inline void copy_item(char *to, const char *from, size_t size)
+{
+    if (size == sizeof(void *)) /* most arrays hold pointers, and this copy needs no call */
+        memcpy(to, from, sizeof(void *));
+    else
+        memcpy(to, from, size);
+}
+
+static void merge_sort(char *items, size_t count, size_t size,
+                       int (*compare)(const void *, const void *), char *spare)
+{
+    if (count < 2)
+        return;
+    size_t half = count / 2 * size;
+    char *right = items + half, *end = items + count * size;
+    merge_sort(items, count / 2, size, compare, spare);
+    merge_sort(right, count - count / 2, size, compare, spare);
+    if (compare(right - size, right) <= 0)
+        return;
+    char *left = memcpy(spare, items, half);
+    for (; left < spare + half; items += size) {
+        char **first = right < end && compare(left, right) > 0 ? &right : &left;
+        copy_item(items, *first, size);
+        *first += size;
+    }
+}
+
+void array_sort_items(void *items, size_t count, size_t size,
+                      int (*compare)(const void *, const void *))
+{
+    if (count < 2)
+        return;
+    char *spare = memory_resize(NULL, count / 2, size);
+    merge_sort(items, count, size, compare, spare);
+    free(spare);
+}
