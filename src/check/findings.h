@@ -47,7 +47,7 @@ struct findings {
 /* The outcomes must outlive the findings, and get no more places. The result does not depend on the
  * order in which workers found things. */
 struct findings findings_gather(struct outcomes *outcomes);
-/* Gives one occurrence its source, which source/place.h defines. */
+/* Gives one occurrence its source, which trace/place.h defines. */
 void occurrence_set_source(struct occurrence *occurrence, struct arena *arena,
                            const struct source_place *source);
 /* How many findings of one list another lacks. */

@@ -71,7 +71,7 @@ const char *const skip_names[SKIP_COUNT] = {
     [SKIP_EDIT] = "edit-link",          [SKIP_NO_NETWORK] = "no-network",
     [SKIP_INTERRUPTED] = "interrupted", [SKIP_FORM] = "form",
     [SKIP_HOST_RULE] = "host-rule",     [SKIP_NO_SITE_URL] = "no-site-url",
-    [SKIP_UNCHANGED] = "unchanged",
+    [SKIP_UNCHANGED] = "unchanged",     [SKIP_RELATIVE] = "relative",
 };
 
 bool kind_find(struct str name, enum kind *kind)

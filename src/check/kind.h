@@ -69,6 +69,7 @@ enum skip {
     SKIP_HOST_RULE,
     SKIP_NO_SITE_URL,
     SKIP_UNCHANGED,
+    SKIP_RELATIVE,
     SKIP_COUNT,
 };
 

@@ -1,5 +1,7 @@
 #include "compare/severity.h"
 
+#include "trace/place.h"
+
 static enum severity severity_of(const struct finding *finding, enum severity of_kind,
                                  const struct maker_severities *of_makers, bool gives_grace)
 {
@@ -9,7 +11,9 @@ static enum severity severity_of(const struct finding *finding, enum severity of
         const struct occurrence *occurrence = &finding->occurrences.items[i];
         enum maker maker = occurrence->maker;
         enum severity level = of_makers->is_set[maker] ? of_makers->levels[maker] : of_kind;
-        if (level == SEVERITY_ERROR && link_file_is_frozen(occurrence->file))
+        const struct source_place *source = occurrence->file->source;
+        if (level == SEVERITY_ERROR &&
+            (link_file_is_frozen(occurrence->file) || (source && source->is_in_code)))
             level = SEVERITY_WARNING;
         highest = level > highest ? level : highest;
     }

@@ -11,7 +11,8 @@ struct maker_severities {
 };
 
 /* Gives each finding the highest level among its occurrences, whose makers must be known. One in
- * a frozen build is a warning at most. Drops the findings that are off, and returns how many. */
+ * a frozen build or in code is a warning at most. Drops the findings that are off, and returns how
+ * many. */
 size_t severity_apply(struct findings *findings, const enum severity of_kinds[KIND_COUNT],
                       const struct maker_severities *of_makers, bool gives_grace);
 

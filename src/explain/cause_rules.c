@@ -3,12 +3,24 @@
 #include "base/path.h"
 #include "check/local.h"
 #include "explain/depth.h"
+#include "trace/place.h"
 
 void cause_survey_free(struct cause_survey *survey)
 {
     table_free(&survey->types);
     arena_free(&survey->scratch);
     arena_free(&survey->arena);
+}
+
+static bool same_setting(struct cause_survey *survey, const struct suspect *suspect,
+                         struct cause_key *key)
+{
+    (void)survey;
+    const struct source_place *source = suspect->lead->file->source;
+    *key = (struct cause_key){.type = CAUSE_SETTING,
+                              .mistake = (uintptr_t)(source ? source->setting : NULL)};
+    /* No answer either way says nothing of the setting. */
+    return key->mistake && suspect->finding->kind != KIND_UNVERIFIED;
 }
 
 static bool same_failure(struct cause_survey *survey, const struct suspect *suspect,
@@ -264,12 +276,12 @@ static bool same_rewrite(struct cause_survey *survey, const struct suspect *susp
 {
     (void)survey;
     const struct outcome *link = suspect->lead->link;
-    if (!link->suggestion || !link->ref)
+    const struct suggestion *advice = outcome_advice(link);
+    if (!advice || !link->ref)
         return false;
     bool names_id = suspect->finding->target.size > link->start.page.size;
-    struct str old = suspect->finding->target, new = names_id
-                                                         ? address_text(link->suggestion->target)
-                                                         : link->suggestion->target.page;
+    struct str old = suspect->finding->target,
+               new = names_id ? address_text(advice->target) : advice->target.page;
     size_t start = 0, end = 0;
     while (start < old.size && old.data[start] == str_at(new, start))
         start++;
@@ -285,7 +297,7 @@ static bool same_rewrite(struct cause_survey *survey, const struct suspect *susp
     *key = (struct cause_key){.type = CAUSE_REWRITE,
                               .subject = str_skip(str_head(old, old.size - end), start),
                               .replacement = str_skip(str_head(new, new.size - end), start),
-                              .mistake = suspect->finding->kind * 2U + link->suggestion->certain};
+                              .mistake = suspect->finding->kind * 2U + advice->certain};
     return key->subject.size || key->replacement.size;
 }
 
@@ -327,6 +339,7 @@ static bool same_mistake_in_document(struct cause_survey *survey, const struct s
 
 const struct cause_rule cause_rules[] = {
     {same_failure, 2},
+    {same_setting, 1},
     {same_page_lost_them, 2},
     {same_reason_for_missing, 2},
     {same_known_mistake, 2},

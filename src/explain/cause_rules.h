@@ -9,6 +9,7 @@ enum cause_type {
     CAUSE_ALONE,
     CAUSE_FAILURE,      /* none; one thing befell many URLs, such as the time running out */
     CAUSE_HOST,         /* a host that cannot be reached */
+    CAUSE_SETTING,      /* none; one line of conf.py makes the links */
     CAUSE_LOST_ANCHORS, /* a page that has lost anchors since an earlier build */
     CAUSE_DEPTH,        /* none; a maker wrote the wrong number of "../" */
     CAUSE_CANONICAL,    /* none; the links by which pages name their own address */

@@ -1,6 +1,6 @@
 #include "explain/causes.h"
 
-#include "source/place.h"
+#include "trace/place.h"
 
 enum {
     RANK_THEME = 6
@@ -44,6 +44,11 @@ const struct occurrence *finding_lead(const struct finding *finding)
         }
     }
     return lead;
+}
+
+const struct source_place *cause_setting(const struct cause *cause)
+{
+    return cause->type == CAUSE_SETTING ? cause->lead->file->source->setting : NULL;
 }
 
 /* Whether a finding only says of the inventory what the one before it says of the pages' links.

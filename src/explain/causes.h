@@ -32,6 +32,9 @@ static inline const struct finding *cause_first(const struct cause *cause)
     return cause->lead->link->finding;
 }
 
+/* The line of conf.py that makes all the links of a cause, or NULL. */
+const struct source_place *cause_setting(const struct cause *cause);
+
 struct causes {
     struct arena arena;
     /* Errors first. Within a severity the authors' own, and then by file and line. */

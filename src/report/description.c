@@ -3,7 +3,7 @@
 #include "check/local.h"
 #include "fix/repair.h"
 #include "report/message.h"
-#include "source/place.h"
+#include "trace/place.h"
 
 enum {
     FEW_EXAMPLES = 3,
@@ -95,6 +95,10 @@ static struct str describe(struct arena *arena, const struct findings *findings,
     case CAUSE_FAILURE:
     case CAUSE_HOST:
         return str_from(failure_describe(cause_first(cause)->outcome->verdict->failure));
+    case CAUSE_SETTING:
+        return arena_format(arena, "links that %.*s makes %s",
+                            STR_ARG(cause_setting(cause)->setting_name),
+                            cause_first(cause)->kind == KIND_MOVED ? "have moved" : "are broken");
     case CAUSE_LOST_ANCHORS:
         return describe_lost_anchors(arena, findings, cause);
     case CAUSE_DEPTH:
@@ -238,6 +242,10 @@ static void find_remedy(struct description *description, const struct cause *cau
     bool is_edited = has_line_to_edit(lead);
     bool has_fix = is_edited && outcome_has_certain_fix(lead->link);
     const char *remedy = remedy_of_file(cause_first(cause)->outcome->fault);
+    if (cause_setting(cause))
+        remedy = cause_setting(cause)->is_editable
+                     ? "Run with --fix, which changes the address on this line."
+                     : "Change the address on this line, or the links that use it.";
     if (remedy) {
         description->remedy = str_from(remedy);
         return;
@@ -249,8 +257,10 @@ static void find_remedy(struct description *description, const struct cause *cau
     description->remedy_is_plain =
         cause->type == CAUSE_ALONE && (!remedy || !lead->maker || lead->maker == MAKER_THEME);
     if (!remedy && is_edited && kind != KIND_UNVERIFIED)
-        remedy =
-            has_fix ? "Edit the source line as shown, or run with --fix." : "Edit the source line.";
+        remedy = !has_fix ? "Edit the source line."
+                 : lead->file->source->is_editable
+                     ? "Edit the source line as shown, or run with --fix."
+                     : "Edit the source line as shown.";
     description->remedy = str_from(remedy);
 }
 
@@ -369,6 +379,15 @@ struct description description_of(struct arena *arena, const struct findings *fi
     find_remedy(&description, cause);
     if (repairable) {
         description.remedy = remedy_of_repair(arena, repairable, cause->count, description.remedy);
+        description.remedy_is_plain = false;
+    }
+    const struct suggestion *advice = cause->lead->link->suggestion;
+    if (advice && advice->role.size && !cause->lead->maker && !cause_setting(cause)) {
+        description.remedy = arena_format(
+            arena,
+            "%.*s%sWith that site in intersphinx_mapping, a role such as %.*s would survive the "
+            "next move.",
+            STR_ARG(description.remedy), description.remedy.size ? " " : "", STR_ARG(advice->role));
         description.remedy_is_plain = false;
     }
     return description;

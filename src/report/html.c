@@ -45,6 +45,8 @@ static json_t *place_of(struct report *report, const struct occurrence *occurren
         json_put_str(place, link->suggestion->certain ? "fix" : "try", link->suggestion->href);
         json_put_str(place, "reason", link->suggestion->reason);
     }
+    if (report_archive(report, link).size)
+        json_put_str(place, "archive", report_archive(report, link));
     return place;
 }
 
@@ -85,6 +87,10 @@ static json_t *cause_of(struct report *report, const struct cause *cause, size_t
         json_put_str(object, "summary", description_sentence(&report->arena, &description));
     if (description.remedy.size && !description.remedy_is_plain)
         json_put_str(object, "remedy", description.remedy);
+    if (cause_setting(cause))
+        json_put_str(object, "source",
+                     arena_format(&report->arena, "%.*s:%u", STR_ARG(cause_setting(cause)->file),
+                                  (unsigned)cause_setting(cause)->line));
     if (cause->maker)
         json_put_text(object, "maker", maker_names[cause->maker]);
     json_put_number(object, "error", description.counts[SEVERITY_ERROR]);

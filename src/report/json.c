@@ -146,6 +146,11 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
         add_string(out, ", \"remedy\": ", description.remedy);
     if (cause->maker)
         add_string(out, ", \"maker\": ", str_from(maker_names[cause->maker]));
+    if (cause_setting(cause)) {
+        add_string(out, ", \"source\": {\"file\": ", cause_setting(cause)->file);
+        add_number(out, ", \"line\": ", cause_setting(cause)->line);
+        buffer_add_char(out, '}');
+    }
     CAUSE_EACH (index, cause)
         add_number(out, index == cause->findings ? ", \"findings\": [" : ", ", *index);
     buffer_add_text(out, "]}");

@@ -80,8 +80,13 @@ static void add_link(struct report *report, struct buffer *out, struct example e
     }
 }
 
-static void add_advice(struct buffer *out, const char *before, const struct suggestion *suggestion)
+static void add_advice(struct report *report, struct buffer *out, const char *before,
+                       const struct outcome *link)
 {
+    const struct suggestion *suggestion = link->suggestion;
+    struct str archive = report_archive(report, link);
+    if (archive.size)
+        buffer_format(out, "%s[Archived copy](%s)", before, archive.data);
     if (!suggestion)
         return;
     buffer_format(out, "%s%s ", before, suggestion->certain ? "Use" : "Try");
@@ -90,16 +95,20 @@ static void add_advice(struct buffer *out, const char *before, const struct sugg
     add_words(out, suggestion->reason);
 }
 
-static void add_example(struct report *report, struct buffer *out, struct example example)
+static void add_place(struct report *report, struct buffer *out, struct report_place place)
 {
-    struct report_place place = report_place(report, example.occurrence);
-    buffer_add_text(out, "  - ");
     add_code(out, place.line ? arena_format(&report->arena, "%.*s:%u", STR_ARG(place.path),
                                             (unsigned)place.line)
                              : place.path);
+}
+
+static void add_example(struct report *report, struct buffer *out, struct example example)
+{
+    buffer_add_text(out, "  - ");
+    add_place(report, out, report_place(report, example.occurrence));
     buffer_add_text(out, ": ");
     add_link(report, out, example);
-    add_advice(out, ". ", example.occurrence->link->suggestion);
+    add_advice(report, out, ". ", example.occurrence->link);
     buffer_add_char(out, '\n');
 }
 
@@ -137,7 +146,7 @@ static void add_lone_finding(struct report *report, struct buffer *out, const st
     add_words(out, description->what);
     if (report_origin(cause->lead))
         buffer_format(out, ", %s", report_origin(cause->lead));
-    add_advice(out, "\n  - ", cause->lead->link->suggestion);
+    add_advice(report, out, "\n  - ", cause->lead->link);
 }
 
 static void add_cause(struct report *report, struct buffer *out, const struct cause *cause,
@@ -156,6 +165,10 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
         if (description.subject.size) {
             buffer_add_text(out, ": ");
             add_code(out, description.subject);
+        }
+        if (cause_setting(cause)) {
+            buffer_add_text(out, ", at ");
+            add_place(report, out, report_cause_place(report, cause));
         }
     }
     if (since.size)

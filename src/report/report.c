@@ -3,17 +3,24 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/percent.h"
 #include "base/utf8.h"
 
 #include <errno.h>
 #include <time.h>
 
 const struct format formats[] = {
-    {"text", report_text},         {"json", report_json},
-    {"markdown", report_markdown}, {"github", report_github},
-    {"sarif", report_sarif},       {"junit", report_junit},
-    {"html", report_html},         {"sphinx", report_sphinx},
-    {"patch", report_patch},       {NULL, NULL},
+    {"text", report_text},
+    {"json", report_json},
+    {"markdown", report_markdown},
+    {"github", report_github},
+    {"sarif", report_sarif},
+    {"junit", report_junit},
+    {"html", report_html},
+    {"sphinx", report_sphinx},
+    {"patch", report_patch},
+    {"replace", report_replace},
+    {NULL, NULL},
 };
 
 void report_patch(struct report *report, struct buffer *out)
@@ -74,6 +81,13 @@ struct report_place report_place(struct report *report, const struct occurrence 
         occurrence->line};
 }
 
+struct report_place report_cause_place(struct report *report, const struct cause *cause)
+{
+    const struct source_place *setting = cause_setting(cause);
+    return setting ? (struct report_place){from_here(report, setting->path), setting->line}
+                   : report_place(report, cause->lead);
+}
+
 struct description report_cause(struct report *report, const struct cause *cause)
 {
     const struct result *result = report->result;
@@ -91,6 +105,17 @@ struct str report_since(struct report *report, const struct finding *finding)
         return STR("");
     return arena_format(&report->arena, "%04d-%02d-%02d", day.tm_year + 1900, day.tm_mon + 1,
                         day.tm_mday);
+}
+
+struct str report_archive(struct report *report, const struct outcome *link)
+{
+    struct str url = link->start.page, after_scheme = str_skip(url, str_find(url, "//") + 2);
+    /* A user name is not for another site to see. */
+    if (link->kind != KIND_DEAD_URL || link->target_type != TARGET_WEB || outcome_advice(link) ||
+        str_contains(str_take_until(&after_scheme, '/'), "@"))
+        return STR("");
+    return arena_concat(&report->arena, STR("https://web.archive.org/web/"),
+                        percent_encode(&report->arena, url, PERCENT_FRAGMENT "()[]\\|*"));
 }
 
 bool report_lists(const struct occurrence *occurrence, bool *theme_listed)

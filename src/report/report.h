@@ -47,7 +47,7 @@ struct format {
 extern const struct format formats[];
 
 report_writer report_text, report_json, report_markdown, report_github, report_sarif, report_junit,
-    report_html, report_sphinx, report_patch;
+    report_html, report_sphinx, report_patch, report_replace;
 
 /* Writes a report whole or not at all. It logs why it failed. */
 bool report_write(struct report report, const struct format *format);
@@ -63,6 +63,9 @@ struct description report_cause(struct report *report, const struct cause *cause
 /* The day since which a finding's link has been failing, or "". */
 struct str report_since(struct report *report, const struct finding *finding);
 
+/* The Internet Archive's page for a dead URL that has no suggestion; or "". */
+struct str report_archive(struct report *report, const struct outcome *link);
+
 struct report_place {
     struct str path;
     uint32_t line; /* 0 if it is not known */
@@ -70,6 +73,9 @@ struct report_place {
 
 /* The file to mend, from the working folder: the source if there is one, or else the built page. */
 struct report_place report_place(struct report *report, const struct occurrence *occurrence);
+
+/* The same for a cause: the line of its setting if it has one, or else that of its lead. */
+struct report_place report_cause_place(struct report *report, const struct cause *cause);
 
 /* A fault in the theme has one cause, however many pages show it, so lists of places name it once.
  * Start with *theme_listed false for each finding. */

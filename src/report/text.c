@@ -118,7 +118,11 @@ static void add_headline(struct printer *printer, const struct cause *cause,
 {
     struct buffer *out = printer->out;
     const struct occurrence *lead = cause->lead;
-    add_lead(printer, BOLD, lead);
+    const struct source_place *setting = cause_setting(cause);
+    if (setting)
+        add_location(printer, BOLD, setting->path, setting->line);
+    else
+        add_lead(printer, BOLD, lead);
     add(printer, cause->severity == SEVERITY_ERROR ? RED : YELLOW,
         cause->severity == SEVERITY_ERROR ? STR("error:") : STR("warning:"));
     buffer_add_char(out, ' ');
@@ -143,6 +147,8 @@ static void add_headline(struct printer *printer, const struct cause *cause,
     buffer_add_text(out, printer->report->color ? "]" PLAIN : "]");
     buffer_add_char(out, '\n');
 
+    if (setting)
+        return;
     /* A file of --links-from is its own source, so there is no built page to name. */
     bool has_page_or_origin = !lead->link->is_from_file && (lead->file->source || lead->origin);
     bool says_more = has_page_or_origin || cause->type != CAUSE_ALONE ||
@@ -186,7 +192,7 @@ static void add_all_places(struct printer *printer, const struct cause *cause)
     CAUSE_EACH (index, cause) {
         const struct finding *finding = printer->report->result->findings.list.items[*index];
         const struct occurrence *lead = finding_lead(finding);
-        if (lead != cause->lead)
+        if (lead != cause->lead || cause_setting(cause))
             add_place(printer, lead);
         ARRAY_EACH (occurrence, &finding->occurrences) {
             if (occurrence != lead)
@@ -210,7 +216,7 @@ static void add_cause(struct printer *printer, const struct cause *cause)
     if (printer->report->verbose) {
         add_all_places(printer, cause);
     } else {
-        for (size_t i = 1; i < description.example_count; i++) {
+        for (size_t i = !cause_setting(cause); i < description.example_count; i++) {
             add_place(printer, description.examples[i].occurrence);
             report_pass_on(printer->report, printer->out);
         }
@@ -266,7 +272,7 @@ static void add_overview(struct printer *printer)
     ARRAY_EACH (finding, &result->findings.list) {
         const struct occurrence *first = finding_lead(*finding);
         counts[(*finding)->kind]++;
-        certain += outcome_has_certain_fix(first->link) && !first->maker;
+        certain += first->file->source && first->file->source->is_editable;
         has_copy |= first->file->source && first->file->source->is_copy;
     }
     for (size_t i = 0; i < KIND_COUNT; i++)
@@ -277,8 +283,7 @@ static void add_overview(struct printer *printer)
             printer->out,
             "note: with --source-dir, source files are named by paths that you can open\n");
     if (certain)
-        buffer_format(printer->out, "note: %zu have a certain fix; --fix makes those that it can\n",
-                      certain);
+        buffer_format(printer->out, "note: --fix mends %zu of them in the sources\n", certain);
     if (!result->known && result->counts[SEVERITY_ERROR])
         buffer_add_text(printer->out, "note: to fail only for new faults, see --write-baseline\n");
 }
