@@ -54,7 +54,7 @@ def test_links_and_fragments_follow_the_rules(site, host, url):
 /old.html /new.html 301
 /api/* /ref/:splat
 /was.html /gone.html
-/v/:first/:second /ref/:second/:first.html 302  # swapped
+/v/:first/:second /ref/:second/:first.html 302
 /older.html /old.html
 /part.html /new.html#x
 /same.html /new.html 200
@@ -152,8 +152,8 @@ def test_rules_that_only_the_host_can_judge(site):
 
 
 @pytest.mark.parametrize("host, lines", [
-    ("netlify", [1, 2, 3, 4, 8, 9]), ("gitlab", [1, 2, 3, 4, 5, 6, 7]),
-    ("cloudflare", [1, 2, 3, 4, 5, 6, 7, 9, 10])])
+    ("netlify", [1, 3, 4, 7, 8, 9]), ("gitlab", [1, 2, 3, 4, 5, 6, 7, 9]),
+    ("cloudflare", [1, 3, 4, 5, 6, 7, 9, 10])])
 def test_a_malformed_rule_gives_its_line(site, host, lines):
     site.link().write({"_redirects": "\n".join([
         "/alone", "a /", "/a / soon", "/a / 301 more", "/a / 301!", "/a / 404", "/a / Role=x",
@@ -168,6 +168,64 @@ def test_a_malformed_rule_gives_its_line(site, host, lines):
 def test_rules_past_a_limit(site, host, rule, most):
     site.link().write({"_redirects": "\n".join(map(rule.format, range(most + 1)))})
     assert bad_lines(site.check("--host", host)) == [most + 1]
+
+
+def messages(report):
+    return {one["line"]: each["message"] for each in report.findings for one in each["occurrences"]
+            if one["page"] == "_redirects"}
+
+
+@pytest.mark.parametrize("rule, words", [
+    ("/old/ /new/index.html 301", "loop"), ("/old/* /new/index 301", "loop"),
+    ("/* /index.html 200", "loop"), ("/b /b.html 200", "without end"),
+    ("/a http://other.example.org/", "https://"), ("/first /new/", "same path")])
+def test_rules_that_cloudflare_drops(site, rule, words):
+    site.link().write({"new/index.html": "", "b.html": "", "_redirects": "/first /\n" + rule})
+    (line, message), = messages(site.check("--host=cloudflare")).items()
+    assert line == 2 and words in message
+
+
+def test_cloudflare_counts_all_rules_after_a_wildcard(site):
+    plain = "".join(f"/{n} /\n" for n in range(120))
+    site.link("98", "99").write({"_redirects": "/x/* /\n" + plain})
+    report = site.check("--host=cloudflare")
+    assert bad_lines(report) == [*range(101, 122)] and broken(report) == {"99"}
+    assert site.write({"_redirects": plain + "/x/* /\n"}).check("--host=cloudflare").findings == []
+
+
+@pytest.mark.parametrize("host, rule, link", [
+    ("cloudflare", "old.html /b.html", "old.html"), ("cloudflare", "/a /b.html 200", "a#x"),
+    ("cloudflare", "/v:ver/a.html /:ver.html", "vb/a.html#x"),
+    ("cloudflare", "/a /b.html # a comment", "a"), ("netlify", "/a /b.html 302 # a comment", "a"),
+    ("netlify", "/p/:my-page /:my-page.html", "p/b#x"), ("netlify", "/p/* 200", "b.html")])
+def test_good_rules(site, host, rule, link):
+    site.link(link).write({"b.html": ids("x"), "_redirects": rule})
+    assert site.check("--host", host).findings == []
+
+
+@pytest.mark.parametrize("line, is_ignored", [
+    ("/b / # a comment", True), ("/alone", True), ("/b id=:id /", True), ("#" * 65531, True),
+    ("/b / 302 # a comment", False), ("/b" * 26 + " /", False)], ids=lambda each: str(each)[:20])
+def test_what_makes_gitlab_ignore_the_file(site, line, is_ignored):
+    report = site.link("a").write({"_redirects": "/a /\n" + line + "\n"}).check("--host=gitlab")
+    message, = messages(report).values()
+    assert ("ignores all" in message) == is_ignored == (broken(report) == {"a"})
+
+
+def test_gitlab_reads_a_file_of_just_its_limit(site):
+    site.link("a").write({"_redirects": "/a /\n".ljust(65536, "#")})
+    assert site.check("--host=gitlab").findings == []
+
+
+@pytest.mark.parametrize("url, top", [
+    (None, "/"), (SITE + "en/latest/", "/"), (SITE + "projects/p/en/latest/", "/projects/p/")])
+def test_read_the_docs(site, url, top):
+    gone = {top + "page/gone.html", top + "en/latest/lost.html", top + "page/a.html#no"}
+    site.link(top + "page/a.html#x", "/_/downloads/en/latest/pdf/", *gone)
+    site.write({"a.html": ids("x"), "404.html": links(top + "en/latest/a.html")})
+    report = site.check("--host=readthedocs", *(["--site-url", url] if url else []))
+    assert broken(report) == gone and report.summary["errors"] == 3
+    assert report.summary["skipped_by"] == {"host-rule": 1}
 
 
 def test_a_rule_in_another_encoding_says_so(site):
@@ -217,7 +275,7 @@ def test_written_rules_go_before_the_sites_wildcards(moved):
 
 @pytest.mark.parametrize("old, new, sources", [
     ("install.html", "installation.html", ["/install.html", "/install"]),
-    ("guide/index.html", "guide/guide/index.html", ["/guide/index.html", "/guide/"]),
+    ("guide/index.html", "guide/guide/index.html", ["/guide/index.html", "/guide/", "/guide"]),
     ("guide.html", "guide/index.html", ["/guide.html"])])
 def test_the_short_address_gets_a_rule_unless_it_still_works(site, old, new, sources):
     Site(site.top / "old").write({old: ids("pkg.first", "pkg.second")})
@@ -234,6 +292,34 @@ def test_a_rule_that_is_in_the_way_is_said(moved, host, folder):
     assert f"has the rule '{rule.strip()}'" in said
     assert "pages 1, anchors 0; left without one: 1" in said
     assert {file.read_text() for file in moved.top.glob("*/_redirects")} == {rule}
+
+
+def move_pages(site, count, name):
+    pages = {name.format(n): ids(f"pkg.first{n}", f"pkg.second{n}") for n in range(count)}
+    Site(site.top / "old").write({"before/" + page: text for page, text in pages.items()})
+    site.link().write({"after/" + page: text for page, text in pages.items()})
+
+
+@pytest.mark.parametrize("host, count, name, own", [
+    ("cloudflare", 2, "p{}/index.html", ""), ("cloudflare", 120, "p{}.html", "/x/* /\n"),
+    ("cloudflare", 1010, "p{}.html", ""), ("gitlab", 510, "p{}.html", "/x/* /\n"),
+    ("gitlab", 400, "long" * 20 + "{}.html", ""), ("gitlab", 2, "p{}.html", "/x / # ours\n")],
+    ids=lambda each: str(each)[:14])
+def test_the_host_uses_all_that_is_written(site, host, count, name, own):
+    move_pages(site, count, name)
+    options = ["--host", host, "--site-url", SITE]
+    before = site.write({"_redirects": own}).check(*options).findings
+    result = site.run(*options, "--against=old", "--write-redirects=html")
+    assert f"pages {count}," in result.stderr and result.returncode == 0
+    assert site.check(*options, "--against=old").findings == before
+    assert (site.path / "_redirects").stat().st_size <= 65536 or host != "gitlab"
+
+
+def test_no_written_rule_hides_another_page(site):
+    move_pages(site, 1, "p{}/index.html")
+    site.write({"before/p0.html": ""})
+    site.run("--host=cloudflare", "--against=old", "--write-redirects=out")
+    assert (site.top / "out/_redirects").read_text() == "/before/p0/index.html /after/p0/ 301\n"
 
 
 def test_written_rules_have_the_sites_prefix(moved):

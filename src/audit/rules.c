@@ -8,18 +8,24 @@ static const struct fault unreadable = {KIND_BROKEN_METADATA, 0,
                                         "cannot read the redirect rules ({detail})"};
 static const struct fault malformed = {KIND_BROKEN_METADATA, 0,
                                        "this redirect rule is not used: {detail}"};
+static const struct fault spoils_file = {
+    KIND_BROKEN_METADATA, 0, "the host ignores all redirect rules because of this one: {detail}"};
+static const struct fault too_large = {
+    KIND_BROKEN_METADATA, 0,
+    "the host ignores all redirect rules, since their file has more than {detail} bytes"};
 
 static void check_rule(struct auditor *auditor, struct node *file, const struct host_rule *rule)
 {
     const struct host_rules *rules = auditor->tree->host_rules;
     struct arena *arena = &auditor->outcomes->arena;
     if (rule->problem) {
-        outcomes_add_fault(auditor->outcomes, auditor->checker,
-                           &(struct other_fault){.fault = &malformed,
-                                                 .target.page = password_hide(arena, rule->text),
-                                                 .detail = str_from(rule->problem),
-                                                 .file = link_file_of(auditor->tree, file),
-                                                 .line = rule->line});
+        outcomes_add_fault(
+            auditor->outcomes, auditor->checker,
+            &(struct other_fault){.fault = rule->spoils_file ? &spoils_file : &malformed,
+                                  .target.page = password_hide(arena, rule->text),
+                                  .detail = str_from(rule->problem),
+                                  .file = link_file_of(auditor->tree, file),
+                                  .line = rule->line});
         return;
     }
     struct stated_link link = {rule->to, ROLE_RULE_DESTINATION, auditor->tree->root, file,
@@ -44,6 +50,9 @@ void audit_host_rules(struct auditor *auditor)
         array_push(&auditor->outcomes->unread, file->path);
         auditor_blame_file(auditor, &unreadable, file, 0, str_from(file_error(rules->error)));
     }
+    if (rules->is_too_large)
+        auditor_blame_file(auditor, &too_large, file, 0,
+                           arena_format(&auditor->scratch, "%u", rules->hosting->largest_file));
     ARRAY_EACH (rule, &rules->all)
         check_rule(auditor, file, rule);
 }

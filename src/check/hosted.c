@@ -58,6 +58,29 @@ static bool may_be_route_of_app(const struct target *from, const struct target *
            !path_extension(from->url.path).size;
 }
 
+/* Some hosts answer even a rewrite to a.html with a redirect to a, where the rules apply again.
+ * Says whether this is such a case, and then moves the target there. */
+static bool drop_html(const struct route *route, struct target *to)
+{
+    const struct site *site = &route->checker->site;
+    struct str path = to->url.path;
+    if (!(site->home.tree->hosting->traits & HOSTING_DROPS_HTML) || !to->node ||
+        !str_take_suffix(&path, ".html"))
+        return false;
+    if (str_ends(path, "/index"))
+        str_take_suffix(&path, "index");
+    site_resolve_from(site, route->arena, &site->home, site->home.tree->root, path, to);
+    return true;
+}
+
+bool hosted_is_hosts_own(const struct site *site, const struct target *target)
+{
+    const struct url *url = &target->url;
+    return (site->home.tree->hosting->traits & HOSTING_HAS_VERSIONS) && !target->node &&
+           str_starts(url->path, "/_/") &&
+           (url->scheme == URL_LOCAL ? url->rooted : url_same_origin(url, &site->home.prefix));
+}
+
 bool hosted_visit(struct route *route, struct next_hop *next)
 {
     const struct site *site = &route->checker->site;
@@ -84,7 +107,7 @@ bool hosted_visit(struct route *route, struct next_hop *next)
     const struct fault *fault =
         status >= 400 ? &refused_by_rule : fault_behind_success(route, answer.rule, next, has_file);
     if (!fault) {
-        route->is_rewritten = status == 200;
+        route->is_rewritten = status == 200 && !drop_html(route, &next->target);
         return true;
     }
     if (answer.is_in_doubt ||

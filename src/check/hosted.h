@@ -8,4 +8,7 @@
  * LINK_GOOD because no rule applies. */
 bool hosted_visit(struct route *route, struct next_hop *next);
 
+/* Whether the host itself serves a target, as Read the Docs does /_/downloads/. */
+bool hosted_is_hosts_own(const struct site *site, const struct target *target);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/percent.h"
 #include "check/code_host.h"
+#include "check/hosted.h"
 #include "check/insecure.h"
 #include "check/local.h"
 #include "check/metadata.h"
@@ -131,6 +132,8 @@ static bool is_left_alone(const struct route *route, enum ref_role role, enum sk
         *reason = SKIP_NO_SITE_URL;
     else if (target->type == TARGET_WEB && role == ROLE_POST_ACTION)
         *reason = SKIP_FORM;
+    else if (hosted_is_hosts_own(&route->checker->site, target))
+        *reason = SKIP_HOST_RULE;
     else
         return false;
     return !checker_matches_target(route->checker, PATTERNS_INCLUDE, route->arena, target);

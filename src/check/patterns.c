@@ -129,8 +129,7 @@ static bool has_literal_at(const struct pattern *pattern, struct str text, size_
 {
     size_t start = at - pattern->key_offset;
     return at >= pattern->key_offset && str_has_prefix(str_skip(text, start), pattern->literal) &&
-           memmem(text.data, text.size, pattern->literal.data, pattern->literal.size) ==
-               text.data + start;
+           str_find_str(text, pattern->literal) == start;
 }
 
 bool patterns_match(const pattern_array *patterns, struct str text)

@@ -8,9 +8,6 @@
 #include "fix/rules_file.h"
 #include "site/anchor_redirects.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
 struct writer {
     struct tree *tree;
     struct str folder;
@@ -23,10 +20,9 @@ struct writer {
 /* Whether a path is free or holds a file of ours. *map gets that file's map, or NULL. */
 static bool may_write(struct writer *writer, const char *path, json_t **map)
 {
-    struct stat status;
     struct str contents;
     *map = NULL;
-    if (lstat(path, &status) != 0 && errno == ENOENT)
+    if (file_is_absent(path))
         return true;
     if (file_load(&writer->arena, path, &contents) == 0 &&
         (*map = anchor_redirects_parse(contents)))
@@ -171,6 +167,9 @@ bool redirects_write(const old_addresses *lost, struct tree *tree, const char *f
         writer.failed = true;
         writer.rule_count = 0;
     }
+    if (writer.rules.refused && !quiet)
+        log_note("%zu of the pages got a stub, since their rules would pass the host's limits",
+                 writer.rules.refused);
     rules_file_free(&writer.rules);
     if (!quiet)
         log_note("redirects in %s: pages %zu, anchors %zu; left without one: %zu", folder,

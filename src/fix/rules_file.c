@@ -8,7 +8,7 @@
 
 #include <errno.h>
 
-struct rules_file rules_file_open(const struct tree *tree, const char *folder)
+struct rules_file rules_file_open(struct tree *tree, const char *folder)
 {
     struct rules_file file = {.tree = tree};
     if (!tree->hosting->statuses)
@@ -25,6 +25,7 @@ struct rules_file rules_file_open(const struct tree *tree, const char *folder)
     }
     file.error = error;
     file.rules = host_rules_new(tree->hosting, &tree->url, error ? STR("") : text);
+    file.line_end = str_contains(file.rules->text, "\r\n") ? "\r\n" : "\n";
     return file;
 }
 
@@ -56,11 +57,13 @@ static const struct host_rule *find_earlier(const struct host_rules *rules, stru
     return rule && !rule->wildcards ? rule : NULL;
 }
 
+/* False if another rule is in the way. */
 static bool add_line(struct rules_file *file, struct str from, struct str to)
 {
     const struct host_rule *earlier = find_earlier(file->rules, &file->arena, from);
     if (!earlier) {
-        buffer_format(&file->lines, "%.*s %.*s 301\n", STR_ARG(from), STR_ARG(to));
+        buffer_format(&file->lines, "%.*s %.*s 301%s", STR_ARG(from), STR_ARG(to), file->line_end);
+        file->line_count++;
         return true;
     }
     if (earlier->status < 400 && is_same_address(earlier->to, to))
@@ -71,11 +74,45 @@ static bool add_line(struct rules_file *file, struct str from, struct str to)
     return false;
 }
 
+/* The host has served a page under shorter addresses too: /a for a.html, and /a/ and /a for
+ * a/index.html. Those that another page has now are left to that. */
+static void add_short_lines(struct rules_file *file, struct str path, struct str old,
+                            struct str new)
+{
+    struct tree *tree = file->tree;
+    struct str name = path_stem(path);
+    bool is_index = str_take_suffix(&name, "/index") || str_is(name, "index");
+    struct str other =
+        arena_concat(&file->arena, name, is_index ? STR(".html") : STR("/index.html"));
+    if (!str_is(path_extension(path), ".html") || is_same_address(old, new) ||
+        tree_find(tree, tree->root, other))
+        return;
+    add_line(file, is_index ? path_folder(old) : path_stem(old), new);
+    if (str_ends(path, "/index.html") && !(tree->hosting->traits & RULES_IGNORE_SLASH))
+        add_line(file, landing_bare_path(old), new);
+}
+
+/* Whether the host would use the new lines from an offset on, and all that it uses now. */
+static bool host_takes(struct rules_file *file, size_t start)
+{
+    const struct hosting *hosting = file->tree->hosting;
+    size_t size = file->rules->text.size + strlen(file->line_end) + file->lines.size;
+    bool takes =
+        (!hosting->largest_file || size <= hosting->largest_file) &&
+        (!hosting->most_rules || file->rules->counted + file->line_count <= hosting->most_rules);
+    for (struct str rest = str_skip(buffer_str(&file->lines), start); takes && rest.size;) {
+        struct host_rule rule = host_rule_parse(&file->arena, hosting, str_take_line(&rest), 0);
+        takes = !rule.problem;
+        host_rule_free(&rule);
+    }
+    return takes;
+}
+
 enum rule_result rules_file_add(struct rules_file *file, struct str path, struct str href)
 {
     const struct tree *tree = file->tree;
     struct arena *arena = &file->arena;
-    if (!file->rules ||
+    if (!file->rules || file->rules->is_ignored ||
         ((tree->hosting->traits & RULES_MAY_HAVE_PREFIX) && !url_is_web(&tree->url)))
         return RULE_IMPOSSIBLE;
     struct url from = tree->url, to;
@@ -86,13 +123,18 @@ enum rule_result rules_file_add(struct rules_file *file, struct str path, struct
         to.climbs || !url_same_origin(&from, &to))
         return RULE_IMPOSSIBLE;
     struct str old = literal(arena, from.path), new = literal(arena, to.path);
+    if ((tree->hosting->traits & HOSTING_DROPS_HTML) && str_ends(new, "/index.html"))
+        new = path_folder(new);
+    size_t size = file->lines.size, count = file->line_count;
     if (!add_line(file, old, new))
         return RULE_TAKEN;
-    /* The host has served the page under its short address too. */
-    bool is_index = str_is(path_name(path), "index.html");
-    if (str_is(path_extension(path), ".html") && !is_same_address(old, new))
-        add_line(file, is_index ? path_folder(old) : path_stem(old), new);
-    return RULE_SERVES;
+    add_short_lines(file, path, old, new);
+    if (file->line_count == count || host_takes(file, size))
+        return RULE_SERVES;
+    file->lines.size = size;
+    file->line_count = count;
+    file->refused++;
+    return RULE_IMPOSSIBLE;
 }
 
 /* The first rule that matches wins, so new ones go before any that has wildcards. */
@@ -109,45 +151,21 @@ static size_t find_place(const struct host_rules *rules)
     return rules->text.size;
 }
 
-static void merge(struct buffer *out, const struct host_rules *rules, struct str lines)
-{
-    const char *line_end = str_contains(rules->text, "\r\n") ? "\r\n" : "\n";
-    size_t place = find_place(rules);
-    buffer_add(out, str_head(rules->text, place));
-    if (place && !ascii_is_one_of(rules->text.data[place - 1], "\r\n"))
-        buffer_add_text(out, line_end);
-    while (lines.size) {
-        struct str line = str_take_line(&lines);
-        buffer_format(out, "%.*s%s", STR_ARG(line), line_end);
-    }
-    buffer_add(out, str_skip(rules->text, place));
-}
-
-static size_t count_unused(const struct host_rules *rules)
-{
-    size_t count = 0;
-    ARRAY_EACH (rule, &rules->all)
-        count += rule->problem != NULL;
-    return count;
-}
-
 bool rules_file_write(const struct rules_file *file, bool quiet)
 {
     const char *path = file->path;
     if (file->error)
         return log_failure("cannot add to %s: %s", path, file_error(file->error));
+    struct str old = file->rules->text;
+    size_t place = find_place(file->rules);
     struct buffer text = {0};
-    merge(&text, file->rules, buffer_str(&file->lines));
-    struct host_rules *after =
-        host_rules_new(file->tree->hosting, &file->tree->url, buffer_str(&text));
-    bool fits = count_unused(after) == count_unused(file->rules);
-    int error = fits ? file_write(path, buffer_str(&text)) : 0;
-    host_rules_free(after);
+    buffer_add(&text, str_head(old, place));
+    if (file->line_count && place && !ascii_is_one_of(old.data[place - 1], "\r\n"))
+        buffer_add_text(&text, file->line_end);
+    buffer_add(&text, buffer_str(&file->lines));
+    buffer_add(&text, str_skip(old, place));
+    int error = file_write(path, buffer_str(&text));
     buffer_free(&text);
-    if (!fits)
-        return log_failure("not adding to %s, since the host would not read so many rules; "
-                           "without --host, stubs are written instead",
-                           path);
     if (error)
         return log_failure("cannot write %s: %s", path, file_error(error));
     if (file->is_copy && !quiet)

@@ -87,7 +87,7 @@ static int compare_splices(const void *left, const void *right)
 bool splice_page(const struct page_text *page, struct splice *splices, size_t count,
                  struct buffer *out)
 {
-    qsort(splices, count, sizeof(*splices), compare_splices);
+    array_sort_items(splices, count, sizeof(*splices), compare_splices);
     struct cursor cursor = {.page = page,
                             .byte = page->bom_size,
                             .unit = str_starts(str_from(page->charset), "UTF-16") ? 2 : 1,

@@ -373,8 +373,8 @@ struct description description_of(struct arena *arena, const struct findings *fi
             offer(&description, 1, most, (struct example){finding, lead});
     }
     if (cause->type == CAUSE_DOCUMENT)
-        qsort(description.examples + 1, description.example_count - 1, sizeof(struct example),
-              compare_lines);
+        array_sort_items(description.examples + 1, description.example_count - 1,
+                         sizeof(struct example), compare_lines);
     add_further_places(&description, cause_first(cause));
     find_remedy(&description, cause);
     if (repairable) {

@@ -24,24 +24,36 @@ struct str host_rule_spell(struct arena *arena, struct str path)
     return percent_encode(arena, percent_decode(arena, path), PERCENT_PATH "%");
 }
 
-/* The name in a text that starts with ":name"; else empty. */
-static struct str placeholder_at(struct str text)
+/* The name of the placeholder that starts at an offset of a path; or nothing. */
+static struct str placeholder_at(struct str path, size_t at, enum placeholder_syntax syntax)
 {
-    if (str_at(text, 0) != ':' || !ascii_is_alpha(str_at(text, 1)))
+    if (str_at(path, at) != ':')
         return STR("");
-    size_t end = 2;
-    while (ascii_is_alnum(str_at(text, end)) || str_at(text, end) == '_')
-        end++;
-    return str_skip(str_head(text, end), 1);
+    struct str rest = str_skip(path, at + 1), segment = str_head(rest, str_find(rest, "/"));
+    size_t letters = 0;
+    while (ascii_is_alpha(str_at(rest, letters)))
+        letters++;
+    if (syntax != PLACEHOLDER_ANYWHERE)
+        return str_at(path, at - 1) == '/' &&
+                       (syntax == PLACEHOLDER_SEGMENT || letters == segment.size)
+                   ? segment
+                   : STR("");
+    size_t size = letters;
+    while (letters && (ascii_is_alnum(str_at(rest, size)) || str_at(rest, size) == '_'))
+        size++;
+    return str_head(rest, size);
 }
 
-/* Removes a wildcard from the start of *rest and adds its pattern. Gives its name, or nothing. */
-static struct str take_wildcard(struct str *rest, unsigned traits, struct buffer *pattern)
+/* Removes a wildcard from the start of *rest, which is a part of `from`, and adds its pattern.
+ * Gives its name, or nothing. */
+static struct str take_wildcard(struct str from, struct str *rest, const struct hosting *hosting,
+                                struct buffer *pattern)
 {
-    struct str name = str_starts(*rest, "/") ? placeholder_at(str_skip(*rest, 1)) : STR("");
+    unsigned traits = hosting->traits;
+    struct str name = placeholder_at(from, (size_t)(rest->data - from.data), hosting->placeholders);
     if (name.size) {
-        *rest = str_skip(*rest, name.size + 2);
-        buffer_add_text(pattern, "/([^/]+)");
+        *rest = str_skip(*rest, name.size + 1);
+        buffer_add_text(pattern, "([^/]+)");
         return name;
     }
     if ((traits & RULES_IGNORE_SLASH) && (str_is(*rest, "/*") || str_starts(*rest, "/*/"))) {
@@ -55,8 +67,10 @@ static struct str take_wildcard(struct str *rest, unsigned traits, struct buffer
     return STR("splat");
 }
 
-static const char *compile(struct host_rule *rule, struct arena *arena, unsigned traits)
+static const char *compile(struct host_rule *rule, struct arena *arena,
+                           const struct hosting *hosting)
 {
+    unsigned traits = hosting->traits;
     struct wildcards found = {0};
     struct buffer pattern = {0};
     struct str rest = rule->from;
@@ -65,7 +79,7 @@ static const char *compile(struct host_rule *rule, struct arena *arena, unsigned
     while (rest.size && found.count < HOST_RULE_MOST_WILDCARDS) {
         if (!found.count)
             found.start = str_between(rule->from.data, rest.data);
-        struct str name = take_wildcard(&rest, traits, &pattern);
+        struct str name = take_wildcard(rule->from, &rest, hosting, &pattern);
         if (name.size) {
             found.names[found.count++] = name;
         } else {
@@ -100,13 +114,15 @@ static const char *read_from(struct host_rule *rule, struct arena *arena, unsign
             return "it must start with a path";
         word = rule->origin.path;
     }
-    if (!str_starts(word, "/"))
+    if (!str_starts(word, "/") && (traits & RULES_NEED_SLASH))
         return "its first path must start with a slash";
+    if (!str_starts(word, "/"))
+        word = arena_concat(arena, STR("/"), word);
     rule->from = host_rule_spell(arena, str_take_until(&word, '#'));
     struct str after_splat = str_skip(rule->from, str_find(rule->from, "*") + 1);
     if ((traits & RULES_SPLAT_IS_LAST) && after_splat.size)
         return "a splat may only stand at the end of the path";
-    if ((traits & RULES_SPLAT_IS_SINGLE) && str_contains(after_splat, "*"))
+    if (str_contains(after_splat, "*"))
         return "it may have only one splat";
     return NULL;
 }
@@ -119,7 +135,7 @@ static const char *read_status(struct host_rule *rule, const struct hosting *hos
     if (!str_to_number(word, 599, &status))
         return "what follows the destination is no status";
     if (!str_in_list(word, hosting->statuses) &&
-        !(status >= 400 && (hosting->traits & RULES_MAY_REFUSE)))
+        !(status >= 100 && (hosting->traits & RULES_MAY_HAVE_ANY_STATUS)))
         return "the host does not have that status";
     if (has_mark && !(hosting->traits & RULES_MAY_FORCE))
         return "the host does not know '!'";
@@ -143,31 +159,84 @@ static bool is_condition(struct str word)
     return str_contains(word, "=") && !str_starts(word, "/") && !names_host(word);
 }
 
-static const char *read_rule(struct host_rule *rule, struct arena *arena,
-                             const struct hosting *hosting)
+static size_t count_slashes(struct str url)
 {
-    struct str rest = rule->text, statuses = str_from(hosting->statuses);
-    if (rest.size > (hosting->longest_rule ? hosting->longest_rule : HOST_RULE_SIZE_LIMIT))
-        return "it is too long";
-    const char *problem = read_from(rule, arena, hosting->traits, take_field(&rest));
-    if (problem)
-        return problem;
+    size_t count = 0;
+    for (size_t i = 0; i < url.size; i++)
+        count += url.data[i] == '/';
+    return names_host(url) ? count - 2 : count;
+}
+
+static const char *check_destination(const struct host_rule *rule, const struct hosting *hosting)
+{
+    struct str to = rule->to;
+    if (!str_starts(to, "/") && !names_host(to))
+        return "it needs a destination that starts with a slash or is a URL";
+    if ((hosting->traits & RULES_NEED_HTTPS) && names_host(to) && !str_starts(to, "https://"))
+        return "a destination on another site must start with https://";
+    if (hosting->most_slashes && (count_slashes(rule->from) > hosting->most_slashes ||
+                                  count_slashes(to) > hosting->most_slashes))
+        return "a path in it has too many slashes";
+    str_take_suffix(&to, ".html");
+    if ((hosting->traits & HOSTING_DROPS_HTML) && !names_host(to) && str_ends(to, "/index") &&
+        (str_ends(rule->from, "/") || str_ends(rule->from, "/*")))
+        return "the host takes a rule from a folder to an index.html for a loop; end the "
+               "destination with its slash";
+    return NULL;
+}
+
+/* Reads what follows the first path. */
+static const char *read_rest(struct host_rule *rule, struct arena *arena,
+                             const struct hosting *hosting, struct str rest)
+{
+    struct str statuses = str_from(hosting->statuses);
     while (is_condition(rule->to = take_field(&rest)))
         rule->needs_query = true;
-    if (!str_starts(rule->to, "/") && !names_host(rule->to))
-        return "it needs a destination that starts with a slash or is a URL";
+    /* A rule with a splat and the status 200 may leave out its destination, which is itself. */
+    if ((hosting->traits & RULES_MAY_PROXY) && str_is(rule->to, "200") &&
+        str_ends(rule->from, "/*")) {
+        rest = str_between(rule->to.data, str_end(rule->text));
+        rule->to = arena_concat(arena, str_head(rule->from, rule->from.size - 1), STR(":splat"));
+    }
     struct str word = take_field(&rest);
-    bool has_status = word.size && !is_condition(word);
-    problem = read_status(rule, hosting, has_status ? word : str_take_word(&statuses));
-    for (word = has_status ? take_field(&rest) : word; word.size; word = take_field(&rest)) {
+    const char *problem = check_destination(rule, hosting);
+    problem =
+        problem ? problem : read_status(rule, hosting, word.size ? word : str_take_word(&statuses));
+    while (!problem && (word = take_field(&rest)).size) {
         rule->has_conditions = true;
-        if (!problem && !is_condition(word))
-            problem = "it has a word too many";
+        problem = is_condition(word) ? NULL : "it has a word too many";
     }
     if (!problem && (rule->needs_query || rule->has_conditions) &&
         !(hosting->traits & RULES_MAY_HAVE_CONDITIONS))
         problem = "the host has no conditions or query parameters";
-    return problem ? problem : compile(rule, arena, hosting->traits);
+    return problem;
+}
+
+/* For RULES_FAIL_TOGETHER, where no comment may follow a rule. */
+static const char *check_words(struct host_rule *rule)
+{
+    struct str rest = rule->text;
+    str_take_word(&rest);
+    struct str to = str_take_word(&rest), status = str_take_word(&rest), number = status;
+    str_take_suffix(&number, "!");
+    rule->spoils_file = !to.size || (status.size && !str_is_digits(number));
+    if (str_starts(status, "#") || str_starts(str_trim_start(rest), "#"))
+        return "a comment must have a line of its own";
+    return !to.size            ? "it has no destination"
+           : rule->spoils_file ? "what follows the destination is no status"
+                               : NULL;
+}
+
+static const char *read_rule(struct host_rule *rule, struct arena *arena,
+                             const struct hosting *hosting)
+{
+    struct str rest = rule->text;
+    const char *problem = hosting->traits & RULES_FAIL_TOGETHER ? check_words(rule) : NULL;
+    if (rest.size > (hosting->longest_rule ? hosting->longest_rule : HOST_RULE_SIZE_LIMIT))
+        return "it is too long";
+    problem = problem ? problem : read_from(rule, arena, hosting->traits, take_field(&rest));
+    problem = problem ? problem : compile(rule, arena, hosting);
+    return problem ? problem : read_rest(rule, arena, hosting, rest);
 }
 
 struct host_rule host_rule_parse(struct arena *arena, const struct hosting *hosting,
@@ -187,13 +256,15 @@ void host_rule_free(struct host_rule *rule)
     rule->wildcards = NULL;
 }
 
-/* Which wildcard a text starts with the name of; `count` if none. */
+/* Which wildcard a text starts with, as ":name"; `count` if none. The longest name wins. */
 static size_t find_name(const struct wildcards *wildcards, struct str text)
 {
-    size_t i = 0;
-    while (i < wildcards->count && !str_equal(wildcards->names[i], placeholder_at(text)))
-        i++;
-    return i;
+    size_t best = wildcards->count;
+    for (size_t i = 0; i < wildcards->count && str_starts(text, ":"); i++)
+        if (str_has_prefix(str_skip(text, 1), wildcards->names[i]) &&
+            (best == wildcards->count || wildcards->names[i].size > wildcards->names[best].size))
+            best = i;
+    return best;
 }
 
 bool host_rule_has_open_end(const struct host_rule *rule)

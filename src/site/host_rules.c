@@ -26,18 +26,36 @@ bool host_rules_is_certain(const struct host_rules *rules, const struct host_rul
     return !rule->needs_query && !rule->has_conditions && is_for_site(rules, rule);
 }
 
-static void index_rules(struct host_rules *rules)
+/* A host counts a rule before it has read all of it, so one with a problem takes up room too. */
+static void apply_limits(struct host_rules *rules)
 {
     const struct hosting *hosting = rules->hosting;
-    size_t plain = 0, wild = 0;
+    struct table paths = {0};
+    size_t dynamic = 0;
     ARRAY_EACH (rule, &rules->all) {
-        if (rule->problem)
+        rules->is_ignored |= rule->spoils_file;
+        if (hosting->most_dynamic_rules && !rule->to.size)
             continue;
-        bool counts_apart = rule->wildcards && hosting->most_wildcard_rules;
-        if (counts_apart ? ++wild > hosting->most_wildcard_rules
-                         : hosting->most_rules && ++plain > hosting->most_rules)
-            rule->problem = "the host does not read so many rules";
-        if (rule->problem || !is_for_site(rules, rule))
+        const char *problem = NULL;
+        if (hosting->most_dynamic_rules && (dynamic || rule->wildcards)) {
+            if (++dynamic > hosting->most_dynamic_rules)
+                problem = "the host reads only 100 rules from the first wildcard on; move those "
+                          "without one to the top";
+        } else if (++rules->counted > hosting->most_rules && hosting->most_rules) {
+            problem = "the host does not read so many rules";
+        }
+        rule->problem = rule->problem ? rule->problem : problem;
+        if (!rule->problem && (hosting->traits & RULES_MUST_DIFFER) &&
+            !table_add(&paths, rule->from, NULL))
+            rule->problem = "an earlier rule has the same path";
+    }
+    table_free(&paths);
+}
+
+static void index_rules(struct host_rules *rules)
+{
+    ARRAY_EACH (rule, &rules->all) {
+        if (rules->is_ignored || rule->problem || !is_for_site(rules, rule))
             continue;
         rules->may_hide_files |= rule->is_forced;
         if (!rule->wildcards && host_rules_is_certain(rules, rule)) {
@@ -69,6 +87,9 @@ struct host_rules *host_rules_new(const struct hosting *hosting, const struct ur
             rule.problem = "it is not text in UTF-8";
         array_push(&rules->all, rule);
     }
+    rules->is_too_large = hosting->largest_file && bytes.size > hosting->largest_file;
+    rules->is_ignored = rules->is_too_large;
+    apply_limits(rules);
     index_rules(rules);
     return rules;
 }

@@ -13,7 +13,9 @@ struct host_rules {
     struct str text; /* of the file */
     int error;       /* why it could not be read, for file_error() */
     ARRAY(struct host_rule) all;
-    bool may_hide_files; /* some rule applies even where there is a file */
+    bool is_too_large, is_ignored; /* the host then uses none of them */
+    size_t counted;                /* how many count towards the host's `most_rules` */
+    bool may_hide_files;           /* some rule applies even where there is a file */
 
     struct arena arena;
     struct table by_path; /* FROM -> the first rule without wildcards or conditions */

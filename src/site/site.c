@@ -126,18 +126,40 @@ static void find_file(struct arena *arena, struct str encoded, struct target *ta
     target->node = bare ? bare : node;
 }
 
+/* On a host with versions: whether a URL leads to the tree by another way than its own prefix. */
+static bool is_under_alias(const struct site *site, const struct url *url, struct str *rest)
+{
+    const struct url *prefix = &site->home.prefix;
+    if (!(site->home.tree->hosting->traits & HOSTING_HAS_VERSIONS) || url->climbs ||
+        (url->scheme == URL_LOCAL ? !url->rooted : !url_same_origin(url, prefix)))
+        return false;
+    /* A subproject's versions are under /projects/NAME/. */
+    struct str project = path_parent(path_parent(prefix->path));
+    project = project.size ? project : STR("/");
+    *rest = str_skip(url->path, project.size);
+    if (!str_has_prefix(url->path, project))
+        return false;
+    if (str_take_prefix(rest, "page/"))
+        return true;
+    /* Where its path is not given, the tree is taken to be /en/latest/, or that in its language. */
+    struct str language = str_take_until(rest, '/');
+    return prefix->scheme == URL_LOCAL && str_is(prefix->path, "/") &&
+           str_find_any(language, "-_") == 2 && str_take_prefix(rest, "latest/");
+}
+
 static void resolve_local(const struct site *site, struct arena *arena, struct target *target)
 {
     const struct url *url = &target->url, *prefix = &site->home.prefix;
     /* --site-url may give the tree's path on a host whose name is not known. */
     bool has_prefix = !str_is(prefix->path, "/");
     struct str rest, outside = str_skip(url->path, 1);
-    bool is_under = url_is_under(url, prefix, &rest);
+    bool is_alias = is_under_alias(site, url, &rest);
+    bool is_under = is_alias || url_is_under(url, prefix, &rest);
     target->mount = &site->home;
     find_file(arena, is_under ? rest : outside, target);
     target->name = target->path;
     if (is_under && !url->climbs &&
-        (target->node || !url->rooted || has_prefix || site->home.tree->is_server_root))
+        (target->node || !url->rooted || has_prefix || is_alias || site->home.tree->is_server_root))
         return;
     if (has_prefix && !url->rooted)
         outside = path_relative(arena, prefix->path, url->path);
@@ -156,7 +178,8 @@ static void resolve_web(const struct site *site, struct arena *arena, struct str
                         struct target *target)
 {
     struct str rest = STR(""), other;
-    if (url_is_under(&target->url, &site->home.prefix, &rest))
+    if (url_is_under(&target->url, &site->home.prefix, &rest) ||
+        is_under_alias(site, &target->url, &rest))
         target->mount = &site->home;
     ARRAY_EACH (mount, &site->maps) {
         if (url_is_under(&target->url, &mount->prefix, &other) &&
