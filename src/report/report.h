@@ -25,7 +25,8 @@ struct result {
 
 struct report {
     const struct result *result;
-    const char *folder; /* that was checked */
+    const char *folder;         /* that was checked */
+    const struct url *site_url; /* NULL if it is not known */
     const struct source_settings *sources;
     const char *file; /* where this report goes; NULL for standard output */
     bool strict, color, verbose, quiet;
