@@ -1,7 +1,9 @@
 #include "cli/reading.h"
 
+#include "base/file.h"
 #include "base/log.h"
 #include "base/parallel.h"
+#include "base/path.h"
 
 struct reading {
     struct checker *checker;
@@ -9,17 +11,41 @@ struct reading {
     struct progress *progress;
 };
 
+/* The change may have altered a mapped folder too, so an earlier build needs its own: for new/docs
+ * and new/api, base/docs has base/api. NULL if it has none. */
+static const char *find_earlier_map(struct arena *arena, const struct settings *settings,
+                                    const char *mapped, const char *earlier)
+{
+    struct str now = path_real(arena, mapped),
+               home = arena_concat(arena, path_real(arena, settings->folder), STR("/")),
+               way = path_relative(arena, home, arena_concat(arena, now, STR("/"))),
+               before = path_real(arena, path_join(arena, path_real(arena, earlier), way).data);
+    if (before.size && !str_equal(before, now) && file_is_folder(before.data))
+        return before.data;
+    if (earlier == settings->since && !settings->quiet)
+        log_note(
+            "%s has no copy of the mapped folder %s beside it, so each fault there counts as new",
+            earlier, mapped);
+    return NULL;
+}
+
 struct checker *reading_new_checker(const struct settings *settings, const char *folder,
                                     bool is_online)
 {
+    struct arena arena = {0};
     enum parser_mode mode = settings->whole_pages ? PARSER_WHOLE : PARSER_FILTERED;
     /* With no folder the tree is never read, and links into the site are fetched like others. */
     struct site site = folder ? site_new(tree_new(folder, mode), settings->site_url)
                               : site_new(tree_new(".", mode), NULL);
-    ARRAY_EACH (map, &settings->maps)
-        site_map(&site,
-                 &(struct mount){map->prefix, map->folder ? tree_new(map->folder, mode) : NULL,
-                                 map->destination});
+    ARRAY_EACH (map, &settings->maps) {
+        const char *mapped = map->folder;
+        if (mapped && folder != settings->folder &&
+            !(mapped = find_earlier_map(&arena, settings, mapped, folder)))
+            continue;
+        site_map(&site, &(struct mount){map->prefix, mapped ? tree_new(mapped, mode) : NULL,
+                                        map->destination});
+    }
+    arena_free(&arena);
     return checker_new(&settings->rules, site, is_online ? &settings->net : NULL,
                        settings->jobs ? settings->jobs : parallel_cpu_count());
 }

@@ -5,7 +5,8 @@
 #include "cli/settings.h"
 #include "sphinx/build.h"
 
-/* A checker for the build in `folder`, which has not been read. `folder` may be NULL. */
+/* A checker for the build in `folder`, which has not been read. `folder` is that of the
+ * settings, which may be NULL, or an earlier build. */
 struct checker *reading_new_checker(const struct settings *settings, const char *folder,
                                     bool is_online);
 

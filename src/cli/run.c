@@ -6,17 +6,20 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "check/check_pages.h"
+#include "cli/earlier.h"
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "compare/known.h"
-#include "compare/since.h"
+#include "compare/records.h"
+#include "compare/unproven.h"
+#include "compare/web_links.h"
 #include "explain/explain.h"
 #include "explain/makers.h"
 #include "explain/moves.h"
 #include "fix/apply.h"
 #include "fix/redirects.h"
+#include "input/links_from.h"
 #include "report/repairs.h"
-#include "source/links_from.h"
 
 struct run {
     const struct settings *settings;
@@ -25,10 +28,9 @@ struct run {
     struct checker *checker;
     struct builds builds;
     struct searcher searcher;
-    struct snapshot old;
+    struct snapshot against, since; /* empty without their options */
     old_addresses lost;
     struct baseline baseline;
-    struct since *since; /* NULL without --since */
     struct links_from links_from;
     struct outcomes outcomes;
     struct result result;
@@ -45,6 +47,7 @@ static void set_up(struct run *run, const struct settings *settings)
                     .built_folder = settings->folder,
                     .own_files = &settings->own_files,
                     .jobs = settings->jobs ? settings->jobs : parallel_cpu_count(),
+                    .wants_edits = settings_want_edits(settings),
                     .quiet = settings->quiet,
                     .verbose = settings->verbose},
         .checker = reading_new_checker(settings, settings->folder, !settings->offline),
@@ -67,23 +70,11 @@ static void tear_down(struct run *run)
     links_from_free(&run->links_from);
     baseline_free(&run->baseline);
     array_free(&run->lost);
-    snapshot_free(&run->old);
+    snapshot_free(&run->against);
+    snapshot_free(&run->since);
     searcher_free(&run->searcher);
     builds_free(&run->builds);
-    since_free(run->since);
     checker_free(run->checker);
-}
-
-static bool read_base_branch(struct run *run)
-{
-    struct checker *checker = reading_new_checker(run->settings, run->settings->since, false);
-    struct builds builds = {0};
-    if (reading_read(checker, &builds, &run->progress))
-        run->since = since_new(checker, &builds);
-    else
-        checker_free(checker);
-    builds_free(&builds);
-    return run->since != NULL;
 }
 
 /* Reads all input, so that what is wrong with it is said before the first link is checked. */
@@ -95,9 +86,10 @@ static bool read_input(struct run *run)
            links_from_read(&run->links_from, settings->link_sources.items,
                            settings->link_sources.count, run->checker, &run->sources) &&
            (!settings->folder || reading_read(run->checker, &run->builds, &run->progress)) &&
-           (!settings->since || read_base_branch(run)) &&
+           (!settings->since ||
+            earlier_load(&run->since, SNAPSHOT_LINKS, settings, run->checker, &run->progress)) &&
            (!settings->against ||
-            snapshot_load(&run->old, settings->against, run->checker, &run->progress));
+            earlier_load(&run->against, SNAPSHOT_ANCHORS, settings, run->checker, &run->progress));
 }
 
 /* Links in, findings out. */
@@ -106,15 +98,15 @@ static void check(struct run *run)
     struct outcomes *outcomes = &run->outcomes;
     if (run->settings->folder) {
         check_pages(run->checker, outcomes);
-        audit_site(run->checker, &run->builds, since_web_links(run->since), outcomes);
+        audit_site(run->checker, &run->builds, &run->since.web_links, outcomes);
     }
     links_from_add(&run->links_from, run->checker, &run->sources, outcomes);
-    if (run->since)
-        since_skip_unchanged(run->since, outcomes, run->checker);
+    if (run->settings->since)
+        web_links_skip(&run->since.web_links, outcomes, run->checker);
     if (run->settings->against)
-        run->lost = against_try(&run->old, run->checker, &run->builds, outcomes);
+        run->lost = against_try(&run->against, run->checker, &run->builds, outcomes);
     outcomes_settle(outcomes, run->checker, &run->progress);
-    against_conclude(&run->old, &run->lost, outcomes);
+    against_conclude(&run->against, &run->lost, outcomes);
     run->result.findings = findings_gather(outcomes);
     makers_find(&run->result.findings, checker_tree(run->checker), &run->builds,
                 run->checker->jobs);
@@ -182,22 +174,18 @@ static void compare(struct run *run)
 {
     struct result *result = &run->result;
     /* With --since, a link that was fetched is one that the change adds. */
-    bool gives_grace = !run->since;
+    bool gives_grace = !run->settings->since;
     result->counts[SEVERITY_OFF] =
         severity_apply(&result->findings, run->settings->rules.severities,
                        &run->settings->maker_severities, gives_grace);
-    known_mark_unproven(&run->baseline, &run->outcomes,
-                        run->settings->folder ? checker_tree(run->checker) : NULL,
-                        result->complete);
-    links_from_mark_unproven(&run->links_from, run->checker, run->settings->folder != NULL,
-                             &run->baseline);
+    struct tree *tree = run->settings->folder ? checker_tree(run->checker) : NULL;
+    unproven_mark(&run->baseline, &run->outcomes, &run->links_from, run->checker, tree,
+                  result->complete);
     run->troubled |= run->settings->new_baseline && !renew_baseline(run);
-    result->known = known_remove(&run->baseline, &result->findings);
-    if (run->since)
-        result->known +=
-            since_remove_known(run->since, &result->findings, checker_tree(run->checker));
+    result->known = known_remove_baseline(&run->baseline, &result->findings, tree);
+    result->known += known_remove(&run->since, &result->findings, tree);
     ARRAY_EACH (entry, &run->baseline.entries)
-        if (known_is_fixed(entry))
+        if (baseline_entry_is_fixed(entry))
             array_push(&result->fixed, entry);
     ARRAY_EACH (finding, &result->findings.list)
         result->counts[(*finding)->severity]++;
@@ -206,12 +194,14 @@ static void compare(struct run *run)
 static void explain(struct run *run)
 {
     struct findings *findings = &run->result.findings;
-    moves_find(&run->old, &run->lost, &run->searcher, &findings->arena, &run->progress);
+    moves_find(&run->against, &run->lost, &run->searcher, &findings->arena, &run->progress);
     explain_findings(findings, &run->searcher, &run->sources, &run->progress);
     replacements_warn(&run->searcher.replacements);
     if (!run->settings->quiet)
         index_set_note_lacking(&run->searcher.indexes);
     searcher_drop_indexes(&run->searcher);
+    /* The plan writes nothing. Its verdict on each place is for the causes and remedies too. */
+    run->result.edits = edits_plan(findings, &run->sources);
     run->result.causes = causes_find(findings, checker_tree(run->checker));
     if (findings->list.count && run->settings->folder)
         run->result.aliases = aliases_find(checker_tree(run->checker));
@@ -233,10 +223,26 @@ static void fix(struct run *run)
                                           settings->redirects, settings->quiet);
     if (!settings_want_edits(settings))
         return;
-    run->result.edits = edits_plan(&run->result.findings, &run->sources);
     edits_note_left(&run->result.edits, &run->sources);
     if (settings->fix)
         run->troubled |= !apply_edits(&run->result.edits, settings->quiet);
+}
+
+/* It comes last, since it checks the tree anew, and so changes what the audit has marked there. */
+static bool write_snapshot(struct run *run)
+{
+    const char *path = run->settings->new_snapshot;
+    struct buffer records = {0}, bytes = {0};
+    if (run->result.complete)
+        records_write(run->checker, &run->builds, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
+    const char *problem = run->result.complete && !interrupt_requested()
+                              ? snapshot_pack(buffer_str(&records), &bytes)
+                              : "the check did not finish";
+    int error = problem ? 0 : file_write(path, buffer_str(&bytes));
+    buffer_free(&records);
+    buffer_free(&bytes);
+    return (!problem && !error) || log_failure("not writing the snapshot %s: %s", path,
+                                               problem ? problem : file_error(error));
 }
 
 static enum exit_code run_stages(struct run *run, double start)
@@ -255,7 +261,9 @@ static enum exit_code run_stages(struct run *run, double start)
     explain(run);
     fix(run);
     result->seconds = clock_now() - start;
-    if (!output_write(settings, &run->sources, result) || run->troubled)
+    run->troubled |= !output_write(settings, &run->sources, result);
+    run->troubled |= settings->new_snapshot && !write_snapshot(run);
+    if (run->troubled)
         return EXIT_TROUBLE;
     if (result->counts[SEVERITY_ERROR])
         return EXIT_FINDINGS;

@@ -62,9 +62,11 @@ static bool has_file(struct settings *settings, const char *name)
 static bool finish_folder(struct settings *settings)
 {
     if (!settings->folder && settings->link_sources.count)
-        return (!settings->against && !settings->since && !settings->repair) ||
-               log_failure("--against, --since and --repair need the built folder; with "
-                           "--links-from, name it too");
+        return (!settings->against && !settings->since && !settings->new_snapshot &&
+                !settings->repair) ||
+               log_failure(
+                   "--against, --since, --write-snapshot and --repair need the built folder; with "
+                   "--links-from, name it too");
     if (!settings->folder) {
         settings->folder = find_build(&settings->arena, "");
         if (!settings->folder)
@@ -93,6 +95,17 @@ static bool finish_folder(struct settings *settings)
                            build ? build : "");
     }
     return true;
+}
+
+/* A base that holds the checked pages has all their faults, and would let every one pass. */
+static bool finish_since(struct settings *settings)
+{
+    struct arena *arena = &settings->arena;
+    return !settings->since || !file_is_folder(settings->since) ||
+           !path_is_inside(path_real(arena, settings->folder), path_real(arena, settings->since)) ||
+           log_failure("--since %s is or holds the checked folder; name an earlier build, or its "
+                       "snapshot",
+                       settings->since);
 }
 
 /* Replaces $NAME and ${NAME}; $$ is a dollar sign. No message shows the value. */
@@ -172,8 +185,8 @@ bool settings_want_edits(const struct settings *settings)
 
 static bool finish_outputs(struct settings *settings)
 {
-    if (!may_write(settings->new_baseline) || !may_write(settings->redirects) ||
-        (!settings->offline && !may_write(settings->net.cache)))
+    if (!may_write(settings->new_baseline) || !may_write(settings->new_snapshot) ||
+        !may_write(settings->redirects) || (!settings->offline && !may_write(settings->net.cache)))
         return false;
     array_push(&settings->reports, settings->output);
     if (settings_want_edits(settings) && !settings->source_folder && !settings->project_folder &&
@@ -185,7 +198,7 @@ static bool finish_outputs(struct settings *settings)
             return false;
     }
     return claim(settings, settings->net.cache) && claim(settings, settings->config) &&
-           claim(settings, settings->replacements) &&
+           claim(settings, settings->replacements) && claim(settings, settings->new_snapshot) &&
            claim(settings, settings->new_baseline ? settings->new_baseline : settings->baseline);
 }
 
@@ -197,9 +210,6 @@ bool settings_finish(struct settings *settings)
     if (settings->source_folder && !file_is_folder(settings->source_folder))
         return log_failure("--source-dir %s: no such folder; name the one with conf.py",
                            settings->source_folder);
-    if (settings->since && !file_is_folder(settings->since))
-        return log_failure("--since %s: no such folder; name the base branch's built pages",
-                           settings->since);
     if (settings->project_folder && !file_is_folder(settings->project_folder))
         return log_failure("--project-dir %s: no such folder", settings->project_folder);
     if (settings->net.grace > 0 && !settings->net.cache && !settings->offline)
@@ -209,5 +219,6 @@ bool settings_finish(struct settings *settings)
             return log_failure("--map: %s is neither a folder nor an http or https URL",
                                map->folder);
     return finish_outputs(settings) && (settings->offline || finish_network(settings)) &&
-           finish_folder(settings) && (!settings->repair || may_write(settings->folder));
+           finish_folder(settings) && finish_since(settings) &&
+           (!settings->repair || may_write(settings->folder));
 }

@@ -26,7 +26,7 @@ struct map_setting {
 struct settings {
     struct arena arena;
     const char *folder, *source_folder, *project_folder, *against, *since, *config;
-    const char *baseline, *new_baseline, *redirects, *replacements;
+    const char *baseline, *new_baseline, *new_snapshot, *redirects, *replacements;
     ARRAY(const char *) link_sources;
     bool repair, fix, offline, strict, whole_pages, quiet, verbose, no_config, help, version;
     enum color color;

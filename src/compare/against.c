@@ -63,7 +63,7 @@ old_addresses against_try(const struct snapshot *old, struct checker *checker,
     TABLE_EACH (entry, &old->pages) {
         const struct old_page *page = entry->value;
         bool is_excluded = checker_excludes_page(checker, page->path);
-        if (page->is_unread)
+        if (page->error.size)
             array_push(&outcomes->unread, page->path);
         try_address(&comparison, page, NULL, is_excluded);
         ARRAY_EACH (anchor, &page->anchors)

@@ -6,10 +6,6 @@
 #include "check/outcomes.h"
 #include "compare/snapshot.h"
 
-/* The former names, until explain/ has the new ones. */
-#define old_build snapshot
-#define old_build_has snapshot_has
-
 struct old_address {
     const struct old_page *page;
     const struct old_anchor *anchor; /* NULL for the page itself */

@@ -3,39 +3,9 @@
 #include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
-#include "base/utf8.h"
+#include "compare/field.h"
 
 #define FORMAT "1"
-
-/* Keeps a field on one line, in UTF-8, and safe from editors that trim spaces. */
-static void add_field(struct buffer *out, struct str text)
-{
-    for (const char *first = text.data; text.size;) {
-        struct str before = text;
-        uint32_t code = utf8_take(&text);
-        struct str bytes = str_head(before, before.size - text.size);
-        if (code > ' ' ? code != '\\' && code != 0x7F && code != UTF8_REPLACEMENT
-                       : code == ' ' && text.size && before.data != first) {
-            buffer_add(out, bytes);
-            continue;
-        }
-        for (size_t i = 0; i < bytes.size; i++)
-            buffer_format(out, "\\x%02x", (unsigned char)bytes.data[i]);
-    }
-}
-
-static struct str take_field(struct arena *arena, struct str *line)
-{
-    struct str field = str_trim(str_take_until(line, '\t'));
-    char *text = arena_alloc(arena, field.size), *out = text;
-    for (size_t i = 0; i < field.size; i++) {
-        int high = ascii_hex(str_at(field, i + 2)), low = ascii_hex(str_at(field, i + 3));
-        bool escaped = str_starts(str_skip(field, i), "\\x") && high >= 0 && low >= 0;
-        *out++ = (char)(escaped ? high << 4 | low : field.data[i]);
-        i += escaped ? 3 : 0;
-    }
-    return str_between(text, out);
-}
 
 static const char *parse_entry(struct baseline *baseline, struct str line)
 {
@@ -43,10 +13,10 @@ static const char *parse_entry(struct baseline *baseline, struct str line)
     if (str_starts(line, "<<<<<<<") || str_starts(line, "=======") || str_starts(line, ">>>>>>>"))
         return "a merge conflict is left here; keep the lines of both sides";
     struct baseline_entry entry = {0};
-    struct str kind = take_field(arena, &line);
-    entry.target = take_field(arena, &line);
-    struct str where = take_field(arena, &line);
-    entry.place = take_field(arena, &line);
+    struct str kind = field_take(arena, &line);
+    entry.target = field_take(arena, &line);
+    struct str where = field_take(arena, &line);
+    entry.place = field_take(arena, &line);
     entry.in_content = str_is(where, "page");
     if ((!entry.in_content && !str_is(where, "theme")) || (entry.in_content && !entry.place.size) ||
         line.size)
@@ -170,9 +140,9 @@ void baseline_write(const struct baseline *baseline, struct buffer *out)
     ARRAY_EACH (entry, &baseline->entries) {
         line.size = 0;
         buffer_format(&line, "%s\t", kinds[entry->kind].name);
-        add_field(&line, entry->target);
+        field_add(&line, entry->target);
         buffer_add_text(&line, entry->in_content ? "\tpage\t" : "\ttheme\t");
-        add_field(&line, entry->place);
+        field_add(&line, entry->place);
         table_add(&lines, str_trim(buffer_str(&line)), &arena);
     }
     array_sort(&lines.entries, compare_lines);

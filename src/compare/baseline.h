@@ -1,7 +1,7 @@
 /* The findings that a team has accepted for now, as a sorted text file. anchorwatch(1) gives the
  * format. A zeroed baseline is empty. */
-#ifndef CHECK_BASELINE_H
-#define CHECK_BASELINE_H
+#ifndef COMPARE_BASELINE_H
+#define COMPARE_BASELINE_H
 
 #include "check/findings.h"
 
@@ -20,6 +20,11 @@ struct baseline {
     struct arena arena;
     ARRAY(struct baseline_entry) entries;
 };
+
+static inline bool baseline_entry_is_fixed(const struct baseline_entry *entry)
+{
+    return !entry->is_found && !entry->is_unproven;
+}
 
 struct baseline_entry baseline_entry_of(const struct finding *finding,
                                         const struct occurrence *occurrence);

@@ -1,304 +1,339 @@
 #include "compare/known.h"
 
 #include "base/path.h"
-#include "base/percent.h"
+#include "compare/predecessors.h"
+#include "sphinx/symbol.h"
 
-/* The ways in which entries are looked up. */
-enum match {
-    BY_TARGET_AND_PAGE, /* those in content */
-    BY_TARGET,          /* those in content, wherever they stand */
-    BY_THEME_TARGET,
-    BY_THEME_HREF,
-    BY_PAGE_OF_INDIRECT, /* see is_indirect(); the page is empty for the theme */
-};
-
-struct entry_list {
-    struct baseline_entry *entry;
-    const struct entry_list *next;
-};
-
-struct entry_index {
-    struct arena arena;
+struct matcher {
+    const struct snapshot *old;
+    struct predecessor_finder finder;
+    struct arena arena, scratch;
     struct buffer key;
-    struct table lists;
+    /* A page's path -> how many of its numbered ids are missing, as size_t. */
+    struct table old_numbered, new_numbered;
+    struct table theme_faults; /* an old page's path -> struct fault_list */
+    /* For a baseline, what has covered an occurrence: a set of use_key()s, and one of the pages
+     * whose numbered ids have shifted. */
+    struct table used, renumbered;
 };
 
-/* These kinds are named after something that a link leads to, and not after the link's own target.
- * So a link that was not followed may be theirs, whatever its name. */
-static bool is_indirect(enum kind kind)
-{
-    return kind == KIND_REDIRECT_LOOP || kind == KIND_DUPLICATE_ID || kind == KIND_UNREADABLE_PAGE;
-}
-
-static struct str make_key(struct entry_index *index, enum match match, struct str name,
-                           struct str page)
-{
-    index->key.size = 0;
-    buffer_add_char(&index->key, (char)match);
-    buffer_add(&index->key, name);
-    buffer_add_char(&index->key, '\0');
-    buffer_add(&index->key, page);
-    return buffer_str(&index->key);
-}
-
-static void add_entry(struct entry_index *index, struct baseline_entry *entry, enum match match,
-                      struct str name, struct str page)
-{
-    struct table_entry *slot =
-        table_enter(&index->lists, make_key(index, match, name, page), &index->arena);
-    slot->value = arena_duplicate(&index->arena, &(struct entry_list){entry, slot->value},
-                                  sizeof(struct entry_list));
-}
-
-static struct entry_index index_entries(struct baseline *baseline)
-{
-    struct entry_index index = {0};
-    ARRAY_EACH (entry, &baseline->entries) {
-        struct str page = entry->in_content ? entry->place : STR("");
-        add_entry(&index, entry, entry->in_content ? BY_TARGET : BY_THEME_TARGET, entry->target,
-                  STR(""));
-        add_entry(&index, entry, entry->in_content ? BY_TARGET_AND_PAGE : BY_THEME_HREF,
-                  entry->in_content ? entry->target : entry->place, page);
-        if (is_indirect(entry->kind))
-            add_entry(&index, entry, BY_PAGE_OF_INDIRECT, STR(""), page);
-    }
-    return index;
-}
-
-static void index_free(struct entry_index *index)
-{
-    table_free(&index->lists);
-    buffer_free(&index->key);
-    arena_free(&index->arena);
-}
-
-static const struct entry_list *find(struct entry_index *index, enum match match, struct str name,
-                                     struct str page)
-{
-    return table_get(&index->lists, make_key(index, match, name, page));
-}
-
-/* An outcome that has a finding of the entry's own kind is left to known_remove(). */
-static void mark_unproven(const struct entry_list *list, const struct outcome *outcome)
-{
-    bool is_listed = outcome->state == LINK_BROKEN && outcome->finding->severity != SEVERITY_OFF;
-    for (; list; list = list->next)
-        list->entry->is_unproven |= !is_listed || list->entry->kind != outcome->kind;
-}
-
-static void mark_name(struct entry_index *index, const struct outcome *outcome, struct str name,
-                      struct str page)
-{
-    mark_unproven(find(index, BY_TARGET_AND_PAGE, name, page), outcome);
-    mark_unproven(find(index, BY_THEME_TARGET, name, STR("")), outcome);
-}
-
-static void mark_place(struct entry_index *index, const struct outcome *outcome, struct str page,
-                       bool in_content)
-{
-    bool is_broken = outcome->state == LINK_BROKEN;
-    bool page_is_good =
-        is_broken ? outcome->fault->traits & FAULT_OF_FRAGMENT : outcome->state == LINK_GOOD;
-    if (!page_is_good)
-        mark_name(index, outcome, outcome->start.page, page);
-    if (outcome->start.id.size)
-        mark_name(index, outcome, address_text(outcome->start), page);
-    if (is_broken) {
-        mark_name(index, outcome, outcome_target(outcome), page);
-        return;
-    }
-    if (!in_content)
-        mark_unproven(find(index, BY_THEME_HREF, outcome->href, STR("")), outcome);
-    if (outcome->target_type == TARGET_FILE && (outcome->is_in_page || outcome->is_from_file))
-        mark_unproven(find(index, BY_PAGE_OF_INDIRECT, STR(""), in_content ? page : STR("")),
-                      outcome);
-}
-
-/* A link that stands in a page's content, or else in the theme. */
-struct place {
-    const struct outcome *link;
-    struct str page;
-    bool in_content;
+struct fault_list {
+    const struct old_fault *fault;
+    const struct fault_list *next;
 };
 
-static void mark_other_name(struct entry_index *index, const struct place *place, struct str name)
+static const struct old_fault *find_fault(struct matcher *matcher, enum kind kind,
+                                          enum fault_place place, struct str name)
 {
-    if (str_equal(name, place->link->start.page) ||
-        str_equal(name, address_text(place->link->start)))
+    return table_get(&matcher->old->faults, snapshot_fault_key(&matcher->key, kind, place, name));
+}
+
+static int compare_with_range(const void *number, const void *item)
+{
+    const struct page_range *range = item;
+    return (*(const uint32_t *)number > range->last) - (*(const uint32_t *)number < range->first);
+}
+
+static bool is_on_page(const struct old_fault *fault, const struct old_page *page)
+{
+    return fault->pages.count && bsearch(&page->number, fault->pages.items, fault->pages.count,
+                                         sizeof(struct page_range), compare_with_range);
+}
+
+static struct str use_key(struct matcher *matcher, const struct old_fault *fault, struct str page)
+{
+    matcher->key.size = 0;
+    buffer_add(&matcher->key, TABLE_KEY(fault));
+    buffer_add(&matcher->key, page);
+    return buffer_str(&matcher->key);
+}
+
+/* Whether the snapshot has a fault on a page, or if that is NULL, on any. */
+static bool had_fault(struct matcher *matcher, enum kind kind, enum fault_place place,
+                      struct str name, const struct old_page *page)
+{
+    const struct old_fault *fault = find_fault(matcher, kind, place, name);
+    if (!fault || (page && !is_on_page(fault, page)))
+        return false;
+    if (matcher->old->is_baseline)
+        table_add(&matcher->used, use_key(matcher, fault, page ? page->path : STR("")),
+                  &matcher->arena);
+    return true;
+}
+
+/* The file in a finding's target. Empty if that is not in the tree. */
+static struct str file_of(const struct finding *finding)
+{
+    struct str target = finding->target, start = finding->outcome->start.page;
+    if (finding->outcome->target_type != TARGET_FILE || str_contains(target, "://"))
+        return STR("");
+    return str_has_prefix(target, start) ? start : str_take_until(&target, '#');
+}
+
+/* The same as had_fault() for a finding's target, under each name that it may have had: its own,
+ * that of a page which it continues, and the one that the same href gave on the old page. */
+static bool had_target(struct matcher *matcher, const struct finding *finding,
+                       enum fault_place place, struct str path, const struct old_page *page)
+{
+    struct arena *scratch = &matcher->scratch;
+    if (had_fault(matcher, finding->kind, place, finding->target, page))
+        return true;
+    struct str file = file_of(finding), rest = str_skip(finding->target, file.size);
+    if (!file.size)
+        return false;
+    const struct predecessors *before = predecessors_of(&matcher->finder, file);
+    for (size_t i = 0; i < before->count; i++)
+        if (had_fault(matcher, finding->kind, place,
+                      arena_concat(scratch, before->pages[i]->path, rest), page))
+            return true;
+    if (!page || str_equal(path_folder(page->path), path_folder(path)))
+        return false;
+    struct str way = path_relative(scratch, path_folder(path), file),
+               old = path_normalize(scratch, path_join(scratch, path_folder(page->path), way));
+    return had_fault(matcher, finding->kind, place, arena_concat(scratch, old, rest), page);
+}
+
+/* For a missing anchor such as a.html#id3, which Docutils numbers anew when the text above it
+ * changes: its page. Otherwise empty. */
+static struct str page_of_numbered(enum kind kind, struct str target)
+{
+    size_t sign = str_find_last(target, '#');
+    return kind == KIND_MISSING_ANCHOR && sign < target.size &&
+                   symbol_id_is_generated(str_skip(target, sign + 1))
+               ? str_head(target, sign)
+               : STR("");
+}
+
+static void count_numbered(struct matcher *matcher, struct table *counts, enum kind kind,
+                           struct str target)
+{
+    struct str page = page_of_numbered(kind, target);
+    if (!page.size)
         return;
-    for (const struct entry_list *list = place->in_content
-                                             ? find(index, BY_TARGET_AND_PAGE, name, place->page)
-                                             : find(index, BY_THEME_TARGET, name, STR(""));
-         list; list = list->next)
-        list->entry->is_unproven = true;
+    struct table_entry *entry = table_enter(counts, page, NULL);
+    if (!entry->value)
+        entry->value = arena_new(&matcher->arena, size_t);
+    ++*(size_t *)entry->value;
 }
 
-/* Marks the entries for each file that a host may serve at a path, which has no final slash. */
-static void mark_files_at(struct entry_index *index, struct arena *scratch,
-                          const struct place *place, struct str path)
+/* A markup error is known, whatever its number, unless its page has more of them than it had. */
+static bool was_renumbered(struct matcher *matcher, const struct finding *finding,
+                           struct str old_path)
 {
-    const struct str files[] = {path, arena_concat(scratch, path, STR(".html")),
-                                path_join(scratch, path, STR("index.html"))};
-    struct str id = place->link->start.id;
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        mark_other_name(index, place, files[i]);
-        if (id.size)
-            mark_other_name(index, place, address_text(address_new(scratch, files[i], id)));
-    }
+    const size_t *now = table_get(&matcher->new_numbered,
+                                  page_of_numbered(finding->kind, finding->target)),
+                 *before = table_get(&matcher->old_numbered, old_path);
+    if (!now || !before || *now > *before)
+        return false;
+    table_add(&matcher->renumbered, old_path, NULL);
+    return true;
 }
 
-/* --site-url and --host decide what a link's target is called, and the baseline may have been
- * written with other options than this run has. */
-static void mark_other_names(struct entry_index *index, struct arena *scratch,
-                             const struct place *place)
+static bool is_in_word(char c)
 {
-    const struct outcome *link = place->link;
-    struct str path = link->start.page, href = link->href;
-    bool is_outside = link->target_type == TARGET_WEB || link->target_type == TARGET_OUTSIDE;
-    if (link->target_type == TARGET_FILE && link->state != LINK_GOOD &&
-        (str_starts(href, "/") || str_starts(href, "../") || str_contains(href, "://"))) {
-        mark_other_name(index, place, href);
-        mark_other_name(index, place, str_take_until(&href, '#'));
-    }
-    if (!is_outside && !(link->state == LINK_BROKEN && link->kind == KIND_MISSING_FILE))
-        return;
-    if (link->target_type == TARGET_WEB)
-        path = percent_decode(scratch, str_take_until(&path, '?'));
-    if (!str_take_suffix(&path, "/index.html"))
-        str_take_suffix(&path, "/");
-    mark_files_at(index, scratch, place, path);
-    /* The root of the site may be at any slash of an address that is outside the tree. */
-    while (is_outside && path.size) {
-        str_take_until(&path, '/');
-        mark_files_at(index, scratch, place, path);
-    }
+    return ascii_is_alnum(c) || (unsigned char)c >= 0x80;
 }
 
-static void mark_links(struct baseline *baseline, const struct outcomes *outcomes)
+static struct str take_word(struct str *text)
 {
-    struct entry_index index = index_entries(baseline);
-    struct table seen_in_theme = {0};
-    struct arena scratch = {0};
-    OUTCOMES_EACH (holder, stretch, at, outcomes) {
-        struct place place = {outcome_original(at->outcome), holder->file.path,
-                              outcome_at_is_content(holder, at)};
-        if (place.link->state != LINK_GOOD || place.link->fragment_unchecked)
-            mark_place(&index, place.link, place.page, place.in_content);
-        arena_reset(&scratch);
-        if (place.in_content || table_add(&seen_in_theme, TABLE_KEY(place.link), &index.arena))
-            mark_other_names(&index, &scratch, &place);
-    }
-    arena_free(&scratch);
-    table_free(&seen_in_theme);
-    index_free(&index);
+    while (text->size && !is_in_word(text->data[0]))
+        *text = str_skip(*text, 1);
+    size_t size = 0;
+    while (is_in_word(str_at(*text, size)))
+        size++;
+    struct str word = str_head(*text, size);
+    *text = str_skip(*text, size);
+    return word;
 }
 
-/* Whether a page, or a folder above it, is in the set. */
-static bool is_among(const struct table *paths, struct str path)
+static bool names_page(struct str word, struct str page)
 {
-    while (!table_find(paths, path) && path.size)
-        path = path_parent(path);
-    return table_find(paths, path) != NULL;
-}
-
-/* Whether the tree has a file that this run had no reason to open: _redirects without --host, say.
- */
-static bool was_passed_over(const struct outcomes *outcomes, struct tree *tree, struct str path)
-{
-    const struct node *file = tree ? tree_find(tree, tree->root, path) : NULL;
-    return file && file->type == NODE_FILE && !node_was_read(file) &&
-           !table_find(&outcomes->audited, path);
-}
-
-/* Whether a link that leaves the tree may mean one of its style sheets, which was then not read.
- * The entries of a style sheet are the theme's, and do not name it. */
-static bool passed_over_a_sheet(const struct outcomes *outcomes, struct tree *tree)
-{
-    OUTCOMES_EACH (holder, stretch, at, outcomes) {
-        const struct outcome *link = at->outcome;
-        if (!link->ref || link->target_type == TARGET_FILE ||
-            (link->ref->role != ROLE_STYLE_SHEET && link->ref->role != ROLE_STYLE_IMPORT))
-            continue;
-        struct str name = link->start.page;
-        for (struct str path = str_take_until(&name, '?'); path.size; str_take_until(&path, '/'))
-            if (was_passed_over(outcomes, tree, path))
-                return true;
-    }
+    for (struct str rest = path_stem(page); rest.size;)
+        if (str_equal(take_word(&rest), word))
+            return true;
     return false;
 }
 
-void known_mark_unproven(struct baseline *baseline, const struct outcomes *outcomes,
-                         struct tree *tree, bool complete)
+static struct str take_other_word(struct str *text, struct str page, struct str other_page)
 {
-    if (!baseline->entries.count)
-        return;
-    struct table unread = {0};
-    ARRAY_EACH (path, &outcomes->unread)
-        table_add(&unread, *path, NULL);
-    bool lacks_sheet = passed_over_a_sheet(outcomes, tree);
-    /* A link of the theme may stand on any page. */
-    ARRAY_EACH (entry, &baseline->entries)
-        entry->is_unproven = !complete || !outcomes->was_sought[entry->kind] ||
-                             (lacks_sheet && entry->kind == KIND_MISSING_STYLE_ASSET) ||
-                             (entry->in_content ? is_among(&unread, entry->place) ||
-                                                      was_passed_over(outcomes, tree, entry->place)
-                                                : table_count(&unread) > 0);
-    table_free(&unread);
-    mark_links(baseline, outcomes);
+    struct str word = take_word(text);
+    while (word.size && (names_page(word, page) || names_page(word, other_page)))
+        word = take_word(text);
+    return word;
 }
 
-/* Marks the entries of a kind in a list, and says whether there is one. */
-static bool mark_found(const struct entry_list *list, enum kind kind)
+/* Whether two targets differ only in punctuation and in words of two pages' paths. */
+static bool differ_by_page(struct str a, struct str b, struct str page, struct str other_page)
 {
-    bool any = false;
-    for (; list; list = list->next) {
-        any |= list->entry->kind == kind;
-        list->entry->is_found |= list->entry->kind == kind;
-    }
-    return any;
+    while (a.size || b.size)
+        if (!str_equal(take_other_word(&a, page, other_page),
+                       take_other_word(&b, page, other_page)))
+            return false;
+    return true;
 }
 
-/* A link of the theme is known by its target or else by its href, so that a new or renamed page
- * does not fail for the theme's old fault. An entry that it relies on is not fixed. */
-static bool is_known_in_theme(struct entry_index *index, const struct finding *finding,
-                              const struct outcome *link)
+/* A theme writes the page's name into some links, such as _sources/NAME.rst.txt. */
+static bool had_link_with_its_name(struct matcher *matcher, const struct finding *finding,
+                                   struct str path, const struct old_page *page)
 {
-    return mark_found(find(index, BY_THEME_HREF, link->href, STR("")), finding->kind) ||
-           mark_found(find(index, BY_TARGET, finding->target, STR("")), finding->kind);
-}
-
-static void remove_known(struct entry_index *index, struct finding *finding)
-{
-    bool theme_has_target =
-        mark_found(find(index, BY_THEME_TARGET, finding->target, STR("")), finding->kind);
-    const struct outcome *last_in_theme = NULL;
-    bool last_is_known = false;
-    size_t kept = 0;
-    ARRAY_EACH (occurrence, &finding->occurrences) {
-        if (!occurrence->in_content && occurrence->link != last_in_theme) {
-            last_in_theme = occurrence->link;
-            last_is_known = theme_has_target || is_known_in_theme(index, finding, last_in_theme);
+    if (table_add(&matcher->theme_faults, page->path, NULL)) {
+        struct table_entry *entry = table_find(&matcher->theme_faults, page->path);
+        TABLE_EACH (each, &matcher->old->faults) {
+            const struct old_fault *fault = each->value;
+            if (fault->place == FAULT_IN_THEME && is_on_page(fault, page))
+                entry->value =
+                    arena_duplicate(&matcher->arena, &(struct fault_list){fault, entry->value},
+                                    sizeof(struct fault_list));
         }
-        bool is_known = occurrence->in_content
-                            ? mark_found(find(index, BY_TARGET_AND_PAGE, finding->target,
-                                              occurrence->file->path),
-                                         finding->kind)
-                            : last_is_known;
-        if (!is_known)
-            finding->occurrences.items[kept++] = *occurrence;
     }
-    finding->occurrences.count = kept;
+    for (const struct fault_list *list = table_get(&matcher->theme_faults, page->path); list;
+         list = list->next)
+        if (list->fault->kind == finding->kind &&
+            differ_by_page(list->fault->name, finding->target, path, page->path))
+            return true;
+    return false;
 }
 
-size_t known_remove(struct baseline *baseline, struct findings *findings)
+/* One href may be broken in some folders and good in others, so it is no excuse for a link to a
+ * page that has been removed. A baseline cannot tell. */
+static bool had_in_any_theme(struct matcher *matcher, const struct finding *finding,
+                             const struct occurrence *occurrence)
+{
+    bool was_removed = !matcher->old->is_baseline && finding->kind == KIND_MISSING_FILE &&
+                       table_find(&matcher->old->files, finding->target);
+    return had_fault(matcher, finding->kind, FAULT_IN_THEME, finding->target, NULL) ||
+           (!was_removed &&
+            had_fault(matcher, finding->kind, FAULT_BY_HREF, occurrence->link->href, NULL)) ||
+           had_target(matcher, finding, FAULT_IN_THEME, occurrence->file->path, NULL);
+}
+
+static bool was_on_page(struct matcher *matcher, const struct finding *finding,
+                        const struct occurrence *occurrence, const struct old_page *page)
+{
+    struct str path = occurrence->file->path;
+    if (!occurrence->in_content &&
+        (had_target(matcher, finding, FAULT_IN_THEME, path, page) ||
+         (!str_equal(path, page->path) && had_link_with_its_name(matcher, finding, path, page))))
+        return true;
+    return had_target(matcher, finding, FAULT_IN_CONTENT, path, page) ||
+           (occurrence->after_markup_error && was_renumbered(matcher, finding, page->path));
+}
+
+static bool is_known(struct matcher *matcher, const struct finding *finding,
+                     const struct occurrence *occurrence)
+{
+    struct str path = occurrence->file->path;
+    bool is_baseline = matcher->old->is_baseline;
+    arena_reset(&matcher->scratch);
+    /* A baseline does not say on which pages the theme had a fault. */
+    if (!occurrence->in_content && is_baseline &&
+        (had_in_any_theme(matcher, finding, occurrence) ||
+         (occurrence->after_markup_error && was_renumbered(matcher, finding, path))))
+        return true;
+    const struct predecessors *before = predecessors_of(&matcher->finder, path);
+    for (size_t i = 0; i < before->count; i++)
+        if (was_on_page(matcher, finding, occurrence, before->pages[i]))
+            return true;
+    return !occurrence->in_content && !is_baseline && !before->has_stayed && path_is_page(path) &&
+           had_in_any_theme(matcher, finding, occurrence);
+}
+
+static size_t remove_known(struct matcher *matcher, struct findings *findings)
+{
+    TABLE_EACH (entry, &matcher->old->faults) {
+        const struct old_fault *fault = entry->value;
+        if (fault->place == FAULT_IN_CONTENT ||
+            (fault->place == FAULT_IN_THEME &&
+             !find_fault(matcher, fault->kind, FAULT_IN_CONTENT, fault->name)))
+            count_numbered(matcher, &matcher->old_numbered, fault->kind, fault->name);
+    }
+    ARRAY_EACH (finding, &findings->list)
+        count_numbered(matcher, &matcher->new_numbered, (*finding)->kind, (*finding)->target);
+    size_t before = findings->list.count;
+    ARRAY_EACH (each, &findings->list) {
+        struct finding *finding = *each;
+        size_t kept = 0;
+        ARRAY_EACH (occurrence, &finding->occurrences)
+            if (!is_known(matcher, finding, occurrence))
+                finding->occurrences.items[kept++] = *occurrence;
+        finding->occurrences.count = kept;
+    }
+    findings_drop_empty(findings);
+    return before - findings->list.count;
+}
+
+static void matcher_free(struct matcher *matcher)
+{
+    predecessor_finder_free(&matcher->finder);
+    table_free(&matcher->old_numbered);
+    table_free(&matcher->new_numbered);
+    table_free(&matcher->theme_faults);
+    table_free(&matcher->used);
+    table_free(&matcher->renumbered);
+    buffer_free(&matcher->key);
+    arena_free(&matcher->scratch);
+    arena_free(&matcher->arena);
+}
+
+size_t known_remove(const struct snapshot *old, struct findings *findings, struct tree *tree)
+{
+    if (!table_count(&old->faults))
+        return 0;
+    struct matcher matcher = {.old = old, .finder = {.old = old, .tree = tree}};
+    size_t count = remove_known(&matcher, findings);
+    matcher_free(&matcher);
+    return count;
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+    return COMPARE(((const struct page_range *)a)->first, ((const struct page_range *)b)->first);
+}
+
+static struct snapshot snapshot_of(const struct baseline *baseline)
+{
+    struct snapshot old = {.is_baseline = true};
+    ARRAY_EACH (entry, &baseline->entries) {
+        struct old_fault *fault = snapshot_enter_fault(
+            &old, entry->kind, entry->in_content ? FAULT_IN_CONTENT : FAULT_IN_THEME,
+            entry->target);
+        if (entry->in_content) {
+            uint32_t number = snapshot_enter_file(&old, entry->place)->number;
+            array_push(&fault->pages, (struct page_range){number, number});
+        } else {
+            snapshot_enter_fault(&old, entry->kind, FAULT_BY_HREF, entry->place);
+        }
+    }
+    TABLE_EACH (entry, &old.faults)
+        array_sort(&((struct old_fault *)entry->value)->pages, compare_ranges);
+    return old;
+}
+
+static bool was_used(struct matcher *matcher, enum kind kind, enum fault_place place,
+                     struct str name, struct str page)
+{
+    return table_find(&matcher->used,
+                      use_key(matcher, find_fault(matcher, kind, place, name), page));
+}
+
+size_t known_remove_baseline(struct baseline *baseline, struct findings *findings,
+                             struct tree *tree)
 {
     if (!baseline->entries.count)
         return 0;
-    struct entry_index index = index_entries(baseline);
-    size_t before = findings->list.count;
-    ARRAY_EACH (finding, &findings->list)
-        remove_known(&index, *finding);
-    findings_drop_empty(findings);
-    index_free(&index);
-    return before - findings->list.count;
+    struct snapshot old = snapshot_of(baseline);
+    struct matcher matcher = {.old = &old, .finder = {.old = &old, .tree = tree}};
+    size_t count = remove_known(&matcher, findings);
+    ARRAY_EACH (entry, &baseline->entries) {
+        enum kind kind = entry->kind;
+        entry->is_found |=
+            table_find(&matcher.renumbered, page_of_numbered(kind, entry->target)) ||
+            (entry->in_content
+                 ? was_used(&matcher, kind, FAULT_IN_CONTENT, entry->target, entry->place)
+                 : was_used(&matcher, kind, FAULT_IN_THEME, entry->target, STR("")) ||
+                       was_used(&matcher, kind, FAULT_BY_HREF, entry->place, STR("")));
+    }
+    matcher_free(&matcher);
+    snapshot_free(&old);
+    return count;
 }

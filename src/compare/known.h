@@ -1,22 +1,20 @@
-/* Holds a run against a baseline: which occurrences are known, and which entries are fixed. */
+/* Decides which occurrences are old faults, for --since and the baseline alike.
+ *
+ * A fault is a kind and a target, in the content or the theme of a page. An occurrence is known if
+ * its page, or a page that it continues, had that fault. Only a page with no past in its folder
+ * takes over the faults that the theme had on any page. For the main thread. */
 #ifndef COMPARE_KNOWN_H
 #define COMPARE_KNOWN_H
 
 #include "compare/baseline.h"
+#include "compare/snapshot.h"
 
-/* Marks the entries that must stay whatever the findings are. An entry is fixed only if its link
- * was checked and is good, or is gone. The outcomes must have kept the unchecked links, and their
- * findings must have their severities. `tree` is NULL if none was checked. */
-void known_mark_unproven(struct baseline *baseline, const struct outcomes *outcomes,
-                         struct tree *tree, bool complete);
+/* Removes the known occurrences from the findings, and returns how many findings had no others.
+ * `tree` is NULL if none was checked. */
+size_t known_remove(const struct snapshot *old, struct findings *findings, struct tree *tree);
 
-/* Removes the known occurrences from the findings, and marks the entries that cover them. Returns
- * how many findings had no others. */
-size_t known_remove(struct baseline *baseline, struct findings *findings);
-
-static inline bool known_is_fixed(const struct baseline_entry *entry)
-{
-    return !entry->is_found && !entry->is_unproven;
-}
+/* The same for a baseline. It marks the entries that cover an occurrence as found. */
+size_t known_remove_baseline(struct baseline *baseline, struct findings *findings,
+                             struct tree *tree);
 
 #endif

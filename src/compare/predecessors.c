@@ -1,211 +1,208 @@
 #include "compare/predecessors.h"
 
+#include "base/password.h"
 #include "base/path.h"
-#include "sphinx/build.h"
 
-/* A term that more pages have says little of any of them. */
 enum {
-    MOST_PAGES_A_TERM = 32
+    TERM_SIZE = 8,
+    MOST_PAGES_A_KEY = 32 /* a key that more pages have says little of any of them */
 };
 
-/* Hashes of a page's ids and links, sorted and each once. */
-struct terms {
-    const struct node *page;
-    const struct build *build;
-    ARRAY(uint64_t) hashes;
-    size_t votes; /* in the search at hand */
+/* What is compared of a file. */
+struct candidate {
+    const struct old_page *old; /* NULL for the new file */
+    struct str path, build, terms;
+    bool has_terms; /* not a file that is no page, nor a baseline's page that is gone */
+    size_t votes;   /* in the search at hand */
 };
 
-struct term_pages {
-    struct terms *page;
+struct candidate_list {
+    struct candidate *first;
     size_t count;
-    const struct term_pages *next;
+    const struct candidate_list *next;
 };
-
-struct predecessor_finder {
-    struct tree *old, *new;
-    struct builds builds; /* of both */
-    struct arena arena;
-    ARRAY(struct terms *) old_pages;
-    struct table by_term; /* a hash -> struct term_pages */
-    struct table known;   /* a path -> struct predecessors */
-};
-
-struct predecessor_finder *predecessor_finder_new(struct tree *old, struct tree *new)
-{
-    struct predecessor_finder *finder = memory_zeroed(1, sizeof(*finder));
-    *finder = (struct predecessor_finder){.old = old, .new = new};
-    return finder;
-}
 
 void predecessor_finder_free(struct predecessor_finder *finder)
 {
-    ARRAY_EACH (terms, &finder->old_pages)
-        array_free(&(*terms)->hashes);
-    array_free(&finder->old_pages);
-    table_free(&finder->by_term);
+    table_free(&finder->old_builds);
+    table_free(&finder->by_key);
     table_free(&finder->known);
     builds_free(&finder->builds);
     arena_free(&finder->arena);
-    free(finder);
 }
 
 static int compare_hashes(const void *a, const void *b)
 {
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-static struct terms terms_of(struct builds *builds, struct tree *tree, const struct node *file)
+struct str predecessors_terms_of(struct arena *arena, const struct page *page)
 {
-    struct terms terms = {.page = file, .build = build_of(builds, tree, file->parent)};
-    PAGE_EACH_REF (use, ref_at, file->page) {
+    ARRAY(uint32_t) hashes = {0};
+    PAGE_EACH_CONTENT_REF (use, ref_at, page) {
         struct str text = ref_text(ref_at->ref);
-        if (!page_is_content(file->page, ref_at))
-            continue;
         /* A page that moves to another depth gets more or fewer of these. */
         while (str_take_prefix(&text, "../"))
             continue;
-        array_push(&terms.hashes, str_fingerprint(text));
+        array_push(&hashes, (uint32_t)str_fingerprint(password_hide(arena, text)));
     }
-    array_sort(&terms.hashes, compare_hashes);
-    size_t kept = 0;
-    ARRAY_EACH (hash, &terms.hashes)
-        if (!kept || *hash != terms.hashes.items[kept - 1])
-            terms.hashes.items[kept++] = *hash;
-    terms.hashes.count = kept;
-    return terms;
+    array_sort(&hashes, compare_hashes);
+    char *terms = arena_alloc(arena, hashes.count * TERM_SIZE + 1), *end = terms;
+    ARRAY_EACH (hash, &hashes)
+        for (int shift = 28; shift >= 0 && (hash == hashes.items || *hash != hash[-1]); shift -= 4)
+            *end++ = "0123456789abcdef"[*hash >> shift & 15];
+    array_free(&hashes);
+    return str_between(terms, end);
 }
 
-/* "b" for the pages a/b.html and a/b/index.html of a build. */
-static struct str name_in_build(const struct terms *terms)
+struct str predecessors_build_of(struct builds *builds, struct tree *tree, const struct node *file)
 {
-    struct str path = build_path(terms->build, terms->page);
+    return file && file->parent ? build_of(builds, tree, file->parent)->root->path : STR("");
+}
+
+/* A file as the new tree has it. */
+static struct candidate describe(struct predecessor_finder *finder, struct str path)
+{
+    const struct node *file = tree_find(finder->tree, finder->tree->root, path);
+    struct candidate candidate = {
+        .path = path,
+        .build = predecessors_build_of(&finder->builds, finder->tree, file),
+        .has_terms = file && file->is_page && file->page,
+    };
+    if (candidate.has_terms)
+        candidate.terms = predecessors_terms_of(&finder->arena, file->page);
+    return candidate;
+}
+
+static struct str path_in_build(const struct candidate *file)
+{
+    return str_skip(file->path, file->build.size);
+}
+
+/* "b" for a/b.html and a/b/index.html. */
+static struct str name_in_build(const struct candidate *file)
+{
+    struct str path = path_in_build(file);
     return path_name(str_take_suffix(&path, "/index.html") ? path : path_stem(path));
 }
 
-static struct str folder_in_build(const struct terms *terms)
+/* A file is looked up by its name, by all its terms together, and by each term. */
+static size_t count_keys(const struct candidate *file)
 {
-    return path_folder(build_path(terms->build, terms->page));
+    return 2 + file->terms.size / TERM_SIZE;
 }
 
-/* Besides its terms, a page is looked up by its name, and by all its terms together. */
-static void find_extra_keys(const struct terms *terms, uint64_t keys[2])
+static struct str key_of(const struct candidate *file, size_t index)
 {
-    keys[0] = ~str_fingerprint(name_in_build(terms));
-    keys[1] = 0;
-    ARRAY_EACH (hash, &terms->hashes)
-        keys[1] += *hash * 3;
+    if (index < 2)
+        return index ? file->terms : name_in_build(file);
+    return str_head(str_skip(file->terms, (index - 2) * TERM_SIZE), TERM_SIZE);
 }
 
-static struct str key_of(const uint64_t *hash)
+static void list_file(struct predecessor_finder *finder, struct str key, struct candidate *file)
 {
-    return (struct str){(const char *)hash, sizeof(*hash)};
-}
-
-static void list_page(struct predecessor_finder *finder, uint64_t hash, struct terms *terms)
-{
-    struct table_entry *entry = table_enter(&finder->by_term, key_of(&hash), &finder->arena);
-    const struct term_pages *list = entry->value;
-    if (!list || list->count < MOST_PAGES_A_TERM)
+    struct table_entry *entry = table_enter(&finder->by_key, key, NULL);
+    const struct candidate_list *list = entry->value;
+    if (!list || list->count < MOST_PAGES_A_KEY)
         entry->value = arena_duplicate(
-            &finder->arena, &(struct term_pages){terms, list ? list->count + 1 : 1, list},
+            &finder->arena, &(struct candidate_list){file, list ? list->count + 1 : 1, list},
             sizeof(*list));
 }
 
-static void list_old_pages(struct predecessor_finder *finder)
+static void list_old_files(struct predecessor_finder *finder)
 {
-    ARRAY_EACH (file, &finder->old->pages) {
-        if (!(*file)->page)
-            continue;
-        struct terms *terms = arena_new(&finder->arena, struct terms);
-        uint64_t keys[2];
-        *terms = terms_of(&finder->builds, finder->old, *file);
-        array_push(&finder->old_pages, terms);
-        find_extra_keys(terms, keys);
-        list_page(finder, keys[0], terms);
-        list_page(finder, keys[1], terms);
-        ARRAY_EACH (hash, &terms->hashes)
-            list_page(finder, *hash, terms);
+    TABLE_EACH (entry, &finder->old->files) {
+        const struct old_page *old = entry->value;
+        struct candidate *file = arena_new(&finder->arena, struct candidate);
+        /* A baseline says nothing of its pages but their paths, so today's stand in for them. */
+        *file = finder->old->is_baseline ? describe(finder, old->path)
+                                         : (struct candidate){.path = old->path,
+                                                              .build = old->build,
+                                                              .terms = old->terms,
+                                                              .has_terms = path_is_page(old->path)};
+        file->old = old;
+        table_add(&finder->old_builds, file->build, NULL);
+        for (size_t i = 0; i < count_keys(file); i++)
+            list_file(finder, key_of(file, i), file);
     }
-}
-
-static bool are_same(const struct terms *a, const struct terms *b)
-{
-    return a->hashes.count == b->hashes.count &&
-           (!a->hashes.count ||
-            !memcmp(a->hashes.items, b->hashes.items, a->hashes.count * sizeof(uint64_t)));
 }
 
 /* Whether two pages share at least half of the smaller one's terms. A single one is not enough,
  * since it may be the very link that is in question. */
-static bool are_alike(const struct terms *a, const struct terms *b)
+static bool are_alike(struct str a, struct str b)
 {
-    size_t shared = 0,
-           fewer = a->hashes.count < b->hashes.count ? a->hashes.count : b->hashes.count;
-    for (size_t i = 0, j = 0; i < a->hashes.count && j < b->hashes.count;) {
-        int order = COMPARE(a->hashes.items[i], b->hashes.items[j]);
+    size_t shared = 0, fewer = (a.size < b.size ? a.size : b.size) / TERM_SIZE;
+    for (size_t i = 0, j = 0; i + TERM_SIZE <= a.size && j + TERM_SIZE <= b.size;) {
+        int order = memcmp(a.data + i, b.data + j, TERM_SIZE);
         shared += order == 0;
-        i += order <= 0;
-        j += order >= 0;
+        i += order <= 0 ? TERM_SIZE : 0;
+        j += order >= 0 ? TERM_SIZE : 0;
     }
-    return (shared * 2 >= fewer && shared > 1) || are_same(a, b);
+    return (shared * 2 >= fewer && shared > 1) || str_equal(a, b);
 }
 
-static bool may_continue(struct predecessor_finder *finder, const struct terms *old,
-                         const struct terms *new)
+static bool may_continue(struct predecessor_finder *finder, const struct candidate *old,
+                         const struct candidate *new)
 {
-    const struct node *now = tree_find(finder->new, finder->new->root, old->page->path);
+    bool is_in_new_build = !table_find(&finder->old_builds, new->build);
+    if (!old->has_terms || !new->has_terms) {
+        struct str path = path_in_build(new);
+        return is_in_new_build && str_has_suffix(old->path, path) &&
+               (old->path.size == path.size ||
+                old->path.data[old->path.size - path.size - 1] == '/');
+    }
+    /* In a build that a baseline knows, a page without entries may have been there and sound. */
+    if (!str_equal(old->build, new->build) && finder->old->is_baseline && !is_in_new_build)
+        return false;
+    const struct node *now = tree_find(finder->tree, finder->tree->root, old->path);
     /* A stub may stay where a renamed page was. */
     if (!now || (now->page && now->page->refresh))
         return true;
-    if (!str_equal(old->build->root->path, new->build->root->path) &&
-        str_equal(name_in_build(old), name_in_build(new)))
+    if (!str_equal(old->build, new->build) && str_equal(name_in_build(old), name_in_build(new)))
         return true;
     /* Pages of one build often have a file name and a few headings in common. */
-    return str_equal(path_name(old->page->path), path_name(new->page->path)) && are_same(old, new);
+    return str_equal(path_name(old->path), path_name(new->path)) &&
+           str_equal(old->terms, new->terms);
 }
 
 static int compare_votes(const void *left, const void *right)
 {
-    const struct terms *a = *(struct terms *const *)left, *b = *(struct terms *const *)right;
-    return a->votes != b->votes ? COMPARE(b->votes, a->votes)
-                                : str_compare(a->page->path, b->page->path);
+    const struct candidate *a = *(struct candidate *const *)left,
+                           *b = *(struct candidate *const *)right;
+    return a->votes != b->votes ? COMPARE(b->votes, a->votes) : str_compare(a->path, b->path);
 }
 
-static void find_alike(struct predecessor_finder *finder, const struct node *file,
+static void find_alike(struct predecessor_finder *finder, struct str path,
                        struct predecessors *found)
 {
-    if (!finder->old_pages.count)
-        list_old_pages(finder);
-    struct terms terms = terms_of(&finder->builds, finder->new, file);
-    ARRAY(struct terms *) candidates = {0};
-    uint64_t keys[2];
-    find_extra_keys(&terms, keys);
-    for (size_t i = 0; i < 2 + terms.hashes.count; i++) {
-        const uint64_t *hash = i < 2 ? &keys[i] : &terms.hashes.items[i - 2];
-        const struct term_pages *list = table_get(&finder->by_term, key_of(hash));
-        /* A rare term counts for more. */
-        for (size_t weight = list ? MOST_PAGES_A_TERM / list->count : 0; list; list = list->next) {
-            if (!list->page->votes)
-                array_push(&candidates, list->page);
-            list->page->votes += weight;
+    if (!table_count(&finder->by_key))
+        list_old_files(finder);
+    struct candidate new = describe(finder, path);
+    ARRAY(struct candidate *) candidates = {0};
+    for (size_t i = 0; i < count_keys(&new); i++) {
+        const struct candidate_list *list = table_get(&finder->by_key, key_of(&new, i));
+        /* A rare key counts for more. */
+        for (size_t weight = list ? MOST_PAGES_A_KEY / list->count : 0; list; list = list->next) {
+            if (!list->first->votes)
+                array_push(&candidates, list->first);
+            list->first->votes += weight;
         }
     }
     array_sort(&candidates, compare_votes);
     size_t compared = 0;
     ARRAY_EACH (each, &candidates) {
-        (*each)->votes = 0;
-        if (compared < MOST_PREDECESSORS && may_continue(finder, *each, &terms)) {
-            compared++;
-            if (are_alike(*each, &terms)) {
-                found->has_moved[found->count] =
-                    !str_equal(folder_in_build(*each), folder_in_build(&terms));
-                found->pages[found->count++] = (*each)->page;
-            }
+        struct candidate *old = *each;
+        old->votes = 0;
+        if (compared == MOST_PREDECESSORS || !may_continue(finder, old, &new))
+            continue;
+        compared++;
+        if (!old->has_terms || are_alike(old->terms, new.terms)) {
+            found->pages[found->count++] = old->old;
+            found->has_stayed |=
+                str_equal(path_folder(path_in_build(old)), path_folder(path_in_build(&new)));
         }
     }
     array_free(&candidates);
-    array_free(&terms.hashes);
 }
 
 const struct predecessors *predecessors_of(struct predecessor_finder *finder, struct str path)
@@ -214,11 +211,10 @@ const struct predecessors *predecessors_of(struct predecessor_finder *finder, st
     if (entry->value)
         return entry->value;
     struct predecessors *found = entry->value = arena_new(&finder->arena, struct predecessors);
-    const struct node *same = tree_find(finder->old, finder->old->root, path),
-                      *file = tree_find(finder->new, finder->new->root, path);
+    const struct old_page *same = table_get(&finder->old->files, path);
     if (same)
-        found->pages[found->count++] = same;
-    else if (file && file->is_page && file->page)
-        find_alike(finder, file, found);
+        *found = (struct predecessors){.pages = {same}, .count = 1, .has_stayed = true};
+    else if (finder->tree && tree_find(finder->tree, finder->tree->root, path))
+        find_alike(finder, entry->key, found);
     return found;
 }

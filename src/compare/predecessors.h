@@ -1,28 +1,43 @@
-/* Finds which pages of an earlier build a new page continues: one that was renamed to it, or one of
- * the same name that it is a copy of, as in another version's build. Pages are compared by the ids
- * and links in their content. */
+/* Finds which files of an earlier build a new file continues: a page that was renamed to it, or a
+ * file of the same name that it is a copy of, as in another version's build.
+ *
+ * Pages are compared by their terms: the ids and links in their content, each as a hash of eight
+ * hexadecimal digits, sorted and written in one row. */
 #ifndef COMPARE_PREDECESSORS_H
 #define COMPARE_PREDECESSORS_H
 
-#include "site/tree.h"
+#include "compare/snapshot.h"
 
 enum {
     MOST_PREDECESSORS = 4
 };
 
 struct predecessors {
-    const struct node *pages[MOST_PREDECESSORS];
-    bool has_moved[MOST_PREDECESSORS]; /* the new page is in another folder of its build */
+    const struct old_page *pages[MOST_PREDECESSORS];
     size_t count;
+    bool has_stayed; /* one of them was in the same folder of its build */
 };
 
-struct predecessor_finder;
+/* Set the first two members. `tree` has been read, or is NULL. It does no work until it is asked.
+ */
+struct predecessor_finder {
+    const struct snapshot *old;
+    struct tree *tree;
 
-/* Both trees must have been read, and must outlive it. It does no work until it is asked. */
-struct predecessor_finder *predecessor_finder_new(struct tree *old, struct tree *new);
+    struct builds builds;
+    struct arena arena;
+    struct table old_builds; /* the set of their folders */
+    struct table by_key;     /* a term, a name or all terms together -> struct candidate_list */
+    struct table known;      /* a path -> struct predecessors */
+};
+
 void predecessor_finder_free(struct predecessor_finder *finder);
 
-/* For a path in the new tree. If the old tree has the same path, that is the only one. */
+/* For a path in the new tree. If the snapshot has the same path, that is the only one. */
 const struct predecessors *predecessors_of(struct predecessor_finder *finder, struct str path);
+
+struct str predecessors_terms_of(struct arena *arena, const struct page *page);
+/* The folder of a file's build. `file` may be NULL. */
+struct str predecessors_build_of(struct builds *builds, struct tree *tree, const struct node *file);
 
 #endif

@@ -1,253 +1,334 @@
 #include "compare/snapshot.h"
 
-#include "base/file.h"
-#include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
+#include "check/outcome.h"
+#include "compare/field.h"
 #include "sphinx/symbol.h"
 
-static struct str link_key(struct arena *arena, struct str path, struct str id)
+#include <zlib.h>
+
+#define SIGNATURE "# anchorwatch snapshot, format "
+#define FORMAT "1"
+#define TOO_LARGE "it is larger than the limit of 256 MiB, uncompressed"
+
+enum {
+    SIZE_LIMIT = 256 * 1024 * 1024
+};
+
+const char *const fault_place_names[FAULT_PLACE_COUNT] = {
+    [FAULT_IN_CONTENT] = "page", [FAULT_IN_THEME] = "theme", [FAULT_BY_HREF] = "href"};
+
+struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_place place,
+                              struct str name)
 {
-    return arena_format(arena, "%.*s#%.*s", STR_ARG(path), STR_ARG(id));
+    key->size = 0;
+    buffer_add_char(key, (char)kind);
+    buffer_add_char(key, (char)place);
+    buffer_add(key, name);
+    return buffer_str(key);
+}
+
+struct old_fault *snapshot_enter_fault(struct snapshot *snapshot, enum kind kind,
+                                       enum fault_place place, struct str name)
+{
+    struct buffer key = {0};
+    struct table_entry *entry = table_enter(
+        &snapshot->faults, snapshot_fault_key(&key, kind, place, name), &snapshot->arena);
+    buffer_free(&key);
+    if (!entry->value)
+        entry->value = arena_duplicate(
+            &snapshot->arena, &(struct old_fault){.kind = kind, .place = place, .name = name},
+            sizeof(struct old_fault));
+    return entry->value;
+}
+
+struct old_page *snapshot_enter_file(struct snapshot *snapshot, struct str path)
+{
+    uint32_t number = (uint32_t)table_count(&snapshot->files);
+    struct table_entry *entry = table_enter(&snapshot->files, path, &snapshot->arena);
+    if (!entry->value)
+        entry->value = arena_duplicate(&snapshot->arena,
+                                       &(struct old_page){.path = entry->key, .number = number},
+                                       sizeof(struct old_page));
+    return entry->value;
+}
+
+/* A snapshot or an inventory from elsewhere must not name files outside the folder that stubs go
+ * to. */
+static void publish(struct snapshot *snapshot, struct old_page *page)
+{
+    struct str path = page->path;
+    if (!build_is_auxiliary_page(str_skip(path, page->build.size)) && !str_starts(path, "../") &&
+        !str_starts(path, "/") && str_equal(path, path_normalize(&snapshot->arena, path)))
+        table_enter(&snapshot->pages, path, NULL)->value = page;
+}
+
+static void add_anchor(struct snapshot *snapshot, struct old_page *page, struct old_anchor anchor)
+{
+    struct address address = address_new(&snapshot->arena, page->path, anchor.id);
+    anchor.id = address.id;
+    if (anchor.id.size && !symbol_id_is_generated(anchor.id) &&
+        table_add(&snapshot->anchors, address_text(address), NULL))
+        array_push(&page->anchors, anchor);
 }
 
 bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct str path,
                   struct str id)
 {
-    return id.size ? table_find(&snapshot->links, link_key(scratch, path, id))
-                   : table_find(&snapshot->pages, path);
+    return table_find(id.size ? &snapshot->anchors : &snapshot->pages,
+                      address_text(address_new(scratch, path, id)));
 }
 
-static struct old_page *add_page(struct snapshot *snapshot, struct str path)
+struct str snapshot_map_name(struct arena *arena, const struct site *site, const struct mount *map)
 {
-    struct table_entry *entry = table_enter(&snapshot->pages, path, &snapshot->arena);
-    if (!entry->value)
-        entry->value = arena_duplicate(&snapshot->arena, &(struct old_page){.path = entry->key},
-                                       sizeof(struct old_page));
-    return entry->value;
+    struct str home = arena_concat(arena, site->home.tree->real_folder, STR("/")),
+               way = path_relative(arena, home,
+                                   arena_concat(arena, map->tree->real_folder, STR("/")));
+    struct str name = arena_format(arena, "%.*s%.*s %.*s", STR_ARG(map->prefix.host),
+                                   STR_ARG(map->prefix.path), STR_ARG(way));
+    return arena_format(arena, "%016llx", (unsigned long long)str_fingerprint(name));
 }
 
-static void add_anchor(struct snapshot *snapshot, struct old_page *page, struct old_anchor anchor)
+struct str snapshot_page_of(struct arena *arena, struct str build,
+                            const struct inventory_object *object)
 {
-    if (anchor.id.size && !symbol_id_is_generated(anchor.id) &&
-        table_add(&snapshot->links, link_key(&snapshot->arena, page->path, anchor.id), NULL))
-        array_push(&page->anchors, anchor);
-}
-
-static struct str page_of(struct arena *arena, struct str root,
-                          const struct inventory_object *object)
-{
-    struct str path = arena_concat(arena, root, percent_decode(arena, object->page));
+    struct str path = arena_concat(arena, build, percent_decode(arena, object->page));
     return !path.size || str_ends(path, "/") ? arena_concat(arena, path, STR("index.html")) : path;
 }
 
-static bool load_inventory(struct snapshot *snapshot, const char *source, struct str bytes)
+struct reader {
+    struct snapshot *snapshot;
+    const struct checker *checker;
+    struct table maps;        /* the set of this run's snapshot_map_name()s */
+    bool has_same_host;       /* so the snapshot's faults would be faults in this run too */
+    struct old_page *page;    /* of the last "file" record */
+    ARRAY(struct ref_at) ids; /* that it has, so far */
+    struct str line;          /* what is left of the record at hand */
+};
+
+static struct str take(struct reader *reader)
 {
-    const char *problem = inventory_parse(&snapshot->inventory, bytes);
-    if (problem)
-        return log_failure("--against %s: %s; give a built folder or its " INVENTORY_NAME, source,
-                           problem);
-    snapshot->is_inventory = true;
-    struct arena *arena = &snapshot->arena;
-    ARRAY_EACH (object, &snapshot->inventory.objects) {
-        struct str path = page_of(arena, STR(""), object);
-        /* An inventory from elsewhere must not name files outside the folder that stubs go to. */
-        if (!build_is_auxiliary_page(path) && !str_starts(path, "../") && !str_starts(path, "/") &&
-            str_equal(path, path_normalize(arena, path)))
-            add_anchor(snapshot, add_page(snapshot, path),
-                       (struct old_anchor){percent_decode(arena, object->fragment), 0, object});
-    }
+    return field_take(&reader->snapshot->arena, &reader->line);
+}
+
+static bool read_number(struct str text, uint32_t *number)
+{
+    uint64_t wide = 0;
+    bool good = str_to_number(text, UINT32_MAX, &wide);
+    *number = (uint32_t)wide;
+    return good;
+}
+
+static bool read_host(struct reader *reader)
+{
+    struct str name = take(reader), path = take(reader);
+    reader->has_same_host = str_is(name, reader->checker->rules->host->name) &&
+                            (!path.size || str_equal(path, reader->checker->site.home.prefix.path));
     return true;
 }
 
-/* What is needed to tell the anchors that people link to from a theme's or a widget's ids. */
-struct survey {
-    struct table objects;     /* "path#id" -> struct inventory_object */
-    struct table page_counts; /* an id -> on how many pages it stands, as size_t */
-};
-
-static void survey_tree(struct snapshot *snapshot, struct survey *survey)
+static void finish_page(struct reader *reader)
 {
-    struct tree *tree = snapshot->tree;
-    struct arena *arena = &snapshot->arena;
-    ARRAY_EACH (folder, &tree->folders) {
-        struct build *build = build_of(&snapshot->builds, tree, *folder);
-        const struct inventory *inventory = build_inventory(build);
-        for (size_t i = 0; build->root == *folder && i < inventory->objects.count; i++) {
-            struct inventory_object *object = &inventory->objects.items[i];
-            struct str key = link_key(arena, page_of(arena, build->root->path, object),
-                                      percent_decode(arena, object->fragment));
-            table_enter(&survey->objects, key, NULL)->value = object;
-        }
-    }
-    ARRAY_EACH (file, &tree->pages) {
-        if (!(*file)->page)
-            continue;
-        PAGE_EACH_REF (use, ref_at, (*file)->page) {
-            if (ref_at->ref->type != REF_ID)
-                continue;
-            struct table_entry *entry =
-                table_enter(&survey->page_counts, ref_text(ref_at->ref), NULL);
-            if (!entry->value)
-                entry->value = arena_new(arena, size_t);
-            ++*(size_t *)entry->value;
-        }
-    }
+    if (reader->ids.count)
+        reader->page->page =
+            page_from_refs(&reader->snapshot->arena, reader->ids.items, reader->ids.count, 0);
+    reader->ids.count = 0;
 }
 
-/* Notebooks and diagrams get a new random id in every build. */
-static bool looks_random(struct str id)
+static bool read_file(struct reader *reader)
 {
-    size_t longest = 0;
-    for (size_t i = 0, digits = 0; i < id.size; i++) {
-        digits = ascii_hex(id.data[i]) >= 0 ? digits + 1 : id.data[i] == '-' ? digits : 0;
-        longest = digits > longest ? digits : longest;
-    }
-    return longest >= 10 && str_find_any(id, "0123456789") < id.size;
+    finish_page(reader);
+    struct old_page *page = reader->page = snapshot_enter_file(reader->snapshot, take(reader));
+    page->build = take(reader);
+    if (str_is(take(reader), "page"))
+        publish(reader->snapshot, page);
+    page->refresh = take(reader);
+    page->error = take(reader);
+    return page->path.size && !memchr(page->path.data, '\0', page->path.size) &&
+           str_has_prefix(page->path, page->build);
 }
 
-/* For an id that the inventory does not list. */
-static bool is_worth_guarding(const struct snapshot *snapshot, const struct survey *survey,
-                              struct arena *scratch, const struct page *page,
-                              const struct ref_at *ref_at)
+static bool read_terms(struct reader *reader)
 {
-    struct str id = ref_text(ref_at->ref);
-    if (!page_is_content(page, ref_at) || ref_at->in_graphic || ref_at->ref->role == ROLE_WIDGET)
+    if (reader->page)
+        reader->page->terms = take(reader);
+    return reader->page;
+}
+
+static bool read_anchor(struct reader *reader)
+{
+    struct old_anchor anchor = {.id = take(reader)};
+    if (!reader->page || !read_number(take(reader), &anchor.line))
         return false;
-    if (ref_at->ref->role == ROLE_SECTION)
-        return true;
-    const size_t *pages = table_get(&survey->page_counts, id);
-    bool is_theme = pages && *pages > 1 && *pages * 2 > snapshot->tree->pages.count;
-    /* A C++ entity's further ids would repeat its one finding. */
-    return !is_theme && !looks_random(id) && !symbol_from_id(scratch, id).is_sure;
-}
-
-static void add_file(struct snapshot *snapshot, const struct survey *survey,
-                     const struct node *file)
-{
-    struct old_page *page = add_page(snapshot, file->path);
-    page->page = file->page;
-    if (file->page->refresh)
-        page->refresh = ref_text(file->page->refresh);
-    struct arena scratch = {0};
-    PAGE_EACH_REF (use, ref_at, file->page) {
-        if (ref_at->ref->type != REF_ID)
-            continue;
-        arena_reset(&scratch);
-        struct old_anchor anchor = {ref_text(ref_at->ref), use->line + ref_at->line, NULL};
-        anchor.object = table_get(&survey->objects, link_key(&scratch, file->path, anchor.id));
-        if (anchor.object || is_worth_guarding(snapshot, survey, &scratch, file->page, ref_at))
-            add_anchor(snapshot, page, anchor);
-    }
-    arena_free(&scratch);
-}
-
-/* An anchor that the earlier build's redirects sent on counts as one that it published. */
-static void add_forwarded(struct snapshot *snapshot, const struct site *site,
-                          struct anchor_redirects *anchor_redirects, struct node *file)
-{
-    struct anchor_moves anchor_moves =
-        anchor_redirects_of_page(anchor_redirects, site, &snapshot->arena, &site->home, file);
-    for (void *member = json_object_iter(anchor_moves.links); member;
-         member = json_object_iter_next(anchor_moves.links, member))
-        add_anchor(snapshot, add_page(snapshot, file->path),
-                   (struct old_anchor){
-                       .id = arena_copy(&snapshot->arena, str_from(json_object_iter_key(member)))});
-}
-
-static bool load_folder(struct snapshot *snapshot, const char *source,
-                        const struct checker *checker, struct progress *progress)
-{
-    struct tree *tree = snapshot->tree = tree_new(source, checker_tree(checker)->mode);
-    snapshot->folder = tree->folder;
-    tree_read_pages(tree, checker->jobs, progress);
-    if (!tree->pages.count)
-        return log_failure(
-            "--against %s: no HTML page in it; give an earlier build's output folder", source);
-    struct survey survey = {0};
-    survey_tree(snapshot, &survey);
-    struct site site = site_new(tree, NULL);
-    struct anchor_redirects anchor_redirects;
-    anchor_redirects_init(&anchor_redirects);
-    ARRAY_EACH (each, &tree->pages) {
-        struct node *file = *each;
-        if (build_is_auxiliary_page(
-                build_path(build_of(&snapshot->builds, tree, file->parent), file)))
-            continue;
-        if (file->page) {
-            add_file(snapshot, &survey, file);
-            add_forwarded(snapshot, &site, &anchor_redirects, file);
-        } else if (file->error != NODE_INTERRUPTED) {
-            add_page(snapshot, file->path)->is_unread = true;
-            log_warning("cannot read %s/%s (%s), so its anchors are not compared", source,
-                        file->path.data, node_error(file));
-        }
-    }
-    anchor_redirects_free(&anchor_redirects);
-    table_free(&survey.objects);
-    table_free(&survey.page_counts);
+    enum ref_role role = str_is(take(reader), "section") ? ROLE_SECTION : ROLE_PLAIN;
+    if (anchor.line)
+        array_push(&reader->ids, (struct ref_at){.ref = ref_new(&reader->snapshot->arena, REF_ID,
+                                                                role, anchor.id)});
+    struct inventory_object object = {.role = take(reader)};
+    object.name = reader->line.size ? take(reader) : anchor.id;
+    if (object.role.size)
+        anchor.object = arena_duplicate(&reader->snapshot->arena, &object, sizeof(object));
+    add_anchor(reader->snapshot, reader->page, anchor);
     return true;
 }
 
-struct download {
-    struct web *web;
-    const struct url *url;
-    struct answer answer;
-};
-
-static void download_file(void *context, size_t index)
+static bool read_web_link(struct reader *reader)
 {
-    (void)index;
-    struct download *download = context;
-    web_get_file(download->web, download->url, &download->answer);
+    struct table_entry *entry = table_enter(&reader->snapshot->web_links, take(reader), NULL);
+    entry->value = str_is(take(reader), "link") ? reader->snapshot : NULL;
+    return true;
 }
 
-static bool load_url(struct snapshot *snapshot, const char *source, struct url url,
-                     struct checker *checker, struct progress *progress)
+/* "0-12,15". */
+static bool read_ranges(struct old_fault *fault, struct str text)
 {
-    struct target target;
-    if (str_ends(url.path, "/"))
-        url.path = arena_concat(&snapshot->arena, url.path, STR(INVENTORY_NAME));
-    site_resolve(&checker->site, &snapshot->arena, NULL, url_text(&snapshot->arena, &url), &target);
-    /* With --site-url this is the published copy of the tree, and not the tree itself. */
-    if (target.type == TARGET_WEB)
-        url = site_request_url(&snapshot->arena, &target);
-    if (!checker->web)
-        return log_failure(
-            "--against %s needs the network; download it first, or leave out --offline", source);
-    struct download download = {.web = checker->web, .url = &url};
-    web_settle(checker->web, 1, download_file, &download, progress);
-    struct answer answer = download.answer;
-    if (answer.failure)
-        return log_failure("--against %s: %s", source, failure_describe(answer.failure));
-    if (!status_is_success(answer.status))
-        return log_failure("--against %s: the server answered %d", source, answer.status);
-    return load_inventory(snapshot, source, answer.body);
+    while (text.size) {
+        struct str last = str_take_until(&text, ','), first = str_take_until(&last, '-');
+        struct page_range range;
+        if (!read_number(first, &range.first) ||
+            !read_number(last.size ? last : first, &range.last) || range.last < range.first ||
+            (fault->pages.count && range.first <= fault->pages.items[fault->pages.count - 1].last))
+            return false;
+        array_push(&fault->pages, range);
+    }
+    return true;
 }
 
-bool snapshot_load(struct snapshot *snapshot, const char *source, struct checker *checker,
-                   struct progress *progress)
+static bool read_fault(struct reader *reader)
 {
-    *snapshot = (struct snapshot){0};
-    struct url url;
-    if (url_parse_web(&snapshot->arena, str_from(source), &url))
-        return load_url(snapshot, source, url, checker, progress);
-    if (file_is_folder(source))
-        return load_folder(snapshot, source, checker, progress);
-    struct str bytes;
-    int error = file_load(&snapshot->arena, source, &bytes);
-    return error ? log_failure("--against %s: %s", source, file_error(error))
-                 : load_inventory(snapshot, source, bytes);
+    struct str kind_name = take(reader), place_name = take(reader), name = take(reader),
+               ranges = take(reader), map = take(reader);
+    enum fault_place place = 0;
+    while (place < FAULT_PLACE_COUNT && !str_is(place_name, fault_place_names[place]))
+        place++;
+    enum kind kind;
+    if (place == FAULT_PLACE_COUNT)
+        return false;
+    /* A later release may know more kinds, which this one never finds. */
+    if (!kind_find(kind_name, &kind))
+        return true;
+    if (reader->has_same_host && (!map.size || table_find(&reader->maps, map)))
+        return read_ranges(snapshot_enter_fault(reader->snapshot, kind, place, name), ranges);
+    reader->snapshot->doubted_faults++;
+    return true;
+}
+
+static bool read_record(struct reader *reader, unsigned parts)
+{
+    static const struct {
+        const char *name;
+        unsigned parts;
+        bool (*read)(struct reader *reader);
+    } records[] = {
+        {"id", SNAPSHOT_ANCHORS, read_anchor},
+        {"file", SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, read_file},
+        {"terms", SNAPSHOT_LINKS, read_terms},
+        {"web", SNAPSHOT_LINKS, read_web_link},
+        {"fault", SNAPSHOT_LINKS, read_fault},
+        {"host", SNAPSHOT_LINKS, read_host},
+    };
+    struct str name = str_take_until(&reader->line, '\t');
+    for (size_t i = 0; i < COUNT_OF(records); i++)
+        if (str_is(name, records[i].name))
+            return !(records[i].parts & parts) || records[i].read(reader);
+    return false;
+}
+
+const char *snapshot_parse(struct snapshot *snapshot, struct str records, unsigned parts,
+                           const struct checker *checker)
+{
+    struct reader reader = {.snapshot = snapshot, .checker = checker};
+    ARRAY_EACH (map, &checker->site.maps)
+        if (map->tree)
+            table_add(&reader.maps, snapshot_map_name(&snapshot->arena, &checker->site, map), NULL);
+    bool good = true;
+    size_t number = 0;
+    for (; good && records.size; number++) {
+        reader.line = str_take_until(&records, '\n');
+        good = read_record(&reader, parts);
+    }
+    finish_page(&reader);
+    array_free(&reader.ids);
+    table_free(&reader.maps);
+    if (!good)
+        return arena_format(&snapshot->arena, "its record %zu is damaged", number).data;
+    return table_count(&snapshot->files) ? NULL : "it lists no page";
+}
+
+static const char *read_inventory(struct snapshot *snapshot, struct str bytes)
+{
+    struct arena *arena = &snapshot->arena;
+    const char *problem = inventory_parse(&snapshot->inventory, bytes);
+    snapshot->is_inventory = true;
+    ARRAY_EACH (object, &snapshot->inventory.objects) {
+        struct old_page *page =
+            snapshot_enter_file(snapshot, snapshot_page_of(arena, STR(""), object));
+        publish(snapshot, page);
+        add_anchor(
+            snapshot, page,
+            (struct old_anchor){.id = percent_decode(arena, object->fragment), .object = object});
+    }
+    return problem;
+}
+
+const char *snapshot_unpack(struct snapshot *snapshot, struct str bytes, unsigned parts,
+                            const struct checker *checker)
+{
+    static const char damaged[] = "the snapshot is damaged or cut short";
+    if (str_starts(bytes, "# Sphinx inventory"))
+        return parts == SNAPSHOT_ANCHORS
+                   ? read_inventory(snapshot, bytes)
+                   : "an inventory has no links; give a snapshot, which --write-snapshot makes";
+    if (str_has_prefix(STR(SIGNATURE), bytes))
+        return bytes.size ? damaged : "it is empty";
+    if (!str_take_prefix(&bytes, SIGNATURE))
+        return parts == SNAPSHOT_ANCHORS
+                   ? "it is not a Sphinx inventory or a snapshot, which --write-snapshot makes"
+                   : "it is not a snapshot, which --write-snapshot makes";
+    struct str format = str_take_until(&bytes, '\n'), size_text = str_take_until(&bytes, '\n');
+    if (str_ends(format, "\r"))
+        return "its line ends were converted; have git or the transfer treat it as binary";
+    if (!str_is(format, FORMAT))
+        return str_is_digits(format)
+                   ? "the snapshot is in the format of a later version; upgrade anchorwatch"
+                   : damaged;
+    uint64_t size;
+    if (!str_to_number(size_text, SIZE_LIMIT, &size))
+        return str_is_digits(size_text) ? TOO_LARGE : damaged;
+    char *records = arena_alloc(&snapshot->arena, size + 1);
+    uLongf unpacked = (uLongf)size;
+    uLong packed = (uLong)bytes.size;
+    if (uncompress2((Bytef *)records, &unpacked, (const Bytef *)bytes.data, &packed) != Z_OK ||
+        unpacked != size || packed != bytes.size)
+        return damaged;
+    return snapshot_parse(snapshot, (struct str){records, size}, parts, checker);
+}
+
+const char *snapshot_pack(struct str records, struct buffer *out)
+{
+    if (records.size > SIZE_LIMIT)
+        return TOO_LARGE;
+    buffer_format(out, SIGNATURE FORMAT "\n%zu\n", records.size);
+    uLongf size = compressBound((uLong)records.size);
+    if (compress2((Bytef *)buffer_reserve(out, size), &size, (const Bytef *)records.data,
+                  (uLong)records.size, Z_BEST_SPEED) != Z_OK)
+        memory_exhausted();
+    out->size += size;
+    return NULL;
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
-    TABLE_EACH (entry, &snapshot->pages)
+    TABLE_EACH (entry, &snapshot->files)
         array_free(&((struct old_page *)entry->value)->anchors);
+    TABLE_EACH (entry, &snapshot->faults)
+        array_free(&((struct old_fault *)entry->value)->pages);
+    table_free(&snapshot->files);
     table_free(&snapshot->pages);
-    table_free(&snapshot->links);
+    table_free(&snapshot->anchors);
+    table_free(&snapshot->web_links);
+    table_free(&snapshot->faults);
     inventory_free(&snapshot->inventory);
-    builds_free(&snapshot->builds);
-    tree_free(snapshot->tree);
     arena_free(&snapshot->arena);
 }

@@ -1,42 +1,101 @@
-/* What an earlier build published, and so what other people may have linked to. */
+/* The one picture of an earlier build: its files, their anchors, its external links and its faults.
+ * A stored snapshot, a folder, an inventory and a baseline all become one. anchorwatch-snapshot(5)
+ * gives the format. A zeroed snapshot is empty. For the main thread. */
 #ifndef COMPARE_SNAPSHOT_H
 #define COMPARE_SNAPSHOT_H
 
 #include "check/checker.h"
 #include "sphinx/build.h"
 
+/* A run takes or reads only the parts that it needs. */
+enum snapshot_part {
+    SNAPSHOT_ANCHORS = 1 << 0, /* for --against */
+    SNAPSHOT_LINKS = 1 << 1,   /* for --since: terms, external links and faults */
+};
+
 struct old_anchor {
     struct str id;
-    uint32_t line;                         /* 0 if only the inventory has it */
-    const struct inventory_object *object; /* may be NULL */
+    uint32_t line;                         /* 0 if the page itself does not have it */
+    const struct inventory_object *object; /* with its role and name; may be NULL */
 };
 
 struct old_page {
     struct str path;
+    struct str build;   /* the folder of the build that it belongs to */
+    uint32_t number;    /* its place in the list of files */
+    struct str terms;   /* see predecessors.h */
     struct str refresh; /* where it led, if it was a stub */
-    bool is_unread;     /* so its anchors are not known */
-    ARRAY(struct old_anchor) anchors;
-    const struct page *page; /* its ids; NULL if only an inventory names it, or it is unread */
+    struct str error;   /* why it could not be read, so that its anchors are not known; or empty */
+    ARRAY(struct old_anchor) anchors; /* in the page's order */
+    const struct page *page; /* the same as ids; NULL if it has none, or from an inventory */
+};
+
+/* How a fault is recorded. */
+enum fault_place {
+    FAULT_IN_CONTENT, /* by its target */
+    FAULT_IN_THEME,   /* by its target */
+    FAULT_BY_HREF,    /* one in the theme, by the link as it is written */
+    FAULT_PLACE_COUNT
+};
+
+extern const char *const fault_place_names[FAULT_PLACE_COUNT];
+
+/* The numbers of some files. */
+struct page_range {
+    uint32_t first, last;
+};
+
+struct old_fault {
+    enum kind kind;
+    enum fault_place place;
+    struct str name;                /* the target or the href */
+    ARRAY(struct page_range) pages; /* ascending */
 };
 
 struct snapshot {
-    struct str folder;  /* empty for an inventory */
-    bool is_inventory;  /* so ordinary sections are not known */
-    struct table pages; /* path -> struct old_page */
-    struct table links; /* the set of "path#id" */
+    struct str folder;    /* as the user named it; empty unless it was taken from one in this run */
+    bool is_inventory;    /* so ordinary sections are not known */
+    bool is_baseline;     /* so it has only the files with faults, and not their terms */
+    struct table files;   /* path -> struct old_page, for each page and each file with a fault */
+    struct table pages;   /* those of them that other people may have linked to */
+    struct table anchors; /* the set of their "path#id" */
+    struct table
+        web_links;         /* address -> non-NULL if a page links to it, not only metadata or CSS */
+    struct table faults;   /* snapshot_fault_key() -> struct old_fault */
+    size_t doubted_faults; /* left out, because they were found with other settings */
 
     struct arena arena;
-    struct tree *tree;
-    struct builds builds;
     struct inventory inventory;
 };
 
-/* `source` is a folder, or an objects.inv by path or URL. It logs why it failed. Free it either
- * way. */
-bool snapshot_load(struct snapshot *snapshot, const char *source, struct checker *checker,
-                   struct progress *progress);
+/* The one key for a fault. It lasts until the buffer is used again. */
+struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_place place,
+                              struct str name);
+/* These two give what is there already, or else add it. */
+struct old_page *snapshot_enter_file(struct snapshot *snapshot, struct str path);
+struct old_fault *snapshot_enter_fault(struct snapshot *snapshot, enum kind kind,
+                                       enum fault_place place, struct str name);
+
+/* Whether the build published a page, or with an id, an anchor. */
 bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct str path,
                   struct str id);
+
+/* What stands for a --map folder in a snapshot: a hash of its prefix, and of the way to it from the
+ * checked tree. */
+struct str snapshot_map_name(struct arena *arena, const struct site *site, const struct mount *map);
+/* The path of the page that an inventory's object is on. `build` is the inventory's folder. */
+struct str snapshot_page_of(struct arena *arena, struct str build,
+                            const struct inventory_object *object);
+
+/* Reads the uncompressed records, which must outlive the snapshot. `checker` is the run's own.
+ * Gives NULL, or what is wrong. */
+const char *snapshot_parse(struct snapshot *snapshot, struct str records, unsigned parts,
+                           const struct checker *checker);
+/* The same for a file's bytes. For anchors alone, they may be an inventory. */
+const char *snapshot_unpack(struct snapshot *snapshot, struct str bytes, unsigned parts,
+                            const struct checker *checker);
+/* Makes a file's bytes of the records. Gives NULL, or what is wrong. */
+const char *snapshot_pack(struct str records, struct buffer *out);
 void snapshot_free(struct snapshot *snapshot);
 
 #endif

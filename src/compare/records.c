@@ -1,0 +1,282 @@
+#include "compare/records.h"
+
+#include "audit/audit.h"
+#include "base/password.h"
+#include "base/percent.h"
+#include "check/check_pages.h"
+#include "check/findings.h"
+#include "compare/field.h"
+#include "compare/predecessors.h"
+#include "compare/web_links.h"
+#include "sphinx/symbol.h"
+
+struct writer {
+    struct checker *checker;
+    struct tree *tree;
+    struct builds *builds;
+    struct buffer *out;
+    struct arena arena, scratch;
+    struct table files;       /* path -> its number, as uint32_t */
+    struct table objects;     /* "path#id" -> struct inventory_object */
+    struct table page_counts; /* an id -> on how many pages it stands, as size_t */
+};
+
+#define ADD_RECORD(writer, name, ...)                                                              \
+    add_record((writer)->out, name, (const struct str[]){__VA_ARGS__},                             \
+               COUNT_OF(((const struct str[]){__VA_ARGS__})))
+
+static void add_record(struct buffer *out, const char *name, const struct str *fields, size_t count)
+{
+    while (count && !fields[count - 1].size)
+        count--;
+    buffer_add_text(out, name);
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_char(out, '\t');
+        field_add(out, fields[i]);
+    }
+    buffer_add_char(out, '\n');
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return str_compare(((const struct table_entry *)a)->key, ((const struct table_entry *)b)->key);
+}
+
+static void list_objects(struct writer *writer, struct build *build)
+{
+    struct arena *arena = &writer->arena;
+    ARRAY_EACH (object, &build_inventory(build)->objects) {
+        arena_reset(&writer->scratch);
+        struct address address =
+            address_new(arena, snapshot_page_of(&writer->scratch, build->root->path, object),
+                        percent_decode(&writer->scratch, object->fragment));
+        table_enter(&writer->objects, address_text(address), NULL)->value = object;
+    }
+}
+
+/* Visits a page's ids, and passes over the chunks that have only links. */
+#define PAGE_EACH_ID(use, ref_at, page)                                                            \
+    for (const struct chunk_use *use = (page)->uses; use < (page)->uses + (page)->use_count;       \
+         use++)                                                                                    \
+        for (const struct ref_at *ref_at = use->chunk_refs->refs_at;                               \
+             use->chunk_refs->id_count &&                                                          \
+             ref_at < use->chunk_refs->refs_at + use->chunk_refs->ref_count;                       \
+             ref_at++)                                                                             \
+            if (ref_at->ref->type == REF_ID)
+
+/* Gathers what tells the anchors that people link to from a theme's or a widget's ids. */
+static void survey_ids(struct writer *writer)
+{
+    ARRAY_EACH (folder, &writer->tree->folders) {
+        struct build *build = build_of(writer->builds, writer->tree, *folder);
+        if (build->root == *folder)
+            list_objects(writer, build);
+    }
+    ARRAY_EACH (file, &writer->tree->pages) {
+        if (!(*file)->page)
+            continue;
+        PAGE_EACH_ID(use, ref_at, (*file)->page)
+        {
+            struct table_entry *entry =
+                table_enter(&writer->page_counts, ref_text(ref_at->ref), NULL);
+            if (!entry->value)
+                entry->value = arena_new(&writer->arena, size_t);
+            ++*(size_t *)entry->value;
+        }
+    }
+}
+
+/* Notebooks and diagrams get a new random id in every build. */
+static bool looks_random(struct str id)
+{
+    size_t longest = 0;
+    for (size_t i = 0, digits = 0; i < id.size; i++) {
+        digits = ascii_hex(id.data[i]) >= 0 ? digits + 1 : id.data[i] == '-' ? digits : 0;
+        longest = digits > longest ? digits : longest;
+    }
+    return longest >= 10 && str_find_any(id, "0123456789") < id.size;
+}
+
+/* For an id that the inventory does not list. */
+static bool is_worth_guarding(struct writer *writer, const struct page *page,
+                              const struct ref_at *ref_at)
+{
+    struct str id = ref_text(ref_at->ref);
+    if (!page_is_content(page, ref_at) || ref_at->in_graphic || ref_at->ref->role == ROLE_WIDGET)
+        return false;
+    if (ref_at->ref->role == ROLE_SECTION)
+        return true;
+    const size_t *pages = table_get(&writer->page_counts, id);
+    bool is_theme = *pages > 1 && *pages * 2 > writer->tree->pages.count;
+    /* A C++ entity's further ids would repeat its one finding. */
+    return !is_theme && !looks_random(id) && !symbol_from_id(&writer->scratch, id).is_sure;
+}
+
+static void write_anchors(struct writer *writer, struct node *file)
+{
+    static const struct inventory_object none;
+    struct arena *scratch = &writer->scratch;
+    PAGE_EACH_ID(use, ref_at, file->page)
+    {
+        arena_reset(scratch);
+        struct str id = ref_text(ref_at->ref);
+        const struct inventory_object *object =
+            table_get(&writer->objects, address_text(address_new(scratch, file->path, id)));
+        if (!object && !is_worth_guarding(writer, file->page, ref_at))
+            continue;
+        object = object ? object : &none;
+        bool is_section = ref_at->ref->role == ROLE_SECTION && page_is_content(file->page, ref_at);
+        ADD_RECORD(writer, "id", id, arena_format(scratch, "%u", use->line + ref_at->line),
+                   str_from(is_section ? "section" : ""), object->role,
+                   str_equal(object->name, id) ? STR("") : object->name);
+    }
+    /* An anchor that the build's redirects sent on counts as one that it published. */
+    const struct site *site = &writer->checker->site;
+    json_t *moves = anchor_redirects_of_page(&writer->checker->anchor_redirects, site, scratch,
+                                             &site->home, file)
+                        .links;
+    for (void *move = json_object_iter(moves); move; move = json_object_iter_next(moves, move))
+        ADD_RECORD(writer, "id", str_from(json_object_iter_key(move)), STR("0"));
+}
+
+static void write_file(struct writer *writer, struct str path, unsigned parts)
+{
+    struct arena *scratch = &writer->scratch;
+    struct node *file = tree_find(writer->tree, writer->tree->root, path);
+    bool is_page = file && file->is_page;
+    const struct page *page = is_page ? file->page : NULL;
+    struct str build = predecessors_build_of(writer->builds, writer->tree, file),
+               refresh = page && page->refresh ? ref_text(page->refresh) : STR("");
+    arena_reset(scratch);
+    ADD_RECORD(writer, "file", path, build, str_from(is_page ? "page" : ""),
+               str_equal(refresh, password_hide(scratch, refresh)) ? refresh : STR(""),
+               str_from(is_page && !page ? node_error(file) : ""));
+    if (page && parts & SNAPSHOT_LINKS)
+        ADD_RECORD(writer, "terms", predecessors_terms_of(scratch, page));
+    if (page && parts & SNAPSHOT_ANCHORS && !build_is_auxiliary_page(str_skip(path, build.size)))
+        write_anchors(writer, file);
+}
+
+static void write_files(struct writer *writer, const struct findings *findings, unsigned parts)
+{
+    struct table paths = {0};
+    ARRAY_EACH (file, &writer->tree->pages)
+        table_add(&paths, (*file)->path, NULL);
+    ARRAY_EACH (finding, &findings->list)
+        ARRAY_EACH (occurrence, &(*finding)->occurrences)
+            if (!occurrence->file->node || !occurrence->file->node->walked ||
+                !occurrence->file->node->is_page)
+                table_add(&paths, occurrence->file->path, NULL);
+    array_sort(&paths.entries, compare_keys);
+    TABLE_EACH (entry, &paths) {
+        uint32_t number = (uint32_t)table_count(&writer->files);
+        table_enter(&writer->files, entry->key, NULL)->value =
+            arena_duplicate(&writer->arena, &number, sizeof(number));
+        write_file(writer, entry->key, parts);
+    }
+    table_free(&paths);
+}
+
+/* The files that have a finding in their content, or else in their theme, as "0-12,15". */
+static struct str list_pages(struct writer *writer, const struct finding *finding, bool in_content)
+{
+    ARRAY(struct page_range) ranges = {0};
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        if (occurrence->in_content != in_content)
+            continue;
+        uint32_t number = *(uint32_t *)table_get(&writer->files, occurrence->file->path);
+        if (!ranges.count || number > ranges.items[ranges.count - 1].last + 1)
+            array_push(&ranges, (struct page_range){number, number});
+        ranges.items[ranges.count - 1].last = number;
+    }
+    struct buffer text = {0};
+    ARRAY_EACH (range, &ranges) {
+        buffer_format(&text, "%s%u", text.size ? "," : "", range->first);
+        if (range->last > range->first)
+            buffer_format(&text, "-%u", range->last);
+    }
+    array_free(&ranges);
+    return buffer_finish(&text, &writer->scratch);
+}
+
+/* The name of the --map folder in which a broken link ends, if it does. */
+static struct str map_of(struct writer *writer, const struct outcome *link)
+{
+    const struct site *site = &writer->checker->site;
+    if (!link->ref || !site->maps.count)
+        return STR("");
+    struct target start;
+    outcome_resolve(link, site, &writer->scratch, &start);
+    const struct mount *mount = outcome_verdict(link, &start).end.mount;
+    return mount && mount->tree && mount != &site->home
+               ? snapshot_map_name(&writer->scratch, site, mount)
+               : STR("");
+}
+
+static void write_faults(struct writer *writer, const struct findings *findings)
+{
+    struct table hrefs = {0};
+    struct buffer key = {0};
+    ARRAY_EACH (each, &findings->list) {
+        const struct finding *finding = *each;
+        arena_reset(&writer->scratch);
+        struct str kind = str_from(kinds[finding->kind].name),
+                   map = map_of(writer, finding->outcome);
+        for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++) {
+            struct str pages = list_pages(writer, finding, place == FAULT_IN_CONTENT);
+            if (pages.size)
+                ADD_RECORD(writer, "fault", kind, str_from(fault_place_names[place]),
+                           finding->target, pages, map);
+        }
+        const struct outcome *last = NULL;
+        ARRAY_EACH (occurrence, &finding->occurrences) {
+            if (occurrence->in_content || occurrence->link == last)
+                continue;
+            last = occurrence->link;
+            if (table_add(&hrefs,
+                          snapshot_fault_key(&key, finding->kind, FAULT_BY_HREF, last->href),
+                          &writer->arena))
+                ADD_RECORD(writer, "fault", kind, str_from(fault_place_names[FAULT_BY_HREF]),
+                           last->href, STR(""), map);
+        }
+    }
+    buffer_free(&key);
+    table_free(&hrefs);
+}
+
+void records_write(struct checker *checker, struct builds *builds, unsigned parts,
+                   struct buffer *out)
+{
+    struct writer writer = {
+        .checker = checker, .tree = checker_tree(checker), .builds = builds, .out = out};
+    struct outcomes outcomes = outcomes_new(true);
+    struct web *web = checker->web;
+    checker->web = NULL;
+    if (parts & SNAPSHOT_LINKS) {
+        check_pages(checker, &outcomes);
+        audit_site(checker, builds, NULL, &outcomes);
+    }
+    struct table web_links = web_links_list(&outcomes, checker, &writer.arena);
+    checker->web = web;
+    struct findings findings = findings_gather(&outcomes);
+    if (parts & SNAPSHOT_ANCHORS)
+        survey_ids(&writer);
+
+    /* A host's rules name paths from the server's root, so they depend on where the site is. */
+    ADD_RECORD(&writer, "host", str_from(checker->rules->host->name),
+               writer.tree->host_rules ? checker->site.home.prefix.path : STR(""));
+    write_files(&writer, &findings, parts);
+    array_sort(&web_links.entries, compare_keys);
+    TABLE_EACH (entry, &web_links)
+        ADD_RECORD(&writer, "web", entry->key, str_from(entry->value ? "link" : ""));
+    write_faults(&writer, &findings);
+
+    table_free(&web_links);
+    findings_free(&findings);
+    outcomes_free(&outcomes);
+    table_free(&writer.files);
+    table_free(&writer.objects);
+    table_free(&writer.page_counts);
+    arena_free(&writer.scratch);
+    arena_free(&writer.arena);
+}
