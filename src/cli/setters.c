@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/percent.h"
 
 enum {
     MOST_COUNTED = 1024,
@@ -126,10 +127,17 @@ static bool read_prefix(const struct assignment *assignment, struct str text, st
 const char *set_site_url(const struct assignment *assignment)
 {
     struct url *url = arena_new(arena_of(assignment), struct url);
-    if (!read_prefix(assignment, assignment->value, url))
-        return expected(assignment, "a URL such as https://example.org/docs/");
+    bool is_path = str_starts(assignment->value, "/") && !str_starts(assignment->value, "//");
+    if (is_path)
+        *url = (struct url){
+            .scheme = URL_LOCAL,
+            .path = percent_encode(arena_of(assignment), assignment->value, PERCENT_PATH)};
+    else if (!read_prefix(assignment, assignment->value, url))
+        return expected(assignment, "a URL such as https://example.org/docs/, or its path");
     if (str_ends(url->path, "/index.html"))
         url->path = path_folder(url->path);
+    if (is_path && !str_ends(url->path, "/"))
+        url->path = arena_concat(arena_of(assignment), url->path, STR("/"));
     assignment->settings->site_url = url;
     return NULL;
 }
