@@ -461,9 +461,19 @@ const char *set_user_agent(const struct assignment *assignment)
 const char *add_header(const struct assignment *assignment)
 {
     struct header header = {.value = assignment->value};
-    struct str prefix = str_trim(str_take_until(&header.value, '='));
-    header.is_for_all = str_is(prefix, "*");
-    bool valid = header.is_for_all || read_prefix(assignment, prefix, &header.prefix);
+    /* "URL#=" is that URL alone. Its query may hold an equals sign. */
+    size_t end = str_find(header.value, "#=");
+    header.is_exact =
+        end < header.value.size && str_at(header.value, str_find_any(header.value, "=?#")) != '=';
+    struct str prefix =
+        str_trim(str_head(header.value, header.is_exact ? end : str_find(header.value, "=")));
+    header.value =
+        str_skip(header.value, header.is_exact ? end + 2 : str_find(header.value, "=") + 1);
+    header.is_for_all = str_is(prefix, "*") && !header.is_exact;
+    bool valid = header.is_exact
+                     ? url_parse_web(arena_of(assignment), prefix, &header.prefix) &&
+                           !header.prefix.has_fragment
+                     : header.is_for_all || read_prefix(assignment, prefix, &header.prefix);
     header.name = str_trim(str_take_until(&header.value, ':'));
     header.value = str_trim(header.value);
     for (size_t i = 0; i < header.name.size; i++)
@@ -475,7 +485,7 @@ const char *add_header(const struct assignment *assignment)
         return "only these may go to every host: " HEADERS_FOR_ALL;
     header_array *headers = &assignment->settings->net.headers;
     ARRAY_EACH (other, headers) {
-        if (str_equal_nocase(other->name, header.name) &&
+        if (str_equal_nocase(other->name, header.name) && other->is_exact == header.is_exact &&
             url_equal(&other->prefix, &header.prefix)) {
             *other = header;
             return NULL;

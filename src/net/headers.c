@@ -14,12 +14,14 @@ enum {
 static bool applies(const struct header *header, const struct url *url)
 {
     struct str rest;
+    if (header->is_exact)
+        return url_equal(url, &header->prefix);
     return header->is_for_all || url_is_under(url, &header->prefix, &rest);
 }
 
 static size_t prefix_size(const struct header *header)
 {
-    return header->is_for_all ? 0 : 1 + header->prefix.path.size;
+    return header->is_for_all ? 0 : header->is_exact ? SIZE_MAX : 1 + header->prefix.path.size;
 }
 
 const struct header *headers_choose(const header_array *headers, struct str name,

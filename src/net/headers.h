@@ -8,6 +8,7 @@
 struct header {
     struct url prefix;
     struct str name, value;
+    bool is_exact;   /* it is for the URL in `prefix` alone, query included */
     bool is_for_all; /* it has no prefix, and holds no secret */
 };
 
