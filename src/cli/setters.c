@@ -81,14 +81,17 @@ const char *set_color(const struct assignment *assignment)
 /* A path that is not there yet is judged by the nearest folder above it that is. */
 static bool stays_inside(struct arena *arena, struct str path, struct str folder)
 {
-    struct str real;
+    struct str real, real_folder = path_real(arena, arena_copy(arena, folder).data);
+    /* Merely to resolve //host/share would make Windows contact that host. */
+    if (path_root(path).size > 1 && !str_equal(path_root(path), path_root(real_folder)))
+        return false;
     while (!(real = path_real(arena, arena_copy(arena, path).data)).size && path.size) {
         str_take_suffix(&path, "/");
         if (str_is(path_name(path), ".."))
             return false;
         path = path_folder(path);
     }
-    return path_is_inside(real, path_real(arena, arena_copy(arena, folder).data));
+    return path_is_inside(real, real_folder);
 }
 
 static const char *read_path(const struct assignment *assignment, struct str text,
@@ -97,7 +100,8 @@ static const char *read_path(const struct assignment *assignment, struct str tex
     const struct provenance *provenance = assignment->provenance;
     if (!text.size)
         return "the path is empty";
-    struct str joined = path_join(arena_of(assignment), provenance->folder, text);
+    struct str joined = path_join(arena_of(assignment), provenance->folder,
+                                  path_from_user(arena_of(assignment), text));
     *path = joined.data;
     if (provenance->is_untrusted && !stays_inside(arena_of(assignment), joined, provenance->folder))
         return "a configuration that was found by itself may name only paths inside its own "

@@ -5,7 +5,6 @@
 #include "base/path.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 void settings_init(struct settings *settings)
 {
@@ -78,11 +77,12 @@ static bool finish_folder(struct settings *settings)
         if (!path_is_inside(real, path_real(&settings->arena, ".")))
             log_warning("%s leads out of the working folder, to %s", settings->folder, real.data);
     }
-    struct stat status;
-    if (stat(settings->folder, &status) != 0)
-        return log_failure("cannot open the folder %s: %s%s", settings->folder, strerror(errno),
-                           errno == ENOENT ? "; check the path, or run 'make html' first" : "");
-    if (!S_ISDIR(status.st_mode))
+    enum file_type type;
+    int error = file_type(settings->folder, &type);
+    if (error)
+        return log_failure("cannot open the folder %s: %s%s", settings->folder, file_error(error),
+                           error == ENOENT ? "; check the path, or run 'make html' first" : "");
+    if (type != TYPE_FOLDER)
         return log_failure("%s is not a folder; name the folder that holds the built pages",
                            settings->folder);
     /* Sources may hold templates and a build, which would pass for a site with broken links. */

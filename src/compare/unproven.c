@@ -1,11 +1,9 @@
 #include "compare/unproven.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "input/url_list.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 /* The ways in which entries are looked up. */
 enum match {
@@ -246,9 +244,8 @@ static bool was_deleted(const struct links_from *links, struct arena *scratch, s
 {
     ARRAY_EACH (folder, &links->folders)
         if (folder->size ? path_is_inside(path, *folder)
-                         : !str_starts(path, "/") && !str_starts(path, "../"))
-            return file_links_is_source(path) &&
-                   access(arena_copy(scratch, path).data, F_OK) != 0 && errno == ENOENT;
+                         : !path_is_absolute(path) && !str_starts(path, "../"))
+            return file_links_is_source(path) && file_is_absent(arena_copy(scratch, path).data);
     return false;
 }
 

@@ -2,14 +2,12 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/path.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sqlite3.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #define APPLICATION_ID "AnWa"
 #define APPLICATION_NUMBER "1097750369" /* the same four bytes */
@@ -37,17 +35,14 @@ struct cache {
  * Gives the reason not to use the file, or NULL. */
 static const char *find_objection(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return errno == ENOENT ? NULL : strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return "it is not a regular file";
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return strerror(errno);
+    struct buffer head = {0};
     char header[HEADER_SIZE];
-    ssize_t size = read(descriptor, header, sizeof(header));
-    close(descriptor);
+    int error = file_read_head(path, sizeof(header), &head);
+    size_t size = head.size;
+    memcpy(header, buffer_str(&head).data, size);
+    buffer_free(&head);
+    if (error)
+        return error == ENOENT ? NULL : file_error(error);
     if (size == 0)
         return NULL;
     if (size != HEADER_SIZE || memcmp(header, "SQLite format 3", 16) != 0 ||
@@ -78,7 +73,7 @@ static bool succeeded(struct cache *cache, int result)
     /* SQLITE_ERROR here means that the table is not as it should be. */
     bool damaged = result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR;
     disconnect(cache);
-    if (damaged && !find_objection(cache->path) && unlink(cache->path) == 0)
+    if (damaged && !find_objection(cache->path) && platform_remove(cache->path) == 0)
         log_warning("the cache %s is damaged; checking every link, and starting it anew",
                     cache->path);
     else
@@ -114,11 +109,9 @@ static bool ask(struct cache *cache, const char *pragma, bool *matched)
 
 static bool connect_to_file(struct cache *cache)
 {
-    /* "./" keeps SQLite from reading a name such as ":memory:" or "file:x" as something else. */
-    char *path =
-        memory_checked(sqlite3_mprintf("%s%s", cache->path[0] == '/' ? "" : "./", cache->path));
-    int result = sqlite3_open(path, &cache->database);
-    sqlite3_free(path);
+    struct arena arena = {0};
+    int result = sqlite3_open(path_for_library(&arena, cache->path), &cache->database);
+    arena_free(&arena);
     if (!succeeded(cache, result))
         return false;
     sqlite3_busy_timeout(cache->database, BUSY_MILLISECONDS);
@@ -147,10 +140,10 @@ struct cache *cache_open(const char *path, double age, double kept)
         .path = path, .age = age, .kept = kept > LEAST_KEPT_SECONDS ? kept : LEAST_KEPT_SECONDS};
     file_make_folders(path);
     const char *objection = find_objection(path);
-    bool existed = access(path, F_OK) == 0;
+    bool existed = !file_is_absent(path);
     if (objection)
         log_warning("cannot use the cache %s: %s; checking every link", path, objection);
-    else if (!connect_to_file(cache) && existed && access(path, F_OK) != 0)
+    else if (!connect_to_file(cache) && existed && file_is_absent(path))
         connect_to_file(cache);
     return cache;
 }

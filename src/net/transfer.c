@@ -4,8 +4,7 @@
 #include "net/challenge.h"
 #include "net/idn.h"
 #include "net/proxy.h"
-
-#include <errno.h>
+#include "platform/sockets.h"
 
 enum {
     BODY_LIMIT = 64 * 1024 * 1024, /* after decompression */
@@ -156,8 +155,8 @@ static enum failure failure_to_connect(const struct transfer *transfer)
         return FAILURE_PROXY;
     if (transfer->address_refused && !transfer->socket_opened)
         return FAILURE_PRIVATE;
-    return number_of(transfer, CURLINFO_OS_ERRNO) == ECONNREFUSED ? FAILURE_REFUSED
-                                                                  : FAILURE_UNREACHABLE;
+    return number_of(transfer, CURLINFO_OS_ERRNO) == SOCKET_REFUSED ? FAILURE_REFUSED
+                                                                    : FAILURE_UNREACHABLE;
 }
 
 static enum failure failure_of(const struct transfer *transfer, CURLcode result)
@@ -173,7 +172,8 @@ static enum failure failure_of(const struct transfer *transfer, CURLcode result)
     case CURLE_SSL_CACERT_BADFILE:
         return FAILURE_NO_AUTHORITIES;
     case CURLE_URL_MALFORMAT:
-        return FAILURE_BAD_URL;
+        return idn_lacks_converter(transfer->request->url.host) ? FAILURE_NO_CONVERTER
+                                                                : FAILURE_BAD_URL;
     case CURLE_COULDNT_RESOLVE_PROXY:
         return FAILURE_PROXY;
     case CURLE_COULDNT_RESOLVE_HOST:
