@@ -5,7 +5,7 @@
 
 #include "check/findings.h"
 #include "explain/search.h"
-#include "source/lines.h"
+#include "trace/lines.h"
 
 /* Finds what the broken links should be. */
 void explain_suggest(struct findings *findings, struct searcher *searcher,

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
-#include "source/url_list.h"
+#include "input/url_list.h"
 
 struct searcher searcher_new(struct checker *checker, struct builds *builds)
 {

@@ -3,7 +3,7 @@
 
 #include "base/percent.h"
 #include "explain/reworded.h"
-#include "source/source_links.h"
+#include "markup/source_links.h"
 #include "sphinx/cpp_id.h"
 #include "sphinx/symbol.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/charset.h"
 #include "explain/replacements.h"
-#include "source/url_list.h"
+#include "input/url_list.h"
 
 /* No line is dropped: each is empty, a comment, a link, or the one that the error names. */
 void fuzz_url_list(struct arena *arena, struct str input)
