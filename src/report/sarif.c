@@ -4,9 +4,9 @@
 #include "base/percent.h"
 #include "report/report.h"
 
-/* GitHub refuses a run with more. */
+/* GitHub takes 25,000, but silently keeps only this many. */
 enum {
-    MOST_RESULTS = 25000
+    MOST_RESULTS = 5000
 };
 
 static json_t *message_of(struct str text)
@@ -80,14 +80,14 @@ static struct str fingerprint_of(struct report *report, const struct finding *fi
 static json_t *result_of(struct report *report, const struct finding *finding,
                          const struct occurrence *occurrence, size_t repeat)
 {
-    /* GitHub reads only the fingerprint of the second name. */
+    /* GitHub's uploader adds a primaryLocationLineHash, and warns of each that is not its own. */
     json_t *fingerprint = json_from_str(fingerprint_of(report, finding, occurrence, repeat));
     return json_pack(
-        "{ss si ss so so s{sO so}}", "ruleId", kinds[finding->kind].name, "ruleIndex",
+        "{ss si ss so so s{so}}", "ruleId", kinds[finding->kind].name, "ruleIndex",
         (int)finding->kind, "level", severity_names[finding->severity], "message",
         message_of(escape_message(&report->arena, report_describe(report, finding, occurrence))),
         "locations", location_of(report, report_place(report, occurrence)), "partialFingerprints",
-        "anchorwatch/v1", fingerprint, "primaryLocationLineHash", fingerprint);
+        "anchorwatch/v1", fingerprint);
 }
 
 /* Adds a finding's first `most` results, of which its lead is always one. */
