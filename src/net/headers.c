@@ -43,13 +43,14 @@ bool headers_send_secret(const header_array *headers, const struct url *url)
     return false;
 }
 
+/* In any letter case, since a host name is made lower case. */
 static struct str hide_word(struct arena *arena, struct str text, const char *secret)
 {
-    if (!str_contains(text, secret))
+    if (str_find_nocase(text, secret) == text.size)
         return text;
     struct buffer hidden = {0};
     while (text.size) {
-        size_t at = str_find(text, secret);
+        size_t at = str_find_nocase(text, secret);
         buffer_add(&hidden, str_head(text, at));
         buffer_add_text(&hidden, at < text.size ? "***" : "");
         text = str_skip(text, at + strlen(secret));
