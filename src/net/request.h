@@ -75,6 +75,7 @@ struct response {
     enum need met; /* NEED_BODY if the body is whole; otherwise the need for which it was cut */
     double retry_after;
     bool is_html, sets_cookie, is_challenge;
+    bool is_out_of_quota; /* it says x-ratelimit-remaining: 0 */
     bool blames_http2;    /* for the failure */
     bool is_accepted;     /* by --accept */
     bool end_is_unmarked; /* a body that was cut short would look whole */

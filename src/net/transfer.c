@@ -6,6 +6,8 @@
 #include "net/proxy.h"
 #include "platform/sockets.h"
 
+#include <time.h>
+
 enum {
     BODY_LIMIT = 64 * 1024 * 1024, /* after decompression */
     ALL_BODIES_LIMIT = 8 * BODY_LIMIT,
@@ -42,6 +44,7 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
         /* An interim answer, such as 103, may have come first. */
         transfer->response = (struct response){0};
         transfer->location.size = transfer->refresh.size = 0;
+        transfer->quota_reset = 0;
         transfer->has_length = !str_starts(value, "HTTP/1");
         return size * count;
     }
@@ -51,6 +54,11 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
         buffer_add(&transfer->location, value);
     if (str_is_nocase(name, "refresh") && !transfer->refresh.size)
         buffer_add(&transfer->refresh, value);
+    if (str_is_nocase(name, "x-ratelimit-reset") &&
+        !str_to_number(value, UINT32_MAX, &transfer->quota_reset))
+        transfer->quota_reset = 0;
+    transfer->response.is_out_of_quota |=
+        str_is_nocase(name, "x-ratelimit-remaining") && str_is(value, "0");
     transfer->has_length |= str_in_list(name, "content-length transfer-encoding");
     transfer->is_compressed |= str_is_nocase(name, "content-encoding");
     transfer->response.sets_cookie |= str_is_nocase(name, "set-cookie");
@@ -216,6 +224,20 @@ static bool has_reached_host(const struct transfer *transfer)
     return time > 0;
 }
 
+/* The seconds that the host asks for, or 0. GitHub names the Unix time at which the quota is
+ * renewed, and some others the seconds until then. */
+static double wait_of(const struct transfer *transfer)
+{
+    const double least_unix_time = 1e9;
+    curl_off_t retry_after = 0;
+    transfer->client->curl.easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &retry_after);
+    if (retry_after > 0)
+        return (double)retry_after;
+    double wait = transfer->response.is_out_of_quota ? (double)transfer->quota_reset : 0;
+    wait -= wait >= least_unix_time ? (double)time(NULL) : 0;
+    return wait > 0 ? wait : 0;
+}
+
 void transfer_conclude(struct transfer *transfer, CURLcode result)
 {
     const struct libcurl *curl = &transfer->client->curl;
@@ -241,9 +263,7 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
         transfer->request->url.scheme == URL_HTTP)
         response->failure = FAILURE_PROXY_LOGIN;
     transfer->request->has_reached_host |= has_reached_host(transfer);
-    curl_off_t retry_after = 0;
-    curl->easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &retry_after);
-    response->retry_after = retry_after > 0 ? (double)retry_after : 0;
+    response->retry_after = wait_of(transfer);
     response->body = buffer_str(&transfer->body);
     response->location = buffer_str(&transfer->location);
     response->refresh = buffer_str(&transfer->refresh);

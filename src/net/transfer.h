@@ -15,7 +15,8 @@ struct transfer {
     struct curl_slist *headers;
     struct buffer body, location, refresh;
     struct response response;
-    const char *proxy; /* NULL for none */
+    uint64_t quota_reset; /* of x-ratelimit-reset, or 0 */
+    const char *proxy;    /* NULL for none */
     bool address_refused, socket_opened, has_length, is_compressed;
     bool dropped; /* the rest of the body, on purpose */
 };
