@@ -93,6 +93,32 @@ def test_no_grace_without_a_cache_that_works(site):
     assert report.code == 1 and "--grace does not apply" in report.stderr
 
 
+def test_no_grace_with_a_cache_that_opens_but_cannot_be_written(site, server):
+    assert night(site.link(server.url + "/p")).code == 0
+    with sqlite3.connect(site.top / "cache") as database:
+        database.execute("CREATE TRIGGER full BEFORE INSERT ON failures "
+                         "BEGIN SELECT RAISE(FAIL, 'no room'); END")
+    database.close()
+    report = night(site)
+    assert report.code == 1 and "--grace does not apply" in report.stderr
+
+
+def test_a_new_cache_starts_the_count_today(site, server):
+    site.link(server.url + "/p")
+    first, second = (site.run("--no-offline", "--allow-private", "--cache=cache", "--grace=3d")
+                     for _ in range(2))
+    assert first.returncode == 0 and "the count for --grace starts today" in first.stderr
+    assert second.returncode == 0 and "starts today" not in second.stdout + second.stderr
+
+
+def test_without_grace_a_time_out_never_becomes_an_error(site, server):
+    server.default = stall
+    site.link(server.url + "/p")
+    for _ in range(2):
+        report = site.online("--cache=cache", "--timeout=0.3", "--retries=0")
+        assert (report.code, report.kinds) == (0, ["unverified"])
+
+
 def test_the_history_holds_no_password(site, server):
     assert "since" in night(site.link(server.url.replace("//", "//me:pa55word@"))).findings[0]
     assert b"pa55word" not in (site.top / "cache").read_bytes()

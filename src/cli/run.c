@@ -169,15 +169,35 @@ static bool renew_baseline(struct run *run)
     return true;
 }
 
+/* For a check that is over, and so has tried to store its failures. */
+static bool gives_grace(struct run *run)
+{
+    const struct history *history = run->checker->web ? web_history(run->checker->web) : NULL;
+    bool is_needed = false;
+    ARRAY_EACH (finding, &run->result.findings.list)
+        is_needed |= (*finding)->outcome->verdict && (*finding)->outcome->verdict->is_in_grace;
+    /* With --since, a link that was fetched is one that the change adds. */
+    if (!history || !is_needed || run->settings->since)
+        return false;
+    /* With no memory, every failure would be new for ever. */
+    if (!cache_is_writable(history->cache)) {
+        log_warning("--grace does not apply, since the cache cannot be written");
+        return false;
+    }
+    if (cache_is_new(history->cache))
+        log_warning("the cache is new, so the count for --grace starts today; if each run says so, "
+                    "keep %s between runs",
+                    run->settings->net.cache);
+    return true;
+}
+
 /* Leaves the findings that count and are new. */
 static void compare(struct run *run)
 {
     struct result *result = &run->result;
-    /* With --since, a link that was fetched is one that the change adds. */
-    bool gives_grace = !run->settings->since;
     result->counts[SEVERITY_OFF] =
         severity_apply(&result->findings, run->settings->rules.severities,
-                       &run->settings->maker_severities, gives_grace);
+                       &run->settings->maker_severities, gives_grace(run));
     struct tree *tree = run->settings->folder ? checker_tree(run->checker) : NULL;
     unproven_mark(&run->baseline, &run->outcomes, &run->links_from, run->checker, tree,
                   result->complete);

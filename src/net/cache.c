@@ -28,7 +28,7 @@ struct cache {
     double age, kept;
     sqlite3 *database; /* NULL once it has been given up on */
     sqlite3_stmt *select, *insert, *remove, *insert_failure, *remove_failure;
-    bool writing;
+    bool writing, is_new;
 };
 
 /* The header is read directly, so that SQLite never touches a file that is not ours.
@@ -115,22 +115,24 @@ static bool connect_to_file(struct cache *cache)
     if (!succeeded(cache, result))
         return false;
     sqlite3_busy_timeout(cache->database, BUSY_MILLISECONDS);
-    bool is_marked, is_sound;
-    return execute(cache, "PRAGMA trusted_schema = OFF") &&
-           ask(cache, "PRAGMA application_id", &is_marked) &&
-           (is_marked ||
-            execute(cache,
-                    "BEGIN IMMEDIATE; PRAGMA application_id = " APPLICATION_NUMBER "; "
-                    "PRAGMA user_version = 1; "
-                    "CREATE TABLE IF NOT EXISTS results(url TEXT PRIMARY KEY, checked INTEGER, "
-                    "status INTEGER, location BLOB, flags INTEGER, ids BLOB); COMMIT")) &&
-           ask(cache, "PRAGMA quick_check(1)", &is_sound) &&
-           succeeded(cache, is_sound ? SQLITE_OK : SQLITE_CORRUPT) &&
-           prepare(cache, "SELECT checked, status, location, flags, ids FROM results WHERE url = ?",
-                   &cache->select) &&
-           prepare(cache, "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",
-                   &cache->insert) &&
-           prepare(cache, "DELETE FROM results WHERE url = ?", &cache->remove);
+    bool is_marked = false, is_sound;
+    bool good =
+        execute(cache, "PRAGMA trusted_schema = OFF") &&
+        ask(cache, "PRAGMA application_id", &is_marked) &&
+        (is_marked ||
+         execute(cache, "BEGIN IMMEDIATE; PRAGMA application_id = " APPLICATION_NUMBER "; "
+                        "PRAGMA user_version = 1; "
+                        "CREATE TABLE IF NOT EXISTS results(url TEXT PRIMARY KEY, checked INTEGER, "
+                        "status INTEGER, location BLOB, flags INTEGER, ids BLOB); COMMIT")) &&
+        ask(cache, "PRAGMA quick_check(1)", &is_sound) &&
+        succeeded(cache, is_sound ? SQLITE_OK : SQLITE_CORRUPT) &&
+        prepare(cache, "SELECT checked, status, location, flags, ids FROM results WHERE url = ?",
+                &cache->select) &&
+        prepare(cache, "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",
+                &cache->insert) &&
+        prepare(cache, "DELETE FROM results WHERE url = ?", &cache->remove);
+    cache->is_new = !is_marked;
+    return good;
 }
 
 struct cache *cache_open(const char *path, double age, double kept)
@@ -158,6 +160,11 @@ void cache_close(struct cache *cache)
 bool cache_is_writable(const struct cache *cache)
 {
     return cache->database && sqlite3_db_readonly(cache->database, "main") == 0;
+}
+
+bool cache_is_new(const struct cache *cache)
+{
+    return cache->is_new;
 }
 
 double cache_lifetime(struct str url, double age)

@@ -1,15 +1,7 @@
 /* Good results and the dates of failures, kept between runs in an SQLite file. Trouble with the
  * file is never fatal: it gives one warning, and the run goes on without. One thread at a time may
  * use it.
- *
- * Format 1 is marked by the application_id "AnWa" and user_version 1, and has these tables:
- *
- *   results(url TEXT PRIMARY KEY, checked INTEGER, status INTEGER, location BLOB, flags INTEGER,
- *           ids BLOB)
- *   failures(link TEXT PRIMARY KEY, checked INTEGER, since REAL, health INTEGER)
- *
- * `checked` and `since` are Unix times, `flags` are enum cached_flag, and each id is followed by a
- * NUL. Version 0.1.0 neither makes nor minds `failures`, so it is added on the first write. */
+ * anchorwatch-cache(5) gives the format. */
 #ifndef NET_CACHE_H
 #define NET_CACHE_H
 
@@ -42,6 +34,8 @@ struct cache *cache_open(const char *path, double age, double kept);
 void cache_close(struct cache *cache);
 /* Whether what is put will be there for the next run, as far as can be told yet. */
 bool cache_is_writable(const struct cache *cache);
+/* Whether this run has started it. */
+bool cache_is_new(const struct cache *cache);
 
 /* Finds a result that has not lapsed. Its texts are copied to the arena. */
 bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct cached *result);
