@@ -194,6 +194,7 @@ const char *add_pattern_file(const struct assignment *assignment)
     int error = file_load(arena, path, &text);
     if (error)
         return arena_format(arena, "cannot read %s: %s", path, file_error(error)).data;
+    array_push(&assignment->settings->pattern_files, path);
     text = charset_read_saved(arena, text);
     for (size_t number = 1; text.size; number++) {
         struct assignment line = *assignment;

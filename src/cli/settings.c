@@ -35,6 +35,7 @@ void settings_free(struct settings *settings)
     array_free(&settings->reports);
     array_free(&settings->maps);
     array_free(&settings->link_sources);
+    array_free(&settings->pattern_files);
     table_free(&settings->own_files);
     array_free(&settings->net.headers);
     arena_free(&settings->arena);
@@ -154,20 +155,6 @@ static bool finish_network(struct settings *settings)
            log_failure("--cacert %s: it holds no certificate in PEM form", cacert);
 }
 
-/* Adds a file to those that the run uses. Two uses of one would lose what it holds. */
-static bool claim(struct settings *settings, const char *file)
-{
-    if (!file || str_starts(str_from(file), "/dev/"))
-        return true;
-    struct str real = path_real(&settings->arena, file);
-    if (!real.size)
-        real = path_normalize(
-            &settings->arena,
-            path_join(&settings->arena, path_real(&settings->arena, "."), str_from(file)));
-    return table_add(&settings->own_files, real, NULL) ||
-           log_failure("%s is named for two things; give each a file of its own", file);
-}
-
 /* Says so before the check, and before a folder or the cache is made. */
 static bool may_write(const char *path)
 {
@@ -183,23 +170,102 @@ bool settings_want_edits(const struct settings *settings)
     return settings->fix;
 }
 
+/* The same for every name of a file, which need not be there yet. Empty for no file or a device. */
+static struct str identify(struct arena *arena, const char *file)
+{
+    if (!file || str_starts(str_from(file), "/dev/"))
+        return STR("");
+    struct str real = path_real(arena, file);
+    return real.size
+               ? real
+               : path_normalize(arena, path_join(arena, path_real(arena, "."), str_from(file)));
+}
+
+static bool refuse_second_use(const char *file)
+{
+    return log_failure("%s is named for two things; give each a file of its own", file);
+}
+
+static bool lies_in(struct arena *arena, struct str real, const char *folder)
+{
+    return folder && file_is_folder(folder) && path_is_inside(real, path_real(arena, folder));
+}
+
+/* Whether a file is a page, a source or the like in a folder that the run reads. A report that an
+ * earlier run left there, which is known by its title, is not. */
+static bool is_read_from_folder(struct settings *settings, struct str real)
+{
+    struct arena *arena = &settings->arena;
+    const char *const folders[] = {settings->folder, settings->since, settings->against,
+                                   settings->source_folder, settings->project_folder};
+    bool is_inside = false;
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        is_inside |= lies_in(arena, real, folders[i]);
+    ARRAY_EACH (map, &settings->maps)
+        is_inside |= lies_in(arena, real, map->folder);
+    ARRAY_EACH (source, &settings->link_sources)
+        is_inside |= lies_in(arena, real, *source);
+    struct str contents;
+    return is_inside &&
+           str_in_list(path_extension(real),
+                       ".html .htm .css .svg .js .inv .rst .md .ipynb .po .py") &&
+           file_load(arena, real.data, &contents) == 0 && contents.size &&
+           !str_contains(str_head(contents, 1024), "Link check");
+}
+
+static bool claim_output(struct settings *settings, const char *file)
+{
+    struct str real = identify(&settings->arena, file);
+    if (real.size && !table_add(&settings->own_files, real, NULL))
+        return refuse_second_use(file);
+    if (real.size && is_read_from_folder(settings, real))
+        return log_failure("not overwriting %s, which is part of what is checked", file);
+    return true;
+}
+
+static bool is_no_output(struct settings *settings, const char *file)
+{
+    return !table_find(&settings->own_files, identify(&settings->arena, file)) ||
+           refuse_second_use(file);
+}
+
 static bool finish_outputs(struct settings *settings)
 {
-    if (!may_write(settings->new_baseline) || !may_write(settings->new_snapshot) ||
-        !may_write(settings->redirects) || (!settings->offline && !may_write(settings->net.cache)))
-        return false;
     array_push(&settings->reports, settings->output);
     if (settings_want_edits(settings) && !settings->source_folder && !settings->project_folder &&
         !settings->link_sources.count)
         return log_failure("%s needs --source-dir, the folder with conf.py",
                            settings->fix ? "--fix" : "the patch report");
-    ARRAY_EACH (output, &settings->reports) {
-        if (!claim(settings, output->file) || !may_write(output->file))
+    ARRAY_EACH (output, &settings->reports)
+        if (!claim_output(settings, output->file) || !may_write(output->file))
             return false;
-    }
-    return claim(settings, settings->net.cache) && claim(settings, settings->config) &&
-           claim(settings, settings->replacements) && claim(settings, settings->new_snapshot) &&
-           claim(settings, settings->new_baseline ? settings->new_baseline : settings->baseline);
+    return may_write(settings->new_baseline) && claim_output(settings, settings->new_baseline) &&
+           may_write(settings->new_snapshot) && claim_output(settings, settings->new_snapshot) &&
+           (settings->offline || may_write(settings->net.cache)) &&
+           claim_output(settings, settings->net.cache) && may_write(settings->redirects) &&
+           (!settings->repair || may_write(settings->folder));
+}
+
+/* No input may be among the outputs, but for a baseline that is renewed. */
+static bool finish_inputs(struct settings *settings)
+{
+    struct arena *arena = &settings->arena;
+    bool renews =
+        str_equal(identify(arena, settings->baseline), identify(arena, settings->new_baseline));
+    const char *const inputs[] = {settings->config,     settings->replacements,
+                                  settings->net.cacert, settings->since,
+                                  settings->against,    renews ? NULL : settings->baseline};
+    bool good = true;
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        good = good && is_no_output(settings, inputs[i]);
+    ARRAY_EACH (file, &settings->pattern_files)
+        good = good && is_no_output(settings, *file);
+    ARRAY_EACH (file, &settings->link_sources)
+        good = good && (str_is(str_from(*file), "-") || is_no_output(settings, *file));
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        if (inputs[i])
+            table_add(&settings->own_files, identify(arena, inputs[i]), NULL);
+    return good;
 }
 
 bool settings_finish(struct settings *settings)
@@ -218,7 +284,6 @@ bool settings_finish(struct settings *settings)
         if (map->folder && !file_is_folder(map->folder))
             return log_failure("--map: %s is neither a folder nor an http or https URL",
                                map->folder);
-    return finish_outputs(settings) && (settings->offline || finish_network(settings)) &&
-           finish_folder(settings) && finish_since(settings) &&
-           (!settings->repair || may_write(settings->folder));
+    return (settings->offline || finish_network(settings)) && finish_folder(settings) &&
+           finish_since(settings) && finish_outputs(settings) && finish_inputs(settings);
 }

@@ -27,13 +27,13 @@ struct settings {
     struct arena arena;
     const char *folder, *source_folder, *project_folder, *against, *since, *config;
     const char *baseline, *new_baseline, *new_snapshot, *redirects, *replacements;
-    ARRAY(const char *) link_sources;
+    ARRAY(const char *) link_sources, pattern_files;
     bool repair, fix, offline, strict, whole_pages, quiet, verbose, no_config, help, version;
     enum color color;
     unsigned jobs; /* 0 for one a CPU */
     struct output output;
     ARRAY(struct output) reports; /* in the end, `output` is among them */
-    struct table own_files; /* the real paths of the reports, cache, baseline and configuration */
+    struct table own_files; /* the real paths of the outputs, the baseline and other settings */
     const struct url *site_url;
     ARRAY(struct map_setting) maps;
     struct rules rules;
