@@ -41,3 +41,14 @@ def test_an_earlier_report_among_them_is_replaced(site):
         assert site.link("index.html").run(
             "--report=html:site/links.html", "--report=markdown:site/links.md",
             "--write-snapshot=site/snapshot").returncode == 0
+
+
+@pytest.mark.parametrize("line, arguments, caller, is_noted", [
+    ("linkcheck_ignore = []", [], "", True), ("if True:\r\n  linkcheck_retries = 1", [], "", True),
+    ("# linkcheck_ignore = []", [], "", False), ("linkcheck_ignore = []", ["--offline"], "", False),
+    ("linkcheck_ignore = []", ["-q"], "", False), ("linkcheck_ignore = []", [], "sphinx", False)])
+def test_linkcheck_settings_get_a_note(site, line, arguments, caller, is_noted):
+    Site(site.top / "docs").write({"conf.py": f"open('was run', 'w')\n{line}\n"})
+    report = site.link().online("--source-dir=docs", *arguments, env={"ANCHORWATCH_CALLER": caller})
+    assert (report.code, "make anchorwatch" in report.stderr) == (0, is_noted)
+    assert not list(site.top.rglob("was run"))

@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -141,11 +142,33 @@ static bool expand_header(struct arena *arena, struct header *header)
            log_failure("--header %.*s: the value has a line break", STR_ARG(header->name));
 }
 
+/* Only Sphinx can tell what such settings come to, since this program never runs conf.py. */
+static void note_linkcheck_settings(struct settings *settings)
+{
+    if (settings->quiet || !settings->source_folder ||
+        str_is(str_from(getenv("ANCHORWATCH_CALLER")), "sphinx"))
+        return;
+    struct arena *arena = &settings->arena;
+    const char *path = path_join(arena, str_from(settings->source_folder), STR("conf.py")).data;
+    struct str text;
+    if (file_load(arena, path, &text) != 0)
+        return;
+    for (text = charset_read_saved(arena, text); text.size;) {
+        if (str_starts(str_trim(str_take_line(&text)), "linkcheck_")) {
+            log_note("%s has linkcheck_* settings, which this command does not apply; "
+                     "'make anchorwatch' does",
+                     path);
+            return;
+        }
+    }
+}
+
 static bool finish_network(struct settings *settings)
 {
     ARRAY_EACH (header, &settings->net.headers)
         if (!expand_header(&settings->arena, header))
             return false;
+    note_linkcheck_settings(settings);
     const char *cacert = settings->net.cacert;
     struct str contents;
     int error = cacert ? file_load(&settings->arena, cacert, &contents) : 0;
