@@ -10,7 +10,7 @@ const struct option_spec option_specs[] = {
     {"dir", 0, "DIR", TRUST_HARMLESS, set_path, AT(folder), "the built folder, as an option", NULL},
     {"site-url", 0, "URL", TRUST_HARMLESS, set_site_url, 0, "where DIR will be published", NULL},
     {"host", 0, "NAME", TRUST_HARMLESS, set_host, 0,
-     "static, github, gitlab, netlify or cloudflare", NULL},
+     "static, github, gitlab, netlify, cloudflare or readthedocs", NULL},
     {"map", 0, "PREFIX=DEST", TRUST_HARMLESS, add_map, 0,
      "look URLs under PREFIX up in a folder or at a URL", NULL},
     {"exclude", 0, "RE", TRUST_HARMLESS, add_pattern, PATTERNS_EXCLUDE,

@@ -151,7 +151,7 @@ const char *set_host(const struct assignment *assignment)
     assignment->settings->rules.host = hosting_find(assignment->value);
     return assignment->settings->rules.host
                ? NULL
-               : expected(assignment, "static, github, gitlab, netlify or cloudflare");
+               : expected(assignment, "static, github, gitlab, netlify, cloudflare or readthedocs");
 }
 
 const char *add_link_source(const struct assignment *assignment)
