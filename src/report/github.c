@@ -13,56 +13,56 @@ static void add_escaped(struct buffer *out, struct str text, const char *signs)
     }
 }
 
-static void add_annotation(struct report *report, struct buffer *out, struct example example,
-                           struct str text)
+static void add_annotation(struct buffer *out, const struct finding *finding,
+                           struct report_place place, struct str text)
 {
-    struct report_place place = report_place(report, example.occurrence);
     struct buffer path = {0};
     utf8_add_visible(&path, place.path);
-    buffer_format(out, "::%s file=", severity_names[example.finding->severity]);
+    buffer_format(out, "::%s file=", severity_names[finding->severity]);
     add_escaped(out, buffer_str(&path), "%:,");
     buffer_free(&path);
     if (place.line)
         buffer_format(out, ",line=%u", (unsigned)place.line);
-    buffer_format(out, ",title=%s::", kinds[example.finding->kind].name);
+    buffer_format(out, ",title=%s::", kinds[finding->kind].name);
     add_escaped(out, text, "%");
     buffer_add_char(out, '\n');
 }
 
 static void add_place(struct report *report, struct buffer *out, struct example example)
 {
-    add_annotation(report, out, example,
+    add_annotation(out, example.finding, report_place(report, example.occurrence),
                    report_describe(report, example.finding, example.occurrence));
 }
 
 static void add_cause(struct report *report, struct buffer *out, const struct cause *cause)
 {
-    struct telling telling = report_tell(report, cause);
+    struct description description = report_cause(report, cause);
     struct buffer text = {0};
     if (cause->type != CAUSE_ALONE) {
-        utf8_add_visible(&text, telling_sentence(&report->arena, &telling));
+        utf8_add_visible(&text, description_sentence(&report->arena, &description));
         buffer_add_text(&text, " (");
-        telling_add_count(&text, &telling);
+        description_add_count(&text, &description);
         buffer_add_text(&text, "). Here, ");
     }
     buffer_add(&text, report_describe(report, cause_first(cause), cause->lead));
-    if (cause->type == CAUSE_ALONE && cause->lead->in_document && telling.places > 1) {
+    if (cause->type == CAUSE_ALONE && cause->lead->in_document && description.places > 1) {
         buffer_add_text(&text, "; it stands in ");
-        buffer_add_count(&text, telling.places, "place");
+        buffer_add_count(&text, description.places, "place");
     }
-    if (telling.remedy.size && !telling.remedy_is_plain)
-        buffer_format(&text, ". %.*s", STR_ARG(telling.remedy));
-    add_annotation(report, out, telling.examples[0], buffer_str(&text));
+    if (description.remedy.size && !description.remedy_is_plain)
+        buffer_format(&text, ". %.*s", STR_ARG(description.remedy));
+    add_annotation(out, description.examples[0].finding, report_cause_place(report, cause),
+                   buffer_str(&text));
     buffer_free(&text);
 }
 
 static void add_further_places(struct report *report, struct buffer *out, const struct cause *cause)
 {
     if (!report->verbose) {
-        struct telling telling = report_tell(report, cause);
-        for (size_t i = 1; i < telling.example_count; i++)
-            if (!telling.examples[i].occurrence->maker)
-                add_place(report, out, telling.examples[i]);
+        struct description description = report_cause(report, cause);
+        for (size_t i = 1; i < description.example_count; i++)
+            if (!description.examples[i].occurrence->maker)
+                add_place(report, out, description.examples[i]);
         return;
     }
     CAUSE_EACH (index, cause) {
