@@ -197,3 +197,14 @@ def test_the_first_auth_rule_that_matches_wins(build, server):
     build(f"{server.url}/team/a {server.url}/b", ONLINE + f"""
 linkcheck_auth = [('{server.url}/team/', ('team', 'x')), ('{server.url}', ('all', 'y'))]""")
     assert sent(server, "Authorization") == {"/team/a": basic("team:x"), "/b": basic("all:y")}
+
+
+def test_a_header_for_a_url_goes_to_that_url_alone(build, server):
+    server.default = reply()
+    paths = ("/api", "/api/below", "/api?q=1", "/dir/", "/dir/below", "/find?q=1", "/find")
+    result = build(" ".join(server.url + path for path in paths), ONLINE + f"""
+linkcheck_request_headers = {{'{server.url}' + path: {{'X-Token': 'secret'}}
+                             for path in ('/api', '/dir/', '/find?q=1')}}""")
+    assert result.returncode == 0 and "cannot honour" not in result.stdout
+    assert sent(server, "X-Token") == {
+        **dict.fromkeys(paths), **dict.fromkeys(["/api", "/dir/", "/find?q=1"], "secret")}

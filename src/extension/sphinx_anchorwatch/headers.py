@@ -16,17 +16,21 @@ PUBLIC_HEADERS = ("accept", "accept-encoding", "accept-language", "cache-control
                   "user-agent")
 
 
+def scope_of(key: str) -> str:
+    """To linkcheck a host stands for all its URLs, and any other key for one. So does URL#."""
+    return key if re.fullmatch(r"\*|https?://[^/?#]+/?", key) else key.partition("#")[0] + "#"
+
+
 def add_request_headers(command: Command, rules: Mapping[str, Mapping[str, Any]]) -> None:
-    for prefix, headers in rules.items():
+    for key, headers in rules.items():
         for name, value in headers.items():
             if value is None:  # such as os.getenv("TOKEN") where that is not set
                 continue
-            if (name.lower() in PUBLIC_HEADERS if prefix == "*"
-                    else re.fullmatch("https?://[^?#=]+", prefix)):
+            if name.lower() in PUBLIC_HEADERS if key == "*" else re.match("https?://.", key):
                 text = value.decode("latin-1") if isinstance(value, bytes) else str(value)
-                command.add_header(prefix, name, text)
+                command.add_header(scope_of(key), name, text)
             else:
-                command.unhonoured.append(f"linkcheck_request_headers[{prefix!r}][{name!r}]")
+                command.unhonoured.append(f"linkcheck_request_headers[{key!r}][{name!r}]")
 
 
 def prefixes_of(url: str) -> Iterator[str]:
