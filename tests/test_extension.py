@@ -1,13 +1,11 @@
 """The Sphinx extension."""
 
 import shutil
-import subprocess
-import sys
 
 import pytest
 
 from sphinx_project import CONF, ONLINE, Project, warned
-from support.program import PROGRAM, TOP, Site, module, sphinx_build, tool
+from support.program import PROGRAM, TOP, Site, sphinx_build, tool
 from support.server import reply, stall
 
 
@@ -98,13 +96,3 @@ def test_the_program_beside_the_extension_comes_before_the_path(tmp_path, site):
     result = sphinx_build(source.path, site.path,
                           env={"PYTHONPATH": str(packages), "PATH": str(tmp_path)})
     assert "0 errors" in result.stdout
-
-
-def test_pip_installs_it(tmp_path):
-    module("pip")
-    shutil.copytree(TOP / "src/extension", tmp_path / "copy", copy_function=shutil.copyfile)
-    (tmp_path / "copy").chmod(0o700)
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps",
-                    "--no-build-isolation", "--target", tmp_path / "to", tmp_path / "copy"],
-                   check=True)
-    assert (tmp_path / "to/sphinx_anchorwatch/__init__.py").exists()

@@ -208,3 +208,18 @@ linkcheck_request_headers = {{'{server.url}' + path: {{'X-Token': 'secret'}}
     assert result.returncode == 0 and "cannot honour" not in result.stdout
     assert sent(server, "X-Token") == {
         **dict.fromkeys(paths), **dict.fromkeys(["/api", "/dir/", "/find?q=1"], "secret")}
+
+
+def test_an_anchor_is_ignored_as_it_is_written(build, server):
+    server.default = reply()
+    text = " ".join(f"{server.url}/p#{anchor}" for anchor in ("a%20b", "a%20b-c", "a%20c"))
+    line, = warned(build(text, ONLINE + "linkcheck_anchors_ignore = ['a%20b']"))
+    assert "#a c" in line
+
+
+def test_settings_that_work_differently_are_named(build):
+    settings = "linkcheck_timeout = 5\nlinkcheck_allowed_redirects = {}\n"
+    assert re.findall(r"differs from linkcheck: (\w+)", build("", ONLINE + settings).stdout) == [
+        "linkcheck_timeout", "linkcheck_allowed_redirects"]
+    for unaffected in (ONLINE, settings):
+        assert "differs" not in build("", unaffected).stdout

@@ -9,17 +9,24 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
+from sphinx.util import logging
 
 from . import headers, ignore
 from .command import Command
 from .patterns import translate
 
+logger = logging.getLogger(__name__)
+
 # Sphinx's defaults for these are not to replace anchorwatch's own.
 ONLY_IF_SET = ("linkcheck_timeout", "linkcheck_retries", "linkcheck_workers",
                "linkcheck_rate_limit_timeout", "linkcheck_allow_unauthorized",
                "linkcheck_report_timeouts_as_broken")
-# Sphinx's default. anchorwatch never checks such anchors.
-SCRIPT_ANCHORS = "^!"
+# Settings that are honoured, but not to the letter.
+DIFFERENCES = {
+    "linkcheck_timeout": "limits a whole request, so a slow page that keeps sending times out too",
+    "linkcheck_allowed_redirects": "makes no other redirect an error; permanent ones are "
+                                   "warnings of the kind 'moved', and temporary ones pass",
+}
 
 
 def is_set(config: Config, name: str) -> bool:
@@ -48,9 +55,6 @@ def options_for(name: str, value: Any) -> list[str] | None:
         return [rf"--exclude-page=^{translate(each, end=page_end)}(?=.*\.html$)" for each in value]
     if name == "linkcheck_anchors":
         return [] if value else ["--ignore-anchor=^https?://"]
-    if name == "linkcheck_anchors_ignore":
-        return [f"--ignore-anchor=^https?://[^#]*#{translate(each, start='(?<=#)')}"
-                for each in value if each != SCRIPT_ANCHORS]
     if name == "linkcheck_anchors_ignore_for_url":
         return [f"--ignore-anchor=^(?=https?://){translate(each, end='(?=#)')}(?=.*#)"
                 for each in value]
@@ -77,9 +81,10 @@ def add_setting(command: Command, app: Sphinx, name: str, value: Any) -> None:
     elif name == "linkcheck_request_headers":
         headers.add_request_headers(command, value)
     elif name == "linkcheck_auth":
-        is_online = app.config.anchorwatch_online
-        if value and (is_online or "--no-offline" in app.config.anchorwatch_arguments):
+        if value and command.is_online:
             headers.add_auth(command, value, Path(app.outdir))
+    elif name == "linkcheck_anchors_ignore":
+        command.arguments += ignore.anchor_options(app, value)
     elif (options := options_for(name, value)) is not None:
         command.arguments += options
     else:
@@ -109,3 +114,8 @@ def add_settings(command: Command, app: Sphinx) -> None:
     add_connection_settings(command, app.config, Path(app.confdir))
     if app.events.listeners.get("linkcheck-process-uri"):
         command.unhonoured.append("the event linkcheck-process-uri")
+    if command.unhonoured:
+        logger.info("anchorwatch cannot honour %s", ", ".join(command.unhonoured))
+    for name, difference in DIFFERENCES.items():
+        if command.is_online and is_set(app.config, name):
+            logger.info("anchorwatch differs from linkcheck: %s %s", name, difference)

@@ -20,12 +20,20 @@ ASCII_CLASSES = {"DIGIT": "0-9", "SPACE": r"\t-\r\x20", "WORD": "0-9A-Za-z_"}
 UNICODE_CLASSES = {"DIGIT": r"\p{Nd}", "SPACE": r"\t-\r\x1c-\x1f\x85\p{Z}", "WORD": r"\p{L}\p{N}_"}
 REPEAT_SUFFIXES = {"MAX_REPEAT": "", "MIN_REPEAT": "?", "POSSESSIVE_REPEAT": "+"}
 REPEAT_SIGNS = {"{0,}": "*", "{1,}": "+", "{0,1}": "?"}
+TEXTS_PER_PATTERN = 50  # PCRE2 limits a pattern's size
 
 
 def literal(text: str) -> str:
     """A pattern that matches just this text."""
     return "".join(c if c.isascii() and (c.isalnum() or c in "_/:")
                    else f"\\{c}" if "!" <= c <= "~" else f"\\x{{{ord(c):x}}}" for c in text)
+
+
+def any_of(texts: Iterable[str]) -> list[str]:
+    """Groups that together match just these texts."""
+    literals = sorted(map(literal, texts))
+    return [f"(?:{'|'.join(literals[first:first + TEXTS_PER_PATTERN])})"
+            for first in range(0, len(literals), TEXTS_PER_PATTERN)]
 
 
 def named_class(category: Any, flags: int) -> tuple[str, bool]:

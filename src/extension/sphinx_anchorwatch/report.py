@@ -31,8 +31,7 @@ class Link:
 
     def place(self, app: Sphinx) -> str:
         if source := self.occurrence.get("source"):
-            file = Path(app.srcdir, source["file"])
-            return f"{file.resolve() if '..' in file.parts else file}:{source.get('line', '')}"
+            return place_of(app, source)
         return f"{Path(app.outdir, self.occurrence['page'])}:{self.occurrence['line']}"
 
     def describe(self, extent: str = "") -> str:
@@ -46,6 +45,11 @@ class Link:
         return text
 
 
+def place_of(app: Sphinx, source: dict[str, Any]) -> str:
+    file = Path(app.srcdir, source["file"])
+    return f"{file.resolve() if '..' in file.parts else file}:{source.get('line', '')}"
+
+
 def visible(text: str) -> str:
     """Keeps a site's text from acting on a terminal or a CI log."""
     text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
@@ -56,10 +60,10 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
-def log(app: Sphinx, link: Link, first_line: str, *further_lines: str) -> None:
-    """Logs at the place of a link, which also gives the kind and the severity."""
+def log(app: Sphinx, link: Link, first_line: str, *further_lines: str, place: str = "") -> None:
+    """Logs with a link's kind and severity, and by default at its place."""
     lines = (first_line + " (error)" * link.is_error, *further_lines)
-    text, place = "\n    ".join(map(visible, lines)), visible(link.place(app))
+    text, place = "\n    ".join(map(visible, lines)), visible(place or link.place(app))
     if link.is_error or app.config.anchorwatch_warn == "all":
         logger.warning("%s", text, location=place, type="anchorwatch", subtype=link.finding["kind"])
     else:
@@ -88,7 +92,8 @@ def log_cause(app: Sphinx, cause: dict[str, Any], links: list[Link]) -> None:
     lines = [f"{link.place(app)}: {link.describe()}" for link in shown]
     if "remedy" in cause:
         lines.insert(0, f"remedy: {cause['remedy']}")
-    log(app, shown[0], f"{cause['summary'].rstrip('.')}: {extent}", *lines)
+    log(app, shown[0], f"{cause['summary'].rstrip('.')}: {extent}", *lines,
+        place=place_of(app, cause["source"]) if "source" in cause else "")
 
 
 def has_line(link: Link) -> bool:
@@ -96,8 +101,9 @@ def has_line(link: Link) -> bool:
 
 
 def is_told_by_cause(link: Link, cause: dict[str, Any]) -> bool:
-    """An author's line never is."""
-    return "maker" in link.occurrence or ("maker" not in cause and not has_line(link))
+    """An author's line never is, unless a setting is at fault."""
+    return ("source" in cause or "maker" in link.occurrence
+            or ("maker" not in cause and not has_line(link)))
 
 
 def causes_of(app: Sphinx, report: dict[str, Any]) -> Iterator[tuple[Any, list[list[Link]]]]:
@@ -113,14 +119,10 @@ def causes_of(app: Sphinx, report: dict[str, Any]) -> Iterator[tuple[Any, list[l
                           for finding in kept]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" + "s" * (count != 1)
-
-
 def log_report(app: Sphinx, report: dict[str, Any]) -> None:
     shared = []
     for cause, findings in causes_of(app, report):
-        is_shared = "maker" in cause or len(findings) > 1
+        is_shared = "maker" in cause or "source" in cause or len(findings) > 1
         if is_shared:
             shared.append((cause, [link for links in findings for link in links]))
         for links in findings:
@@ -131,7 +133,7 @@ def log_report(app: Sphinx, report: dict[str, Any]) -> None:
 
     summary = report["summary"]
     pages, links_checked, errors, warnings = (
-        counted(summary[noun + "s"], noun) for noun in ("page", "link", "error", "warning"))
+        count(summary[noun + "s"], noun) for noun in ("page", "link", "error", "warning"))
     text = (f"{pages}, {links_checked}: {errors}, {warnings}, "
             + "%(known)d known, %(fixed)d fixed, %(skipped)d skipped" % summary)
     if summary.get("repaired"):

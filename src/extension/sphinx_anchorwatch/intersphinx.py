@@ -1,0 +1,82 @@
+"""The entries of intersphinx_mapping whose inventory Sphinx could not load.
+
+Their references become plain text, so the pages have no link in which the program could see it.
+"""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.util import logging
+
+from .command import Command
+
+logger = logging.getLogger(__name__)
+
+SETTING = "intersphinx_mapping"
+WARNING_SUBTYPE = "intersphinx"
+
+
+@dataclass
+class Entry:
+    inventories: list[str]  # URLs or paths
+    file: Path
+    line: int | None
+
+
+def mentions(tree: ast.AST, text: str) -> list[ast.expr | ast.keyword]:
+    """Where the text stands as a string, a variable or a keyword argument."""
+    return [node for node in ast.walk(tree)
+            if isinstance(node, ast.Constant) and node.value == text
+            or isinstance(node, ast.Name) and node.id == text
+            or isinstance(node, ast.keyword) and node.arg == text]
+
+
+def line_of(file: Path, key: str, url: str) -> int | None:
+    """That of the entry's key; for an entry that is computed, of its URL or of the setting."""
+    try:
+        module = ast.parse(file.read_bytes())
+    except (OSError, SyntaxError):  # no conf.py, or one that has changed since it was run
+        return None
+    statements = [node for node in ast.walk(module)
+                  if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr))
+                  and mentions(node, SETTING)]
+    # Each branch of an `if` may set the key.
+    statements.sort(key=lambda statement: not mentions(statement, url))
+    keys = [node for statement in statements for node in mentions(statement, key)]
+    found = keys or mentions(module, url) or mentions(module, SETTING)
+    # Before Python 3.9 a keyword argument has no line of its own.
+    return getattr(found[0], "lineno", None) if found else None
+
+
+def warn_of_missing(app: Sphinx) -> list[Entry]:
+    if "sphinx.ext.intersphinx" not in app.extensions:
+        return []
+    loaded, file = getattr(app.env, "intersphinx_cache", {}), Path(app.confdir, "conf.py")
+    entries = []
+    for key, (name, (url, locations)) in app.config.intersphinx_mapping.items():
+        if url in loaded:
+            continue
+        entry = Entry([each or posixpath.join(url, "objects.inv") for each in locations],
+                      file, line_of(file, key, url))
+        entries.append(entry)
+        logger.warning("the inventory of %s could not be loaded, so all references to that "
+                       "project are plain text", f"{SETTING}[{name!r}]" if name else SETTING,
+                       location=f"{file}:{entry.line or ''}", type="anchorwatch",
+                       subtype=WARNING_SUBTYPE)
+    return entries
+
+
+def add_inventories(command: Command, app: Sphinx, entries: list[Entry]) -> None:
+    """Has the program check them as links, so that each report says why, and where they went."""
+    lines = [f"{url.replace(' ', '%20')}  # from {command.path(entry.file)}:{entry.line or 1}\n"
+             for entry in entries for url in entry.inventories if re.match("https?://", url)]
+    if lines:
+        file = Path(app.doctreedir, "anchorwatch-inventories.txt")
+        file.write_text("".join(lines), encoding="utf-8")
+        command.arguments.append(f"--links-from={command.path(file)}")

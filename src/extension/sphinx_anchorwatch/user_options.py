@@ -1,0 +1,60 @@
+"""The options that the user gives in the program's own terms.
+
+They come from anchorwatch.conf, anchorwatch_arguments and ANCHORWATCH_OPTIONS. The program judges
+them. They are read here only so that none is overridden by a default of this package.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.errors import ConfigError
+
+
+def from_environment() -> list[str]:
+    lexer = shlex.shlex(os.environ.get("ANCHORWATCH_OPTIONS", ""), posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.name == "nt":  # where a backslash is part of a path
+        lexer.escape = ""
+    try:
+        return list(lexer)
+    except ValueError as error:
+        raise ConfigError(f"ANCHORWATCH_OPTIONS cannot be split into words: {error}") from None
+
+
+def read_configuration(file: Path) -> list[tuple[str, str]]:
+    try:
+        text = file.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:  # which the program will say
+        return []
+    return re.findall(r"""^\s*-*([a-z-]+)[ \t=:"']*(.*)""", text, re.MULTILINE)
+
+
+class UserOptions:
+    def __init__(self, app: Sphinx, start: Path) -> None:
+        self.words = [*map(str, app.config.anchorwatch_arguments), *from_environment()]
+        self.pairs: list[tuple[str, str]] = []  # each name and value; the last one counts
+        for word, following in zip(self.words, [*self.words[1:], ""]):
+            if word.startswith("--"):
+                name, sign, value = word[2:].partition("=")
+                self.pairs.append((name, value if sign else following))
+
+        file = dict(self.pairs).get("config")
+        if file is None and not self.has("no-config"):
+            # It is trusted, since conf.py beside it can already do anything.
+            beside = Path(app.confdir, "anchorwatch.conf")
+            file = str(beside) if beside.exists() else None
+            self.words.insert(0, f"--config={file}" if file else "--no-config")
+        if file:
+            self.pairs[:0] = read_configuration(start / file)
+
+    def has(self, name: str, value_start: str = "") -> bool:
+        return any(each == name and value.startswith(value_start) for each, value in self.pairs)
+
+    def is_online(self, default: bool) -> bool:
+        switches = [word for word in self.words if word in ("--offline", "--no-offline")]
+        return switches[-1] == "--no-offline" if switches else default
