@@ -3,7 +3,6 @@
 #ifndef INPUT_LINKS_FROM_H
 #define INPUT_LINKS_FROM_H
 
-#include "compare/baseline.h"
 #include "input/file_links.h"
 
 struct input_file {
@@ -28,10 +27,5 @@ void links_from_free(struct links_from *links);
 /* Adds the links as pending, with their places. The set must outlive the outcomes. */
 void links_from_add(const struct links_from *links, const struct checker *checker,
                     const struct source_settings *settings, struct outcomes *outcomes);
-
-/* Keeps the entries of files that this run did not read from being called fixed. Without a built
- * tree, that is also every entry of a page or of the theme. */
-void links_from_mark_unproven(const struct links_from *links, const struct checker *checker,
-                              bool has_tree, struct baseline *baseline);
 
 #endif

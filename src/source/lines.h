@@ -1,2 +1,0 @@
-/* Has moved. */
-#include "trace/lines.h"

@@ -1,2 +1,0 @@
-/* Has moved. */
-#include "input/links_from.h"

@@ -1,2 +1,0 @@
-/* Has moved. */
-#include "markup/source_links.h"

@@ -1,2 +1,0 @@
-/* Has moved. */
-#include "input/url_list.h"
