@@ -1,0 +1,3 @@
+from .impl import Box
+
+__all__ = ["Box"]
