@@ -1,6 +1,7 @@
-"""Replays the `console` blocks of man/guide.md, in order, on a copy of the project in guide/.
+"""Runs the commands of man/guide.md and the README on a copy of the project in guide/.
 
-With RENEW_GUIDE=1, the output is written into the guide instead of compared with it.
+The guide's `console` blocks are replayed in order. With RENEW_GUIDE=1, the output is written into
+both files instead of compared with them.
 """
 
 import os
@@ -8,13 +9,18 @@ import re
 import ssl
 import subprocess
 
-from sphinx_project import ENVIRONMENT
-from support.program import TESTS, TOP, Site, git, ids, inventory, module, tool
+import pytest
+
+from support.program import TESTS, TOP, Site, git, ids, inventory, tool
 from support.server import Handler, redirect, reply
+from test_builder import Project
 
 GUIDE = TOP / "man/guide.md"
 # A command with the lines that continue it, and then its output. One in a comment is run unseen.
 STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ |```).*\n)*)|^<!-- \$ (.*) -->$", re.M)
+SPHINX_PROGRESS = re.compile(
+    r"^Running Sphinx(?s:.*)^(dumping object inventory|no targets are out of date).*\n"
+    r"|^build (succeeded|finished).*\n(\nThe .*\n)?", re.M)
 HOST = "geometry.example.edu"
 
 
@@ -47,12 +53,12 @@ def serve_other_site(server, folder):
 
 
 def replay(commands, folder, variables):
-    """Runs them in one shell, so that `cd` and `$?` work. Returns the output of each."""
-    script = "".join(f"{command}\nstatus=$?; printf '\\0'; (exit $status)\n" for command in commands)
+    """Runs them in one shell, so that `cd` works. Returns the output of each."""
+    script = "".join(f"{command}\nprintf '\\0'\n" for command in commands)
     result = subprocess.run([tool("bash"), "-c", script], cwd=folder, stdout=subprocess.PIPE,
                             stderr=subprocess.STDOUT, encoding="utf-8", timeout=600,
-                            env={**os.environ, **variables})
-    return result.stdout.replace(str(folder.parent), "~").split("\0")[:-1]
+                            env=variables)
+    return [SPHINX_PROGRESS.sub("", each) for each in result.stdout.split("\0")[:-1]]
 
 
 def lasting(output):
@@ -61,21 +67,47 @@ def lasting(output):
                   flags=re.M)
 
 
-def test_each_command_gives_the_output_that_is_shown(tmp_path, server):
-    module("sphinx")
-    files = {str(file.relative_to(TESTS / "guide")): file.read_bytes()
-             for file in (TESTS / "guide").rglob("*") if file.is_file()}
-    project = Site(tmp_path.resolve() / "shapes").write(files).path
+def expect(file, text):
+    if os.environ.get("RENEW_GUIDE"):
+        file.write_text(text, encoding="utf-8")
+    assert file.read_text(encoding="utf-8").splitlines() == text.splitlines()
+
+
+@pytest.fixture
+def shell(tmp_path, server):
+    """Replays commands in a fresh copy of the project, which is tmp_path/shapes."""
+    project = Site(tmp_path / "shapes").write({
+        str(file.relative_to(TESTS / "guide")): file.read_bytes()
+        for file in (TESTS / "guide").rglob("*") if file.is_file()}).path
     git(project, "init", "-q")
+    variables = {**Project(tmp_path).environment, **serve_other_site(server, tmp_path),
+                 "SPHINXOPTS": "-N", "MAKEFLAGS": "", "MAKELEVEL": "0", "LC_ALL": "C.UTF-8",
+                 "OUTAGE": str(tmp_path / "outage")}
+    return lambda *commands: replay(commands, project, variables)
+
+
+def test_each_command_of_the_guide_gives_the_output_that_is_shown(shell):
     text = GUIDE.read_text(encoding="utf-8")
     steps = list(STEP.finditer(text))
-    outputs = replay([step[1] or step[3] for step in steps], project, {
-        **ENVIRONMENT, **serve_other_site(server, tmp_path), "SPHINXOPTS": "-q", "LC_ALL": "C.UTF-8",
-        "MAKEFLAGS": "", "MAKELEVEL": "0", "OUTAGE": str(tmp_path / "outage")})
+    outputs = shell(*[step[1] or step[3] for step in steps])
     assert len(outputs) == len(steps) > 20
     for step, output in reversed(list(zip(steps, outputs))):
         if step[1] and lasting(output) != lasting(step[2]):
             text = text[:step.start(2)] + output + text[step.end(2):]
-    if os.environ.get("RENEW_GUIDE"):
-        GUIDE.write_text(text, encoding="utf-8")
-    assert GUIDE.read_text(encoding="utf-8").splitlines() == text.splitlines()
+    expect(GUIDE, text)
+
+
+def test_the_readme(shell, tmp_path):
+    text = (TOP / "README.md").read_text(encoding="utf-8")
+    first, shown, further, settings = re.findall(r"```\w+\n(.*?)```", text, re.S)
+    install, first = first.split("\n", 1)
+    assert install.startswith("pip install")  # which install/ tests
+    (tmp_path / "settings").write_text(settings.replace("extensions =", "extensions +="))
+    report, _, mended, built = shell(first, "make html", further,
+                                     "cat ../../settings >>conf.py; make html")
+    last_causes = "\n\n".join(report.split("\n\n")[-3:-1]) + "\n"
+    if lasting(shown) != lasting(last_causes):
+        expect(TOP / "README.md", text.replace(shown, last_causes))
+    assert "<install.html>" in (tmp_path / "shapes/docs/index.rst").read_text()
+    assert "(3 offline)" in mended
+    assert "1 repaired" in built and "WARNING" not in built
