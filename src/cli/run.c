@@ -56,6 +56,7 @@ static void set_up(struct run *run, const struct settings *settings)
     if (!settings->quiet)
         progress_start(&run->progress);
     run->searcher = searcher_new(run->checker, &run->builds);
+    run->sources.tree = settings->folder ? checker_tree(run->checker) : NULL;
     run->result.stats = &run->outcomes.stats;
 }
 
