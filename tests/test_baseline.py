@@ -1,8 +1,11 @@
 """--baseline and --write-baseline."""
 
+import shutil
+
 import pytest
 
-from support.program import links
+from support.generated import markup_error
+from support.program import inventory, links
 
 THEME = links("footer.html", "/root.html")
 SAVED = """\
@@ -79,3 +82,34 @@ def test_a_file_that_cannot_be_read_is_refused_and_kept(known, text, words):
         result = known.run(option, "known")
         assert result.returncode == 2 and words in result.stderr
     assert (known.top / "known").read_text() == text
+
+
+def test_a_markup_error_stays_known_under_another_number(site):
+    site.write({"a.html": markup_error(1)}).run("--write-baseline=known")
+    report = site.write({"a.html": markup_error(2)}).check("--baseline=known")
+    assert (report.code, report.summary["known"], report.summary["fixed"]) == (0, 1, 0)
+    report = site.write({"a.html": markup_error(1) + markup_error(3)}).check("--baseline=known")
+    assert report.pairs == {("missing-anchor", "a.html#id3")}
+
+
+VERSION = {"dev/a.html": page("old.html", "#lost", "sub/b.html#no") + markup_error(1),
+           "dev/sub/b.html": page("../a.html#no", "../a.html"),
+           "dev/objects.inv": inventory("x std:label -1 a.html#x -")}
+
+
+@pytest.mark.parametrize("release", [shutil.copytree, shutil.move])
+def test_a_versions_folder_keeps_its_entries_under_another_name(site, release):
+    site.write(VERSION).run("--write-baseline=known")
+    release(site.path / "dev", site.path / "2.0")
+    report = site.check("--baseline=known", "--strict")
+    assert (report.code, report.findings, report.summary["fixed"]) == (0, [], 0)
+    site.write({"2.0/sub/b.html": page("../a.html#no", "../a.html", "typo.html")})
+    assert site.check("--baseline=known").pairs == {("missing-file", "2.0/sub/typo.html")}
+
+
+def test_one_version_does_not_excuse_another_that_the_baseline_knows(site):
+    site.write(VERSION)
+    shutil.copytree(site.path / "dev", site.path / "2.0")
+    site.write({"2.0/sub/b.html": page()}).run("--write-baseline=known")
+    site.write({"2.0/sub/b.html": VERSION["dev/sub/b.html"]})
+    assert [one["page"] for one in site.check("--baseline=known").occurrences] == ["2.0/sub/b.html"]

@@ -194,3 +194,29 @@ def test_a_base_that_is_no_build(site, folder, words):
     (site.top / "empty").mkdir()
     result = site.link().run("--since", folder)
     assert result.returncode == 2 and words in result.stderr
+
+
+@pytest.mark.parametrize("option", ["--since=base", "--baseline=known"])
+def test_a_pages_old_fault_is_new_in_every_pages_navigation(branch, option):
+    branch.run("--write-baseline=known")
+    branch.write({name: links("gone.html") + text for name, text in OLD.items() if ".html" in name})
+    report = branch.check(option)
+    assert report.code == 1
+    assert [one["page"] for one in report.occurrences] == ["index.html", "notes.html"]
+
+
+def test_the_themes_old_fault_is_new_on_a_page_that_lacked_it(site):
+    Site(site.top / "base").write({"a.html": links("side.html") + page(), "b.html": page()})
+    site.write({name: links("side.html") + page() for name in ("a.html", "b.html", "new.html")})
+    assert new_faults(site) == [("b.html", "side.html")]
+
+
+@pytest.mark.parametrize("files", [
+    {"index.html": '<meta property="og:image" content="URL">'},
+    {"index.html": '<link rel="stylesheet" href="a.css">', "a.css": "p { background: url(URL) }"}])
+def test_a_url_that_only_warned_is_fetched_for_a_new_link(site, server, files):
+    files = {name: text.replace("URL", server.url + "/dead") for name, text in files.items()}
+    Site(site.top / "base").write(files)
+    assert (site.write(files).online("--since=base").findings, server.requests) == ([], [])
+    report = site.write({"new.html": links(server.url + "/dead")}).online("--since=base")
+    assert (report.code, report.kinds) == (1, ["dead-url"])

@@ -60,7 +60,8 @@ static void publish(struct snapshot *snapshot, struct old_page *page)
 {
     struct str path = page->path;
     if (!build_is_auxiliary_page(str_skip(path, page->build.size)) && !str_starts(path, "../") &&
-        !str_starts(path, "/") && str_equal(path, path_normalize(&snapshot->arena, path)))
+        !str_is(path, "..") && !path_is_absolute(path) &&
+        str_equal(path, path_normalize(&snapshot->arena, path)))
         table_enter(&snapshot->pages, path, NULL)->value = page;
 }
 

@@ -5,6 +5,7 @@
 #include "built.h"
 #include "check/pattern_literal.h"
 #include "cli/config.h"
+#include "compare/snapshot.h"
 #include "html/values.h"
 #include "html/xref.h"
 #include "lists.h"
@@ -126,7 +127,7 @@ static void fuzz_config(struct arena *arena, struct str input)
     config_parse(&settings, &(struct provenance){STR("/nonexistent/"), true}, input, &line);
     require(!settings.net.allow_private && !settings.net.headers.count && !settings.net.cache &&
                 !settings.net.cacert && !settings.output.file && !settings.reports.count &&
-                !settings.new_baseline && !settings.redirects &&
+                !settings.new_baseline && !settings.new_snapshot && !settings.redirects &&
                 !settings.rules.patterns[PATTERNS_INSECURE].count,
             "a stranger's configuration sets nothing harmful");
     settings_free(&settings);
@@ -150,6 +151,29 @@ static void fuzz_baseline(struct arena *arena, struct str input)
             "a written baseline reads back the same");
 }
 
+/* Random bytes hardly ever inflate, so the input is also tried as the records themselves. */
+static void fuzz_snapshot(struct arena *arena, struct str input)
+{
+    const unsigned parts = SNAPSHOT_ANCHORS | SNAPSHOT_LINKS;
+    const struct checker checker = {.rules = &(struct rules){.host = hosting_find(STR("static"))}};
+    struct snapshot raw = {0}, plain = {0}, unpacked = {0};
+    struct buffer packed = {0};
+    snapshot_unpack(&raw, input, parts, &checker);
+    require(!snapshot_pack(input, &packed), "small records can be packed");
+    bool is_good = !snapshot_parse(&plain, input, parts, &checker);
+    require(is_good == !snapshot_unpack(&unpacked, buffer_str(&packed), parts, &checker) &&
+                table_count(&plain.faults) == table_count(&unpacked.faults),
+            "packed records read the same");
+    TABLE_EACH (entry, &plain.pages)
+        require(!str_starts(entry->key, "/") &&
+                    !str_contains(arena_format(arena, "/%.*s/", STR_ARG(entry->key)), "/../"),
+                "no page lies outside the tree");
+    buffer_free(&packed);
+    snapshot_free(&raw);
+    snapshot_free(&plain);
+    snapshot_free(&unpacked);
+}
+
 fuzz_target *fuzz_find_target(const char *name)
 {
     static const struct {
@@ -164,6 +188,7 @@ fuzz_target *fuzz_find_target(const char *name)
         {"redirects", fuzz_redirects}, {"slips", fuzz_slips},
         {"source", fuzz_source},       {"rewrite", fuzz_rewrite},
         {"url_list", fuzz_url_list},   {"replacements", fuzz_replacements},
+        {"snapshot", fuzz_snapshot},
     };
     parser_init_library();
     for (size_t i = 0; i < COUNT_OF(targets); i++)
