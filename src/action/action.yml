@@ -12,11 +12,24 @@ inputs:
     description: Further options. Quotes group words as in a shell, and nothing is expanded.
     default: ""
   wheel:
-    description: A wheel to install, by path or URL. Without one, the program is compiled.
+    description: >-
+      A wheel for the runner's system, by path or URL.
+      Without one, the program is compiled, which needs an Ubuntu runner.
     default: ""
   cache:
     description: Whether good external links are remembered between runs, true or false.
     default: "true"
+  gate:
+    description: >-
+      With true, a push to the default branch keeps a snapshot in the Actions cache, and a pull
+      request fails only for what it broke since its base's. It needs no permission.
+    default: "false"
+  issue:
+    description: >-
+      A title. A run on the default branch, such as a scheduled one, keeps one issue of that title
+      up to date with the report, and closes it when all is well. It needs the runner's gh and the
+      permission "issues: write".
+    default: ""
 
 # An input reaches a script only as a variable, and is never written into its text.
 runs:
@@ -28,21 +41,36 @@ runs:
       env:
         INPUT_WHEEL: ${{ inputs.wheel }}
         INPUT_DIR: ${{ inputs.dir }}
+        INPUT_SOURCE_DIR: ${{ inputs.source-dir }}
+        INPUT_GATE: ${{ inputs.gate }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        BASE_COMMIT: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
       run: '"$GITHUB_ACTION_PATH/install.sh"'
+
+    # There are no restore-keys: another commit's snapshot could excuse a fault that was mended.
+    - name: Restore the base's snapshot
+      if: steps.install.outputs.gate == 'judge'
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.install.outputs.snapshot }}
+        key: ${{ steps.install.outputs.snapshot-key }}
 
     - name: Restore the cache
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ steps.install.outputs.cache-folder }}
         key: ${{ steps.install.outputs.cache-key }}
         restore-keys: ${{ steps.install.outputs.cache-key-prefix }}
 
     - name: Check the links
+      id: check
       shell: bash
       env:
         PROGRAM: ${{ steps.install.outputs.program }}
         CACHE_FOLDER: ${{ steps.install.outputs.cache-folder }}
+        GATE: ${{ steps.install.outputs.gate }}
+        SNAPSHOT: ${{ steps.install.outputs.snapshot }}
         INPUT_DIR: ${{ inputs.dir }}
         INPUT_SOURCE_DIR: ${{ inputs.source-dir }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
@@ -52,7 +80,26 @@ runs:
     # actions/cache itself saves only when the job succeeds.
     - name: Save the cache
       if: always() && inputs.cache == 'true' && steps.install.outcome == 'success'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ steps.install.outputs.cache-folder }}
         key: ${{ steps.install.outputs.cache-key }}
+
+    - name: Keep the snapshot
+      if: always() && steps.check.outputs.has-snapshot == 'true'
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.install.outputs.snapshot }}
+        key: ${{ steps.install.outputs.snapshot-key }}
+
+    - name: Keep the issue up to date
+      if: >-
+        always() && inputs.issue != '' && steps.install.outputs.run == 'default-branch' &&
+        steps.check.outputs.status != ''
+      shell: bash
+      env:
+        GH_TOKEN: ${{ github.token }}
+        TITLE: ${{ inputs.issue }}
+        STATUS: ${{ steps.check.outputs.status }}
+        REPORT: ${{ steps.check.outputs.report }}
+      run: '"$GITHUB_ACTION_PATH/issue.sh"'

@@ -7,8 +7,8 @@ refuse() {
     exit 2
 }
 
+# The runner empties its temporary folder after the job, and a later step reads the report.
 work=$(mktemp -d "$RUNNER_TEMP/anchorwatch.XXXXXX")
-trap 'rm -rf "$work"' EXIT
 
 options=(--format=github "--report=markdown:$work/summary")
 [[ -z $INPUT_DIR ]] || options+=("--dir=$INPUT_DIR")
@@ -18,6 +18,16 @@ true) options+=("--cache=$CACHE_FOLDER/cache") ;;
 false) ;;
 *) refuse "the input 'cache' must be true or false" ;;
 esac
+if [[ $GATE == keep ]]; then
+    options+=("--write-snapshot=$SNAPSHOT")
+elif [[ $GATE == judge && -f $SNAPSHOT ]]; then
+    options+=("--since=$SNAPSHOT")
+elif [[ $GATE == judge ]]; then
+    lack="There is no snapshot of this change's base, so every link is checked and old faults count too."
+    lack+=" The action keeps one on each push to the default branch, and on each scheduled run."
+    echo "::warning title=anchorwatch::$lack"
+    printf '%s\n\n' "$lack" >>"$GITHUB_STEP_SUMMARY"
+fi
 
 # xargs splits words and heeds quotes, but unlike the shell it expands and runs nothing.
 if [[ $INPUT_ARGUMENTS == *[![:space:]]* ]]; then
@@ -29,6 +39,9 @@ if [[ $INPUT_ARGUMENTS == *[![:space:]]* ]]; then
 fi
 
 status=0
-"$PROGRAM" "${options[@]}" || status=$?
+# On Windows, Git's bash would rewrite each word that looks like a path, such as the pattern /api/.
+MSYS_NO_PATHCONV=1 MSYS2_ARG_CONV_EXCL='*' "$PROGRAM" "${options[@]}" || status=$?
 [[ ! -f $work/summary ]] || cat "$work/summary" >>"$GITHUB_STEP_SUMMARY"
+printf '%s\n' "status=$status" "report=$work/summary" >>"$GITHUB_OUTPUT"
+[[ $GATE != keep || ! -f $SNAPSHOT ]] || echo "has-snapshot=true" >>"$GITHUB_OUTPUT"
 exit "$status"
