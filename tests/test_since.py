@@ -220,3 +220,9 @@ def test_a_url_that_only_warned_is_fetched_for_a_new_link(site, server, files):
     assert (site.write(files).online("--since=base").findings, server.requests) == ([], [])
     report = site.write({"new.html": links(server.url + "/dead")}).online("--since=base")
     assert (report.code, report.kinds) == (1, ["dead-url"])
+
+
+def test_a_link_to_a_copy_of_a_page_is_a_new_link(branch):
+    shutil.copytree(branch.top / "base", branch.path / "2.0")
+    branch.write({"index.html": page("guide.html#step-9", "2.0/guide.html#step-9")})
+    assert new_faults(branch) == [("index.html", "2.0/guide.html#step-9")]

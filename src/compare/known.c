@@ -82,8 +82,11 @@ static bool had_target(struct matcher *matcher, const struct finding *finding,
     if (!file.size)
         return false;
     const struct predecessors *before = predecessors_of(&matcher->finder, file);
+    /* A page that was there before gets a new link if that leads to a mere copy. */
+    bool follows_copies = !page || !str_equal(page->path, path);
     for (size_t i = 0; i < before->count; i++)
-        if (had_fault(matcher, finding->kind, place,
+        if ((follows_copies || before->is_gone[i]) &&
+            had_fault(matcher, finding->kind, place,
                       arena_concat(scratch, before->pages[i]->path, rest), page))
             return true;
     if (!page || str_equal(path_folder(page->path), path_folder(path)))

@@ -141,6 +141,13 @@ static bool are_alike(struct str a, struct str b)
     return (shared * 2 >= fewer && shared > 1) || str_equal(a, b);
 }
 
+/* A stub may stay where a renamed page was. */
+static bool is_gone(struct predecessor_finder *finder, const struct candidate *old)
+{
+    const struct node *now = tree_find(finder->tree, finder->tree->root, old->path);
+    return !now || (now->page && now->page->refresh);
+}
+
 static bool may_continue(struct predecessor_finder *finder, const struct candidate *old,
                          const struct candidate *new)
 {
@@ -154,9 +161,7 @@ static bool may_continue(struct predecessor_finder *finder, const struct candida
     /* In a build that a baseline knows, a page without entries may have been there and sound. */
     if (!str_equal(old->build, new->build) && finder->old->is_baseline && !is_in_new_build)
         return false;
-    const struct node *now = tree_find(finder->tree, finder->tree->root, old->path);
-    /* A stub may stay where a renamed page was. */
-    if (!now || (now->page && now->page->refresh))
+    if (is_gone(finder, old))
         return true;
     if (!str_equal(old->build, new->build) && str_equal(name_in_build(old), name_in_build(new)))
         return true;
@@ -197,6 +202,7 @@ static void find_alike(struct predecessor_finder *finder, struct str path,
             continue;
         compared++;
         if (!old->has_terms || are_alike(old->terms, new.terms)) {
+            found->is_gone[found->count] = is_gone(finder, old);
             found->pages[found->count++] = old->old;
             found->has_stayed |=
                 str_equal(path_folder(path_in_build(old)), path_folder(path_in_build(&new)));

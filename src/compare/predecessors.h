@@ -14,6 +14,7 @@ enum {
 
 struct predecessors {
     const struct old_page *pages[MOST_PREDECESSORS];
+    bool is_gone[MOST_PREDECESSORS]; /* so the new page was renamed, not copied */
     size_t count;
     bool has_stayed; /* one of them was in the same folder of its build */
 };
