@@ -1,9 +1,13 @@
 #include "cli/reading.h"
 
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "compare/records.h"
+
+#include <errno.h>
 
 struct reading {
     struct checker *checker;
@@ -29,8 +33,9 @@ static const char *find_earlier_map(struct arena *arena, const struct settings *
     return NULL;
 }
 
-struct checker *reading_new_checker(const struct settings *settings, const char *folder,
-                                    bool is_online)
+/* `folder` is that of the settings, or an earlier build. `net` is NULL for none. */
+static struct checker *new_checker(const struct settings *settings, const char *folder,
+                                   const struct net_settings *net)
 {
     struct arena arena = {0};
     enum parser_mode mode = settings->whole_pages ? PARSER_WHOLE : PARSER_FILTERED;
@@ -46,8 +51,13 @@ struct checker *reading_new_checker(const struct settings *settings, const char 
                                         map->destination});
     }
     arena_free(&arena);
-    return checker_new(&settings->rules, site, is_online ? &settings->net : NULL,
+    return checker_new(&settings->rules, site, net,
                        settings->jobs ? settings->jobs : parallel_cpu_count());
+}
+
+struct checker *reading_new_checker(const struct settings *settings)
+{
+    return new_checker(settings, settings->folder, settings->offline ? NULL : &settings->net);
 }
 
 /* The inventories are needed later by one thread alone, so they are read beside the pages. */
@@ -96,4 +106,109 @@ void reading_warn_of_symlinks(const struct checker *checker)
     else if (read)
         log_warning("%s and %zu more are symlinks to files outside the tree, which were read",
                     first_read->path.data, read - 1);
+}
+
+struct loader {
+    struct snapshot *snapshot;
+    enum snapshot_part part;
+    const char *source;
+    struct checker *checker;
+    struct progress *progress;
+    struct url url;
+    struct answer answer;
+};
+
+/* This and the next two loaders give NULL, or what is wrong. */
+static const char *load_folder(struct loader *loader, const struct settings *settings)
+{
+    struct snapshot *snapshot = loader->snapshot;
+    struct checker *earlier = new_checker(settings, loader->source, NULL);
+    struct tree *tree = checker_tree(earlier);
+    struct builds builds = {0};
+    struct buffer records = {0};
+    tree_read_pages(tree, earlier->jobs, loader->progress);
+    const char *problem = tree->root->error ? node_error(tree->root)
+                          : tree->pages.count
+                              ? NULL
+                              : "no HTML page in it; give an earlier build's output folder";
+    if (!problem)
+        records_write(earlier, &builds, loader->part, &records);
+    snapshot->folder = arena_copy(&snapshot->arena, tree->folder);
+    builds_free(&builds);
+    checker_free(earlier);
+    struct str text = buffer_finish(&records, &snapshot->arena);
+    return problem ? problem : snapshot_parse(snapshot, text, loader->part, loader->checker);
+}
+
+static void download(void *context, size_t index)
+{
+    (void)index;
+    struct loader *loader = context;
+    web_get_file(loader->checker->web, &loader->url, &loader->answer);
+}
+
+static const char *load_url(struct loader *loader)
+{
+    struct arena *arena = &loader->snapshot->arena;
+    struct checker *checker = loader->checker;
+    if (!checker->web)
+        return "it needs the network; download it first, or leave out --offline";
+    if (str_ends(loader->url.path, "/") && loader->part == SNAPSHOT_ANCHORS)
+        loader->url.path = arena_concat(arena, loader->url.path, STR(INVENTORY_NAME));
+    struct target target;
+    site_resolve(&checker->site, arena, NULL, url_text(arena, &loader->url), &target);
+    /* With --site-url this is the published copy of the tree, and not the tree itself. */
+    if (target.type == TARGET_WEB)
+        loader->url = site_request_url(arena, &target);
+    web_settle(checker->web, 1, download, loader, loader->progress);
+    if (loader->answer.failure)
+        return failure_describe(loader->answer.failure);
+    if (!status_is_success(loader->answer.status))
+        return arena_format(arena, "the server answered %d", loader->answer.status).data;
+    return snapshot_unpack(loader->snapshot, loader->answer.body, loader->part, checker);
+}
+
+static const char *load_file(struct loader *loader)
+{
+    struct buffer bytes = {0};
+    int error = file_read(loader->source, &bytes);
+    const char *problem =
+        error == ENOENT && loader->part == SNAPSHOT_LINKS
+            ? "no such folder or file; name the base branch's snapshot or built pages"
+        : error
+            ? file_error(error)
+            : snapshot_unpack(loader->snapshot, buffer_str(&bytes), loader->part, loader->checker);
+    buffer_free(&bytes);
+    return problem;
+}
+
+bool reading_load_earlier(struct snapshot *snapshot, enum snapshot_part part,
+                          const struct settings *settings, struct checker *checker,
+                          struct progress *progress)
+{
+    const char *option = part == SNAPSHOT_LINKS ? "--since" : "--against",
+               *source = part == SNAPSHOT_LINKS ? settings->since : settings->against;
+    struct loader loader = {.snapshot = snapshot,
+                            .part = part,
+                            .source = source,
+                            .checker = checker,
+                            .progress = progress};
+    const char *problem = url_parse_web(&snapshot->arena, str_from(source), &loader.url)
+                              ? load_url(&loader)
+                          : file_is_folder(source) ? load_folder(&loader, settings)
+                                                   : load_file(&loader);
+    if (problem)
+        return log_failure("%s %s: %s", option, source, problem);
+    if (snapshot->doubted_faults)
+        log_warning(
+            "%s was made with another --host, --site-url or --map, so faults that depend on "
+            "that count as new; write it with this run's options",
+            source);
+    TABLE_EACH (entry, &snapshot->pages) {
+        const struct old_page *page = entry->value;
+        if (page->error.size && part == SNAPSHOT_ANCHORS && !interrupt_requested())
+            log_warning("cannot read %s/%s (%.*s), so its anchors are not compared", source,
+                        page->path.data, STR_ARG(page->error));
+    }
+    return true;
 }

@@ -6,7 +6,6 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "check/check_pages.h"
-#include "cli/earlier.h"
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "compare/known.h"
@@ -50,7 +49,7 @@ static void set_up(struct run *run, const struct settings *settings)
                     .wants_edits = settings_want_edits(settings),
                     .quiet = settings->quiet,
                     .verbose = settings->verbose},
-        .checker = reading_new_checker(settings, settings->folder, !settings->offline),
+        .checker = reading_new_checker(settings),
         .outcomes = outcomes_new(settings->baseline || settings->new_baseline),
     };
     if (!settings->quiet)
@@ -87,10 +86,10 @@ static bool read_input(struct run *run)
            links_from_read(&run->links_from, settings->link_sources.items,
                            settings->link_sources.count, run->checker, &run->sources) &&
            (!settings->folder || reading_read(run->checker, &run->builds, &run->progress)) &&
-           (!settings->since ||
-            earlier_load(&run->since, SNAPSHOT_LINKS, settings, run->checker, &run->progress)) &&
-           (!settings->against ||
-            earlier_load(&run->against, SNAPSHOT_ANCHORS, settings, run->checker, &run->progress));
+           (!settings->since || reading_load_earlier(&run->since, SNAPSHOT_LINKS, settings,
+                                                     run->checker, &run->progress)) &&
+           (!settings->against || reading_load_earlier(&run->against, SNAPSHOT_ANCHORS, settings,
+                                                       run->checker, &run->progress));
 }
 
 /* Links in, findings out. */
