@@ -13,7 +13,7 @@ import time
 
 import pytest
 
-from support.program import BUILD, PROGRAM, TOP, Site, inventory, module, tool
+from support.program import BUILD, PROGRAM, TOP, Site, inventory, links, module, stub, tool
 from support.server import redirect, reply, stall
 
 PYTHON = os.environ.get("SPHINX_PYTHON", sys.executable)
@@ -263,6 +263,25 @@ def test_a_deleted_documents_page_is_not_checked(project, target, settings):
     for _ in range(2):
         status, shown = project.make("-W", target=target)
         assert status == 0 and "skips 1 page of deleted documents" in shown, shown
+
+
+def test_what_takes_a_deleted_documents_place_is_checked(project):
+    names, page = ("moved", "copied", "generated", "stub"), ":orphan:\n\nPage\n====\n\n"
+    project.write("", EXTENSION, **dict.fromkeys(names, page)).make(target="dirhtml")
+    for name in names:
+        (project.source.path / f"{name}.rst").unlink()
+    project.write("", EXTENSION + """
+html_extra_path = ['extra']
+templates_path = ['templates']
+html_additional_pages = {'generated': 'own.html'}""", **{"moved/index": page + "`a <a.html>`__"})
+    project.source.write({"extra/copied/index.html": links("b.html"),
+                          "templates/own.html": links("c.html")})
+    Site(project.top / "out/dirhtml").write({"stub/index.html": stub("d.html")})
+    project.make(target="dirhtml")
+    _, shown = project.write("New.", (project.source.path / "conf.py").read_text()).make(
+        target="dirhtml")
+    assert sorted(re.findall(r"WARNING: no such file: (\S+html)", shown)) == [
+        "copied/b.html", "generated/c.html", "moved/a.html", "stub/d.html"]
 
 
 def test_the_program_in_the_working_folder_is_never_run(project):

@@ -6,13 +6,12 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Iterator
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 
-from . import intersphinx, linkcheck
+from . import intersphinx, leftovers, linkcheck
 from .command import Command, find_program
 from .patterns import any_of
 from .report import count
@@ -49,23 +48,9 @@ def add_site(command: Command, config: Config, user: UserOptions) -> None:
         command.arguments.append("--host=readthedocs")
 
 
-def leftover_pages(app: Sphinx, start: Start) -> Iterator[str]:
-    """Sphinx deletes neither the page of a deleted document, nor its doctree."""
-    builder: Any = app.builder
-    for doctree in Path(app.doctreedir).rglob("*.doctree"):
-        name = doctree.relative_to(app.doctreedir).with_suffix("").as_posix()
-        if name in app.env.found_docs:
-            continue
-        page = Path(builder.get_outfilename(name))
-        # A generated page or a redirect may have taken its place.
-        if (page.is_file() and page.stat().st_mtime < start.time
-                and not re.search(rb"(?i)http-equiv=.?refresh", page.read_bytes())):
-            yield page.relative_to(app.outdir).as_posix()
-
-
 def exclude_leftovers(command: Command, app: Sphinx, start: Start) -> None:
     """No edit can mend their links."""
-    pages = list(leftover_pages(app, start))
+    pages = list(leftovers.find(app, start.time))
     command.arguments += [f"--exclude-page=^{choice}$" for choice in any_of(pages)]
     if pages:
         logger.info("anchorwatch skips %s of deleted documents, which `make clean` removes",
