@@ -131,7 +131,7 @@ static bool asks_to_wait(const struct response *response)
 {
     if (response->failure || response->is_accepted || response->is_challenge)
         return false;
-    return response->status == 429 ||
+    return response->status == 429 || (response->status == 403 && response->is_out_of_quota) ||
            (response->retry_after > 0 && (response->status == 403 || may_pass(response)));
 }
 
