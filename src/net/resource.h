@@ -17,6 +17,7 @@ enum hop {
 };
 
 struct answer {
+    const struct url *url; /* that gave it; set by web_get() */
     enum failure failure;
     const char *detail;
     int status;
@@ -41,6 +42,7 @@ struct resource {
     struct request request; /* first, so that a request leads back here */
     struct answer answer;
     bool pending, unsaved;
+    bool is_limited;        /* it was asked for under a struct request_limit */
     struct reader *readers; /* the tasks to run again when a new answer comes */
     unsigned cookie_tries;
 };

@@ -25,6 +25,7 @@ struct web {
     enum parser_mode mode;
     struct outage outage;
     bool ran_out_of_time;
+    struct request_limit *limit;
 
     unsigned round;    /* counts the calls of web_settle(), whose tasks are numbered anew */
     size_t running;    /* the task that is asking */
@@ -57,14 +58,14 @@ static unsigned header_flag(const struct web *web, const struct url *url)
     return headers_send_secret(&web->settings->headers, url) ? CACHED_WITH_HEADERS : 0;
 }
 
-static struct resource *add_resource(struct web *web, const struct url *url, enum need need)
+/* One that is not in the table yet. It has its answer if that needs no request. */
+static struct resource *new_resource(struct web *web, const struct url *url)
 {
     struct resource *resource = arena_new(&web->arena, struct resource);
     struct request *request = &resource->request;
-    *request = (struct request){
-        .url = *url, .text = arena_copy(&web->arena, url_text(&web->scratch, url)), .need = need};
+    *request = (struct request){.url = *url,
+                                .text = arena_copy(&web->arena, url_text(&web->scratch, url))};
     url_keep(&web->arena, &request->url);
-    table_enter(&web->resources, request->text, NULL)->value = resource;
 
     struct cached cached;
     if (!web->settings->allow_private && address_host_is_private(url->host))
@@ -72,9 +73,22 @@ static struct resource *add_resource(struct web *web, const struct url *url, enu
     else if (web->cache && cache_get(web->cache, &web->scratch, request->text, &cached) &&
              (cached.flags & CACHED_WITH_HEADERS) == header_flag(web, url))
         answer_from_cache(&resource->answer, &web->store, &request->url, &cached);
-    else
-        submit(web, resource);
     return resource;
+}
+
+/* A URL counts against each limit that wants it, so that it does not matter which came first. */
+static bool is_within_limit(struct web *web, struct resource *resource, bool needs_request)
+{
+    struct request_limit *limit = web->limit;
+    struct str url = resource->request.text;
+    if (!limit || !(needs_request || resource->is_limited) || table_find(&limit->asked, url))
+        return true;
+    if (table_count(&limit->asked) >= limit->most) {
+        limit->refusals++;
+        return false;
+    }
+    table_add(&limit->asked, url, NULL);
+    return resource->is_limited = true;
 }
 
 static void make_due(struct web *web, size_t task)
@@ -167,11 +181,21 @@ void web_free(struct web *web)
 bool web_get(struct web *web, const struct url *url, enum need need, struct answer *answer)
 {
     struct resource *resource = find(web, url);
-    if (!resource)
-        resource = add_resource(web, url, need);
+    bool is_new = !resource;
+    if (is_new)
+        resource = new_resource(web, url);
+    bool needs_request = is_new && !resource->answer.from_cache && !resource->answer.failure;
+    needs_request |= !resource->pending && resource->answer.met < need;
+    if (!is_within_limit(web, resource, needs_request)) {
+        *answer = (struct answer){
+            .url = &resource->request.url, .failure = FAILURE_OTHER, .was_not_requested = true};
+        return true;
+    }
+    if (is_new)
+        table_enter(&web->resources, resource->request.text, NULL)->value = resource;
     if (need > resource->request.need)
         resource->request.need = need;
-    if (!resource->pending && resource->answer.met < resource->request.need)
+    if (needs_request)
         submit(web, resource);
     /* An answer that is there may be renewed too, as when another link distrusts the cache. */
     struct reader *last = resource->readers;
@@ -179,7 +203,33 @@ bool web_get(struct web *web, const struct url *url, enum need need, struct answ
         resource->readers = arena_duplicate(
             &web->arena, &(struct reader){web->running, web->round, last}, sizeof(*last));
     *answer = resource->answer;
+    answer->url = &resource->request.url;
     return !resource->pending;
+}
+
+struct request_limit *web_limit(struct web *web, struct request_limit *limit)
+{
+    struct request_limit *before = web->limit;
+    web->limit = limit;
+    return before;
+}
+
+static int compare_requests(const void *left, const void *right)
+{
+    return str_compare((*(const struct request *const *)left)->text,
+                       (*(const struct request *const *)right)->text);
+}
+
+request_array web_list_good(const struct web *web)
+{
+    request_array good = {0};
+    TABLE_EACH (entry, &web->resources) {
+        const struct resource *resource = entry->value;
+        if (answer_is_good(&resource->answer) && !resource->is_limited)
+            array_push(&good, &resource->request);
+    }
+    array_sort(&good, compare_requests);
+    return good;
 }
 
 bool web_may_follow(const struct web *web, const struct url *url)
@@ -313,7 +363,8 @@ void web_settle(struct web *web, size_t count, web_task *task, void *context,
 
 struct history *web_history(struct web *web)
 {
-    return web->history.cache ? &web->history : NULL;
+    /* A guess that fails is no link that has started to fail. */
+    return web->history.cache && !web->limit ? &web->history : NULL;
 }
 
 double web_grace(const struct web *web)

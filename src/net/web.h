@@ -15,6 +15,16 @@ enum {
 
 struct web;
 
+/* Bounds the requests for URLs that no link names. Each hop of a redirect counts, and an answer
+ * that a link or the cache has already given is free. The owner frees the table. */
+struct request_limit {
+    size_t most;
+    struct table asked;
+    size_t refusals;
+};
+
+typedef ARRAY(const struct request *) request_array;
+
 /* The settings must outlive it. */
 struct web *web_new(const struct net_settings *settings, struct net_policy policy,
                     enum parser_mode mode);
@@ -36,6 +46,12 @@ bool web_get_end(struct web *web, const struct url *url, enum need need, struct 
 bool web_get_file(struct web *web, const struct url *url, struct answer *answer);
 /* Asks for a URL anew if its answer came from the cache. True if so, or if it is pending anyway. */
 bool web_distrust(struct web *web, const struct url *url);
+
+/* Puts the calls that follow under a limit, or with NULL under none; gives the one before. Past the
+ * limit, an answer is a failure that `was_not_requested`. A task ends under none. */
+struct request_limit *web_limit(struct web *web, struct request_limit *limit);
+/* The requests that have had a good answer, by URL. The caller frees the array. */
+request_array web_list_good(const struct web *web);
 
 /* For an answer with a page: a page with the ids that may have been meant by one that it lacks. */
 const struct page *web_near_ids(struct web *web, const struct answer *answer, struct str missing);
