@@ -60,6 +60,8 @@ static void parse_row(struct inventory *inventory, struct str row)
     else
         object.fragment =
             arena_concat(arena, object.fragment, fragment_is_short ? object.name : STR(""));
+    if (str_is(role, "std:doc") || str_is(role, "std:label"))
+        object.title = str_is(rest, "-") ? object.name : arena_copy(arena, rest);
     array_push(&inventory->objects, object);
 }
 
@@ -103,8 +105,11 @@ const char *inventory_parse(struct inventory *inventory, struct str bytes)
     *inventory = (struct inventory){0};
     if (!str_starts(bytes, "# Sphinx inventory version 2") || bytes.size > UINT_MAX)
         return "it is not a Sphinx inventory of version 2";
-    for (int line = 0; line < HEADER_LINES; line++)
-        str_take_until(&bytes, '\n');
+    for (int line = 0; line < HEADER_LINES; line++) {
+        struct str text = str_take_until(&bytes, '\n');
+        if (str_take_prefix(&text, "# Version:"))
+            inventory->version = arena_copy(&inventory->arena, str_trim(text));
+    }
     const char *problem = inflate_rows(inventory, bytes);
     if (problem)
         inventory_free(inventory);
@@ -115,10 +120,34 @@ void inventory_free(struct inventory *inventory)
 {
     array_free(&inventory->objects);
     arena_free(&inventory->arena);
+    inventory->version = STR("");
 }
 
 struct str inventory_link(struct arena *arena, const struct inventory_object *object)
 {
     return arena_format(arena, "%.*s%s%.*s", STR_ARG(object->page),
                         object->fragment.size ? "#" : "", STR_ARG(object->fragment));
+}
+
+struct str inventory_role(struct arena *arena, const struct inventory_object *object)
+{
+    /* The other types have a role of their own name. */
+    static const char *const roles[][2] = {
+        {"std:doc", "doc"},          {"std:label", "ref"},          {"std:term", "term"},
+        {"std:cmdoption", "option"}, {"std:envvar", "envvar"},      {"py:function", "py:func"},
+        {"py:method", "py:meth"},    {"py:classmethod", "py:meth"}, {"py:staticmethod", "py:meth"},
+        {"py:attribute", "py:attr"}, {"py:property", "py:attr"},    {"py:exception", "py:exc"},
+        {"py:module", "py:mod"},     {"c:function", "c:func"},      {"cpp:function", "cpp:func"},
+        {"js:function", "js:func"},  {"js:method", "js:meth"},      {"js:attribute", "js:attr"},
+        {"js:module", "js:mod"},     {"rst:directive", "rst:dir"}};
+    struct str role = object->role, both = arena_concat(arena, role, object->name);
+    for (size_t i = 0; i < both.size; i++)
+        if (!ascii_is_alnum(both.data[i]) && !ascii_is_one_of(both.data[i], "_.:/-"))
+            return STR("");
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (str_is(object->role, roles[i][0]))
+            role = str_from(roles[i][1]);
+    return object->name.size
+               ? arena_format(arena, ":external:%.*s:`%.*s`", STR_ARG(role), STR_ARG(object->name))
+               : STR("");
 }

@@ -12,9 +12,11 @@ struct inventory_object {
     struct str role;     /* such as "py:class" */
     struct str page;     /* as in a link, from the build's root */
     struct str fragment; /* likewise; may be empty */
+    struct str title;    /* of a document or a label; otherwise empty */
 };
 
 struct inventory {
+    struct str version; /* the project's; may be empty */
     ARRAY(struct inventory_object) objects;
     struct arena arena;
 };
@@ -27,5 +29,8 @@ void inventory_free(struct inventory *inventory);
 
 /* "page#fragment". */
 struct str inventory_link(struct arena *arena, const struct inventory_object *object);
+/* The role by which intersphinx links to an object, such as ":external:py:func:`m.f`". It is "" if
+ * the name has other signs than _.:/-, so it is safe to show anywhere. */
+struct str inventory_role(struct arena *arena, const struct inventory_object *object);
 
 #endif
