@@ -15,12 +15,13 @@ def page(body):
 def old(site):
     site.write({
         "nn.html": page(ids("stays")).replace("theme-top", "renamed"), "other.html": ids("usage"),
-        "gen/Linear.html": ids("nn.Linear"), "gen/Conv.html": ids("nn.Conv", "größe"),
-        "new/faq.html": ids("why"), "served.html": stub("new/faq.html", True),
+        "gen/Linear.html": ids("nn.Linear"), "gen/Conv.html": ids("nn.Conv", "größe", "maße"),
+        "new/faq.html": ids("why", "how"), "served.html": stub("new/faq.html", True),
         "objects.inv": inventory("nn.Linear py:class 1 gen/Linear.html#$ -")})
     return Site(site.top / "old").write({
         "nn.html": page(ids("stays", "id3", "index-7", "usage") + ids("nn.Linear")),
-        "other.html": page(ids("usage")), "faq.html": page(ids("why", "größe")),
+        "other.html": page(ids("usage")),
+        "faq.html": page(ids("why", "how", "größe", "maße")),
         "split.html": page(ids("nn.Conv")), "gone.html": page(""), "served.html": page(ids("why")),
         "_modules/m.html": page(ids("f")),
         "objects.inv": inventory("nn.Linear py:class 1 nn.html#$ -",
@@ -37,6 +38,8 @@ def test_what_was_lost_and_where_it_went(site, old):
         "nn.html#nn.Linear": ("gen/Linear.html#nn.Linear", True), "nn.html#usage": None,
         "faq.html": ("new/faq.html", True), "faq.html#why": ("new/faq.html#why", True),
         "faq.html#gr%C3%B6%C3%9Fe": ("gen/Conv.html#größe", True), "gone.html": None,
+        "faq.html#how": ("new/faq.html#how", True),
+        "faq.html#ma%C3%9Fe": ("gen/Conv.html#maße", True),
         "split.html": ("gen/Conv.html", True),
         "split.html#nn.Conv": ("gen/Conv.html#nn.Conv", True)}
     assert [one["line"] for one in report.occurrences if one["page"] == "nn.html"] == [5, 4]
@@ -163,3 +166,34 @@ def test_a_reworded_heading(site, before, after, expected):
     assert site.check("--against", "old").suggestions() == {
         f"{start}a.html#{old}": new and (f"a.html#{new}", False)
         for old, new in expected.items() for start in ("", "./")}
+
+
+@pytest.mark.parametrize("heading", ["nested-types", "inner-kinds"])
+@pytest.mark.parametrize("namesakes", [0, 1, 2])
+def test_one_heading_does_not_move_a_page(site, heading, namesakes):
+    members = [f"_CPPv4N1A1{name}Ev" for name in "abcdef"]
+    Site(site.top / "old").write({"api/a.html": ids("class-a", "design", heading, *members)})
+    site.write({"api/b.html": ids("class-b", heading), **dict(
+        [("ref/a.html", ids("class-a", "design")), ("misc/a.html", ids("more"))][:namesakes])})
+    found = site.check("--against", "old", "--write-redirects", "extra").suggestions()
+    stub = site.top / "extra/api/a.html"
+    assert not any(each[1] for each in found.values() if each and "b.html" in each[0])
+    if namesakes:
+        assert found["api/a.html"] == ("ref/a.html", True)
+        assert "url=../ref/a.html" in stub.read_text() and "b.html" not in stub.read_text()
+    else:
+        assert not stub.exists()
+
+
+@pytest.mark.parametrize("moved, is_certain", [(["feeding"], False), (["feeding", "walks"], True)])
+def test_one_section_is_no_proof_while_its_page_is_there(site, moved, is_certain):
+    Site(site.top / "old").write({"dogs.html": ids("dogs", *moved)})
+    site.write({"dogs.html": ids("dogs"), "cats.html": ids(*moved)})
+    assert site.check("--against", "old").suggestions()["dogs.html#feeding"] == (
+        "cats.html#feeding", is_certain)
+
+
+def test_a_renamed_page_is_known_by_its_sections(site):
+    Site(site.top / "old").write({"a.html": ids("old-title", "first-part", "second-part")})
+    site.write({"b.html": ids("new-title", "first-part", "second-part")})
+    assert site.check("--against", "old").suggestions()["a.html"] == ("b.html", True)

@@ -63,7 +63,7 @@ def test_a_host_that_limits_its_rate_is_waited_for(site, servers, refusal):
     busy.default, other.default = limited(last_is_dead, 10, 2, refusal), reply(delay=0.01)
     report = site.link(*pages(busy, 30), *pages(other, 30)).online()
     assert report.pairs == {("dead-url", busy.url + "/29")}
-    assert len(busy.requests) < 50
+    assert len(busy.linked_paths()) < 50
     later = [each.time for each in busy.requests if each.time > busy.requests[0].time + 2]
     assert other.requests[-1].time < later[0]
     assert later[5] - later[0] > 0.3, "it goes on more slowly"

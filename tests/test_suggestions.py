@@ -78,6 +78,17 @@ def test_another_thing_of_a_like_name_is_not_certain(site, href, there):
     assert not suggestion or not suggestion[1]
 
 
+@pytest.mark.parametrize("id", ["feeding", "feeding-time"])
+@pytest.mark.parametrize("on_page", ["", "feeding-dogs"])
+@pytest.mark.parametrize("is_label", [False, True])
+def test_one_matching_id_is_no_proof(site, id, on_page, is_label):
+    site.write({"index.html": f'<p><a href="dogs.html#{id}">Feeding dogs</a></p>',
+                "dogs.html": ids(on_page), "cats.html": ids(id),
+                "objects.inv": inventory(*[f"{id} std:label -1 cats.html#$ Cats"] * is_label)})
+    assert list(site.check().suggestions().values()) == [
+        ("dogs.html#feeding-dogs" if on_page else f"cats.html#{id}", False)]
+
+
 def test_a_download_button_is_not_turned_to_its_own_page(site):
     site.write({"nb.html": links("nb.ipynb"), "other.html": ""}).link("other.ipynb")
     assert site.check().suggestions() == {
@@ -245,10 +256,12 @@ def test_an_inventory_high_up_serves_every_folder(site, server):
     folders = [f"f{number:02}" for number in range(40)]
     server.routes = {"/b.html": ids("m.f"), "/objects.inv": inventory(
         "m.f py:function 1 b.html#$ -", *(f"{one} std:doc -1 {one}/a.html -" for one in folders))}
-    report = site.link(*(f"{server.url}/{one}/gone.html#m.f" for one in folders + ["v1"])).online()
-    # The last may be another version, with an inventory of its own.
+    others = [f"v{number:02}" for number in range(11)]
+    report = site.link(*(f"{server.url}/{one}/gone.html#m.f" for one in folders + others)).online()
+    # The last was not asked for an inventory, and may be another version with one of its own.
     assert list(report.suggestions().values()) == [
-        (server.url + "/b.html#m.f", each != "v1") for each in folders + ["v1"]]
+        (server.url + "/b.html#m.f", each != "v10") for each in folders + others]
+    assert not [each for each in server.requests if each.path == "/f00/objects.inv"]
 
 
 PREFIX = "https://pytorch.org/cppdocs/"

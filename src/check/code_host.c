@@ -82,3 +82,29 @@ bool code_host_has_anchor(const struct answer *answer, struct arena *scratch, st
     return answer_has_fragment(answer, scratch, id) ||
            answer_has_fragment(answer, scratch, arena_lower(scratch, id));
 }
+
+/* What follows "blob/", "tree/" or "raw/", up to the next slash; or "". */
+static struct str revision_of(const struct url *url)
+{
+    struct str action = action_of(url);
+    bool has_revision =
+        code_host_is_known(url) && str_in_list(str_take_until(&action, '/'), "blob tree raw");
+    return has_revision ? str_take_until(&action, '/') : STR("");
+}
+
+struct str code_host_on_default_branch(struct arena *arena, const struct url *url)
+{
+    struct str revision = revision_of(url);
+    if (!revision.size)
+        return revision;
+    return arena_format(arena, "%.*sHEAD%.*s", STR_ARG(str_between(url->path.data, revision.data)),
+                        STR_ARG(str_between(str_end(revision), str_end(url->path))));
+}
+
+bool code_host_names_branch(const struct url *url)
+{
+    enum {
+        COMMIT_SIZE = 40
+    };
+    return revision_of(url).size && revision_of(url).size < COMMIT_SIZE;
+}

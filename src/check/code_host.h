@@ -12,5 +12,10 @@ bool code_host_is_edit_link(const struct url *url);
 bool code_host_owns_fragment(const struct url *url, struct str fragment);
 /* Whether a rendered README has the anchor, under the prefix that these hosts give its ids. */
 bool code_host_has_anchor(const struct answer *answer, struct arena *scratch, struct str fragment);
+/* The path of the same file or folder on the branch HEAD, which these hosts take for the default
+ * one; or "" if the URL names no branch. */
+struct str code_host_on_default_branch(struct arena *arena, const struct url *url);
+/* Whether a URL shows a file or folder on a branch or tag, as opposed to at a commit. */
+bool code_host_names_branch(const struct url *url);
 
 #endif

@@ -78,3 +78,15 @@ bool landing_speaks_of_errors(const struct url *url)
            str_find_nocase(url->path, "not-found") < url->path.size ||
            str_find_nocase(url->path, "notfound") < url->path.size;
 }
+
+bool landing_is_version(struct str segment)
+{
+    if (str_in_list(segment, "latest stable dev devel current nightly"))
+        return true;
+    if (str_take_prefix(&segment, "v"))
+        return ascii_is_digit(str_at(segment, 0));
+    struct str major = str_take_until(&segment, '.');
+    return str_is_digits(major) &&
+           (segment.size ? ascii_is_digit(segment.data[0]) || segment.data[0] == 'x'
+                         : major.size <= 2);
+}

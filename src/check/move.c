@@ -20,19 +20,6 @@ static bool is_in_same_hands(const struct url *from, const struct url *to)
                                    str_take_suffix(&new, ".readthedocs.io") && str_equal(old, new));
 }
 
-/* Such as "2.3", "v2", "1.x" or "latest". */
-static bool is_version(struct str segment)
-{
-    if (str_in_list(segment, "latest stable dev devel current nightly"))
-        return true;
-    if (str_take_prefix(&segment, "v"))
-        return ascii_is_digit(str_at(segment, 0));
-    struct str major = str_take_until(&segment, '.');
-    return str_is_digits(major) &&
-           (segment.size ? ascii_is_digit(segment.data[0]) || segment.data[0] == 'x'
-                         : major.size <= 2);
-}
-
 /* Such as "en" or "pt-BR". */
 static bool is_language(struct str segment)
 {
@@ -54,7 +41,7 @@ static bool names_other_edition(struct str path, struct str other)
 {
     while (path.size) {
         struct str segment = str_take_until(&path, '/');
-        if ((is_version(segment) || is_language(segment)) && !has_segment(other, segment))
+        if ((landing_is_version(segment) || is_language(segment)) && !has_segment(other, segment))
             return true;
     }
     return false;

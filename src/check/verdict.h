@@ -55,6 +55,12 @@ static inline bool verdict_is(const struct verdict *verdict, enum kind kind)
     return verdict->state == LINK_BROKEN && verdict->fault->kind == kind;
 }
 
+static inline bool verdict_lacks_anchor(const struct verdict *verdict)
+{
+    return verdict_is(verdict, KIND_MISSING_ANCHOR) ||
+           verdict_is(verdict, KIND_MISSING_REMOTE_ANCHOR);
+}
+
 static inline bool verdict_is_unfinished(const struct verdict *verdict)
 {
     return verdict->state == LINK_SKIPPED

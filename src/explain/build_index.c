@@ -7,11 +7,13 @@
 
 void build_index_free(struct build_index *index)
 {
-    struct table *tables[] = {&index->by_file_name, &index->by_hash, &index->by_hash_prefix,
-                              &index->by_id,        &index->by_name, &index->by_scope,
-                              &index->by_object,    &index->folders};
+    struct table *tables[] = {&index->by_file_name, &index->by_hash,  &index->by_hash_prefix,
+                              &index->by_id,        &index->by_name,  &index->by_scope,
+                              &index->by_object,    &index->by_words, &index->by_page,
+                              &index->folders};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         table_free(tables[i]);
+    buffer_free(&index->key);
     spelling_free(&index->paths);
     array_free(&index->pages);
     inventory_free(&index->inventory);
@@ -31,12 +33,28 @@ static void add_choice(struct build_index *index, struct table *table, struct st
                                    sizeof(struct choice));
 }
 
-static struct str file_name_key(struct str path)
+struct str document_name(struct str path)
 {
-    struct str folder = path;
-    if (!str_take_suffix(&folder, "/index.html") && !str_take_suffix(&folder, "/"))
-        return path_name(path);
-    return str_head(str_skip(path, path_folder(folder).size), path_name(folder).size + 1);
+    if (path_is_page(path) || str_in_list(path_extension(path), ".rst .md .ipynb"))
+        path = path_stem(path);
+    if (!str_take_suffix(&path, "/index"))
+        str_take_suffix(&path, "/");
+    return path;
+}
+
+struct str name_take_word(struct str *name)
+{
+    struct str word = str_head(*name, str_find_any(*name, "/_-"));
+    *name = str_skip(*name, word.size + 1);
+    return word;
+}
+
+bool name_has_word(struct str name, struct str word)
+{
+    while (name.size && word.size)
+        if (str_equal_nocase(word, name_take_word(&name)))
+            return true;
+    return false;
 }
 
 /* "function_namespacen" of "api/function_namespacen_1a<hash>.html", or "". */
@@ -51,9 +69,8 @@ static void add_file(struct build_index *index, struct str path)
     struct place *place = arena_new(&index->arena, struct place);
     place->page = path;
     array_push(&index->paths.words, path);
-    /* A source listing is named after a module, and a page of that name is something else. */
-    if (!str_starts(path, "_modules/"))
-        add_choice(index, &index->by_file_name, file_name_key(path), place);
+    if (!path_is_page(path))
+        add_choice(index, &index->by_file_name, path_name(path), place);
     struct str hash = symbol_hash(symbol_page_name(path));
     if (hash.size) {
         add_choice(index, &index->by_hash, hash, place);
@@ -130,6 +147,7 @@ static void add_object(struct build_index *index, const struct inventory_object 
 {
     struct place place = {.page = percent_decode(&index->arena, object->page),
                           .id = percent_decode(&index->arena, object->fragment),
+                          .object = object,
                           .is_listed = true,
                           .is_object = !str_in_list(object->role, "std:label std:term std:doc")};
     struct build *build = index->build;
@@ -238,12 +256,17 @@ const struct choice *build_index_find_hash(struct build_index *index, struct str
 const struct choice *build_index_find_file_name(struct build_index *index, struct str path)
 {
     index_files(index);
-    return table_get(&index->by_file_name, file_name_key(path));
+    return table_get(&index->by_file_name, path_name(path));
 }
 
+/* It lasts until the next key is made. */
 static struct str object_key(struct build_index *index, const struct inventory_object *object)
 {
-    return arena_format(&index->arena, "%.*s %.*s", STR_ARG(object->role), STR_ARG(object->name));
+    index->key.size = 0;
+    buffer_add(&index->key, object->role);
+    buffer_add_char(&index->key, ' ');
+    buffer_add(&index->key, object->name);
+    return buffer_str(&index->key);
 }
 
 const struct inventory_object *build_index_find_object(struct build_index *index,
@@ -252,8 +275,102 @@ const struct inventory_object *build_index_find_object(struct build_index *index
     const struct inventory *inventory = inventory_of(index);
     if (!table_count(&index->by_object))
         ARRAY_EACH (each, &inventory->objects)
-            table_enter(&index->by_object, object_key(index, each), NULL)->value = each;
+            table_enter(&index->by_object, object_key(index, each), &index->arena)->value = each;
     return table_get(&index->by_object, object_key(index, object));
+}
+
+/* It lasts until the next key is made. */
+static struct str words_key(struct build_index *index, enum name_type type, struct str name)
+{
+    struct buffer *key = &index->key;
+    struct str variant = spelling_variant(key, name);
+    for (size_t i = 0; i < variant.size; i++)
+        if (!ascii_is_one_of(variant.data[i], "/:,?!()'"))
+            key->data[key->size++] = variant.data[i];
+    /* add_ is another function than add. */
+    buffer_add_text(key, str_ends(name, "_") ? "_" : "");
+    buffer_add_char(key, (char)type);
+    return buffer_str(key);
+}
+
+static void add_name(struct build_index *index, enum name_type type, struct str name,
+                     const struct place *place)
+{
+    struct str key = words_key(index, type, name);
+    if (key.size > 1)
+        add_choice(index, &index->by_words, arena_copy(&index->arena, key), place);
+}
+
+const struct place *build_index_place_of(const struct build_index *index, struct arena *arena,
+                                         const struct inventory_object *object)
+{
+    struct place place = {.page = percent_decode(arena, object->page),
+                          .id = percent_decode(arena, object->fragment),
+                          .object = object};
+    /* A local page is known by its file. */
+    if (index->build && !path_name(place.page).size)
+        place.page = arena_concat(arena, place.page, STR("index.html"));
+    return arena_duplicate(arena, &place, sizeof(place));
+}
+
+static void index_words(struct build_index *index)
+{
+    index->has_words = true;
+    index_files(index);
+    ARRAY_EACH (path, &index->paths.words) {
+        if (index->build && !path_is_page(*path))
+            continue;
+        struct place *place = arena_new(&index->arena, struct place);
+        struct str document = document_name(place->page = *path), name = path_name(document);
+        add_name(index, NAME_DOCUMENT, document, place);
+        /* A source listing is named after a module, and a page of that name is something else. */
+        if (str_starts(document, "_modules/"))
+            continue;
+        add_name(index, NAME_PAGE, name, place);
+        add_name(index, NAME_MEMBER, path_extension(name), place);
+        for (struct str rest = name; rest.size && !str_contains(name, ".");)
+            add_name(index, NAME_WORD, name_take_word(&rest), place);
+    }
+    ARRAY_EACH (object, &inventory_of(index)->objects) {
+        const struct place *place =
+            object->title.size ? build_index_place_of(index, &index->arena, object) : NULL;
+        add_name(index, NAME_TITLE, object->title, place);
+        if (place && str_is(object->role, "std:label"))
+            add_name(index, NAME_LABEL, object->name, place);
+    }
+}
+
+const struct choice *build_index_find_named(struct build_index *index, enum name_type type,
+                                            struct str name)
+{
+    if (!index->has_words)
+        index_words(index);
+    return table_get(&index->by_words, words_key(index, type, name));
+}
+
+const struct choice *build_index_find_listed(struct build_index *index, struct str path)
+{
+    const struct inventory *inventory = inventory_of(index);
+    for (size_t i = table_count(&index->by_page) ? 0 : inventory->objects.count; i--;) {
+        const struct place *place =
+            build_index_place_of(index, &index->arena, &inventory->objects.items[i]);
+        add_choice(index, &index->by_page, document_name(place->page), place);
+    }
+    return table_get(&index->by_page, document_name(path));
+}
+
+const struct inventory_object *build_index_object_at(struct build_index *index, struct str page,
+                                                     struct str id)
+{
+    if (id.size) {
+        const struct place *place = build_index_find_id(index, id);
+        return place && str_equal(document_name(place->page), document_name(page)) ? place->object
+                                                                                   : NULL;
+    }
+    for (const struct choice *each = build_index_find_listed(index, page); each; each = each->next)
+        if (str_is(each->place->object->role, "std:doc"))
+            return each->place->object;
+    return NULL;
 }
 
 struct spelling *build_index_paths(struct build_index *index)

@@ -9,16 +9,33 @@
 
 struct place {
     struct str page, id;
-    bool is_listed;      /* in the inventory */
+    const struct inventory_object *object; /* its row of the inventory, or NULL */
+    bool is_listed;                        /* in the inventory */
     bool is_object;      /* listed as a function, an option or the like, and not as a label */
     bool is_ambiguous;   /* other pages have the id too, and the inventory does not choose */
     struct place *other; /* the next page with the id */
 };
 
+/* Whether it is a label. Any project may have given that name to something else. */
+static inline bool place_is_label(const struct place *place)
+{
+    return place->object && str_is(place->object->role, "std:label");
+}
+
 /* One of the places that share a key. */
 struct choice {
     const struct place *place;
     const struct choice *next;
+};
+
+/* What a page or a place may be looked up by. Letter case and punctuation do not count. */
+enum name_type {
+    NAME_DOCUMENT, /* "a/b" of a/b.html, a/b/ and a/b/index.html */
+    NAME_PAGE,     /* "b" of those */
+    NAME_MEMBER,   /* "f" of pkg.mod.f.html */
+    NAME_WORD,     /* "a" and "b" of a-b.html and a_b.html */
+    NAME_LABEL,
+    NAME_TITLE, /* of a document or a label */
 };
 
 struct build_index {
@@ -27,13 +44,20 @@ struct build_index {
     struct inventory inventory; /* of a remote one */
 
     struct arena arena;
-    bool has_files, has_ids, has_names;
+    bool has_files, has_ids, has_names, has_words;
     node_array pages;
     struct spelling paths;
     struct table by_file_name, by_hash, by_hash_prefix, by_id, by_name, by_scope, by_object;
-    struct table folders;
+    struct table by_words, by_page, folders;
+    struct buffer key;
     bool has_page_outside_folder, lists_folders;
 };
+
+/* "a/b" of a/b.html, a/b/, a/b/index.html and a/b.rst. Another file's path stays as it is. */
+struct str document_name(struct str path);
+/* The words of a name or a path are parted by slashes, dashes and underscores. */
+struct str name_take_word(struct str *name);
+bool name_has_word(struct str name, struct str word);
 
 void build_index_free(struct build_index *index);
 
@@ -47,11 +71,21 @@ const struct choice *build_index_find_functions(struct build_index *index, struc
 const struct choice *build_index_find_siblings(struct build_index *index, struct str path);
 /* The pages whose name ends in a Doxygen hash. */
 const struct choice *build_index_find_hash(struct build_index *index, struct str hash);
-/* The files with the same name as `path`; for an index.html, in a folder of the same name too. */
+/* The places that have a name. */
+const struct choice *build_index_find_named(struct build_index *index, enum name_type type,
+                                            struct str name);
+/* What the inventory lists on a page, in any spelling of its path. The choices are in its order. */
+const struct choice *build_index_find_listed(struct build_index *index, struct str path);
+/* The files, other than pages, with the same name as `path`. */
 const struct choice *build_index_find_file_name(struct build_index *index, struct str path);
 /* Where the inventory has an object of the same role and name. */
 const struct inventory_object *build_index_find_object(struct build_index *index,
                                                        const struct inventory_object *object);
+const struct place *build_index_place_of(const struct build_index *index, struct arena *arena,
+                                         const struct inventory_object *object);
+/* The row of the inventory for a page, or for an id on it; or NULL. */
+const struct inventory_object *build_index_object_at(struct build_index *index, struct str page,
+                                                     struct str id);
 struct spelling *build_index_paths(struct build_index *index);
 /* Whether a remote build has a page in or below a folder, which ends in a slash. */
 bool build_index_has_folder(struct build_index *index, struct str folder);

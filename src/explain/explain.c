@@ -5,45 +5,66 @@
 #include "base/parallel.h"
 #include "explain/depth.h"
 #include "explain/viewcode.h"
+#include "explain/web_host.h"
 
 enum {
-    MOST_SEARCHED = 50000
+    MOST_SEARCHED = 50000,
+    MOST_TEXTS_READ = 1000, /* each means reading a page again */
 };
 
 struct suggester {
     struct searcher *searcher;
     struct arena *arena;
     struct arena scratch;
-    outcome_array links;
+    ARRAY(struct link_search) links;
 };
 
 static void suggest(void *context, size_t index)
 {
     struct suggester *suggester = context;
-    struct outcome *link = suggester->links.items[index];
-    if (interrupt_requested())
+    const struct link_search *link = &suggester->links.items[index];
+    if (interrupt_requested() || link->is_done)
         return;
     arena_reset(&suggester->scratch);
-    struct search search = search_new(suggester->searcher, &suggester->scratch, link);
+    struct search search = search_for(suggester->searcher, &suggester->scratch, link);
     search_run(&search);
-    link->suggestion = search.found ? search_suggestion(&search, suggester->arena) : NULL;
+    link->outcome->suggestion = NULL;
+    search_keep(&search, suggester->arena, link->outcome);
 }
 
-/* The links to search for, each once and in the order of the findings. */
-static outcome_array list_links(const struct findings *findings)
+/* Lists the links to search for, each once and in the order of the findings. */
+static struct suggester list_links(struct findings *findings, struct searcher *searcher)
 {
-    outcome_array links = {0};
+    struct suggester suggester = {.searcher = searcher, .arena = &findings->arena};
+    size_t texts = 0;
     ARRAY_EACH (finding, &findings->list) {
+        /* The link is right, and the page has lost an id that Sphinx gave it. */
+        if ((*finding)->is_in_inventory && (*finding)->kind == KIND_MISSING_ANCHOR)
+            continue;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
-            struct outcome *link = occurrence->link;
-            if (link->is_explained)
+            /* The remedy is to delete that page. */
+            if (occurrence->file->is_leftover && !occurrence->maker &&
+                !link_file_is_frozen(occurrence->file))
                 continue;
+            struct outcome *link = occurrence->link;
+            bool is_new = !link->is_explained;
             link->is_explained = true;
-            if (link->ref && !kind_is_removal(link->kind) && !occurrence->after_markup_error)
-                array_push(&links, link);
+            if (!is_new || !link->ref || kind_is_removal(link->kind) ||
+                occurrence->after_markup_error)
+                continue;
+            if (suggester.links.count == MOST_SEARCHED) {
+                log_warning("only the first %d broken links were searched for suggestions",
+                            MOST_SEARCHED);
+                return suggester;
+            }
+            bool has_text = link->is_in_page && !occurrence->maker && texts++ < MOST_TEXTS_READ;
+            array_push(&suggester.links,
+                       (struct link_search){.outcome = link,
+                                            .page = has_text ? occurrence->file->node : NULL,
+                                            .line = occurrence->line});
         }
     }
-    return links;
+    return suggester;
 }
 
 /* These go by where a link stands, and may give an occurrence a record of its own. */
@@ -55,26 +76,24 @@ static void suggest_by_place(struct findings *findings, struct searcher *searche
     depth_suggest(findings, searcher->checker, searcher->indexes.builds);
 }
 
-/* This changes no occurrence, so it can run beside the search for source lines. */
-static void suggest_by_link(struct findings *findings, struct searcher *searcher,
-                            struct progress *progress)
+/* This touches no occurrence, so it can run beside the search for source lines. */
+static void suggest_by_link(struct suggester *suggester, struct progress *progress)
 {
-    struct suggester suggester = {searcher, &findings->arena, {0}, list_links(findings)};
-    size_t count = suggester.links.count;
-    if (count > MOST_SEARCHED) {
-        log_warning("only the first %d broken links were searched for suggestions", MOST_SEARCHED);
-        count = MOST_SEARCHED;
-    }
-    web_settle(searcher->checker->web, count, suggest, &suggester, progress);
-    array_free(&suggester.links);
-    arena_free(&suggester.scratch);
+    struct searcher *searcher = suggester->searcher;
+    size_t count = suggester->links.count;
+    web_hosts_search(searcher, suggester->links.items, count, suggester->arena, progress);
+    web_settle(searcher->checker->web, count, suggest, suggester, progress);
+    web_hosts_free(&searcher->hosts);
+    array_free(&suggester->links);
+    arena_free(&suggester->scratch);
 }
 
 void explain_suggest(struct findings *findings, struct searcher *searcher,
                      struct progress *progress)
 {
     suggest_by_place(findings, searcher, progress);
-    suggest_by_link(findings, searcher, progress);
+    struct suggester suggester = list_links(findings, searcher);
+    suggest_by_link(&suggester, progress);
 }
 
 struct explanation {
@@ -83,13 +102,14 @@ struct explanation {
     const struct source_settings *sources;
     struct progress *progress;
     struct arena lines_arena;
+    struct suggester suggester;
 };
 
 static void explain_share(void *context, size_t share)
 {
     struct explanation *work = context;
     if (share == 0)
-        suggest_by_link(work->findings, work->searcher, work->progress);
+        suggest_by_link(&work->suggester, work->progress);
     else
         lines_find(work->findings, &work->lines_arena, checker_tree(work->searcher->checker),
                    work->sources);
@@ -98,10 +118,12 @@ static void explain_share(void *context, size_t share)
 void explain_findings(struct findings *findings, struct searcher *searcher,
                       const struct source_settings *sources, struct progress *progress)
 {
-    struct explanation work = {findings, searcher, sources, progress, {0}};
+    struct explanation work = {
+        .findings = findings, .searcher = searcher, .sources = sources, .progress = progress};
     if (!findings->list.count)
         return;
     suggest_by_place(findings, searcher, progress);
+    work.suggester = list_links(findings, searcher);
     parallel_run(2, searcher->checker->jobs, explain_share, &work);
     arena_adopt(&findings->arena, &work.lines_arena);
 }

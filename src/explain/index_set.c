@@ -5,17 +5,16 @@
 #include "base/percent.h"
 #include "check/code_host.h"
 
-/* A host is asked for the inventory in its root, and in so many folders at each of these levels:
- * the first, the second, and all deeper ones together. Builds mostly lie high up, and so are found
- * even where hundreds of deeper folders have dead links. */
+/* A host is asked for the inventory in its root, and in vain in so many folders at each of these
+ * levels: the first, the second, and all deeper ones together. */
 enum {
     LEVELS = 3,
-    FOLDERS_A_LEVEL = 16,
+    MISSES_A_LEVEL = 10,
     DEEPEST_FOLDER = 8
 };
 
-struct allowance {
-    unsigned used[LEVELS];
+struct misses {
+    unsigned counts[LEVELS];
 };
 
 struct index_set index_set_new(const struct site *site, struct web *web, struct builds *builds)
@@ -50,111 +49,105 @@ static void find_local(struct index_set *index_set, struct arena *scratch,
                                 .root_count = 1};
 }
 
-static struct build_index *read_remote(struct index_set *index_set, struct str name,
-                                       struct str body)
+struct build_index *index_set_add(struct index_set *index_set, struct str name)
 {
-    /* Many servers answer 200 with a page of their own for any path. */
-    if (!str_starts(body, "# Sphinx"))
-        return NULL;
-    struct build_index *index = arena_new(&index_set->arena, struct build_index);
-    const char *problem = inventory_parse(&index->inventory, body);
-    if (problem)
-        log_warning("cannot use %.*s: %s; going on without that inventory", STR_ARG(name), problem);
-    return index;
+    return table_enter(&index_set->remote, name, &index_set->arena)->value =
+               arena_new(&index_set->arena, struct build_index);
 }
 
-/* The deepest folder of a URL in which, as in all above it, an inventory may be asked for. The
- * first call for a URL decides that. */
-static struct url reserve(struct index_set *index_set, struct arena *scratch, const struct url *url)
+bool index_set_fetch(struct index_set *index_set, struct arena *scratch, const struct url *url,
+                     enum need need, struct answer *answer)
 {
-    struct url folder = *url;
-    folder.query = folder.userinfo = STR("");
-    folder.path = STR("/");
-    struct table_entry *entry =
-        table_enter(&index_set->allowances, url_text(scratch, &folder), &index_set->arena);
-    if (!entry->value)
-        entry->value = arena_new(&index_set->arena, struct allowance);
-    struct allowance *allowance = entry->value;
-    for (size_t depth = 0; depth < DEEPEST_FOLDER; depth++) {
-        struct url child = folder;
-        size_t slash = folder.path.size + str_find(str_skip(url->path, folder.path.size), "/");
-        if (slash == url->path.size)
-            break;
-        child.path = str_head(url->path, slash + 1);
-        struct str name = url_text(scratch, &child);
-        unsigned *used = &allowance->used[depth < LEVELS ? depth : LEVELS - 1];
-        if (*used < FOLDERS_A_LEVEL)
-            *used += table_add(&index_set->reserved, name, &index_set->arena);
-        else if (!table_find(&index_set->reserved, name))
-            break;
-        folder = child;
+    struct target target;
+    site_resolve_url(index_set->site, scratch, url, &target);
+    *answer = (struct answer){0};
+    if (target.type != TARGET_WEB || !index_set->web)
+        return true;
+    struct url request = site_request_url(scratch, &target);
+    return !web_may_follow(index_set->web, &request) ||
+           web_get_end(index_set->web, &request, need, answer);
+}
+
+static struct target inventory_in(const struct index_set *index_set, struct arena *scratch,
+                                  const struct url *folder)
+{
+    struct target inventory;
+    site_resolve(index_set->site, scratch, folder, STR(INVENTORY_NAME), &inventory);
+    return inventory;
+}
+
+bool index_set_find_in(struct index_set *index_set, struct arena *scratch, const struct url *folder,
+                       struct build_index **index)
+{
+    struct target inventory = inventory_in(index_set, scratch, folder);
+    if (!table_find(&index_set->remote, inventory.name)) {
+        struct answer answer;
+        if (!index_set_fetch(index_set, scratch, &inventory.url, NEED_BODY, &answer))
+            return false;
+        table_add(&index_set->remote, inventory.name, &index_set->arena);
+        /* Many servers answer 200 with a page of their own for any path. */
+        const char *problem =
+            str_starts(answer.body, "# Sphinx")
+                ? inventory_parse(&index_set_add(index_set, inventory.name)->inventory, answer.body)
+                : NULL;
+        if (problem)
+            log_warning("cannot use %.*s: %s; going on without that inventory",
+                        STR_ARG(inventory.name), problem);
     }
-    folder.userinfo = url->userinfo;
-    return folder;
+    *index = table_get(&index_set->remote, inventory.name);
+    return true;
 }
 
-static bool may_have_inventory(const struct target *end)
+bool index_set_may_list(const struct target *end)
 {
     struct str extension = path_extension(end->url.path);
     return end->type == TARGET_WEB && !code_host_is_known(&end->url) &&
            (!extension.size || path_is_page(extension) || str_in_list(extension, ".rst .md"));
 }
 
-void index_set_reserve(struct index_set *index_set, struct arena *scratch,
-                       const struct target *start, const struct target *end)
-{
-    if (!may_have_inventory(end))
-        return;
-    reserve(index_set, scratch, &end->url);
-    if (start->type == TARGET_WEB)
-        reserve(index_set, scratch, &start->url);
-}
-
-/* Whether a folder that was not asked may hold a build of its own, such as another version. */
-static bool may_hide_a_build(struct arena *scratch, const struct index_view *view,
-                             const struct url *url, struct str deepest_asked)
-{
-    struct str rest = str_skip(url->path, deepest_asked.size);
-    if (!view->index || !str_contains(rest, "/"))
-        return false;
-    struct str unasked = str_head(url->path, deepest_asked.size + str_find(rest, "/") + 1);
-    return !build_index_has_folder(
-        view->index, percent_decode(scratch, str_skip(unasked, view->roots[0].path.size)));
-}
-
-/* Goes up a URL's path, one request at a time, to the first inventory. False if that is pending. */
+/* Goes down a URL's path, one request at a time, until an inventory has pages in the next folder.
+ * The last inventory on the way is the link's. False if one is pending. */
 static bool find_remote(struct index_set *index_set, struct arena *scratch,
                         const struct target *target, struct index_view *view)
 {
-    const struct url *url = &target->url;
-    struct url folder = reserve(index_set, scratch, url);
-    struct str deepest = folder.path;
-    for (struct str rest = deepest; rest.size && !view->index; rest.size--) {
-        rest = folder.path = path_folder(rest);
-        struct target inventory;
-        site_resolve(index_set->site, scratch, &folder, STR(INVENTORY_NAME), &inventory);
+    struct str path = target->url.path;
+    struct url folder = target->url;
+    folder.query = STR("");
+    folder.path = STR("/");
+    struct table_entry *entry =
+        table_enter(&index_set->misses, url_text(scratch, &folder), &index_set->arena);
+    struct misses *misses = entry->value =
+        entry->value ? entry->value : arena_new(&index_set->arena, struct misses);
+    for (size_t depth = 0, size = 1; size <= path.size;
+         depth++, size += str_find(str_skip(path, size), "/") + 1) {
+        folder.path = str_head(path, size);
+        struct target inventory = inventory_in(index_set, scratch, &folder);
         /* Above a mapped prefix lies the real site, which the user chose not to ask. */
         if (inventory.type != TARGET_WEB || inventory.mount != target->mount)
+            continue;
+        if (view->index &&
+            build_index_has_folder(
+                view->index,
+                percent_decode(scratch, str_skip(folder.path, view->roots[0].path.size))))
+            continue;
+        unsigned *count = depth ? &misses->counts[(depth < LEVELS ? depth : LEVELS) - 1] : NULL;
+        bool is_new = !table_find(&index_set->remote, inventory.name);
+        if (depth > DEEPEST_FOLDER || (is_new && count && *count == MISSES_A_LEVEL)) {
+            view->is_doubtful = view->index;
+            table_add(&index_set->cut_short, folder.host, &index_set->arena);
             break;
-        struct table_entry *entry = table_find(&index_set->remote, inventory.name);
-        if (!entry) {
-            struct url request = site_request_url(scratch, &inventory);
-            struct answer answer = {0};
-            if (web_may_follow(index_set->web, &request) &&
-                !web_get_file(index_set->web, &request, &answer))
-                return false;
-            entry = table_enter(&index_set->remote, inventory.name, &index_set->arena);
-            entry->value = read_remote(index_set, inventory.name, answer.body);
         }
-        *view = (struct index_view){
-            .index = entry->value,
-            .path = percent_decode(scratch, str_skip(url->path, folder.path.size)),
-            .roots = {folder},
-            .root_count = 1};
+        struct build_index *index;
+        if (!index_set_find_in(index_set, scratch, &folder, &index))
+            return false;
+        if (index)
+            *view = (struct index_view){.index = index,
+                                        .path = percent_decode(scratch, str_skip(path, size)),
+                                        .roots = {folder},
+                                        .root_count = 1};
+        else if (is_new && count)
+            ++*count;
     }
-    view->is_doubtful = may_hide_a_build(scratch, view, url, deepest);
-    if ((!view->index || view->is_doubtful) && deepest.size < path_folder(url->path).size)
-        table_add(&index_set->cut_short, url->host, &index_set->arena);
     return true;
 }
 
@@ -179,7 +172,7 @@ bool index_set_find(struct index_set *index_set, struct arena *scratch, const st
         find_local(index_set, scratch, end, view);
         return true;
     }
-    if (!may_have_inventory(end))
+    if (!index_set_may_list(end))
         return true;
     if (!find_remote(index_set, scratch, end, view))
         return false;
@@ -189,8 +182,6 @@ bool index_set_find(struct index_set *index_set, struct arena *scratch, const st
         else if (!find_remote(index_set, scratch, start, view))
             return false;
     }
-    if (!view->index)
-        table_add(&index_set->lacking, end->url.host, &index_set->arena);
     return true;
 }
 
@@ -209,11 +200,24 @@ static void note_names(const char *what, const struct table *names)
                  count - 1);
 }
 
+void index_set_mark_lacking(struct index_set *index_set, const struct target *end)
+{
+    if (index_set_may_list(end))
+        table_add(&index_set->lacking, end->url.host, &index_set->arena);
+}
+
+void index_set_mark_limited(struct index_set *index_set, struct str host)
+{
+    table_add(&index_set->limited, host, &index_set->arena);
+}
+
 void index_set_note_lacking(const struct index_set *index_set)
 {
     note_names("no " INVENTORY_NAME " for", &index_set->lacking);
     note_names(INVENTORY_NAME " was asked for in only some of the many folders of",
                &index_set->cut_short);
+    note_names("not every new address was fetched (--format replace lists them all) from",
+               &index_set->limited);
 }
 
 static void free_indexes(struct table *indexes)
@@ -230,7 +234,7 @@ void index_set_free(struct index_set *index_set)
     free_indexes(&index_set->remote);
     table_free(&index_set->lacking);
     table_free(&index_set->cut_short);
-    table_free(&index_set->allowances);
-    table_free(&index_set->reserved);
+    table_free(&index_set->misses);
+    table_free(&index_set->limited);
     arena_free(&index_set->arena);
 }

@@ -12,12 +12,12 @@ struct index_set {
     struct builds *builds;
 
     struct arena arena;
-    struct table local;   /* a build's address -> struct build_index */
-    struct table remote;  /* an inventory's URL -> struct build_index, or NULL if there is none */
-    struct table lacking; /* the builds and hosts where an inventory was wanted in vain */
-    struct table allowances; /* an origin -> how many of its folders are reserved */
-    struct table reserved;   /* the URLs of the folders in which an inventory may be asked for */
-    struct table cut_short;  /* the hosts where a folder was left out that might have mattered */
+    struct table local;     /* a build's address -> struct build_index */
+    struct table remote;    /* an inventory's URL -> struct build_index, or NULL if there is none */
+    struct table lacking;   /* the builds and hosts where an inventory was wanted in vain */
+    struct table misses;    /* an origin -> how many of its folders were asked in vain */
+    struct table cut_short; /* the hosts where a folder was left out that might have mattered */
+    struct table limited;   /* the hosts whose share of requests did not suffice */
 };
 
 /* An index, as seen from one link. */
@@ -28,20 +28,31 @@ struct index_view {
      * first. */
     struct url roots[2];
     size_t root_count;
-    bool is_doubtful; /* the link may belong to a nearer build, which was not asked for */
+    bool is_doubtful; /* the link may belong to another build */
 };
 
 struct index_set index_set_new(const struct site *site, struct web *web, struct builds *builds);
 
-/* Only so many folders of a host are asked for an inventory, and the first links to name them get
- * them. Call this for every link before any answer is awaited, so that timing decides nothing. */
-void index_set_reserve(struct index_set *index_set, struct arena *scratch,
-                       const struct target *start, const struct target *end);
+/* Whether a target on the web is one that an inventory may list. */
+bool index_set_may_list(const struct target *end);
 /* For a task of web_settle(). `end` is where the link's redirects led. False if it must wait. */
 bool index_set_find(struct index_set *index_set, struct arena *scratch, const struct target *start,
                     const struct target *end, struct index_view *view);
 
-/* Says where an inventory was lacking. */
+/* The same for the inventory in one folder on the web. *index is NULL if it has none. */
+bool index_set_find_in(struct index_set *index_set, struct arena *scratch, const struct url *folder,
+                       struct build_index **index);
+/* Fetches a published URL that no link names, if the user's rules allow that; otherwise the answer
+ * is zeroed. False if it must wait. */
+bool index_set_fetch(struct index_set *index_set, struct arena *scratch, const struct url *url,
+                     enum need need, struct answer *answer);
+/* An empty index of a remote site, which the set keeps under a name. */
+struct build_index *index_set_add(struct index_set *index_set, struct str name);
+
+/* Notes that a search found no inventory for a target. */
+void index_set_mark_lacking(struct index_set *index_set, const struct target *end);
+void index_set_mark_limited(struct index_set *index_set, struct str host);
+/* Says where an inventory was lacking, and what else may have cost suggestions. */
 void index_set_note_lacking(const struct index_set *index_set);
 void index_set_free(struct index_set *index_set);
 

@@ -4,7 +4,10 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
+#include "html/charref.h"
+#include "html/sax.h"
 #include "input/url_list.h"
+#include "net/proxy.h"
 
 struct searcher searcher_new(struct checker *checker, struct builds *builds)
 {
@@ -26,20 +29,9 @@ void searcher_free(struct searcher *searcher)
     replacements_free(&searcher->replacements);
     table_free(&searcher->source_offers);
     table_free(&searcher->reworded);
+    table_free(&searcher->candidates);
+    reread_free(&searcher->reread);
     arena_free(&searcher->arena);
-}
-
-static bool lacks_anchor(const struct verdict *verdict)
-{
-    return verdict_is(verdict, KIND_MISSING_ANCHOR) ||
-           verdict_is(verdict, KIND_MISSING_REMOTE_ANCHOR);
-}
-
-static bool lacks_page(const struct verdict *verdict)
-{
-    return verdict_is(verdict, KIND_MISSING_FILE) || verdict_is(verdict, KIND_STALE_LINK) ||
-           (verdict_is(verdict, KIND_DEAD_URL) &&
-            (verdict->status == 404 || verdict->status == 410));
 }
 
 struct search search_new(struct searcher *searcher, struct arena *scratch,
@@ -49,9 +41,73 @@ struct search search_new(struct searcher *searcher, struct arena *scratch,
     search.base = outcome_resolve(link, &searcher->checker->site, scratch, &search.start);
     search.verdict = outcome_verdict(link, &search.start);
     search.id = percent_decode(scratch, search.verdict.end.fragment);
-    if (lacks_anchor(&search.verdict) || lacks_page(&search.verdict))
-        index_set_reserve(&searcher->indexes, scratch, &search.start, &search.verdict.end);
+    search.depth = DEPTH_ALL;
     return search;
+}
+
+struct search search_for(struct searcher *searcher, struct arena *scratch,
+                         const struct link_search *link)
+{
+    struct search search = search_new(searcher, scratch, link->outcome);
+    search.link = link;
+    search.host = link->host;
+    return search;
+}
+
+static void skip_element(void *context, const struct token *token, const struct sax *sax)
+{
+    (void)context, (void)token, (void)sax;
+}
+
+static void add_text(void *buffer, struct str text)
+{
+    buffer_add(buffer, text);
+}
+
+struct str search_link_text(struct search *search)
+{
+    enum {
+        LONGEST_LINK = 1024,
+        SHORTEST_TEXT = 5 /* "API" and "here" say too little */
+    };
+    struct searcher *searcher = search->searcher;
+    const struct node *page = search->link ? search->link->page : NULL;
+    if (!page)
+        return STR("");
+    if (searcher->reread_file != page)
+        reread_page(&searcher->reread, checker_tree(searcher->checker)->folder,
+                    searcher->reread_file = page, search->link->line);
+    struct str html = searcher->reread.text,
+               start = arena_format(search->arena, "href=\"%.*s\"", STR_ARG(search->href));
+    html = str_head(str_skip(html, str_find_str(html, start)), LONGEST_LINK);
+    if (!str_contains(html, "</a>"))
+        return STR("");
+    struct buffer link = {0}, text = {0};
+    struct names names;
+    names_init(&names);
+    buffer_add_text(&link, "<p><a ");
+    charref_sanitize_page(&link, str_head(html, str_find(html, "</a>")));
+    sax_parse(&names, buffer_str(&link), &(struct sax_handler){skip_element, add_text, false},
+              &text);
+    buffer_free(&link);
+    struct str words = str_trim(buffer_finish(&text, search->arena));
+    return words.size >= SHORTEST_TEXT ? words : STR("");
+}
+
+bool searcher_sees_secret(const struct searcher *searcher, struct arena *scratch,
+                          const struct target *target)
+{
+    const struct web *web = searcher->checker->web;
+    struct str text = web && target->type == TARGET_WEB ? url_text(scratch, &target->url) : STR("");
+    return text.size && !str_equal(text, web_hide_secrets(web, scratch, text));
+}
+
+bool search_may_ask(const struct search *search, const struct target *target)
+{
+    const struct target *dead = &search->verdict.end;
+    if (target->type != TARGET_WEB || searcher_sees_secret(search->searcher, search->arena, target))
+        return false;
+    return target->mount || (!dead->mount && (proxy_for(&target->url) || !proxy_for(&dead->url)));
 }
 
 /* The new link, in the style of the old: absolute, from the root, or relative. */
@@ -113,7 +169,26 @@ struct suggestion *search_suggestion(const struct search *search, struct arena *
     suggestion->reason = arena_copy(arena, search->reason);
     suggestion->certain = search->confidence == CONFIDENCE_CERTAIN;
     add_whole_urls(search, arena, suggestion);
+    if (search->object && search->result.mount != &search->searcher->checker->site.home)
+        suggestion->role = arena_copy(arena, inventory_role(search->arena, search->object));
+    if (search->second && !suggestion->certain) {
+        struct suggestion *second = search_suggestion(search->second, arena);
+        second->certain = false;
+        suggestion->second = second;
+        suggestion->reason =
+            arena_format(arena, "%.*s; or else %.*s: %.*s", STR_ARG(search->reason),
+                         STR_ARG(second->href), STR_ARG(second->reason));
+    }
     return suggestion;
+}
+
+void search_keep(const struct search *search, struct arena *arena, struct outcome *link)
+{
+    if (!search->found || search->pending)
+        return;
+    struct suggestion *suggestion = search_suggestion(search, arena);
+    suggestion->certain &= !search->is_held_back;
+    *(search->is_held_back ? &link->unfetched : &link->suggestion) = suggestion;
 }
 
 bool search_conclude(struct search *search, const struct target *result, enum confidence confidence,
@@ -121,6 +196,8 @@ bool search_conclude(struct search *search, const struct target *result, enum co
 {
     search->found = true;
     search->result = *result;
+    search->object = NULL;
+    search->second = NULL;
     search->new_href = STR("");
     search->confidence = confidence;
     search->reason = reason;
@@ -143,6 +220,12 @@ bool search_propose_link(struct search *search, const struct url *base, struct s
     judge_link(checker, search->arena, &target, ROLE_PLAIN, &verdict);
     if (verdict.state == LINK_PENDING)
         return search->pending = true;
+    search->proposed = target;
+    search->tried = verdict;
+    if (search->host && verdict.was_not_requested && verdict.failure == FAILURE_OTHER) {
+        search->is_held_back = true;
+        return search_conclude(search, &target, confidence, reason);
+    }
     /* A whole URL that stands in the link itself is worth naming even if it cannot be tried. */
     if (!base && (verdict.state == LINK_SKIPPED || verdict_is(&verdict, KIND_UNVERIFIED)))
         return search_conclude(search, &target, CONFIDENCE_RELATED, reason);
@@ -150,11 +233,11 @@ bool search_propose_link(struct search *search, const struct url *base, struct s
            search_conclude(search, &target, confidence, reason);
 }
 
-/* A link to a folder is answered with one, and so is any link into a dirhtml site. */
+/* A link to a folder is answered with one, and so is any link into a local dirhtml build. */
 static bool wants_folder(const struct search *search)
 {
     return !path_extension(search->start.url.path).size ||
-           (search->view.index && build_index_links_to_folders(search->view.index));
+           (search->view.index->build && build_index_links_to_folders(search->view.index));
 }
 
 enum confidence search_confidence_under(const struct search *search, const struct url *root,
@@ -177,67 +260,13 @@ bool search_propose(struct search *search, struct str page, struct str id,
     if (search->view.is_doubtful)
         confidence = CONFIDENCE_RELATED;
     for (const struct url *root = search->view.roots;
-         root < search->view.roots + search->view.root_count; root++)
-        if (search_propose_link(search, root, href,
-                                search_confidence_under(search, root, confidence), reason))
-            return true;
-    return false;
-}
-
-static void follow_stub(struct search *search)
-{
-    struct target end = search->verdict.end;
-    if (end.type == TARGET_FILE && str_ends(end.url.path, "/index.html") &&
-        index_set_find(&search->searcher->indexes, search->arena, &search->start, &end,
-                       &search->view) &&
-        build_index_links_to_folders(search->view.index))
-        end.url.path = path_folder(end.url.path);
-    search_conclude(search, &end, CONFIDENCE_CERTAIN, STR("where the redirect page leads"));
-}
-
-static void follow_move(struct search *search)
-{
-    const struct verdict *verdict = &search->verdict;
-    /* A fragment that was ignored, and so not carried along, is still the link's. */
-    struct target end = verdict->end;
-    if (!end.fragment.size)
-        end.fragment = search->start.fragment;
-    if (verdict->end_is_certain)
-        search_conclude(search, &end, CONFIDENCE_CERTAIN, STR("where it redirects to"));
-    else if (verdict->end_is_exact)
-        search_conclude(search, &end, CONFIDENCE_RELATED,
-                        STR("where it redirects to; see whether that is the same page"));
-}
-
-void search_target(struct search *search)
-{
-    const struct verdict *verdict = &search->verdict;
-    enum kind kind = verdict->fault->kind;
-    if (kind == KIND_FRAGMENT_LOST) {
-        follow_stub(search);
-    } else if (kind == KIND_MOVED) {
-        follow_move(search);
-    } else if (lacks_anchor(verdict) || lacks_page(verdict)) {
-        search->pending = !index_set_find(&search->searcher->indexes, search->arena, &search->start,
-                                          &verdict->end, &search->view);
-        if (search->pending ||
-            (search->view.index && search->id.size && search_moved_anchor(search)))
-            return;
-        if (lacks_anchor(verdict))
-            search_misspelled_anchor(search);
-        else if (search->view.index)
-            search_page(search);
+         root < search->view.roots + search->view.root_count; root++) {
+        if (!search_propose_link(search, root, href,
+                                 search_confidence_under(search, root, confidence), reason))
+            continue;
+        if (search->proposed.mount != &search->searcher->checker->site.home && !search->pending)
+            search->object = build_index_object_at(search->view.index, page, id);
+        return true;
     }
-}
-
-void search_run(struct search *search)
-{
-    const struct verdict *verdict = &search->verdict;
-    if (search_href(search) || (lacks_page(verdict) && search_stray_ending(search)))
-        return;
-    search_target(search);
-    if (!search->pending && search->confidence != CONFIDENCE_CERTAIN && lacks_anchor(verdict))
-        search_reworded_heading(search);
-    if (!search->found && !search->pending && lacks_anchor(verdict))
-        search_stray_ending(search);
+    return false;
 }

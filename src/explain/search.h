@@ -1,11 +1,13 @@
-/* The search for what one broken link should be. The search_*.c files hold the rules;
- * each proposes a place, which counts only once the link to it has been judged good. */
+/* The search for what one broken link should be. The search_*.c files hold the rules. Those for a
+ * missing page give evidence to ranking.c, and the others propose a place at once. A place counts
+ * only once the link to it has been judged good. */
 #ifndef EXPLAIN_SEARCH_H
 #define EXPLAIN_SEARCH_H
 
 #include "check/findings.h"
 #include "explain/index_set.h"
 #include "explain/replacements.h"
+#include "site/reread.h"
 
 /* How sure a rule is. */
 enum confidence {
@@ -22,7 +24,34 @@ struct searcher {
     struct table spellings; /* a page's address -> struct spelling, of its ids */
     struct table reworded;  /* a page's address and an id that it had -> struct str, the new id */
     struct table source_offers; /* a page's address and an extension -> whether it links to that */
+    struct table candidates;    /* of the search that is under way; see ranking.c */
+    struct table hosts;         /* a host's name -> struct web_host */
+    struct reread reread;       /* the page in which a link's text was last sought */
+    const struct node *reread_file;
     struct arena arena;
+};
+
+/* A link that is to be searched for. */
+struct link_search {
+    struct outcome *outcome;
+    const struct node *page; /* where its text can be read, with `line`; may be NULL */
+    uint32_t line;
+    struct web_host *host; /* NULL unless it ends on the web */
+    bool lacks_page, is_done;
+};
+
+/* How far a search on the web goes. A host's links all go one step before any goes the next. */
+enum search_depth {
+    DEPTH_INDEX,    /* it only finds the link's inventory */
+    DEPTH_VERSIONS, /* it goes by that, and by the site's other versions */
+    DEPTH_ALL,
+};
+
+/* The link's page as an earlier build had it. */
+struct former_page {
+    const struct choice *places; /* its ids; NULL if no such build is known */
+    struct index_view view;      /* of another version on the web */
+    bool is_proof;               /* it is an older version of the very site */
 };
 
 struct search {
@@ -34,10 +63,20 @@ struct search {
     struct verdict verdict;
     struct str id; /* the fragment that is wanted, decoded */
     struct index_view view;
+    struct former_page former;
+    const struct link_search *link; /* may be NULL */
+    struct web_host *host;          /* likewise */
+    enum search_depth depth;
 
+    struct target proposed; /* the last link that was judged, and its verdict */
+    struct verdict tried;
     bool pending; /* it waits for the network */
     bool found;
+    bool is_held_back; /* the result was not fetched, as its host has had its share of requests */
+    bool is_weak;      /* a deeper search may well find a better one */
+    const struct search *second; /* with another result, which is about as likely; or NULL */
     struct target result;
+    const struct inventory_object *object; /* the result's row in an inventory, or NULL */
     struct str new_href; /* if it is empty, the result is written in the style of the link */
     struct str reason;
     enum confidence confidence;
@@ -58,12 +97,29 @@ void searcher_replace(struct searcher *searcher, struct findings *findings,
 /* A search for a broken link that has a `ref`. It lives in `scratch`. */
 struct search search_new(struct searcher *searcher, struct arena *scratch,
                          const struct outcome *link);
+/* The same, with what is known of the link's place and host. */
+struct search search_for(struct searcher *searcher, struct arena *scratch,
+                         const struct link_search *link);
 /* For a task of web_settle(). */
 void search_run(struct search *search);
+/* The part of that which fetches inventories, as far as the search's depth allows. */
+void search_prepare(struct search *search);
 /* The part of that which looks for the page or anchor that the link names. */
 void search_target(struct search *search);
 /* The result of a search that has found one. */
 struct suggestion *search_suggestion(const struct search *search, struct arena *arena);
+
+/* Gives a link the result of its search, if there is one. */
+void search_keep(const struct search *search, struct arena *arena, struct outcome *link);
+/* The text of the link, or "". */
+struct str search_link_text(struct search *search);
+/* Whether a URL holds a --header value, as one that a server redirects to may. No search starts
+ * from such a one, or ends at it. */
+bool searcher_sees_secret(const struct searcher *searcher, struct arena *scratch,
+                          const struct target *target);
+/* Whether a target may be requested for a link. The user who maps a link's site has chosen not to
+ * ask the real one, and what went through a proxy does not lead round it. */
+bool search_may_ask(const struct search *search, const struct target *target);
 
 /* Whether a link with this verdict is good enough to be suggested. */
 bool search_checks_out(const struct verdict *verdict);
@@ -105,7 +161,15 @@ bool search_reworded_heading(struct search *search);
 bool search_moved_anchor(struct search *search);
 /* Looks for the id, differently spelled, in the page that the verdict came to. */
 bool search_misspelled_anchor(struct search *search);
-bool search_page(struct search *search);
+/* These give their evidence to the ranking: from the index in view, and from the rest of the web.
+ */
+void search_gather_pages(struct search *search);
+void search_gather_web(struct search *search);
+/* Sets search->former, if another version on the web lists the link. */
+void search_find_former(struct search *search);
+/* Where the index in view has the label or object that the link's fragment named in the former
+ * page; or NULL. */
+const struct inventory_object *search_follow_fragment(struct search *search);
 
 /* How many slips to allow in a name. Short names lie too close together for any. */
 static inline size_t search_edits_allowed(struct str name)

@@ -18,24 +18,37 @@ static bool propose_place(struct search *search, const struct place *place,
            search_propose(search, place->page, place->id, confidence, reason);
 }
 
+/* The id that Docutils makes of the link's text, which is often the heading's. */
+static bool named_by_text(struct search *search)
+{
+    return search->verdict.page &&
+           search_propose_on_page(search,
+                                  source_links_make_id(search->arena, search_link_text(search)),
+                                  CONFIDENCE_RELATED, STR("this heading is the link's text"));
+}
+
+/* An object is one thing in the whole site. A section or a label of the same id may be about
+ * something else, as any page may have a section "Windows", unless an older inventory gave that
+ * label to the link's page. Where that page is gone, ranking.c weighs such an id. */
 static bool same_id_elsewhere(struct search *search)
 {
-    struct str id = search->id;
-    if (symbol_id_is_generated(id))
+    struct str id = search->id, reason = STR("the same anchor is on another page");
+    const struct place *place =
+        symbol_id_is_generated(id) ? NULL : build_index_find_id(search->view.index, id);
+    if (!place)
         return false;
-    const struct place *place = build_index_find_id(search->view.index, id);
-    /* A symbol or a label is one thing in the whole site, but any page may have a section
-     * "Windows". One bare word is too little to go on when the page that it belonged to is gone as
-     * well. */
     bool is_bare = str_find_any(id, "-_.:") == id.size;
-    bool is_global = place && !is_bare && (place->is_listed || cpp_id_is_mangled(id));
-    if ((is_bare && !search->verdict.page) || (!is_global && search_is_in_listing(search)))
-        return false;
     /* An object's documentation is not its source. */
-    enum confidence confidence = search_is_in_listing(search)                 ? CONFIDENCE_RELATED
-                                 : is_global && !symbol_id_is_commonplace(id) ? CONFIDENCE_CERTAIN
-                                                                              : CONFIDENCE_LIKELY;
-    return propose_place(search, place, confidence, STR("the same anchor is on another page"));
+    if (!is_bare && (cpp_id_is_mangled(id) || (place->is_listed && !place_is_label(place))))
+        return propose_place(search, place,
+                             search_is_in_listing(search) ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,
+                             reason);
+    if (!verdict_lacks_anchor(&search->verdict) || search_is_in_listing(search))
+        return false;
+    if (search->former.is_proof && place->object && search_follow_fragment(search) == place->object)
+        return propose_place(search, place, CONFIDENCE_CERTAIN,
+                             STR("an older inventory gave this label to the old page"));
+    return named_by_text(search) || propose_place(search, place, CONFIDENCE_LIKELY, reason);
 }
 
 static size_t likeness(struct str a, struct str b)
@@ -236,6 +249,20 @@ static bool close_spelling(struct search *search)
            search_propose_on_page(search, close, CONFIDENCE_RELATED, STR("a close spelling"));
 }
 
+/* "indexed-updates" for "syntactic-sugar-for-indexed-updates". One word alone must be most of it.
+ */
+static bool shortened_heading(struct search *search)
+{
+    struct str id = search_plain_id(search);
+    for (struct str tail = id; str_take_until(&tail, '-'), tail.size;)
+        if ((str_contains(tail, "-") || tail.size * 2 >= id.size) &&
+            !symbol_id_is_generated(tail) &&
+            search_propose_on_page(search, tail, CONFIDENCE_RELATED,
+                                   STR("the id has lost its first words")))
+            return true;
+    return false;
+}
+
 static bool python_class(struct search *search)
 {
     struct str owner = without_last_part(search->id);
@@ -251,7 +278,10 @@ bool search_misspelled_anchor(struct search *search)
         return false;
     bool is_dotted = str_contains(search->id, ".");
     return case_or_punctuation(search) || (is_dotted && same_object_in_other_module(search)) ||
-           close_spelling(search) || (is_dotted && python_class(search));
+           close_spelling(search) ||
+           (is_dotted ? python_class(search)
+                      : (!is_exact_name(search, search->id) && shortened_heading(search)) ||
+                            named_by_text(search));
 }
 
 void searcher_compare_page(struct searcher *searcher, const struct page *old,

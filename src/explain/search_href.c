@@ -84,6 +84,11 @@ static struct str trim_end(struct arena *arena, struct str href, bool *is_sure)
         if (!str_take_suffix(&rest, "__"))
             str_take_suffix(&rest, "_");
         bool had_underscore = rest.size < href.size;
+        /* No page's name ends in ".html_", so that is the end of a reference in reST. */
+        if (had_underscore && path_is_page(rest) && str_find_any(rest, "?#") == rest.size) {
+            *is_sure = false;
+            return rest;
+        }
         char last = take_last(&rest);
         if (had_underscore && last != '`')
             break;

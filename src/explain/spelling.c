@@ -15,8 +15,7 @@ void spelling_free(struct spelling *spelling)
     *spelling = (struct spelling){0};
 }
 
-/* What is left of a word without its letter case and punctuation. It lasts until the next call. */
-static struct str make_variant(struct buffer *variant, struct str word)
+struct str spelling_variant(struct buffer *variant, struct str word)
 {
     variant->size = 0;
     char *start = buffer_reserve(variant, word.size), *out = start;
@@ -49,7 +48,7 @@ static struct keyed_word with_key(struct spelling *spelling, const struct str *w
                                   enum spelling_order order)
 {
     if (order == ORDER_BY_VARIANT)
-        return (struct keyed_word){str_hash(make_variant(&spelling->variant, *word)), word};
+        return (struct keyed_word){str_hash(spelling_variant(&spelling->variant, *word)), word};
     uint64_t key = 0;
     for (size_t i = 0; i < sizeof(key); i++)
         key = key << 8 |
@@ -85,7 +84,7 @@ static uint32_t *sort_words(struct spelling *spelling, enum spelling_order order
     struct keyed_word *keyed = memory_zeroed(count, sizeof(*keyed));
     for (size_t i = 0; i < count; i++)
         keyed[i] = with_key(spelling, &spelling->words.items[i], order);
-    qsort(keyed, count, sizeof(*keyed), comparisons[order]);
+    array_sort_items(keyed, count, sizeof(*keyed), comparisons[order]);
     uint32_t *indexes = memory_zeroed(count, sizeof(*indexes));
     for (size_t i = 0; i < count; i++)
         indexes[i] = (uint32_t)(keyed[i].word - spelling->words.items);
@@ -126,8 +125,8 @@ struct str spelling_find_variant(struct spelling *spelling, struct str word)
         return none;
     struct str found = *word_at(spelling, ORDER_BY_VARIANT, first);
     struct buffer other = {0};
-    struct str variant = make_variant(&spelling->variant, word);
-    bool fits = variant.size && str_equal(variant, make_variant(&other, found));
+    struct str variant = spelling_variant(&spelling->variant, word);
+    bool fits = variant.size && str_equal(variant, spelling_variant(&other, found));
     buffer_free(&other);
     if (!fits)
         return none;

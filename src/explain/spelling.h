@@ -21,6 +21,9 @@ struct spelling {
 
 void spelling_free(struct spelling *spelling);
 
+/* What is left of a word without its letter case and punctuation. It stands in `variant`. */
+struct str spelling_variant(struct buffer *variant, struct str word);
+
 /* Each search gives "" unless exactly one word fits best. */
 
 /* Equal but for letter case, dashes, underscores, dots and spaces. */

@@ -64,9 +64,12 @@ static void add_resembling(ref_at_array *refs_at, struct arena *arena, struct st
     struct str wanted = letters_of(&missing_room, missing);
     candidate_array by_spelling = {0}, by_ending = {0};
     while (packed.size) {
-        struct str id = str_take_until(&packed, '\0');
-        size_t edits = str_distance(wanted, letters_of(&room, id), MOST_EDITS),
+        struct str id = str_take_until(&packed, '\0'), letters = letters_of(&room, id);
+        size_t edits = str_distance(wanted, letters, MOST_EDITS),
                parts = count_shared_parts(missing, id);
+        /* A heading may have lost words at its start. */
+        if (!parts && str_has_suffix(wanted, letters))
+            parts = letters.size;
         if (edits <= MOST_EDITS) {
             /* Of ids with the same letters, those with the same signs come first. */
             size_t rank = edits * (MOST_EDITS + 2) + str_distance(missing, id, MOST_EDITS);

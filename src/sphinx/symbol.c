@@ -199,5 +199,9 @@ bool symbol_id_is_commonplace(struct str id)
         "getting-started installation introduction known-issues license limitations next-steps "
         "notes options overview "
         "parameters prerequisites reference references requirements returns see-also setup summary "
-        "troubleshooting usage");
+        "troubleshooting usage "
+        /* Exhale's, on the page of each class, file or namespace: */
+        "base-type base-types classes derived-type derived-types detailed-description functions "
+        "included-by includes inheritance-relationships namespaces nested-relationships "
+        "nested-types");
 }

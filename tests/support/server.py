@@ -1,6 +1,7 @@
 """A scripted HTTP server on loopback that records what it was sent."""
 
 import collections
+import itertools
 import socket
 import struct
 import threading
@@ -131,6 +132,11 @@ class Server(ThreadingHTTPServer):
     def paths(self):
         """What was asked for, apart from inventories."""
         return [each.path for each in self.requests if not each.path.endswith("/objects.inv")]
+
+    def linked_paths(self):
+        """What was asked for before the search for a dead page began, with an inventory."""
+        paths = [each.path for each in self.requests]
+        return list(itertools.takewhile(lambda path: not path.endswith("/objects.inv"), paths))
 
     def handle_error(self, request, client_address):
         """A client that hangs up on a large body is no error."""
