@@ -58,10 +58,11 @@ struct old_page *snapshot_enter_file(struct snapshot *snapshot, struct str path)
  * to. */
 static void publish(struct snapshot *snapshot, struct old_page *page)
 {
-    struct str path = page->path;
-    if (!build_is_auxiliary_page(str_skip(path, page->build.size)) && !str_starts(path, "../") &&
-        !str_is(path, "..") && !path_is_absolute(path) &&
-        str_equal(path, path_normalize(&snapshot->arena, path)))
+    struct str path = page->path, rest = path;
+    bool is_inside = !memchr(path.data, '\0', path.size) && !path_is_absolute(path) &&
+                     !str_is(str_take_until(&rest, '/'), "..") &&
+                     str_equal(path, path_normalize(&snapshot->arena, path));
+    if (is_inside && !build_is_auxiliary_page(str_skip(path, page->build.size)))
         table_enter(&snapshot->pages, path, NULL)->value = page;
 }
 
@@ -146,8 +147,7 @@ static bool read_file(struct reader *reader)
         publish(reader->snapshot, page);
     page->refresh = take(reader);
     page->error = take(reader);
-    return page->path.size && !memchr(page->path.data, '\0', page->path.size) &&
-           str_has_prefix(page->path, page->build);
+    return page->path.size && str_has_prefix(page->path, page->build);
 }
 
 static bool read_terms(struct reader *reader)
