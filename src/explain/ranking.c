@@ -44,7 +44,8 @@ static const struct {
 
 enum {
     MOST_TRIED = 8,
-    GOOD_SCORE = 40,
+    GOOD_SCORE = 38, /* the host's requests go to those first */
+    LEAST_FOR_SECOND = 28,
     MOST_WITHOUT_ANCHOR = 45, /* less than another page gets for having it */
     LEARNT_BONUS = 30,
     MOST_FOR_FOLDERS = 12,
@@ -109,7 +110,9 @@ void ranking_add(struct search *search, struct evidence evidence)
     struct candidate *candidate = enter(search, key);
     if (!candidate->clues) {
         candidate->view = search->view;
-        candidate->score = weigh_folders(search->view.path, evidence.page);
+        candidate->score = evidence.clue == CLUE_LAST_VERSION
+                               ? 0
+                               : weigh_folders(search->view.path, evidence.page);
     }
     weigh(candidate, evidence);
 }
@@ -274,7 +277,7 @@ static struct candidate *try_in_turn(struct search *search, unsigned least)
     return NULL;
 }
 
-/* Names the next candidate too, if it has at least half the evidence of the first. */
+/* Names the next candidate too, unless its evidence is slight beside that of the first. */
 static void find_second(struct search *search, const struct candidate *first)
 {
     if (search->confidence == CONFIDENCE_CERTAIN || first->guess ||
@@ -286,7 +289,7 @@ static void find_second(struct search *search, const struct candidate *first)
         struct candidate *each = entry->value;
         each->is_out |= each->guess != NULL;
     }
-    try_in_turn(second, (first->score + 1) / 2);
+    try_in_turn(second, first->score / 4 > LEAST_FOR_SECOND ? first->score / 4 : LEAST_FOR_SECOND);
     search->pending = second->pending;
     if (second->found && !second->is_held_back &&
         !str_equal(second->result.name, search->result.name))
@@ -296,11 +299,10 @@ static void find_second(struct search *search, const struct candidate *first)
 bool ranking_choose(struct search *search)
 {
     struct index_view view = search->view;
-    const struct candidate *chosen = search->pending ? NULL : try_in_turn(search, 0);
-    if (chosen && !search->pending) {
-        search->is_weak = chosen->score < GOOD_SCORE;
+    const struct candidate *chosen =
+        search->pending ? NULL : try_in_turn(search, search->depth == DEPTH_ALL ? 0 : GOOD_SCORE);
+    if (chosen && !search->pending)
         find_second(search, chosen);
-    }
     search->view = view;
     table_clear(&search->searcher->candidates);
     return search->found || search->pending;

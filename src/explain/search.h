@@ -43,7 +43,7 @@ struct link_search {
 /* How far a search on the web goes. A host's links all go one step before any goes the next. */
 enum search_depth {
     DEPTH_INDEX,    /* it only finds the link's inventory */
-    DEPTH_VERSIONS, /* it goes by that, and by the site's other versions */
+    DEPTH_VERSIONS, /* it tries good clues from that, and from the site's other versions */
     DEPTH_ALL,
 };
 
@@ -73,7 +73,6 @@ struct search {
     bool pending; /* it waits for the network */
     bool found;
     bool is_held_back; /* the result was not fetched, as its host has had its share of requests */
-    bool is_weak;      /* a deeper search may well find a better one */
     const struct search *second; /* with another result, which is about as likely; or NULL */
     struct target result;
     const struct inventory_object *object; /* the result's row in an inventory, or NULL */

@@ -38,13 +38,23 @@ static void add_place(struct search *search, struct evidence evidence, const str
     ranking_add(search, evidence);
 }
 
+/* Whether a page was there beside the missing one, and so is something else. */
+static bool was_there_before(const struct search *search, struct str page)
+{
+    return search->former.view.index && build_index_find_listed(search->former.view.index, page);
+}
+
 static void add_named(struct search *search, enum clue clue, enum name_type type, struct str name)
 {
     const struct choice *choice = build_index_find_named(search->view.index, type, name);
     if (choice && is_short_list(choice, MOST_OF_A_NAME) &&
         !symbol_id_is_commonplace(arena_replace(search->arena, name, ' ', '-')))
         for (; choice; choice = choice->next)
-            add_place(search, (struct evidence){.clue = clue}, choice->place);
+            add_place(search,
+                      (struct evidence){
+                          .clue = clue,
+                          .percent = was_there_before(search, choice->place->page) ? 50 : 100},
+                      choice->place);
 }
 
 static void exhale_name(struct search *search)
@@ -174,12 +184,6 @@ static bool has_picture_beside(struct search *search)
 static bool is_source_name(struct str path)
 {
     return str_in_list(path_extension(path), ".rst .md .ipynb");
-}
-
-/* Whether a page was there beside the missing one, and so is something else. */
-static bool was_there_before(const struct search *search, struct str page)
-{
-    return search->former.view.index && build_index_find_listed(search->former.view.index, page);
 }
 
 static void same_name_elsewhere(struct search *search, const struct choice *choice)
@@ -490,9 +494,11 @@ void search_gather_pages(struct search *search)
     close_spelling(search);
     if (!is_page)
         return;
-    same_name_elsewhere(search, build_index_find_named(index, NAME_PAGE, name));
+    const struct choice *namesakes = build_index_find_named(index, NAME_PAGE, name);
+    same_name_elsewhere(search, namesakes);
+    if (!namesakes)
+        shared_words(search, name);
     label_as_link(search);
-    shared_words(search, name);
     named_object(search, name);
     add_named(search, CLUE_NAMED_LABEL, NAME_LABEL, name);
     add_named(search, CLUE_NAMED_TITLE, NAME_TITLE, name);

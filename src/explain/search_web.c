@@ -16,6 +16,12 @@ static struct str find_document(const struct index_view *view)
     return choice ? choice->place->page : STR("");
 }
 
+/* Whether the link's own site is there, with an inventory that knows of the page's loss. */
+static bool has_true_index(const struct search *search)
+{
+    return search->view.index && !str_equal(find_document(&search->view), search->view.path);
+}
+
 static void add_in(struct search *search, struct index_view view, enum clue clue)
 {
     struct index_view own = search->view;
@@ -97,7 +103,7 @@ static void gather_versions(struct search *search)
     };
     struct version_path cut = other_roots_cut_path(search);
     const struct root_list *versions = other_roots_versions(search);
-    bool has_current = cut.has_own_index && !find_document(&search->view).size;
+    bool has_current = cut.has_own_index && has_true_index(search);
     if (is_page_link(search))
         search_find_former(search);
     for (size_t i = 0, guessed = 0; i < versions->count && !has_current && !search->pending; i++) {
@@ -217,7 +223,7 @@ void search_gather_web(struct search *search)
     guess_path(search, CLUE_DEFAULT_BRANCH, "",
                code_host_on_default_branch(search->arena, &search->verdict.end.url));
     gather_nearby(search);
-    if (!is_page_link(search) || (has_index && !find_document(&search->view).size))
+    if (!is_page_link(search) || has_true_index(search))
         return;
     guess_endings(search);
     struct index_view sitemap = has_index ? (struct index_view){0} : other_roots_sitemap(search);

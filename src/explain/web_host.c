@@ -79,11 +79,8 @@ static bool search_link(struct host_searches *searches, struct link_search *link
     else
         search_run(&search);
     web_limit(web, NULL);
-    if (search.found && !search.pending) {
-        search_keep(&search, searches->arena, link->outcome);
-        link->is_done = !search.is_weak;
-    }
-    link->is_done |= link->lacks_page && depth == DEPTH_ALL && !search.pending;
+    search_keep(&search, searches->arena, link->outcome);
+    link->is_done = link->lacks_page && !search.pending && (search.found || depth == DEPTH_ALL);
     return !search.pending;
 }
 

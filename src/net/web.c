@@ -81,7 +81,11 @@ static bool is_within_limit(struct web *web, struct resource *resource, bool nee
 {
     struct request_limit *limit = web->limit;
     struct str url = resource->request.text;
-    if (!limit || !(needs_request || resource->is_limited) || table_find(&limit->asked, url))
+    if (!limit || !(needs_request || resource->is_limited))
+        return true;
+    /* To ask again, for more of the body, counts again: under the URL with its NUL. */
+    url.size += needs_request && table_find(&limit->asked, url);
+    if (table_find(&limit->asked, url))
         return true;
     if (table_count(&limit->asked) >= limit->most) {
         limit->refusals++;
