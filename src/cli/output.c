@@ -21,6 +21,7 @@ bool output_write(const struct settings *settings, const struct source_settings 
             .result = result,
             .folder = settings->folder ? settings->folder : ".",
             .sources = sources,
+            .site_url = settings->site_url,
             .file = output->file,
             .strict = settings->strict,
             .color = wants_color(settings, output),
