@@ -32,6 +32,8 @@ AS_CASE([$host_os], [mingw*], [windows=yes
     AC_DEFINE([WIN32_LEAN_AND_MEAN])
     AC_DEFINE([NOGDI])
     AC_DEFINE([_POSIX_THREAD_SAFE_FUNCTIONS], [200112L])
+    AC_CHECK_TOOL([WINDRES], [windres])
+    LDFLAGS="$LDFLAGS -Wl,--stack,8388608"
     LIBS="$LIBS -lws2_32 -liphlpapi -lnormaliz"])
 AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
 

@@ -8,7 +8,7 @@
 #include <errno.h>
 
 enum {
-    LONGEST_WAIT = 5000, /* in milliseconds */
+    LONGEST_WAIT = 5, /* seconds */
     PIECE_SIZE = 64 * 1024
 };
 
@@ -74,17 +74,18 @@ int64_t file_modified(const char *path)
     return platform_status(path, true, &status) ? 0 : status.modified;
 }
 
-/* Waits a moment, unless that has been done for long enough. *waits starts at 0. */
-static bool wait_again(unsigned *waits)
+/* Waits a moment, unless that has been done for long enough. *since starts at 0. */
+static bool wait_again(double *since)
 {
+    *since = *since > 0 ? *since : clock_now();
     clock_sleep(0.001);
-    return ++*waits <= LONGEST_WAIT;
+    return clock_now() - *since < LONGEST_WAIT;
 }
 
 /* If descriptors ran out, other threads will soon close theirs. */
-static bool wait_for_descriptor(int error, unsigned *waits)
+static bool wait_for_descriptor(int error, double *since)
 {
-    return (error == EMFILE || error == ENFILE) && wait_again(waits);
+    return (error == EMFILE || error == ENFILE) && wait_again(since);
 }
 
 struct lister {
@@ -101,9 +102,9 @@ static void add_entry(void *context, const char *name, enum file_type type)
 
 int file_list(struct arena *arena, const char *folder, folder_listing *entries)
 {
-    for (unsigned waits = 0;;) {
+    for (double since = 0;;) {
         int error = platform_list_folder(folder, add_entry, &(struct lister){arena, entries});
-        if (!wait_for_descriptor(error, &waits))
+        if (!wait_for_descriptor(error, &since))
             return error;
     }
 }
@@ -132,8 +133,8 @@ static int read_part(const char *path, size_t offset, size_t most, struct buffer
 {
     contents->size = 0;
     int descriptor, error;
-    for (unsigned waits = 0; (error = platform_open(path, OPEN_READ, &descriptor));)
-        if (!wait_for_descriptor(error, &waits))
+    for (double since = 0; (error = platform_open(path, OPEN_READ, &descriptor));)
+        if (!wait_for_descriptor(error, &since))
             return error;
     error = read_descriptor(descriptor, offset, most, contents);
     platform_close(descriptor);
@@ -333,8 +334,8 @@ int file_replace(const char *path, struct str old, struct str contents)
         return close_draft(&draft, NULL);
     const char *folder = arena_copy(&draft.arena, path_folder(str_from(draft.path))).data;
     intptr_t lock;
-    for (unsigned waits = 0; (draft.error = platform_lock(folder, &lock));)
-        if (!wait_again(&waits))
+    for (double since = 0; (draft.error = platform_lock(folder, &lock));)
+        if (!wait_again(&since))
             return close_draft(&draft, NULL);
     error = close_draft(&draft, &old);
     platform_unlock(lock);

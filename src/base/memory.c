@@ -3,12 +3,12 @@
 #include "platform/platform.h"
 
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 void memory_exhausted(void)
 {
-    fputs("anchorwatch: error: out of memory\n", stderr);
+    static const char message[] = "anchorwatch: error: out of memory\n";
+    platform_write(STANDARD_ERROR, -1, message, sizeof(message) - 1);
     _Exit(2);
 }
 

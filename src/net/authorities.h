@@ -4,7 +4,8 @@
  * 1. --cacert: a file, and nothing else.
  * 2. REQUESTS_CA_BUNDLE or CURL_CA_BUNDLE: a file or folder, and nothing else, as in Requests.
  * 3. SSL_CERT_FILE and SSL_CERT_DIR, in place of the system's file and folder, as in OpenSSL.
- * 4. The system's own: its file and folder, Windows' certificate store or macOS's Keychain. */
+ * 4. The system's own: its file and folder, or Windows' certificate store. macOS's Keychain counts
+ *    too if libcurl can ask it, which conda-forge's cannot. */
 #ifndef NET_AUTHORITIES_H
 #define NET_AUTHORITIES_H
 

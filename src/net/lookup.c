@@ -18,7 +18,7 @@ struct lookup {
 static void *look_up(void *argument)
 {
     struct lookup *lookup = argument;
-    struct addrinfo hints = {.ai_flags = AI_IDN, .ai_socktype = SOCK_STREAM}, *found = NULL;
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found = NULL;
     int error = getaddrinfo(lookup->host, NULL, &hints, &found);
     if (!error)
         freeaddrinfo(found);

@@ -556,7 +556,7 @@ bool platform_has_interface(void)
 
 struct system_authorities platform_authorities(void)
 {
-    struct system_authorities found = {
+    return (struct system_authorities){
         .files = "/etc/ssl/certs/ca-certificates.crt:"                /* Debian, Arch, NixOS */
                  "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem:" /* Fedora, Red Hat */
                  "/etc/pki/tls/certs/ca-bundle.crt:"                  /* their older releases */
@@ -564,11 +564,10 @@ struct system_authorities platform_authorities(void)
                  "/etc/ssl/cert.pem:"                                 /* Alpine, macOS, the BSDs */
                  "/usr/local/share/certs/ca-root-nss.crt",            /* FreeBSD's package */
         .folders = "/etc/ssl/certs:/etc/pki/tls/certs",
-    };
 #ifdef __APPLE__
-    found.has_store = true;
+        .has_store = true, /* for a libcurl that was built with SecTrust */
 #endif
-    return found;
+    };
 }
 
 #ifdef __APPLE__

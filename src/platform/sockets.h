@@ -15,10 +15,7 @@
 #define SOCKET_REFUSED ECONNREFUSED
 #endif
 
-/* glibc has these two, and some other systems do not. */
-#ifndef AI_IDN
-#define AI_IDN 0
-#endif
+/* Where there is no such error, EAI_NONAME stands for it too. */
 #ifndef EAI_NODATA
 #define EAI_NODATA EAI_NONAME
 #endif
