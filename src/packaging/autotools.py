@@ -18,14 +18,17 @@ KEEP_GENERATED_FILES = ("ACLOCAL=:", "AUTOCONF=:", "AUTOMAKE=:")
 
 
 def run(command: Sequence[str | Path], folder: Path | None = None,
-        variables: Mapping[str, str] | None = None) -> None:
-    """Ends the build if the command fails. The command itself has said why."""
+        variables: Mapping[str, str] | None = None, quiet: bool = False) -> None:
+    """Ends the build if the command fails. A quiet one's output is shown only then."""
     # Under `make wheel`, these would pass that make's flags on to this build.
     inherited = {name: value for name, value in os.environ.items()
                  if name not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
-    status = subprocess.call(command, cwd=folder, env={**inherited, **(variables or {})})
-    if status:
-        raise SystemExit(f"{Path(command[0]).name} failed with exit status {status}")
+    result = subprocess.run(command, cwd=folder, env={**inherited, **(variables or {})},
+                            stdout=subprocess.PIPE if quiet else None,
+                            stderr=subprocess.STDOUT if quiet else None, errors="replace")
+    if result.returncode:
+        raise SystemExit(f"{result.stdout or ''}{Path(command[0]).name} failed with exit status "
+                         f"{result.returncode}")
 
 
 def require(*programs: str) -> None:
@@ -49,23 +52,21 @@ def copy_sources(folder: Path) -> None:
     for each in folder.rglob("*"):  # the sources may be read-only
         each.chmod(each.stat().st_mode | 0o200)
     if not is_tarball:
-        run(["autoreconf", "--install"], folder)
+        run(["autoreconf", "--install"], folder, quiet=True)
 
 
-def make(folder: Path, *arguments: str, variables: Mapping[str, str] | None = None) -> None:
-    run(["make", "-s", f"-j{os.cpu_count() or 1}", *KEEP_GENERATED_FILES, *arguments],
-        folder, variables)
+def make(folder: Path, *arguments: str) -> None:
+    run(["make", "-s", f"-j{os.cpu_count() or 1}", *KEEP_GENERATED_FILES, *arguments], folder,
+        quiet=True)
 
 
-def install(work: Path, options: Sequence[str] = (),
-            variables: Mapping[str, str] | None = None) -> Path:
-    """Builds in `work`, and returns a prefix with bin/, share/ and the extension in python/."""
-    sources = work / "sources"
-    copy_sources(sources)
-    run(["./configure", "-q", "--disable-dependency-tracking", "--prefix=/prefix", *options],
-        sources, variables)
-    make(sources, "install-strip", f"DESTDIR={work}", "extensiondir=/prefix/python",
-         variables=variables)
+def install(sources: Path, work: Path, options: Sequence[str] = ()) -> Path:
+    """Builds in `work`, and returns a prefix with bin/, share/ and Python's packages in python/."""
+    run([sources / "configure", "-q", "--disable-dependency-tracking", "--prefix=/prefix",
+         *options], work)
+    make(work, "install-strip", f"DESTDIR={work}", "extensiondir=/prefix/python")
+    # A wheel has its own record of what is installed.
+    shutil.rmtree(work / "prefix/python/anchorwatch.egg-info", ignore_errors=True)
     return work / "prefix"
 
 

@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 import autotools
+import manuals
 import wheel_file
 
 
@@ -29,13 +30,16 @@ def prepare_metadata_for_build_wheel(metadata_directory: str,
     folder = Path(metadata_directory, wheel_file.DIST_INFO)
     folder.mkdir()
     (folder / "METADATA").write_bytes(wheel_file.metadata())
+    (folder / "entry_points.txt").write_bytes(wheel_file.entry_points(local_platform()))
     return folder.name
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None,
                 metadata_directory: str | None = None) -> str:
     with tempfile.TemporaryDirectory() as work:
-        prefix = autotools.install(Path(work))
+        autotools.copy_sources(Path(work, "sources"))
+        prefix = autotools.install(Path(work, "sources"), Path(work))
+        manuals.write(prefix)
         return wheel_file.write(prefix, local_platform(), Path(wheel_directory)).name
 
 

@@ -2,9 +2,10 @@
  *
  * libcurl asks libpsl which domains a cookie may be set for, and conda-forge's libpsl links to ICU,
  * which would more than double the wheel's size. libpsl calls ICU only to convert names outside
- * ASCII, and net/idn.c has converted those before libcurl sees them. So each of the functions that
- * libpsl links to reports that it is not supported, as ICU's interface allows. The headers are
- * ICU's own, which add its version to each name. */
+ * ASCII, and net/idn.c has converted those before libcurl sees them. For some targets libxml2 links
+ * to ICU too, and asks it only about encodings that iconv lacks. So each function that they link to
+ * reports that it is not supported, as ICU's interface allows. The headers are ICU's own, which add
+ * its version to each name. */
 #include <unicode/ucnv.h>
 #include <unicode/uidna.h>
 #include <unicode/ustring.h>
@@ -43,6 +44,40 @@ int32_t ucnv_toUChars(UConverter *cnv, UChar *dest, int32_t destCapacity, const 
 }
 
 void ucnv_close(UConverter *converter)
+{
+}
+
+void ucnv_convertEx(UConverter *targetCnv, UConverter *sourceCnv, char **target,
+                    const char *targetLimit, const char **source, const char *sourceLimit,
+                    UChar *pivotStart, UChar **pivotSource, UChar **pivotTarget,
+                    const UChar *pivotLimit, UBool reset, UBool flush, UErrorCode *pErrorCode)
+{
+    *pErrorCode = U_UNSUPPORTED_ERROR;
+}
+
+void ucnv_setToUCallBack(UConverter *converter, UConverterToUCallback newAction,
+                         const void *newContext, UConverterToUCallback *oldAction,
+                         const void **oldContext, UErrorCode *err)
+{
+    *err = U_UNSUPPORTED_ERROR;
+}
+
+void ucnv_setFromUCallBack(UConverter *converter, UConverterFromUCallback newAction,
+                           const void *newContext, UConverterFromUCallback *oldAction,
+                           const void **oldContext, UErrorCode *err)
+{
+    *err = U_UNSUPPORTED_ERROR;
+}
+
+void UCNV_TO_U_CALLBACK_STOP(const void *context, UConverterToUnicodeArgs *toUArgs,
+                             const char *codeUnits, int32_t length, UConverterCallbackReason reason,
+                             UErrorCode *err)
+{
+}
+
+void UCNV_FROM_U_CALLBACK_STOP(const void *context, UConverterFromUnicodeArgs *fromUArgs,
+                               const UChar *codeUnits, int32_t length, UChar32 codePoint,
+                               UConverterCallbackReason reason, UErrorCode *err)
 {
 }
 

@@ -27,7 +27,7 @@ PLACES = {"python": "", "bin": f"{NAME}.data/scripts/", "licenses": f"{DIST_INFO
 def metadata() -> bytes:
     # Sphinx is an extra, because the program is of use without it.
     return f"""\
-Metadata-Version: 2.1
+Metadata-Version: 2.2
 Name: anchorwatch
 Version: {VERSION}
 Summary: Checks the links and anchors of built Sphinx documentation
@@ -37,6 +37,13 @@ Requires-Dist: sphinx>=5.3; extra == "sphinx"
 Description-Content-Type: text/markdown
 
 """.encode() + (TOP / "README.md").read_bytes()
+
+
+def entry_points(platform: str) -> bytes:
+    """Elsewhere than on Windows the command is a file of the wheel's, which starts no Python."""
+    command = b"\n[console_scripts]\nanchorwatch = anchorwatch.__main__:main\n"
+    builders = (TOP / "src/extension/entry_points.txt").read_bytes()
+    return builders + (command if platform.startswith("win") else b"")
 
 
 def name_in_wheel(path: Path) -> str:
@@ -64,6 +71,7 @@ def write(prefix: Path, platform: str, folder: Path) -> Path:
                 for file in sorted(prefix.rglob("*")) if file.is_file()]
         rows.append(add(archive, f"{DIST_INFO}/METADATA", metadata()))
         rows.append(add(archive, f"{DIST_INFO}/WHEEL", description.encode()))
+        rows.append(add(archive, f"{DIST_INFO}/entry_points.txt", entry_points(platform)))
         record = io.StringIO()
         csv.writer(record, lineterminator="\n").writerows([*rows, [f"{DIST_INFO}/RECORD", "", ""]])
         add(archive, f"{DIST_INFO}/RECORD", record.getvalue().encode())

@@ -56,7 +56,8 @@ def test_the_sdist_needs_no_autotools(environment, checkout, tmp_path):
          cwd=checkout, env={**os.environ, "PYTHONPATH": "src/packaging"})
     sdist, = tmp_path.glob("anchorwatch-*.tar.gz")
     with tarfile.open(sdist) as archive:
-        assert sdist.name.replace(".tar.gz", "/PKG-INFO") in archive.getnames()
+        about = archive.extractfile(sdist.name.replace(".tar.gz", "/PKG-INFO")).read()
+    assert about.startswith(b"Metadata-Version: 2.2\n")  # the oldest that an sdist may have
     environment.install(sdist, env=path_without(tmp_path / "bin", "auto.*", "aclocal.*"))
     environment.assert_has_both_parts()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from environments import Environment, assert_checks_the_example, must, run
-from support.program import Site, tool
+from support.program import TOP, Site, tool
 from support.server import redirect, reply
 
 WHEEL = Path(os.environ["WHEEL"]).resolve()
@@ -30,7 +30,7 @@ def test_it_meets_its_tag_and_is_small():
     claimed = int(re.search(r"-py3-none-manylinux_2_(\d+)_x86_64", WHEEL.name)[1])
     met = int(re.search(r'"manylinux_2_(\d+)_x86_64"', must(tool("auditwheel"), "show", WHEEL))[1])
     assert met <= claimed <= 28
-    assert WHEEL.stat().st_size <= 15_000_000
+    assert WHEEL.stat().st_size <= 12_000_000
 
 
 def test_it_has_both_parts(installed):
@@ -79,6 +79,9 @@ def test_each_package_has_its_notice():
     for package in set(listed) - {"libsqlite"}:
         assert any(name.startswith(f"{package}/") and len(text) > 500
                    for name, text in texts.items()), package
+    assert re.search(r"^libidn2 .*LGPL-3.0-or-later OR GPL-2.0-or-later", texts["THIRD-PARTY.txt"],
+                     re.MULTILINE)
+    assert "LESSER GENERAL PUBLIC LICENSE" in texts["libidn2/COPYING.LIB"]
     libxml2, = (version for package, version in listed.items() if package.startswith("libxml2"))
     assert tuple(map(int, libxml2.split("."))) >= (2, 14)
 
@@ -89,10 +92,24 @@ def test_the_command_works_through_a_symlink_and_by_its_bare_name(installed, tmp
     assert_checks_the_example("sh", "anchorwatch", cwd=installed.program.parent)
 
 
+def test_uv_may_install_symlinks_into_its_cache(tmp_path):
+    environment = Environment(tmp_path / "venv")
+    must(tool("uv"), "pip", "install", "--offline", "--link-mode=symlink", "--cache-dir",
+         tmp_path / "cache", "--python", environment.python, WHEEL)
+    assert environment.program.is_symlink()
+    environment.assert_has_both_parts()
+    assert "The guide and the manuals are in" in must(environment.program, "--help")
+
+
+def test_the_release_workflow_passes_actionlint():
+    must(tool("actionlint"), TOP / ".github/workflows/release.yml")
+
+
 def test_pip_install_target(tmp_path, monkeypatch):
     environment = Environment(tmp_path / "venv").install("--target", tmp_path / "target", WHEEL)
     assert_checks_the_example(tmp_path / "target/bin/anchorwatch")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "target"))
+    assert_checks_the_example(environment.python, "-m", "anchorwatch")
     assert "no such file: gone.html" in environment.make_html("`a <gone.html>`__").stderr
 
 

@@ -51,6 +51,11 @@ class Environment:
 
     def assert_has_both_parts(self):
         assert_checks_the_example(self.program)
+        assert_checks_the_example(self.python, "-m", "anchorwatch")
+        assert must(self.python, "-c", """if True:
+            from importlib.metadata import distribution
+            print(*[each.group for each in distribution("anchorwatch").entry_points])
+            """) == "sphinx.builders\n"
         result = self.make_html("`a <gone.html>`__")
         assert result.returncode != 0
         assert "index.rst:4: WARNING: no such file: gone.html" in result.stderr, result.stderr
