@@ -57,8 +57,8 @@ def test_a_pipe_is_a_list(project, server):
 
 
 @pytest.mark.parametrize("option, left, skipped, excluded", [
-    ("--exclude=/dead$", [], 1, 0), ("--exclude-href=/dead$", [], 1, 0),
-    ("--exclude-page=^docs/sub/", [("docs/a.rst", 5)], 0, 1), ("--offline", [], 2, 0)])
+    ("--exclude=/dead$", [], 2, 0), ("--exclude-href=/dead$", [], 2, 0),
+    ("--exclude-page=^docs/sub/", [("docs/a.rst", 5)], 0, 1), ("--offline", [], 3, 0)])
 def test_what_is_left_out_is_counted(project, option, left, skipped, excluded):
     report = online(project, "--links-from=docs", option)
     assert places(report) == left

@@ -213,7 +213,7 @@ def test_a_type_is_not_traced_to_a_role_beside_it(site):
         "docs/index.rst": ".. autofunction:: lib.f\n",
         "lib.py": 'Time = int\ndef f(wait: Time):\n    """\n'
                   '    :param wait: May be an :class:`int` of seconds.\n    """\n'},
-        "int", "autodoc_typehints = 'description'") == {"int": [None, 4]}
+        "int", "autodoc_typehints = 'description'") == {"int": [5, 4]}  # 5 is in conf.py
 
 
 @pytest.mark.parametrize("role, lines", [("any", [2, 4]), ("emphasis", [4])])

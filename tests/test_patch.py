@@ -34,8 +34,8 @@ def test_the_patch_mends_the_sources(site, server):
 
 
 @pytest.mark.parametrize("name, before, after", [
-    ("a.rst", "| U/a       | x |", "| U/later   | x |"),
-    ("a.rst", "=====  =\nU/a        x\n=====  =", "=====  =\nU/later    x\n=====  ="),
+    ("a.rst", f"{'=' * 31}  =\nU/a{' ' * 9}x\n{'=' * 31}  =",
+     f"{'=' * 31}  =\nU/later{' ' * 5}x\n{'=' * 31}  ="),
     ("a.rst", "`x <U/a\nmore>`__ `y <U/a.>`__", None), ("a.rst", ".. _x: U/a\n   more", None),
     ("a.rst", ".. _x: U/a\n(U/a).", ".. _x: U/later\n(U/later)."),
     ("a.md", "[U/a](U/a) [x](U/a(b)) U/x?u=U/a", "[U/later](U/later) [x](U/a(b)) U/x?u=U/a"),

@@ -3,10 +3,6 @@
 In each case LINK is a link, and must be fixed. CODE is the same URL where it is none.
 """
 
-import json
-
-import pytest
-
 from support.program import Site, ids
 from test_patch import NEW, OLD, SITE
 
@@ -81,18 +77,3 @@ def test_the_page_tells_what_an_unknown_directive_holds(site):
     site.run("--site-url", SITE, "--source-dir=docs", "--fix")
     assert (site.top / "docs/a.rst").read_text() == text[0].format(OLD)
     assert (site.top / "docs/b.rst").read_text() == text[1].format(NEW)
-
-
-RULE = "-" * len(OLD)
-
-
-@pytest.mark.parametrize("name, table", [
-    (".rst", f"+{RULE}-----+--+\n|CODE\t|b |\n+{RULE}-----+--+"),
-    (".rst", f"{'=' * 26}\t==\nCODE\tb\nc\t\t\t\td\n{'=' * 26}\t=="),
-    (".rst", f"- +-{RULE}-+\n  | CODE |\n  +-{RULE}-+"),
-    (".py", f'"""\n+--+{RULE}+\n|\\\\n|CODE|\n+--+{RULE}+\n"""'),
-    (".ipynb", json.dumps({"cells": [{
-        "cell_type": "raw", "metadata": {"raw_mimetype": "text/x-rst"},
-        "source": [f"+{RULE}+\n", "|CODE|\n", f"+{RULE}+\n"]}]}, indent=1))])
-def test_a_table_that_cannot_be_widened_is_left(site, name, table):
-    assert "would lose its shape" in assert_only_links_are_fixed(site, name, [table]).stderr

@@ -6,9 +6,6 @@
 #include "base/log.h"
 #include "base/utf8.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 static void add_unit(struct buffer *out, uint32_t unit, bool is_big_endian)
 {
     buffer_add_char(out, (char)(is_big_endian ? unit >> 8 : unit & 0xFF));
@@ -38,42 +35,54 @@ static struct buffer encode(const struct edited_file *file, bool wants_new)
     struct str rest = file->old_bytes;
     const char *charset = charset_take_bom(&rest);
     buffer_add(&out, str_head(file->old_bytes, file->old_bytes.size - rest.size));
-    ARRAY_EACH (line, &file->text.lines)
+    ARRAY_EACH (line, &file->lines)
         add_encoded(&out, wants_new ? line->new : line->old, charset);
     return out;
 }
 
-/* NULL, or why the file was not written. */
-static const char *write_file(const struct edited_file *file)
+/* Makes a file's edits, or takes them back. Gives NULL, or why the file was not written. */
+static const char *write_file(const struct edited_file *file, bool takes_back)
 {
-    struct buffer old = encode(file, false), new = encode(file, true), now = {0};
-    const char *path = file->real_path.data, *problem = NULL;
-    int error = file_read(path, &now);
-    if (!error && access(path, W_OK) != 0)
-        error = errno;
-    if (!error && !str_equal(buffer_str(&now), file->old_bytes))
-        problem = "it has changed since it was read";
-    else if (!error && !str_equal(buffer_str(&old), file->old_bytes))
-        problem = "it is not valid UTF-16, so bytes would be lost";
-    else if (error || (error = file_write(path, buffer_str(&new))))
-        problem = file_error(error);
+    struct buffer old = encode(file, false), new = encode(file, true);
+    const char *problem = "it is not valid UTF-16, so bytes would be lost";
+    if (str_equal(buffer_str(&old), file->old_bytes)) {
+        int error = file_replace(file->real_path.data, buffer_str(takes_back ? &new : &old),
+                                 buffer_str(takes_back ? &old : &new));
+        problem = error ? file_error(error) : NULL;
+    }
     buffer_free(&old);
     buffer_free(&new);
-    buffer_free(&now);
     return problem;
+}
+
+/* Writes all the files of a group, or none. */
+static bool write_group(const struct edited_file *first, const struct edited_file *end)
+{
+    const struct edited_file *file = first;
+    const char *problem = interrupt_requested() ? "interrupted" : NULL;
+    while (!problem && file < end && !(problem = write_file(file, false)))
+        file++;
+    if (!problem)
+        return true;
+    log_error("cannot fix %s%s: %s", file->path.data,
+              end > first + 1 ? ", nor the files that must change with it" : "", problem);
+    while (file > first)
+        if ((problem = write_file(--file, true)))
+            log_error("cannot take back the edits of %s: %s", file->path.data, problem);
+    return false;
 }
 
 bool apply_edits(const struct edits *edits, bool quiet)
 {
     size_t links = 0, files = 0;
-    ARRAY_EACH (file, &edits->files) {
-        const char *problem = interrupt_requested() ? "interrupted" : write_file(file);
-        if (problem) {
-            log_error("cannot fix %s: %s", file->path.data, problem);
-            continue;
+    for (size_t index = 0; index < edits->files.count;) {
+        const struct edited_file *first = &edits->files.items[index],
+                                 *end = edits_group_end(edits, first);
+        bool is_written = write_group(first, end);
+        for (const struct edited_file *file = first; file < end; file++, index++) {
+            links += is_written ? file->link_count : 0;
+            files += is_written;
         }
-        links += file->link_count;
-        files++;
     }
     struct buffer note = {0};
     buffer_add_count(&note, links, "link");

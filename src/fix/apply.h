@@ -4,8 +4,8 @@
 
 #include "fix/edits.h"
 
-/* Writes each file whole or not at all, and only if it is still as it was read. False if one could
- * not be written; it logs why. */
+/* Writes each group of files whole or not at all, and only if they are still as they were read.
+ * False if one could not be written; it logs why. */
 bool apply_edits(const struct edits *edits, bool quiet);
 
 #endif

@@ -1,208 +1,284 @@
 #include "fix/edits.h"
 
-#include "base/charset.h"
-#include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
-#include "compare/baseline.h"
-#include "fix/layout.h"
-#include "fix/same_urls.h"
-#include "fix/working_links.h"
+#include "explain/depth.h"
+#include "fix/proof.h"
+#include "fix/spell.h"
+#include "input/file_links.h"
+#include "trace/keys.h"
 
 enum {
     MOST_LISTED = 50
 };
 
-/* A link at a place, and what it should become. */
-struct wish {
-    struct str real_path;
-    struct source_place place;
-    struct str old_href, new_href;
-    const char *obstacle; /* or NULL */
-    const struct source_place *original;
-};
-
-struct planner {
-    struct edits edits;
-    const struct source_settings *settings;
-    ARRAY(struct wish) wishes;
-    struct table real_paths; /* of the places' paths */
-    struct table seen;       /* the links without a place that have been dealt with */
-    struct working_links working;
-    struct project_files files;
-    bool has_files;
-};
-
-static void leave(struct planner *planner, struct str path, uint32_t line, struct str href,
-                  const char *reason)
-{
-    array_push(&planner->edits.left, (struct left_link){path, href, line, reason});
-}
-
-static void add_wish(struct planner *planner, const struct source_place *place,
-                     const struct outcome *link, const char *obstacle)
-{
-    struct arena *arena = &planner->edits.arena;
-    struct table_entry *entry = table_enter(&planner->real_paths, place->path, NULL);
-    if (!entry->value)
-        entry->value = (void *)path_real(arena, place->path.data).data;
-    array_push(&planner->wishes, (struct wish){str_from(entry->value), *place, link->href,
-                                               link->suggestion->href, obstacle, place});
-}
-
-/* For a link of the theme, or of a page with no source. False if the sources do not have it. */
-static bool wish_for_same_urls(struct planner *planner, const struct occurrence *occurrence)
+static void add_fix(struct plan *plan, const struct occurrence *occurrence,
+                    struct source_place *place)
 {
     const struct outcome *link = occurrence->link;
-    if (!str_starts_nocase(link->href, "http://") && !str_starts_nocase(link->href, "https://"))
+    struct wanted_fix fix = {occurrence, place, NULL, place->refusal};
+    if (!fix.refusal && str_contains(link->suggestion->href, ":***@"))
+        fix.refusal = "the address has a password";
+    else if (!fix.refusal && !link->suggestion->href.size)
+        fix.refusal = "the new address is empty";
+    else if (!fix.refusal && !occurrence->in_document && link->ref && depth_is_the_mistake(link))
+        fix.refusal = "pages at other depths need other addresses";
+    array_push(&plan->fixes, fix);
+}
+
+/* Several templates or toctrees may have a link of the theme. And a tree that Sphinx did not build
+ * says nothing of its sources, so all their prose counts. False if no such place has the URL. */
+static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence)
+{
+    struct tracer *tracer = &plan->tracer;
+    const struct outcome *link = occurrence->link;
+    const struct build *build =
+        build_of(&tracer->builds, tracer->tree, occurrence->file->node->parent);
+    if (!str_contains(link->href, "://") ||
+        (occurrence->in_document && (build->has_sources || build_file(build, "objects.inv"))))
         return false;
-    if (!planner->has_files)
-        project_files_init(&planner->files, planner->settings);
-    planner->has_files = true;
-    place_array places = same_urls_find(&planner->files, &planner->edits.arena, link->href,
-                                        !occurrence->in_document);
-    bool has_any = places.count > 0;
-    ARRAY_EACH (place, &places)
-        add_wish(planner, arena_duplicate(&planner->edits.arena, place, sizeof(*place)), link,
-                 NULL);
-    array_free(&places);
+    size_t count = plan->fixes.count;
+    struct str key = key_of_url(&plan->arena, link->href);
+    project_file_array files = project_files_with(&tracer->files, key, STR(""));
+    ARRAY_EACH (each, &files) {
+        struct source_file *file = (*each)->source;
+        const struct use_list *list = uses_find(&(*each)->uses, key);
+        if (!list || !path_is_inside(file->path, tracer->files.project.source_folder))
+            continue;
+        for (size_t i = 0; i < list->used.count + list->definitions.count; i++) {
+            const struct source_link *written =
+                (i < list->used.count ? list->used.items[i]
+                                      : list->definitions.items[i - list->used.count])
+                    .link;
+            bool is_prose = written->type == SOURCE_LINK_URL && file_links_is_source(file->path) &&
+                            written->around.holder <= HELD_BY_DOCSTRING;
+            if (occurrence->in_document ? !is_prose : !trace_is_for_theme(written))
+                continue;
+            struct source_place place = file_link_of(&plan->arena, file, written).place;
+            place.path = path_from_here(&plan->arena, file->path.data);
+            add_fix(plan, occurrence, arena_duplicate(&plan->arena, &place, sizeof(place)));
+        }
+    }
+    array_free(&files);
+    return plan->fixes.count > count;
+}
+
+static void add_placeless(struct plan *plan, const struct occurrence *occurrence)
+{
+    const char *reason = occurrence->in_document ? "its source is not among the project's files"
+                                                 : "it is in no template or setting of the project";
+    if (!project_exists(&plan->tracer.files.project))
+        reason = "the sources of built pages are looked for only with --source-dir";
+    else if (occurrence->origin != ORIGIN_GENERATED && occurrence->link->is_in_page &&
+             occurrence->file->node && add_same_urls(plan, occurrence))
+        return;
+    array_push(&plan->fixes, (struct wanted_fix){.occurrence = occurrence, .refusal = reason});
+}
+
+/* The occurrences that have a certain fix, and that an edit could mend. */
+static void gather(struct plan *plan, struct edits *edits)
+{
+    struct table seen = {0};
+    ARRAY_EACH (finding, &plan->findings->list) {
+        ARRAY_EACH (occurrence, &(*finding)->occurrences) {
+            struct source_place *place = (struct source_place *)occurrence->file->source;
+            if (!outcome_has_certain_fix(occurrence->link) || kind_is_removal((*finding)->kind) ||
+                !link_file_is_current(occurrence->file))
+                continue;
+            if (occurrence->maker != MAKER_NONE && occurrence->maker != MAKER_THEME) {
+                edits->made_count++;
+                continue;
+            }
+            /* A template's link comes again on every page. */
+            const uintptr_t key[] = {(uintptr_t)occurrence->link,
+                                     place ? (uintptr_t)place : occurrence->origin};
+            if (!table_add(&seen, (struct str){(const char *)key, sizeof(key)}, &plan->arena))
+                continue;
+            if (!plan->tracer.context)
+                tracer_init(&plan->tracer, plan->settings);
+            if (place)
+                add_fix(plan, occurrence, place);
+            else
+                add_placeless(plan, occurrence);
+        }
+    }
+    table_free(&seen);
+}
+
+/* The start that all the links of a setting have in their new addresses, in place of `prefix`; or
+ * "". */
+static struct str find_new_prefix(struct plan *plan, const struct source_place *setting,
+                                  struct str prefix)
+{
+    struct str found = STR("");
+    struct table moved = {0};
+    bool agree = true;
+    ARRAY_EACH (fix, &plan->fixes) {
+        const struct outcome *link = fix->occurrence->link;
+        if (!fix->place || fix->place->setting != setting)
+            continue;
+        struct str rest = str_skip(link->href, prefix.size), new = link->suggestion->href;
+        agree &=
+            str_has_prefix(link->href, prefix) && new.size > rest.size &&str_has_suffix(new, rest);
+        new = str_head(new, new.size - rest.size);
+        /* What was put before an argument may be meant for that one alone: wiki/The_%s. */
+        agree &= (!found.size || str_equal(found, new)) && str_contains(new, "://") &&
+                 !str_contains(new, ":***@") &&
+                 (str_starts(rest, "/") || str_last(new) == str_last(prefix));
+        found = new;
+        table_add(&moved, ref_text(link->ref), NULL);
+    }
+    agree = agree && !other_pages_use(plan, setting, prefix, &moved);
+    table_free(&moved);
+    return agree ? found : STR("");
+}
+
+/* The edit of a setting that mends all its links, or one that is refused. */
+static struct edit *edit_setting(struct plan *plan, const struct source_place *setting)
+{
+    struct edit *edit = plan_edit(plan, setting->path, setting->span);
+    if (edit->refusal || edit->is_of_prefix)
+        return edit;
+    edit->is_of_prefix = true;
+    struct str prefix = conf_links_prefix(edit->link->value), new;
+    if (edit->link->is_partial || !str_contains(prefix, "://"))
+        edit_refuse(edit, "conf.py puts the address together from parts");
+    else if ((new = find_new_prefix(plan, setting, prefix)).size)
+        edit_ask(edit, prefix, new);
+    else
+        edit_refuse(edit, "the links that this setting makes have not all moved alike");
+    return edit;
+}
+
+static void make_edit(struct plan *plan, struct wanted_fix *fix)
+{
+    const struct outcome *link = fix->occurrence->link;
+    const struct source_place *place = fix->place, *setting = place ? place->setting : NULL;
+    /* A prolog's link that is written in full is edited as any other. */
+    bool is_in_full = setting && !str_ends(setting->setting_name, "]");
+    if (setting && !setting->refusal && !is_in_full) {
+        fix->edit = edit_setting(plan, setting);
+        /* Failing that, a role may take another argument. */
+        if (!fix->edit->refusal || setting == place ||
+            str_starts(setting->setting_name, "intersphinx"))
+            return;
+        fix->edit = NULL;
+    }
+    if (fix->refusal || !place)
+        return;
+    fix->edit = plan_edit(plan, place->path, place->span);
+    edit_ask(fix->edit, link->href, link->suggestion->href);
+}
+
+static int compare_fixes(const void *left, const void *right)
+{
+    const struct wanted_fix *a = left, *b = right;
+    return str_compare(a->occurrence->file->path, b->occurrence->file->path);
+}
+
+static bool refuse_lost_translations(struct plan *plan)
+{
+    bool has_any = false;
+    ARRAY_EACH (pair, &plan->translated) {
+        if (!edit_is_live(pair->source) ||
+            sets_is_translated_by(pair->source->new_message, pair->msgid->new_message))
+            continue;
+        edit_refuse(pair->source, "the paragraph would no longer match its translation");
+        has_any = true;
+    }
     return has_any;
 }
 
-static void gather_placeless(struct planner *planner, const struct occurrence *occurrence)
+static void prove(struct plan *plan)
 {
-    const struct outcome *link = occurrence->link;
-    const uintptr_t key[] = {(uintptr_t)link, occurrence->origin};
-    if (!table_add(&planner->seen, (struct str){(const char *)key, sizeof(key)},
-                   &planner->edits.arena))
-        return;
-    if (occurrence->origin != ORIGIN_GENERATED && link->is_in_page &&
-        wish_for_same_urls(planner, occurrence))
-        return;
-    const char *reason = occurrence->in_document ? "its source is not among the project's files"
-                                                 : "it is in no template or setting of the project";
-    if (!planner->settings->source_folder && !planner->settings->project_folder)
-        reason = "the sources of built pages are looked for only with --source-dir";
-    leave(planner,
-          path_join(&planner->edits.arena, occurrence->file->folder, occurrence->file->path),
-          occurrence->line, link->href, reason);
+    ARRAY_EACH (edit, &plan->edits)
+        spell_note_needs(*edit);
+    ARRAY_EACH (edit, &plan->edits)
+        if (edit_is_live(*edit))
+            edit_refuse(*edit, spell_edit(&plan->arena, *edit));
+    /* A set that fails in one file leaves the others too, and those are then proved without it. */
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        TABLE_EACH (entry, &plan->files)
+            has_changed |= proof_make(&plan->arena, entry->value);
+        has_changed = has_changed || refuse_lost_translations(plan);
+    }
 }
 
-static void gather(struct planner *planner, const struct occurrence *occurrence)
+static void give_verdicts(struct plan *plan, struct edits *edits)
 {
-    const struct outcome *link = occurrence->link;
-    const struct source_place *place = occurrence->file->source;
-    if (occurrence->maker != MAKER_NONE && occurrence->maker != MAKER_THEME)
-        planner->edits.made_count++;
-    else if (!place)
-        gather_placeless(planner, occurrence);
-    else if (place->is_copy)
-        leave(planner, place->path, place->line, link->href,
-              "only this copy of its source was found");
-    else if (!place->spot)
-        leave(planner, place->path, place->line, link->href,
-              place->line ? "the line has several links that it could be"
-                          : "its line is not known");
-    else if (str_contains(link->suggestion->href, ":***@"))
-        leave(planner, place->path, place->line, link->href, "the address has a password");
-    else
-        add_wish(planner, place, link,
-                 place->spot->may_be_shared && working_links_have(&planner->working, occurrence)
-                     ? "another page has the same text, and there the link works"
-                     : NULL);
-}
-
-static int compare_spots(const struct wish *a, const struct wish *b)
-{
-    int order = str_compare(a->real_path, b->real_path);
-    return order ? order : COMPARE(a->place.spot->parts[0].offset, b->place.spot->parts[0].offset);
-}
-
-static int compare_wishes(const void *left, const void *right)
-{
-    const struct wish *a = left, *b = right;
-    int order = compare_spots(a, b);
-    order = order ? order : COMPARE(a->obstacle == NULL, b->obstacle == NULL);
-    return order ? order : str_compare(a->new_href, b->new_href);
-}
-
-/* Why a file cannot be edited, or NULL. */
-static const char *read_file(struct planner *planner, struct edited_file *file,
-                             const struct wish *first)
-{
-    struct arena *arena = &planner->edits.arena;
-    int error = file_load(arena, file->real_path.data, &file->old_bytes);
-    if (error)
-        return arena_format(arena, "the file cannot be read: %s", file_error(error)).data;
-    if (str_fingerprint(file->old_bytes) != first->place.spot->fingerprint)
-        return "the file has changed since it was read";
-    if (str_contains(str_head(file->old_bytes, 256), BASELINE_SIGNATURE))
-        return "the file is a baseline";
-    return file_check_way(first->place.path.data) &&
-                   !path_is_inside(file->real_path, path_real(arena, "."))
-               ? "a symlink in the checkout leads out of the working folder to the file"
-               : NULL;
-}
-
-/* Adds a wish's changes, or says why it cannot. */
-static const char *add_changes(change_array *changes, struct arena *arena, struct str text,
-                               const struct layout *layout, const struct wish *wish)
-{
-    const struct spot *spot = wish->place.spot;
-    size_t first = changes->count;
-    const char *obstacle = change_link(changes, arena, text, spot, wish->old_href, wish->new_href);
-    for (size_t i = first; i < changes->count; i++) {
-        const struct change *change = &changes->items[i];
-        if (change->in_rst && change->text.size != change->span.size &&
-            layout_is_rigid(layout, layout_find_line(layout, text.data + change->span.offset),
-                            spot->in_grid_table)) {
-            changes->count = first;
-            return "its table has tabs, escapes or uneven rows, and would lose its shape";
+    ARRAY_EACH (fix, &plan->fixes) {
+        const struct occurrence *occurrence = fix->occurrence;
+        struct source_place *place = fix->place;
+        const char *refusal = fix->edit ? edit_set(fix->edit)->refusal : fix->refusal;
+        if (place) {
+            place->refusal = refusal;
+            place->is_editable = !refusal;
         }
+        /* Where a role gets another argument, the fault was not its setting's. */
+        if (!refusal && place && place->setting && fix->edit->is_of_prefix)
+            place->setting->is_editable = true;
+        else if (!refusal && place && place->setting != place)
+            place->setting = NULL;
+        if (!refusal)
+            continue;
+        struct str path =
+            place ? place->path
+                  : path_join(&plan->arena, occurrence->file->folder, occurrence->file->path);
+        array_push(&edits->left,
+                   (struct left_link){path, occurrence->link->href,
+                                      place ? place->line : occurrence->line, refusal});
     }
-    return obstacle;
 }
 
-/* Plans the wishes from `first` up to `end`, which are all of one file. */
-static void plan_file(struct planner *planner, struct wish *first, const struct wish *end)
+static struct planned_file *group_of(struct planned_file *file)
 {
-    struct arena *arena = &planner->edits.arena;
-    struct edited_file file = {.real_path = first->real_path,
-                               .path = path_from_here(arena, first->real_path.data)};
-    const char *problem = read_file(planner, &file, first);
-    struct str text = charset_read_saved(arena, file.old_bytes);
-    source_reader *read = reader_for(file.path);
-    bool is_code = read == read_python || read == read_config || read == read_comments;
-    struct layout layout = layout_new(text, is_code);
-    change_array changes = {0};
-    bool has_wrapped = false;
-    for (struct wish *wish = first, *next; wish < end; wish = next) {
-        for (next = wish + 1; next < end && compare_spots(wish, next) == 0; next++)
-            if (!str_equal(wish->new_href, next->new_href))
-                wish->obstacle = "the pages that show it need different addresses";
-        const struct spot *spot = wish->place.spot;
-        if (problem || spot->fingerprint != first->place.spot->fingerprint)
-            wish->obstacle = problem ? problem : "the file has changed since it was read";
-        if (!wish->obstacle)
-            wish->obstacle = add_changes(&changes, arena, text, &layout, wish);
-        file.link_count += !wish->obstacle;
-        has_wrapped |= spot->part_count > 1;
+    for (; file->tied; file = file->tied)
+        if (file->tied->tied)
+            file->tied = file->tied->tied;
+    return file;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return str_compare((*(struct planned_file *const *)left)->real_path,
+                       (*(struct planned_file *const *)right)->real_path);
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    return COMPARE(((const struct edited_file *)left)->group,
+                   ((const struct edited_file *)right)->group);
+}
+
+static void list_files(struct plan *plan, struct edits *edits)
+{
+    ARRAY_EACH (edit, &plan->edits) {
+        if (!edit_is_live(*edit))
+            continue;
+        struct planned_file *own = group_of((*edit)->file),
+                            *other = group_of(edit_set(*edit)->file);
+        own->tied = own == other ? NULL : other;
+        (*edit)->file->result.lines_are_tied |= edit_set(*edit)->has_partners;
     }
-    layout_free(&layout);
-    file.text = rewrite_text(arena, text, &changes, is_code);
-    file.text.lines_are_tied |= has_wrapped;
-    for (const struct wish *wish = first; wish < end; wish++)
-        ((struct source_place *)wish->original)->is_editable = !wish->obstacle;
-    for (const struct wish *wish = first; wish < end; wish++)
-        if ((wish == first || compare_spots(wish - 1, wish)) &&
-            (wish->obstacle || !file.text.is_sound))
-            leave(planner, file.path, wish->place.line, wish->old_href,
-                  wish->obstacle ? wish->obstacle : "edits in this file overlap");
-    if (file.link_count && file.text.is_sound)
-        array_push(&planner->edits.files, file);
-    else
-        array_free(&file.text.lines);
-    array_free(&changes);
+    ARRAY(struct planned_file *) files = {0};
+    TABLE_EACH (entry, &plan->files)
+        if (((struct planned_file *)entry->value)->result.link_count)
+            array_push(&files, entry->value);
+    array_sort(&files, compare_paths);
+    ARRAY_EACH (each, &files) {
+        struct planned_file *file = *each;
+        struct edited_file *first = &group_of(file)->result, result = file->result;
+        result.group = first->group = first->group ? first->group : edits->files.count + 1;
+        result.real_path = file->real_path;
+        result.path = path_from_here(&plan->arena, file->real_path.data);
+        result.old_bytes = file->source->bytes;
+        /* The bytes and the lines are in there. */
+        arena_adopt(&plan->arena, &file->source->links.arena);
+        array_push(&edits->files, result);
+    }
+    array_sort(&edits->files, compare_groups);
+    array_free(&files);
 }
 
 static int compare_left(const void *left, const void *right)
@@ -216,34 +292,23 @@ static int compare_left(const void *left, const void *right)
 
 struct edits edits_plan(const struct findings *findings, const struct source_settings *settings)
 {
-    struct planner planner = {.settings = settings, .working = working_links_new(findings)};
-    ARRAY_EACH (finding, &findings->list) {
-        const struct source_place *last = NULL;
-        ARRAY_EACH (occurrence, &(*finding)->occurrences) {
-            /* A template's link comes again on every page. */
-            if (!outcome_has_certain_fix(occurrence->link) || kind_is_removal((*finding)->kind) ||
-                (last && last == occurrence->file->source &&
-                 occurrence[-1].link == occurrence->link))
-                continue;
-            last = occurrence->file->source;
-            gather(&planner, occurrence);
-        }
-    }
-    array_sort(&planner.wishes, compare_wishes);
-    struct wish *wishes = planner.wishes.items;
-    for (size_t first = 0, end = 0; first < planner.wishes.count; first = end) {
-        while (end < planner.wishes.count &&
-               str_equal(wishes[first].real_path, wishes[end].real_path))
-            end++;
-        plan_file(&planner, wishes + first, wishes + end);
-    }
-    array_sort(&planner.edits.left, compare_left);
-    array_free(&planner.wishes);
-    table_free(&planner.real_paths);
-    table_free(&planner.seen);
-    working_links_free(&planner.working);
-    project_files_free(&planner.files);
-    return planner.edits;
+    struct edits edits = {0};
+    struct plan plan = {.findings = findings, .settings = settings};
+    gather(&plan, &edits);
+    if (!plan.tracer.context)
+        return edits;
+    array_sort(&plan.fixes, compare_fixes);
+    ARRAY_EACH (fix, &plan.fixes)
+        make_edit(&plan, fix);
+    other_pages_guard(&plan);
+    sets_tie(&plan);
+    prove(&plan);
+    give_verdicts(&plan, &edits);
+    list_files(&plan, &edits);
+    array_sort(&edits.left, compare_left);
+    plan_free(&plan);
+    edits.arena = plan.arena;
+    return edits;
 }
 
 void edits_note_left(const struct edits *edits, const struct source_settings *settings)
@@ -274,7 +339,7 @@ void edits_note_left(const struct edits *edits, const struct source_settings *se
 void edits_free(struct edits *edits)
 {
     ARRAY_EACH (file, &edits->files)
-        array_free(&file->text.lines);
+        array_free(&file->lines);
     array_free(&edits->files);
     array_free(&edits->left);
     arena_free(&edits->arena);

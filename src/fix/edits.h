@@ -3,16 +3,10 @@
 #ifndef FIX_EDITS_H
 #define FIX_EDITS_H
 
-#include "fix/rewrite.h"
-#include "trace/lines.h"
-
-struct edited_file {
-    struct str real_path;
-    struct str path;       /* from the working folder */
-    struct str old_bytes;  /* as they were read */
-    struct rewritten text; /* in UTF-8, without a byte order mark */
-    size_t link_count;
-};
+#include "check/findings.h"
+#include "fix/edited_file.h"
+#include "trace/place.h"
+#include "trace/settings.h"
 
 /* A link that has a certain fix, and no edit. */
 struct left_link {
@@ -22,16 +16,26 @@ struct left_link {
 };
 
 struct edits {
-    ARRAY(struct edited_file) files; /* by path */
+    ARRAY(struct edited_file) files; /* by group, and then by path */
     ARRAY(struct left_link) left;
     size_t made_count; /* occurrences with a certain fix that a generator wrote */
     struct arena arena;
 };
 
-/* Reads the files, and changes none. */
+/* Reads the files, and changes none. It gives each place of a certain fix its verdict. */
 struct edits edits_plan(const struct findings *findings, const struct source_settings *settings);
 /* Says on standard error what is left, and why. */
 void edits_note_left(const struct edits *edits, const struct source_settings *settings);
 void edits_free(struct edits *edits);
+
+/* The end of the group that starts at a file. */
+static inline const struct edited_file *edits_group_end(const struct edits *edits,
+                                                        const struct edited_file *first)
+{
+    const struct edited_file *end = first;
+    while (end < edits->files.items + edits->files.count && end->group == first->group)
+        end++;
+    return end;
+}
 
 #endif

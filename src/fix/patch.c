@@ -2,8 +2,104 @@
 
 #include "base/charset.h"
 #include "base/log.h"
+#include "base/password.h"
 #include "base/path.h"
 #include "base/utf8.h"
+
+enum {
+    CONTEXT = 3
+};
+
+static bool is_changed(const struct diff_line *line)
+{
+    return !str_equal(line->old, line->new);
+}
+
+/* Takes back each change whose hunk would show a URL's password. False if there is none. */
+static bool undo_near_passwords(diff_lines *lines)
+{
+    bool has_undone = false;
+    struct arena arena = {0};
+    for (size_t i = 0; i < lines->count; i++) {
+        if (str_equal(lines->items[i].old, password_hide_in_text(&arena, lines->items[i].old)))
+            continue;
+        for (size_t near = i > CONTEXT ? i - CONTEXT : 0;
+             near <= i + CONTEXT && near < lines->count; near++) {
+            has_undone |= is_changed(&lines->items[near]);
+            lines->items[near].new = lines->items[near].old;
+        }
+    }
+    arena_free(&arena);
+    return has_undone;
+}
+
+/* A name with unusual bytes is quoted as git quotes it. One with a space ends in a tab. */
+static void add_name(struct buffer *out, const char *sign, char side, struct str path)
+{
+    struct buffer name = {0};
+    for (size_t i = 0; i < path.size; i++) {
+        unsigned char c = (unsigned char)path.data[i];
+        if (c < ' ' || c >= 0x7F || c == '"' || c == '\\')
+            buffer_format(&name, "\\%03o", c);
+        else
+            buffer_add_char(&name, (char)c);
+    }
+    const char *quote = name.size > path.size ? "\"" : "";
+    buffer_format(out, "%s %s%c/%.*s%s%s\n", sign, quote, side, STR_ARG(buffer_str(&name)), quote,
+                  str_contains(path, " ") ? "\t" : "");
+    buffer_free(&name);
+}
+
+static void add_line(struct buffer *out, char sign, struct str line)
+{
+    buffer_add_char(out, sign);
+    buffer_add(out, line);
+    if (str_last(line) != '\n')
+        buffer_add_text(out, "\n\\ No newline at end of file\n");
+}
+
+/* Adds the hunk whose first change is at `change`, and returns the index after it. *removed
+ * counts the lines that the hunks so far remove. */
+static size_t add_hunk(struct buffer *out, const diff_lines *lines, size_t change, size_t *removed)
+{
+    size_t first = change > CONTEXT ? change - CONTEXT : 0;
+    for (size_t i = change + 1; i < lines->count && i <= change + 2 * (size_t)CONTEXT + 1; i++)
+        if (is_changed(&lines->items[i]))
+            change = i;
+    size_t end = change + CONTEXT + 1 < lines->count ? change + CONTEXT + 1 : lines->count;
+    size_t kept = 0;
+    for (size_t i = first; i < end; i++)
+        kept += lines->items[i].new.size > 0;
+    buffer_format(out, "@@ -%zu,%zu +%zu,%zu @@\n", first + 1, end - first, first + 1 - *removed,
+                  kept);
+    *removed += end - first - kept;
+    for (const struct diff_line *line = lines->items + first; line < lines->items + end; line++) {
+        add_line(out, is_changed(line) ? '-' : ' ', line->old);
+        if (is_changed(line) && line->new.size)
+            add_line(out, '+', line->new);
+    }
+    return end;
+}
+
+/* Returns how many lines it changes. */
+static size_t add_diff(struct buffer *out, struct str path, const diff_lines *lines)
+{
+    size_t changed = 0, removed = 0, start = out->size;
+    for (size_t i = 0; i < lines->count;) {
+        if (!is_changed(&lines->items[i])) {
+            i++;
+            continue;
+        }
+        if (out->size == start) {
+            add_name(out, "---", 'a', path);
+            add_name(out, "+++", 'b', path);
+        }
+        i = add_hunk(out, lines, i, &removed);
+    }
+    ARRAY_EACH (line, lines)
+        changed += is_changed(line);
+    return changed;
+}
 
 /* Adds a file's diff, and returns why some or all of its edits are not in it; or NULL. */
 static const char *add_file(struct buffer *out, struct arena *arena, const struct edited_file *file,
@@ -13,16 +109,21 @@ static const char *add_file(struct buffer *out, struct arena *arena, const struc
     const char *charset = charset_take_bom(&text);
     if (str_starts(str_from(charset), "UTF-16"))
         return "git cannot patch UTF-16";
-    diff_lines lines = file->text.lines;
+    diff_lines lines = file->lines;
     lines.items = arena_duplicate(arena, lines.items, lines.count * sizeof(*lines.items));
     if (charset) {
         lines.items->old = arena_concat(arena, STR(UTF8_BOM), lines.items->old);
         lines.items->new = arena_concat(arena, STR(UTF8_BOM), lines.items->new);
     }
-    bool has_undone = diff_undo_near_passwords(&lines);
-    if (!has_undone || !file->text.lines_are_tied)
-        *changed += diff_add_file(out, file->path, &lines);
+    bool has_undone = undo_near_passwords(&lines);
+    if (!has_undone || !file->lines_are_tied)
+        *changed += add_diff(out, file->path, &lines);
     return has_undone ? "the diff would show a password" : NULL;
+}
+
+static bool is_outside(struct str path)
+{
+    return str_is(path, "..") || str_starts(path, "../") || path_is_absolute(path);
 }
 
 void patch_write(const struct edits *edits, const struct source_settings *settings,
@@ -32,18 +133,29 @@ void patch_write(const struct edits *edits, const struct source_settings *settin
     const char *folder =
         settings->source_folder ? settings->source_folder : settings->project_folder;
     /* One path that leads out of the working folder makes git refuse the whole patch. */
-    bool is_elsewhere = folder && str_starts(path_from_here(&arena, folder), "..");
+    bool is_elsewhere = folder && is_outside(path_from_here(&arena, folder));
     bool has_inside = false;
     ARRAY_EACH (file, &edits->files)
-        has_inside |= !str_starts(file->path, "../");
+        has_inside |= !is_outside(file->path);
     size_t changed = 0;
-    ARRAY_EACH (file, &edits->files) {
-        const char *reason = str_starts(file->path, "../") && (has_inside || !is_elsewhere)
-                                 ? "git patches nothing outside the working folder"
-                                 : add_file(out, &arena, file, &changed);
-        if (reason && !settings->quiet)
-            log_note("not in the patch: edits of %s, since %s; --fix makes them", file->path.data,
-                     reason);
+    for (size_t index = 0; index < edits->files.count;) {
+        const struct edited_file *first = &edits->files.items[index],
+                                 *end = edits_group_end(edits, first);
+        size_t size = out->size, changed_before = changed;
+        const char *reason = NULL;
+        for (const struct edited_file *file = first; file < end && !reason; file++)
+            reason = is_outside(file->path) && (has_inside || !is_elsewhere)
+                         ? "git patches nothing outside the working folder"
+                         : add_file(out, &arena, file, &changed);
+        if (reason && end > first + 1) {
+            out->size = size;
+            changed = changed_before;
+        }
+        for (const struct edited_file *file = first; file < end; file++, index++)
+            if (reason && !settings->quiet)
+                log_note("not in the patch: edits of %s%s, since %s; --fix makes them",
+                         file->path.data,
+                         end > first + 1 ? " and the files that change with it" : "", reason);
     }
     if (changed && !settings->quiet)
         log_note("lines that the patch changes: %zu (check again after applying it)", changed);

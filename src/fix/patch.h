@@ -2,6 +2,7 @@
 #ifndef FIX_PATCH_H
 #define FIX_PATCH_H
 
+#include "base/buffer.h"
 #include "fix/edits.h"
 
 void patch_write(const struct edits *edits, const struct source_settings *settings,

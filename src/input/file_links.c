@@ -1,13 +1,11 @@
 #include "input/file_links.h"
 
-#include "base/file.h"
 #include "base/path.h"
-#include "trace/spot.h"
 
 bool file_links_is_source(struct str path)
 {
     source_reader *read = reader_for(path);
-    if (!str_in_list(path_extension(path), ".txt .inc"))
+    if (!str_in_list(path_extension(path), ".txt .inc .doc .misc"))
         return read && read != read_template && read != read_theme_config;
     struct str name = path_name(path);
     return str_ends(path_stem(name), ".rst") || str_starts(name, "README") ||
@@ -15,63 +13,130 @@ bool file_links_is_source(struct str path)
 }
 
 /* Of conf.py, only the strings that Sphinx reads as documents count. */
-static bool is_link(const struct source_link *link)
+static bool is_in_prose(const struct source_link *link)
 {
-    struct str setting = link->setting.owner;
-    if (link->type != SOURCE_LINK_URL || link->setting.holder == HELD_BY_STRING ||
-        (link->setting.holder == HELD_BY_CONFIG && !str_starts(setting, "rst_") &&
-         !str_starts(setting, "html_") && !str_is(setting, "myst_substitutions")))
-        return false;
+    struct str setting = link->around.owner;
+    uint8_t holder = link->around.holder;
+    return link->type == SOURCE_LINK_URL && link->around.showing != HIDDEN &&
+           holder != HELD_BY_STRING && holder != HELD_BY_NAMED_STRING &&
+           (holder != HELD_BY_CONFIG || str_starts(setting, "rst_") ||
+            str_starts(setting, "html_") || str_is(setting, "myst_substitutions"));
+}
+
+static bool is_whole_url(const struct source_link *link)
+{
     return (str_starts_nocase(link->value, "http://") ||
             str_starts_nocase(link->value, "https://")) &&
-           !str_ends(link->value, "://") && !str_contains(link->value, "{") &&
+           !link->is_partial && !str_ends(link->value, "://") && !str_contains(link->value, "{") &&
            !str_contains(link->value, "%s") && !str_contains(link->value, "%(");
 }
 
-file_link_array file_links_read(struct arena *arena, struct str path, struct str bytes)
+struct file_link file_link_of(struct arena *arena, struct source_file *file,
+                              const struct source_link *link)
 {
-    source_reader *read = reader_for(path);
-    struct source_file *file = source_file_new(path, bytes, read ? read : read_rst);
-    file_link_array links = {0};
-    ARRAY_EACH (link, &file->links.all) {
-        if (!is_link(link))
+    struct file_link found = {.url = arena_copy(arena, link->value),
+                              .line = source_file_line(file, link->written.data)};
+    found.place.line = found.line;
+    found.place.span = link_span_of(file, link, link->written);
+    /* Only a page could tell. Link markup is a sign of prose, and a bare URL is not. */
+    if (link->around.showing == MAYBE_CODE &&
+        (link->syntax == LINK_BARE || link->syntax == LINK_ANGLED))
+        found.place.refusal =
+            "it stands in an extension's directive, in HTML or after \"::\", which "
+            "may show it as code";
+    return found;
+}
+
+/* Whether code adds to the URL, given what follows it. */
+static bool is_made_of_parts(struct str url, struct str after)
+{
+    if (str_find_any(url, "$*") < url.size || str_contains(url, "...") || str_contains(url, "%s") ||
+        str_contains(url, "%d") || str_contains(url, "%(") || str_ends(url, "%") ||
+        ascii_is_one_of(str_last(url), "#-=?") || str_starts(after, "{") ||
+        (str_starts(after, "<") && !str_starts(after, "</")) || str_starts(after, "\\\n") ||
+        str_starts(after, "\\\r"))
+        return true;
+    if (!ascii_is_one_of(str_at(after, 0), "\"'"))
+        return false;
+    /* The string ends here. An operator or a second string may go on with it. */
+    after = str_trim_start(str_skip(after, 1));
+    if (str_take_prefix(&after, "\\"))
+        after = str_trim_start(after);
+    if (str_starts(after, "+") || str_starts(after, "<<") || str_starts(after, "& "))
+        return true;
+    after = str_skip(after, ascii_is_one_of(str_at(after, 0), "fr"));
+    return ascii_is_one_of(str_at(after, 0), "\"'") && !ascii_is_one_of(str_at(after, 1), " \"'\\");
+}
+
+static struct str without_punctuation(struct str url)
+{
+    while (ascii_is_one_of(str_last(url), ".,;:!") ||
+           (str_ends(url, ")") && !str_contains(url, "(")))
+        url.size--;
+    return url;
+}
+
+/* `in_prose` has the addresses at which the links start that were found as such. */
+static void find_in_code(struct file_links *found, struct arena *arena, struct source_file *file,
+                         const struct url *site, const struct table *in_prose)
+{
+    struct str text = file->text;
+    for (size_t at = 0; (at += str_find(str_skip(text, at), "http")) < text.size;) {
+        struct str rest = str_skip(text, at),
+                   whole = str_head(rest, str_find_any(rest, " \t\r\n\"'`<>[]{}|\\^")),
+                   url = without_punctuation(str_head(whole, str_find(whole, "\xE2\x80")));
+        at += whole.size;
+        struct url parsed;
+        if (str_find_str(url, site->host) == url.size ||
+            table_find(in_prose, TABLE_KEY(rest.data)) || !url_parse_web(arena, url, &parsed) ||
+            !str_equal(parsed.host, site->host) || parsed.port != site->port ||
+            !str_has_prefix(parsed.path, site->path))
             continue;
-        const struct spot *spot = spot_new(arena, file, link);
-        array_push(&links, (struct file_link){spot->value,
-                                              source_file_line(file, link->written.data), spot});
+        url = arena_copy(arena, url);
+        if (is_made_of_parts(whole, str_skip(text, at))) {
+            array_push(&found->made_of_parts, url);
+            continue;
+        }
+        uint32_t line = source_file_line(file, rest.data);
+        array_push(
+            &found->links,
+            (struct file_link){url,
+                               line,
+                               {.line = line,
+                                .is_in_code = true,
+                                .refusal = "it stands in code or data, which is never edited"}});
     }
+}
+
+static void read_nothing(struct source_links *links, struct str text)
+{
+    (void)links;
+    (void)text;
+}
+
+struct file_links file_links_read(struct arena *arena, struct str path, struct str bytes,
+                                  source_reader *read, const struct url *site)
+{
+    struct source_file *file = source_file_new(path, bytes, read ? read : read_nothing);
+    struct file_links found = {0};
+    struct table in_prose = {0};
+    ARRAY_EACH (link, &file->links.all) {
+        if (!is_in_prose(link))
+            continue;
+        if (!str_contains(link->value, ":") && link->value.size) {
+            array_push(&found.relative, arena_copy(arena, link->value));
+        } else if (is_whole_url(link)) {
+            array_push(&found.links, file_link_of(arena, file, link));
+            table_add(&in_prose, TABLE_KEY(link->written.data), NULL);
+            if (link->caption.count)
+                table_add(&in_prose, TABLE_KEY(link->caption.items->data), NULL);
+        }
+    }
+    /* The rest of a catalog only repeats the sources, and a NUL is a sign of what is no text. */
+    if (site && !str_in_list(path_extension(path), ".po .pot") &&
+        !memchr(file->text.data, '\0', file->text.size))
+        find_in_code(&found, arena, file, site, &in_prose);
+    table_free(&in_prose);
     source_file_free(file);
-    return links;
-}
-
-path_array file_links_list(struct arena *arena, const char *folder,
-                           const struct source_settings *settings)
-{
-    path_array all = project_list_folder(arena, folder, settings), sources = {0};
-    struct str real = path_real(arena, folder);
-    /* A project whose front page is index.txt writes its other pages so too. */
-    bool uses_txt = file_is_regular(path_join(arena, real, STR("index.txt")).data);
-    ARRAY_EACH (path, &all) {
-        struct str rest = str_skip(*path, real.size);
-        str_take_prefix(&rest, "/");
-        if (file_links_is_source(*path) || (uses_txt && str_ends(*path, ".txt")))
-            array_push(&sources, path_join(arena, str_from(folder), rest));
-    }
-    array_free(&all);
-    return sources;
-}
-
-const struct source_place *file_link_place(struct arena *arena,
-                                           const struct source_settings *settings, struct str path,
-                                           const struct file_link *link)
-{
-    struct source_place *place = arena_new(arena, struct source_place);
-    place->file = place->path = arena_copy(arena, path);
-    if (settings->source_folder)
-        place->file = path_relative(
-            arena, arena_concat(arena, path_real(arena, settings->source_folder), STR("/")),
-            path_real(arena, place->path.data));
-    place->line = link->line;
-    place->spot = link->spot;
-    return place;
+    return found;
 }

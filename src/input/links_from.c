@@ -7,46 +7,13 @@
 #include "check/local.h"
 #include "input/url_list.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 struct reader {
     struct links_from *links;
     const struct checker *checker;
     const struct source_settings *settings;
+    const struct url *site; /* whose URLs are sought in code too; or NULL */
     struct buffer bytes;
 };
-
-static int read_descriptor(int descriptor, struct buffer *bytes)
-{
-    enum {
-        PIECE = 64 * 1024
-    };
-    for (bytes->size = 0; bytes->size <= FILE_SIZE_LIMIT;) {
-        ssize_t size = read(descriptor, buffer_reserve(bytes, PIECE), PIECE);
-        if (size == 0)
-            return 0;
-        if (size > 0)
-            bytes->size += (size_t)size;
-        else if (errno != EINTR || interrupt_requested())
-            return errno;
-    }
-    return FILE_TOO_LARGE;
-}
-
-static int read_stream(const char *path, struct buffer *bytes)
-{
-    if (strcmp(path, "-") == 0)
-        return read_descriptor(STDIN_FILENO, bytes);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return errno;
-    int error = read_descriptor(descriptor, bytes);
-    close(descriptor);
-    return error;
-}
 
 /* Enters a file. NULL if it is there already or is excluded, and so is not to be read. */
 static struct input_file *enter_file(struct reader *reader, struct str path)
@@ -57,6 +24,7 @@ static struct input_file *enter_file(struct reader *reader, struct str path)
         return NULL;
     struct input_file *file = arena_new(&links->arena, struct input_file);
     table_enter(&links->files, path, NULL)->value = file;
+    file->is_page = true;
     file->is_excluded = checker_excludes_page(reader->checker, path);
     return file->is_excluded ? NULL : file;
 }
@@ -70,50 +38,84 @@ static struct str tidy_path(struct arena *arena, const char *path)
                : str_from(path);
 }
 
+static void find_links(struct reader *reader, struct input_file *file, struct str path,
+                       source_reader *read)
+{
+    struct links_from *links = reader->links;
+    struct file_links found =
+        file_links_read(&links->arena, path, buffer_str(&reader->bytes), read, reader->site);
+    file->links = found.links;
+    ARRAY_EACH (href, &found.relative)
+        table_add(&links->relative, path_join(&links->arena, path_folder(path), *href), NULL);
+    ARRAY_EACH (url, &found.made_of_parts)
+        table_add(&links->made_of_parts, *url, NULL);
+    array_free(&found.relative);
+    array_free(&found.made_of_parts);
+}
+
+static void read_listed(struct reader *reader, struct str path, bool is_source, const char *refusal)
+{
+    struct input_file *file = enter_file(reader, path);
+    if (!file)
+        return;
+    file->error = file_read(path.data, &reader->bytes);
+    if (!file->error)
+        find_links(reader, file, path, is_source ? reader_for(path) : NULL);
+    /* What is too large to read is data. */
+    file->error = is_source || file->error != FILE_TOO_LARGE ? file->error : 0;
+    file->is_page = is_source || file->links.count || file->error;
+    ARRAY_EACH (link, &file->links)
+        link->place.refusal = refusal ? refusal : link->place.refusal;
+}
+
 static bool read_folder(struct reader *reader, const char *folder)
 {
     struct arena *arena = &reader->links->arena;
-    struct str name = tidy_path(arena, folder);
-    path_array paths = file_links_list(arena, name.size ? name.data : ".", reader->settings);
+    struct str name = tidy_path(arena, folder), real = path_real(arena, folder);
+    struct listing found = project_list_folder(arena, folder, reader->settings);
     array_push(&reader->links->folders, str_is(name, ".") ? STR("") : name);
-    ARRAY_EACH (path, &paths) {
-        struct input_file *file = interrupt_requested() ? NULL : enter_file(reader, *path);
-        if (!file)
-            continue;
-        file->error = file_read(path->data, &reader->bytes);
-        if (!file->error)
-            file->links = file_links_read(arena, *path, buffer_str(&reader->bytes));
+    if (found.git_problem)
+        log_warning("%s", found.git_problem);
+    if (found.folder_problem)
+        log_error("%s", found.folder_problem);
+    reader->links->is_incomplete |= found.folder_problem != NULL;
+    /* A project whose front page is index.txt writes its other pages so too. */
+    bool uses_txt = file_is_regular(path_join(arena, real, STR("index.txt")).data), has_any = false;
+    ARRAY_EACH (path, &found.files) {
+        bool is_source = file_links_is_source(*path) || (uses_txt && str_ends(*path, ".txt"));
+        struct str rest = str_skip(*path, real.size);
+        str_take_prefix(&rest, "/");
+        has_any |= is_source || reader->site;
+        if ((is_source || reader->site) && !interrupt_requested())
+            read_listed(reader, path_join(arena, name, rest), is_source, found.git_problem);
     }
-    size_t count = paths.count;
-    array_free(&paths);
-    return count || log_failure("--links-from %s: no source file in it, apart from any that git "
-                                "ignores or that lie in a build folder",
-                                folder);
+    array_free(&found.files);
+    return has_any || log_failure("--links-from %s: no source file in it, apart from any that git "
+                                  "ignores or that lie in a build folder",
+                                  folder);
 }
 
 static bool read_file(struct reader *reader, const char *given)
 {
     struct arena *arena = &reader->links->arena;
-    struct stat status;
-    bool is_stream =
-        strcmp(given, "-") == 0 || (stat(given, &status) == 0 && S_ISFIFO(status.st_mode));
+    enum file_type type;
+    bool is_input = strcmp(given, "-") == 0,
+         is_stream = is_input || (file_type(given, &type) == 0 && type == TYPE_PIPE);
     struct str path = is_stream ? str_from(given) : tidy_path(arena, given);
-    if (!is_stream && table_find(reader->settings->own_files, path_real(arena, given)))
-        return log_failure("%s is named for two things; give each a file of its own", given);
     struct input_file *file = enter_file(reader, path);
     if (!file)
         return true;
     file->is_stream = is_stream;
-    int error = is_stream ? read_stream(given, &reader->bytes) : file_read(given, &reader->bytes);
+    int error = is_stream ? file_read_stream(is_input ? NULL : given, &reader->bytes)
+                          : file_read(given, &reader->bytes);
     if (error)
         return log_failure("--links-from %s: %s", given, file_error(error));
-    struct str bytes = arena_copy(arena, buffer_str(&reader->bytes));
     if (file_links_is_source(path) && !str_ends_nocase(path, ".txt")) {
-        file->links = file_links_read(arena, path, bytes);
+        find_links(reader, file, path, reader_for(path));
         return true;
     }
     size_t line;
-    const char *problem = url_list_parse(arena, bytes, &file->links, &line);
+    const char *problem = url_list_parse(arena, buffer_str(&reader->bytes), &file->links, &line);
     if (!problem && !file->links.count)
         log_warning("--links-from %s: the list has no URL", given);
     return !problem ||
@@ -124,7 +126,9 @@ static bool read_file(struct reader *reader, const char *given)
 bool links_from_read(struct links_from *links, const char *const *paths, size_t count,
                      const struct checker *checker, const struct source_settings *settings)
 {
-    struct reader reader = {links, checker, settings, {0}};
+    const struct url *site = &checker->site.home.prefix;
+    struct reader reader = {
+        links, checker, settings, settings->built_folder && url_is_web(site) ? site : NULL, {0}};
     bool good = true;
     for (size_t i = 0; good && i < count; i++)
         good = strcmp(paths[i], "-") != 0 && file_is_folder(paths[i])
@@ -140,6 +144,8 @@ void links_from_free(struct links_from *links)
         array_free(&((struct input_file *)entry->value)->links);
     table_free(&links->files);
     table_free(&links->real_paths);
+    table_free(&links->relative);
+    table_free(&links->made_of_parts);
     array_free(&links->folders);
     arena_free(&links->arena);
 }
@@ -159,6 +165,27 @@ static struct outcome *add_link(const struct checker *checker, struct outcomes *
     return outcome;
 }
 
+static const struct source_place *place_of(struct arena *arena,
+                                           const struct source_settings *settings, struct str path,
+                                           const struct file_link *link)
+{
+    struct source_place *place = arena_duplicate(arena, &link->place, sizeof(*place));
+    place->file = place->path = place->path.size ? place->path : path;
+    if (settings->source_folder)
+        place->file = path_relative(
+            arena, arena_concat(arena, path_real(arena, settings->source_folder), STR("/")),
+            path_real(arena, place->path.data));
+    return place;
+}
+
+static void count_skipped(struct outcomes *outcomes, const struct table *links, enum skip reason)
+{
+    struct verdict verdict = {0};
+    verdict_skip(&verdict, reason);
+    TABLE_EACH (entry, links)
+        stats_count(&outcomes->stats, entry->key, TARGET_FILE, &verdict);
+}
+
 void links_from_add(const struct links_from *links, const struct checker *checker,
                     const struct source_settings *settings, struct outcomes *outcomes)
 {
@@ -168,7 +195,7 @@ void links_from_add(const struct links_from *links, const struct checker *checke
     TABLE_EACH (entry, &links->files) {
         const struct input_file *file = entry->value;
         struct link_file holder = {.path = entry->key};
-        outcomes->stats.pages++;
+        outcomes->stats.pages += file->is_page;
         outcomes->stats.excluded_pages += file->is_excluded;
         outcomes->stats.links += file->links.count;
         if (file->error)
@@ -181,12 +208,15 @@ void links_from_add(const struct links_from *links, const struct checker *checke
             struct table_entry *known = table_enter(&by_url, link->url, NULL);
             if (!known->value)
                 known->value = add_link(checker, outcomes, link->url);
-            if (!file->is_stream)
-                holder.source = file_link_place(&outcomes->arena, settings, entry->key, link);
+            holder.source = file->is_stream && !link->place.path.size
+                                ? NULL
+                                : place_of(&outcomes->arena, settings, entry->key, link);
             outcomes_add_place(outcomes, known->value, holder, link->line);
         }
     }
     table_free(&by_url);
+    count_skipped(outcomes, &links->relative, SKIP_RELATIVE);
+    count_skipped(outcomes, &links->made_of_parts, SKIP_EXAMPLE);
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         if (kinds[kind].way == FOUND_IN_LINKS ||
             (kinds[kind].way == FOUND_ON_THE_WEB && checker->web))

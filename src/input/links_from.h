@@ -3,12 +3,15 @@
 #ifndef INPUT_LINKS_FROM_H
 #define INPUT_LINKS_FROM_H
 
+#include "check/outcomes.h"
 #include "input/file_links.h"
+#include "trace/project.h"
 
 struct input_file {
     file_link_array links;
     int error;
     bool is_excluded;
+    bool is_page;   /* otherwise it was only searched for the site's own URLs */
     bool is_stream; /* standard input or a pipe, which has other lines next time */
 };
 
@@ -17,6 +20,8 @@ struct links_from {
     struct table files;      /* a file's path, as reports name it -> struct input_file */
     struct table real_paths; /* of those files, so that none is read twice */
     path_array folders;      /* that were listed, as reports name them */
+    struct table relative, made_of_parts; /* sets of links that cannot be checked */
+    bool is_incomplete;                   /* a folder could not be listed, which has been logged */
 };
 
 /* Reads each of the paths: a folder, a source, a list, or "-". It logs why it failed. */

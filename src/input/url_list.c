@@ -1,8 +1,6 @@
 #include "input/url_list.h"
 
-#include "base/charset.h"
 #include "base/utf8.h"
-#include "trace/spot.h"
 
 bool url_list_is_url(struct str word)
 {
@@ -42,25 +40,42 @@ const char *url_list_take_line(struct str *text, struct str *words, size_t most,
     return NULL;
 }
 
+/* A comment "# from FILE:LINE" says where the URL was written. */
+static void read_origin(struct arena *arena, struct str comment, struct file_link *link)
+{
+    uint64_t line;
+    comment = str_trim(comment);
+    if (!str_take_prefix(&comment, "# from "))
+        return;
+    size_t colon = str_find_last(comment, ':');
+    if (colon && str_to_number(str_skip(comment, colon + 1), UINT32_MAX, &line))
+        link->place = (struct source_place){.path = arena_copy(arena, str_head(comment, colon)),
+                                            .line = (uint32_t)line,
+                                            .refusal = "only a list says that it is written there"};
+}
+
 const char *url_list_parse(struct arena *arena, struct str bytes, file_link_array *links,
                            size_t *line)
 {
-    struct str whole = charset_read_saved(arena, bytes), text = whole;
-    uint64_t fingerprint = str_fingerprint(bytes);
-    for (*line = 1; text.size; ++*line) {
-        struct str url;
+    struct source_file *file = source_file_new(STR(""), bytes, read_url_list);
+    const struct source_link *next = file->links.all.items;
+    const char *problem = NULL;
+    *line = 0;
+    for (struct str text = file->text, url; text.size && !problem;) {
         size_t count;
-        const char *problem = url_list_take_line(&text, &url, 1, &count);
-        if (problem)
-            return problem;
-        if (!count)
+        ++*line;
+        if ((problem = url_list_take_line(&text, &url, 1, &count)) || !count)
             continue;
-        if (!url_list_is_url(url))
-            return "expected a whole URL, such as https://example.org/";
-        if (count > 1)
-            return "expected one URL and nothing after it; write a space in a URL as %20";
-        array_push(links, (struct file_link){url, (uint32_t)*line,
-                                             spot_of_word(arena, fingerprint, whole, url)});
+        if (!url_list_is_url(url)) {
+            problem = "expected a whole URL, such as https://example.org/";
+        } else if (count > 1) {
+            problem = "expected one URL and nothing after it; write a space in a URL as %20";
+        } else {
+            struct file_link link = file_link_of(arena, file, next++);
+            read_origin(arena, str_between(str_end(url), text.data), &link);
+            array_push(links, link);
+        }
     }
-    return NULL;
+    source_file_free(file);
+    return problem;
 }

@@ -28,23 +28,34 @@ static bool has_command(struct str line, const char *name)
            !ascii_is_alpha(str_at(line, at + strlen(name)));
 }
 
+static void read_as_markdown(struct source_links *links, struct str text)
+{
+    excerpt_read_dedented(links, text, read_markdown);
+}
+
 static void read_comment(struct source_links *links, struct str comment, struct str code)
 {
     struct excerpt excerpt = {0};
     bool is_rst = str_contains(comment, "`_") || str_contains(comment, "::\n") ||
                   str_contains(comment, "embed:rst") || has_command(comment, "rst");
-    for (bool in_code = false; comment.size;) {
+    for (bool in_code = false, is_first = true; comment.size; is_first = false) {
         struct str line = str_take_line(&comment), text = str_trim_start(line);
         if (str_take_prefix(&text, "///") || str_take_prefix(&text, "//!") ||
-            str_take_prefix(&text, "*"))
+            (!is_first && str_take_prefix(&text, "*")))
             line = text;
+        if (str_starts(line, "< "))
+            line = str_skip(line, 1);
         in_code |= has_command(line, "code") ||
                    (has_command(line, "verbatim") && !str_contains(line, "embed:rst"));
-        excerpt_add_line(&excerpt, in_code ? str_head(line, 0) : line);
+        /* Breathe's commands around reStructuredText are no part of it. */
+        bool is_command = str_in_list(str_skip(str_trim(line), 1), "rst endrst endverbatim") ||
+                          str_contains(line, "embed:rst");
+        excerpt_add_line(&excerpt, in_code || (is_rst && is_command) ? str_head(line, 0) : line);
         in_code &= !has_command(line, "endcode") && !has_command(line, "endverbatim");
     }
     source_links_enter(links, HELD_BY_DOCSTRING, declared_name(code));
-    excerpt_read(&excerpt, links, is_rst ? read_rst : read_markdown);
+    links->around.in_comment = true;
+    excerpt_read(&excerpt, links, is_rst ? read_docstring : read_as_markdown);
 }
 
 static bool starts_line_comment(struct str text)
@@ -83,8 +94,9 @@ static struct str read_raw_string(struct source_links *links, struct str text)
     text = str_skip(text, delimiter.size + 1);
     const char *end = arena_format(&links->arena, ")%.*s\"", STR_ARG(delimiter)).data;
     struct str inside = str_head(text, str_find(text, end));
-    source_links_enter(links, HELD_BY_STRING, STR(""));
-    read_rst(links, inside);
+    source_links_enter(
+        links, str_contains(delimiter, "doc") ? HELD_BY_NAMED_STRING : HELD_BY_STRING, STR(""));
+    read_docstring(links, inside);
     return str_skip(text, inside.size + strlen(end));
 }
 

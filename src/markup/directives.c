@@ -27,13 +27,13 @@ static void add_standard(struct source_links *links, struct str role, struct str
 static void add_arguments(struct source_links *links, struct str role, struct str target)
 {
     if (str_contains(target, ","))
-        source_links_add(links, SOURCE_LINK_ROLE, target, target)->options = role;
+        source_links_add(links, SOURCE_LINK_ROLE, target, target)->role = role;
     while (target.size) {
         struct str argument = str_trim(str_take_until(&target, ','));
         if (!str_take_prefix(&argument, "#"))
             str_take_prefix(&argument, "@");
         if (argument.size)
-            source_links_add(links, SOURCE_LINK_ROLE, argument, argument)->options = role;
+            source_links_add(links, SOURCE_LINK_ROLE, argument, argument)->role = role;
     }
 }
 
@@ -68,8 +68,8 @@ void role_read(struct source_links *links, struct str role, struct str text)
             add_foreign_name(links, target);
             return;
         }
-        label->options = arena_copy(&links->arena, role);
-        add_arguments(links, label->options, target);
+        label->role = arena_copy(&links->arena, role);
+        add_arguments(links, label->role, target);
     }
 }
 
@@ -81,24 +81,71 @@ void role_read_default(struct source_links *links, struct str text)
     source_links_add(links, SOURCE_LINK_ROLE, name, target)->has_default_role = true;
 }
 
-bool directive_holds_code(struct str name, struct str argument)
+/* The condition of "only", with its result for the HTML builders. */
+struct condition {
+    struct str rest;
+    unsigned depth;
+};
+
+static bool take_token(struct condition *condition, const char *token)
 {
-    if (str_is(name, "only"))
-        return str_contains(argument, "not html") ||
-               str_in_list(str_trim(argument), "latex man texinfo text epub");
+    struct str rest = str_trim_start(condition->rest);
+    if (!str_take_prefix(&rest, token) ||
+        (ascii_is_alpha(token[0]) && (ascii_is_alnum(str_at(rest, 0)) || str_starts(rest, "_"))))
+        return false;
+    condition->rest = rest;
+    return true;
+}
+
+static enum showing take_alternatives(struct condition *condition);
+
+static enum showing take_term(struct condition *condition)
+{
+    bool is_negated = false;
+    while (take_token(condition, "not"))
+        is_negated = !is_negated;
+    enum showing showing = MAYBE_SHOWN;
+    if (take_token(condition, "(") && condition->depth++ < DEEPEST_BLOCK) {
+        showing = take_alternatives(condition);
+        take_token(condition, ")");
+    } else {
+        struct str rest = str_trim_start(condition->rest),
+                   tag = str_head(rest, str_find_any(rest, " ()\n"));
+        condition->rest = str_skip(rest, tag.size);
+        if (str_in_list(tag, "html format_html"))
+            showing = SHOWN;
+        else if ((str_take_prefix(&tag, "format_") || str_take_prefix(&tag, "builder_") ||
+                  tag.size) &&
+                 str_in_list(tag, "latex man texinfo text epub xml pdf gettext"))
+            showing = HIDDEN;
+    }
+    return !is_negated || showing == MAYBE_SHOWN ? showing : showing == SHOWN ? HIDDEN : SHOWN;
+}
+
+static enum showing take_alternatives(struct condition *condition)
+{
+    enum showing any = HIDDEN;
+    do {
+        enum showing all = SHOWN;
+        do {
+            enum showing term = take_term(condition);
+            all = term > all ? term : all;
+        } while (take_token(condition, "and"));
+        any = all < any ? all : any;
+    } while (take_token(condition, "or"));
+    return any;
+}
+
+static bool holds_code(struct str name)
+{
     return str_contains(name, "code") || str_ends(name, "-output") ||
            str_in_list(name, "math doctest testoutput testsetup testcleanup literalinclude "
                              "graphviz graph digraph ipython prompt plot mermaid uml tikz "
-                             "jupyter-execute jupyter-input nbinput nboutput productionlist");
+                             "jupyter-execute jupyter-input nbinput nboutput productionlist "
+                             "unicode meta index");
 }
 
-bool directive_holds_prose(struct str name, struct str argument)
-{
-    return !directive_holds_code(name, argument) &&
-           !str_in_list(name, "raw toctree include mdinclude csv-table eval-rst");
-}
-
-bool directive_has_signature(struct str name)
+static bool has_signature(struct str name)
 {
     return str_contains(name, ":") || str_starts(name, "auto") ||
            str_in_list(name, "function method class exception attribute property data decorator "
@@ -106,135 +153,166 @@ bool directive_has_signature(struct str name)
                              "describe object");
 }
 
-bool directive_is_known(struct str name)
+static bool has_title(struct str name)
 {
-    return directive_has_signature(name) || str_starts(name, "version") ||
-           str_starts(name, "grid") ||
-           str_in_list(name, "admonition attention caution danger error hint important note tip "
-                             "warning seealso todo deprecated topic sidebar rubric epigraph "
-                             "highlights pull-quote compound container only ifconfig rst-class "
-                             "centered hlist glossary table list-table image figure card "
-                             "dropdown tabs tab group-tab tab-set tab-item");
+    return str_starts(name, "version") || str_starts(name, "grid-item") ||
+           str_in_list(name, "admonition deprecated topic sidebar rubric centered table list-table "
+                             "csv-table card dropdown tab group-tab tab-item margin sectionauthor "
+                             "moduleauthor");
 }
 
-/* Removes the first line if it is an option: ":name: value", or YAML's "name: value" in MyST. */
-static bool take_option(struct str *body, bool *in_yaml, struct str *name, struct str *value)
+static bool has_plain_argument(struct str name)
 {
-    struct str rest = *body;
-    *value = str_trim(str_take_line(&rest));
-    bool is_fence = str_is(*value, "---");
-    *in_yaml ^= is_fence;
-    if (!body->size || (!str_take_prefix(value, ":") && !*in_yaml && !is_fence))
-        return false;
-    *name = str_take_until(value, ':');
-    *value = str_trim(*value);
-    *body = rest;
-    return true;
+    return has_signature(name) ||
+           str_in_list(name, "container only ifconfig rst-class image figure grid div button-link "
+                             "include mdinclude raw");
 }
 
-bool directive_find_option(struct str body, const char *name, struct str *value)
+bool directive_takes_argument(struct str name)
 {
-    bool in_yaml = false;
-    for (struct str key, found; take_option(&body, &in_yaml, &key, &found);) {
-        if (!str_is(key, name))
-            continue;
-        if (value)
-            *value = found;
-        return true;
-    }
-    return false;
+    return !str_in_list(name, "attention caution danger error hint important note tip warning "
+                              "seealso todo epigraph highlights pull-quote compound hlist glossary "
+                              "tabs tab-set replace parsed-literal line-block toctree eval-rst");
 }
 
-static struct str content_of(struct str body)
+static const struct str *find_option(const struct directive *directive, const char *name)
 {
-    bool in_yaml = false;
-    for (struct str name, value; take_option(&body, &in_yaml, &name, &value);)
-        continue;
-    return body;
+    ARRAY_EACH (option, &directive->options)
+        if (str_is(option->name, name))
+            return &option->value;
+    return NULL;
 }
 
-bool directive_read_option(struct source_links *links, struct str line)
+static struct str copy_option(struct source_links *links, const struct directive *directive,
+                              const char *name)
 {
-    if (!str_take_prefix(&line, ":target:") && !str_take_prefix(&line, ":link:"))
-        return false;
-    line = str_trim(line);
-    struct str name = line;
-    if (!str_contains(line, "/") && str_take_suffix(&name, "_")) {
-        if (str_take_prefix(&name, "`"))
-            str_take_suffix(&name, "`");
-        source_links_refer(links, name, line);
-    } else if (line.size) {
-        source_links_add_wrapped(links, line);
-    }
-    return true;
+    const struct str *value = find_option(directive, name);
+    return arena_copy(&links->arena, value ? *value : STR(""));
 }
 
-static void read_toctree(struct source_links *links, struct str body)
+static void read_entries(struct source_links *links, struct str text, bool is_hidden)
 {
-    bool is_hidden = directive_find_option(body, "hidden", NULL);
-    links->setting.in_toctree = true;
-    for (struct str rest = content_of(body); rest.size;) {
-        struct str entry = target_of(str_take_line(&rest));
+    links->around.in_toctree = true;
+    while (text.size) {
+        struct str entry = target_of(str_take_line(&text));
         if (str_contains(entry, "://"))
             source_links_add(links, SOURCE_LINK_URL, entry, entry)->is_definition = is_hidden;
         else if (entry.size && !is_hidden)
             source_links_add(links, SOURCE_LINK_DOCUMENT, entry, entry);
     }
-    links->setting.in_toctree = false;
 }
 
-static void add_include(struct source_links *links, struct str path, const char *parser,
-                        struct str body)
+static void read_toctree(struct source_links *links, struct str text)
 {
-    if (directive_find_option(body, "literal", NULL) || directive_find_option(body, "code", NULL))
-        return;
-    /* Of two options with one name the first counts, so the directive's own parser does. */
-    struct str options = str_trim(str_head(body, body.size - content_of(body).size));
-    source_links_add(links, SOURCE_LINK_INCLUDE, path, path)->options = arena_format(
-        &links->arena, "%.*s%s:parser: %s", STR_ARG(options), options.size ? "\n" : "", parser);
+    read_entries(links, text, false);
 }
 
-static void read_image(struct source_links *links, struct str path)
+static void read_hidden_toctree(struct source_links *links, struct str text)
 {
-    source_links_add(links, SOURCE_LINK_URL, path, path)->syntax = LINK_IMAGE;
-    if (str_contains(path, "://"))
+    read_entries(links, text, true);
+}
+
+static void add_include(struct source_links *links, const struct directive *directive,
+                        struct str path, source_reader *read)
+{
+    if (!path.size || find_option(directive, "literal") || find_option(directive, "code"))
         return;
-    source_links_add(links, SOURCE_LINK_IMAGE, path_name(path), path);
+    struct str parser = copy_option(links, directive, "parser");
+    if (parser.size)
+        read =
+            str_contains(parser, "myst") || str_contains(parser, "mark") ? read_markdown : read_rst;
+    struct include include = {read, copy_option(links, directive, "start-line"),
+                              copy_option(links, directive, "end-line"),
+                              copy_option(links, directive, "start-after"),
+                              copy_option(links, directive, "end-before")};
+    source_links_add(links, SOURCE_LINK_INCLUDE, path, path)->include =
+        arena_duplicate(&links->arena, &include, sizeof(include));
+}
+
+/* For a directive whose content may also come from a file. */
+static source_reader *read_data(struct source_links *links, const struct directive *directive,
+                                source_reader *read)
+{
+    const struct str *file = find_option(directive, "file");
+    if (file) /* A reader is told no delimiter, so such a file is read as prose. */
+        add_include(links, directive, *file, find_option(directive, "delim") ? read_rst : read);
+    return read;
+}
+
+static source_reader *start_csv(struct source_links *links, const struct directive *directive)
+{
+    const struct str *header = find_option(directive, "header");
+    struct str delimiter = copy_option(links, directive, "delim");
+    if (header)
+        read_csv(links, *header);
+    /* The others are "space", "tab" and the codes of characters. */
+    if (delimiter.size == 1)
+        links->around.delimiter = delimiter.data[0];
+    else if (delimiter.size)
+        source_links_doubt(links, MAYBE_CODE);
+    return read_data(links, directive, read_csv);
+}
+
+void directive_add_image(struct source_links *links, struct str value, struct str written)
+{
+    source_links_add(links, SOURCE_LINK_URL, value, written)->syntax = LINK_IMAGE;
+    if (str_contains(value, "://"))
+        return;
+    source_links_add(links, SOURCE_LINK_IMAGE, path_name(value), written);
     /* An image that was not found keeps its path from the source root. */
-    source_links_add(links, SOURCE_LINK_DOCUMENT, path, path);
+    source_links_add(links, SOURCE_LINK_DOCUMENT, value, written);
 }
 
-static void read_data(struct source_links *links, const char *parser, source_reader *read,
-                      struct str body)
+static void read_head(struct source_links *links, const struct directive *directive,
+                      struct str argument, source_reader *read_inline)
 {
-    struct str file;
-    if (directive_find_option(body, "file", &file))
-        add_include(links, file, parser, body);
-    else
-        read(links, content_of(body));
-}
-
-void directive_read(struct source_links *links, struct str name, struct str argument,
-                    struct str body)
-{
-    argument = str_trim(argument);
+    struct str name = directive->name;
+    ARRAY_EACH (option, &directive->options) {
+        if (str_in_list(option->name, "target link") && option->value.size)
+            rst_add_destination(links, option->value);
+        else if (str_in_list(option->name, "caption subtitle") && !str_is(name, "toctree"))
+            read_inline(links, option->value);
+    }
     if (str_in_list(name, "image figure") && argument.size)
-        read_image(links, argument);
-    else if (str_is(name, "toctree"))
-        read_toctree(links, body);
-    else if (str_is(name, "include"))
-        add_include(links, argument, links->setting.in_rst ? "rst" : "myst", body);
-    else if (str_is(name, "mdinclude"))
-        add_include(links, argument, "myst", body);
-    else if (str_is(name, "raw") && str_has_word(argument, STR("html")))
-        read_data(links, "html", read_html, body);
-    else if (str_is(name, "csv-table") && directive_find_option(body, "delim", NULL))
-        read_data(links, "rst", read_rst, body);
-    else if (str_is(name, "csv-table"))
-        read_data(links, "csv", links->setting.in_rst ? read_csv : read_markdown, body);
-    else if (str_is(name, "eval-rst"))
-        read_rst(links, body);
-    else if (!str_is(name, "literalinclude"))
+        directive_add_image(links, argument, argument);
+    else if (str_is(name, "button-link") && argument.size)
+        source_links_add_wrapped(links, argument);
+    else if (!holds_code(name) && !has_plain_argument(name))
+        read_inline(links, argument);
+}
+
+source_reader *directive_read(struct source_links *links, const struct directive *directive)
+{
+    struct str name = directive->name, argument = str_trim(directive->argument);
+    source_reader *read_prose = links->around.in_rst ? read_rst : read_markdown,
+                  *read_inline = links->around.in_rst ? read_rst_inline : read_markdown_inline;
+    if (str_is(name, "only"))
+        source_links_doubt(links, take_alternatives(&(struct condition){argument, 0}));
+    else if (str_in_list(name, "ifconfig todo"))
+        source_links_doubt(links, MAYBE_SHOWN);
+    else if (directive_takes_argument(name) && !has_title(name) && !has_plain_argument(name) &&
+             !holds_code(name))
+        source_links_doubt(links, MAYBE_CODE);
+    read_head(links, directive, argument, read_inline);
+
+    if (str_is(name, "toctree"))
+        return find_option(directive, "hidden") ? read_hidden_toctree : read_toctree;
+    if (str_is(name, "raw"))
+        return str_has_word(argument, STR("html")) ? read_data(links, directive, read_html)
+                                                   : source_links_add_code;
+    if (str_is(name, "csv-table"))
+        return start_csv(links, directive);
+    if (str_in_list(name, "replace parsed-literal line-block"))
+        return read_inline;
+    if (holds_code(name))
+        return source_links_add_code;
+    if (str_in_list(name, "include mdinclude"))
+        add_include(links, directive, argument,
+                    str_is(name, "include") ? read_prose : read_markdown);
+    else if (str_starts(name, "towncrier"))
+        links->has_generated = links->has_fragments = true;
+    else
         links->has_generated |= str_starts(name, "auto") || str_starts(name, "doxygen") ||
                                 str_ends(name, "include") || str_in_list(name, "jinja kernel-doc");
+    return str_is(name, "eval-rst") ? read_rst : read_prose;
 }

@@ -1,6 +1,7 @@
 #include "markup/excerpt.h"
 
 #include "base/utf8.h"
+#include "markup/columns.h"
 
 struct excerpt_piece {
     size_t at; /* in the excerpt's text */
@@ -48,6 +49,8 @@ static size_t add_escape(struct excerpt *excerpt, struct str text)
                   c == 'n'   ? STR("\n")
                   : c == 't' ? STR("\t")
                              : STR(""));
+    else if (ascii_is_one_of(c, "\r\n")) /* the line goes on in the next */
+        return 2 + str_starts(text, "\\\r\n");
     else if (ascii_is_one_of(c, "\\\"'/"))
         add_piece(excerpt, str_head(text, 2), (struct str){text.data + 1, 1});
     else
@@ -66,8 +69,7 @@ void excerpt_add_string(struct excerpt *excerpt, struct str original)
     }
 }
 
-/* The bytes of the original that the excerpt's byte at `at` comes from. */
-static struct str origin_of(const struct excerpt *excerpt, size_t at)
+static const struct excerpt_piece *piece_at(const struct excerpt *excerpt, size_t at)
 {
     size_t low = 0, high = excerpt->pieces.count;
     while (high - low > 1) {
@@ -77,7 +79,13 @@ static struct str origin_of(const struct excerpt *excerpt, size_t at)
         else
             high = middle;
     }
-    const struct excerpt_piece *piece = &excerpt->pieces.items[low];
+    return &excerpt->pieces.items[low];
+}
+
+/* The bytes of the original that the excerpt's byte at `at` comes from. */
+static struct str origin_of(const struct excerpt *excerpt, size_t at)
+{
+    const struct excerpt_piece *piece = piece_at(excerpt, at);
     return piece->is_verbatim ? str_head(str_skip(piece->original, at - piece->at), 1)
                               : piece->original;
 }
@@ -91,19 +99,86 @@ static struct str in_original(const struct excerpt *excerpt, struct str view)
     return str_between(start, view.size ? str_end(origin_of(excerpt, at + view.size - 1)) : start);
 }
 
+/* What is whole in the excerpt may have gaps in the original, as a catalog's URL has that goes on
+ * in the next string. It is cut at each gap. */
+static struct pieces pieces_in_original(const struct excerpt *excerpt, struct arena *arena,
+                                        struct pieces pieces)
+{
+    ARRAY(struct str) cut = {0};
+    for (size_t i = 0; i < pieces.count; i++) {
+        struct str rest = pieces.items[i];
+        size_t at = (size_t)(rest.data - excerpt->text.data), end = at + rest.size;
+        for (const struct excerpt_piece *piece = piece_at(excerpt, at) + 1;
+             piece < excerpt->pieces.items + excerpt->pieces.count && piece->at < end; piece++) {
+            if (piece->original.data == str_end(piece[-1].original))
+                continue;
+            array_push(&cut, in_original(excerpt, str_head(rest, piece->at - at)));
+            rest = str_skip(rest, piece->at - at);
+            at = piece->at;
+        }
+        array_push(&cut, in_original(excerpt, rest));
+    }
+    if (cut.count > pieces.count)
+        pieces = (struct pieces){arena_zeroed(arena, cut.count, sizeof(struct str)), cut.count};
+    for (size_t i = 0; i < cut.count; i++)
+        pieces.items[i] = cut.items[i];
+    array_free(&cut);
+    return pieces;
+}
+
 void excerpt_read(struct excerpt *excerpt, struct source_links *links, source_reader *read)
 {
-    size_t first = links->all.count;
+    size_t first = links->all.count, first_cell = links->cells.count;
     if (excerpt->text.size)
         read(links, buffer_str(&excerpt->text));
     for (size_t i = first; i < links->all.count; i++) {
         struct source_link *link = &links->all.items[i];
         link->written = in_original(excerpt, link->written);
-        link->caption = in_original(excerpt, link->caption);
-        for (size_t part = 0; part < link->part_count; part++)
-            link->parts[part] = in_original(excerpt, link->parts[part]);
+        link->address = pieces_in_original(excerpt, &links->arena, link->address);
+        link->caption = pieces_in_original(excerpt, &links->arena, link->caption);
     }
+    for (size_t i = first_cell; i < links->cells.count; i++)
+        links->cells.items[i].text = in_original(excerpt, links->cells.items[i].text);
     excerpt_free(excerpt);
+}
+
+void excerpt_read_dedented(struct source_links *links, struct str text, source_reader *read)
+{
+    struct excerpt excerpt = {0};
+    excerpt_add_line(&excerpt, str_trim_start(str_take_line(&text)));
+    size_t least = SIZE_MAX;
+    for (struct str rest = text; rest.size;) {
+        struct str line = str_take_line(&rest);
+        if (str_trim_start(line).size && columns_of_indent(line) < least)
+            least = columns_of_indent(line);
+    }
+    while (text.size) {
+        struct str line = str_take_line(&text);
+        excerpt_add_line(&excerpt, str_skip(line, columns_find(line, least)));
+    }
+    excerpt_read(&excerpt, links, read);
+}
+
+bool excerpt_read_without_tabs(struct source_links *links, struct str text, size_t width,
+                               source_reader *read)
+{
+    if (!str_contains(text, "\t"))
+        return false;
+    struct excerpt excerpt = {0};
+    while (text.size) {
+        struct str line = str_take_line(&text);
+        for (size_t column = 0, at; (at = str_find(line, "\t")) < line.size;) {
+            column += columns_of(str_head(line, at));
+            size_t spaces = width - column % width;
+            excerpt_add(&excerpt, str_head(line, at));
+            add_piece(&excerpt, (struct str){line.data + at, 1}, str_head(STR("        "), spaces));
+            column += spaces;
+            line = str_skip(line, at + 1);
+        }
+        excerpt_add_line(&excerpt, line);
+    }
+    excerpt_read(&excerpt, links, read);
+    return true;
 }
 
 void excerpt_free(struct excerpt *excerpt)

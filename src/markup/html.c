@@ -55,7 +55,7 @@ size_t read_html_tag(struct source_links *links, struct str text)
         struct source_link *link = add_attribute(links, written);
         if (str_contains(written, "://") && str_has_prefix(after, written) &&
             str_at(after, written.size) == '<') {
-            link->caption = str_head(after, written.size);
+            link->caption = source_links_split(links, str_head(after, written.size));
             return token.text.size + written.size;
         }
     }

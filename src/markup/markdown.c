@@ -1,349 +1,313 @@
-/* Finds links in Markdown, with MyST's roles, directives and substitutions. */
-#include "base/path.h"
-#include "html/charref.h"
+/* The blocks of Markdown, found line by line as CommonMark describes, with tables, footnotes and
+ * MyST's directives. */
 #include "markup/columns.h"
 #include "markup/directives.h"
-#include "markup/readers.h"
+#include "markup/excerpt.h"
 
 enum {
-    LONGEST_NAME = 1000,
-    LONGEST_CODE = 4096,
-    MOST_FENCES = 16,
-    CODE_INDENT = 4
+    CODE_INDENT = 4,
+    QUOTATION = 0 /* in place of an indentation */
 };
 
-/* Undoes backslashes and character references. */
-static struct source_link *add_url(struct source_links *links, struct str written)
-{
-    struct buffer plain = {0}, value = {0};
-    for (size_t i = 0; i < written.size; i++) {
-        i += written.data[i] == '\\' && ascii_is_one_of(str_at(written, i + 1), "()_*#&~\\");
-        buffer_add_char(&plain, written.data[i]);
-    }
-    charref_decode(&value, buffer_str(&plain));
-    struct source_link *link =
-        source_links_add(links, SOURCE_LINK_URL, buffer_str(&value), written);
-    buffer_free(&plain);
-    buffer_free(&value);
-    return link;
-}
-
-static void add_destination(struct source_links *links, struct str url, struct str title)
-{
-    struct source_link *link = add_url(links, url);
-    if (str_contains(url, "://") && str_equal(title, url)) {
-        link->caption = title;
-        return;
-    }
-    struct str path = str_head(url, str_find_any(url, "#"));
-    if (!str_contains(path, ":") && str_in_list(path_extension(path), ".md .rst .ipynb"))
-        source_links_add(links, SOURCE_LINK_DOCUMENT,
-                         arena_concat(&links->arena, path_stem(path), str_skip(url, path.size)),
-                         url);
-}
-
-/* The destination that the text starts with: in angle brackets, or up to a space or an unmatched
- * ')'. */
-static struct str find_destination(struct str text)
-{
-    text = str_trim_start(text);
-    if (str_take_prefix(&text, "<"))
-        return str_head(text, str_find_any(text, ">\r\n"));
-    size_t size = 0;
-    for (size_t open = 0; size < text.size && !ascii_is_space(text.data[size]); size++) {
-        if (text.data[size] == ')' && open-- == 0)
-            break;
-        open += text.data[size] == '(';
-        size += text.data[size] == '\\' && ascii_is_one_of(str_at(text, size + 1), "()");
-    }
-    return str_head(text, size);
-}
-
-static size_t count_ticks(struct str text)
-{
-    size_t ticks = 0;
-    while (str_at(text, ticks) == '`')
-        ticks++;
-    return ticks;
-}
-
-/* Where a run of just so many backquotes starts; or the text's size. */
-static size_t find_ticks(struct str text, size_t ticks)
-{
-    size_t at = 0;
-    for (size_t run; (at += str_find(str_skip(text, at), "`")) < text.size; at += run)
-        if ((run = count_ticks(str_skip(text, at))) == ticks)
-            break;
-    return at;
-}
-
-/* Reads the code span or the role whose backquotes start at text[at], and gives its size. */
-static size_t read_quoted(struct source_links *links, struct str text, size_t at)
-{
-    size_t ticks = count_ticks(str_skip(text, at));
-    struct str rest = str_head(str_skip(text, at + ticks), LONGEST_CODE);
-    struct str inside = str_head(rest, find_ticks(rest, ticks));
-    if (inside.size == rest.size)
-        return ticks;
-    struct str before = str_skip(str_head(text, at), at > LONGEST_NAME ? at - LONGEST_NAME : 0);
-    if (str_take_suffix(&before, "}"))
-        role_read(links, str_skip(before, str_find_last(before, '{') + 1), inside);
-    return inside.size + 2 * ticks;
-}
-
-/* The brackets that are open. Links nest one deep at most: an image in a link. */
-struct brackets {
-    size_t starts[2], count;
+enum leaf {
+    NO_LEAF,
+    PARAGRAPH,
+    INDENTED_CODE,
+    FENCE,
+    HTML_BLOCK, /* up to a blank line */
+    RAW_HTML,   /* a comment, <pre> or the like, up to its end */
 };
-
-/* A URL in a link's text is no link of its own. */
-static void drop_bare_urls(struct source_links *links, struct str title)
-{
-    for (; links->all.count; links->all.count--) {
-        const struct source_link *last = &links->all.items[links->all.count - 1];
-        if (last->syntax != LINK_BARE || last->written.data < title.data)
-            return;
-    }
-}
-
-/* Reads what follows the ']' at text[at], and gives the size of both. */
-static size_t read_link(struct source_links *links, struct str text, size_t at,
-                        struct brackets *open)
-{
-    size_t start = open->count ? open->starts[--open->count] : at;
-    struct str after = str_skip(text, at + 1), name = str_skip(str_head(text, at), start + 1);
-    if (str_take_prefix(&after, "(")) {
-        struct str url = find_destination(after);
-        drop_bare_urls(links, name);
-        if (str_at(text, start - 1) == '!')
-            directive_read(links, STR("image"), url, STR(""));
-        else if (url.size)
-            add_destination(links, url, name);
-        return (size_t)(str_end(url) - text.data) - at;
-    }
-    if (str_starts(after, ":") && (start == 0 || ascii_is_space(text.data[start - 1])) &&
-        !str_starts(name, "^")) {
-        struct str url = find_destination(str_skip(after, 1));
-        struct source_link *link = add_url(links, url);
-        link->name = source_links_make_name(&links->arena, name);
-        link->is_definition = true;
-        return (size_t)(str_end(url) - text.data) - at;
-    }
-    /* In [text][name] the second pair is the reference, and it is read next. */
-    if (name.size <= LONGEST_NAME && name.size &&
-        (!str_starts(after, "[") || str_starts(after, "[]")))
-        source_links_refer(links, name, name);
-    return 1;
-}
-
-static void read_inline(struct source_links *links, struct str text)
-{
-    struct brackets open = {{0}, 0};
-    source_links_add(links, SOURCE_LINK_TEXT, STR(""), text);
-    for (size_t at = 0, size; at < text.size; at += size ? size : 1) {
-        struct str rest = str_skip(text, at);
-        char c = rest.data[0];
-        size = 1;
-        if (c == '`') {
-            size = read_quoted(links, text, at);
-        } else if (c == '[') {
-            if (open.count == COUNT_OF(open.starts))
-                open = (struct brackets){{open.starts[1]}, 1};
-            open.starts[open.count++] = at;
-        } else if (c == ']') {
-            size = read_link(links, text, at, &open);
-        } else if (c == '<') {
-            size = read_html_tag(links, rest);
-        } else if (str_take_prefix(&rest, "{{")) {
-            rest = str_head(rest, LONGEST_NAME);
-            source_links_substitute(links, str_head(rest, str_find(rest, "}}")));
-        } else if (c == '\\' && ascii_is_one_of(str_at(rest, 1), "[]`<")) {
-            size = 2;
-        } else {
-            size = source_links_add_bare(links, text, at);
-        }
-    }
-}
-
-/* A line's text, without the signs of a quotation or a list item in front. */
-static struct str without_markers(struct str line)
-{
-    for (;;) {
-        line = str_trim(line);
-        struct str rest = line, word = str_take_word(&rest);
-        if (str_starts(line, ">"))
-            line = str_skip(line, 1);
-        else if ((word.size == 1 && ascii_is_one_of(word.data[0], "-*+:")) ||
-                 (ascii_is_one_of(str_last(word), ".)") &&
-                  str_is_digits(str_head(word, word.size - 1))))
-            line = rest;
-        else
-            return line;
-    }
-}
-
-/* Removes the fence that a line starts with, or gives "". */
-static struct str take_fence(struct str *line)
-{
-    size_t size = 0;
-    while (ascii_is_one_of(str_at(*line, 0), "`~:") && str_at(*line, size) == line->data[0])
-        size++;
-    if (size < 3 || (line->data[0] == '`' && str_contains(str_skip(*line, size), "`")))
-        return STR("");
-    struct str fence = str_head(*line, size);
-    *line = str_trim(str_skip(*line, size));
-    return fence;
-}
-
-/* Removes a block's content and its closing fence, and gives the content. `front` is what stands
- * before the opening fence in its line. */
-static struct str take_fenced(struct str *rest, struct str front, struct str fence)
-{
-    bool is_quoted = str_contains(front, ">");
-    for (const char *start = rest->data;;) {
-        const char *end = rest->data;
-        bool at_end = !rest->size;
-        struct str line = str_take_line(rest), text = str_trim(line);
-        while (is_quoted && str_take_prefix(&text, ">"))
-            text = str_trim(text);
-        if (at_end || (columns_of_indent(line) < columns_of(front) + CODE_INDENT &&
-                       str_has_prefix(take_fence(&text), fence) && !text.size))
-            return str_between(start, end);
-    }
-}
 
 struct reading {
     struct source_links *links;
-    struct str rest;
-    struct str paragraph;           /* the lines of prose that are not read yet */
-    struct str fences[MOST_FENCES]; /* of the open directives whose content is Markdown */
-    size_t fence_count;
-    size_t unknown_level; /* the count at the outermost open directive that is not known; or 0 */
-    size_t margin;        /* where the text of the latest list item or directive starts */
+    size_t containers[DEEPEST_BLOCK], container_count; /* each list item's indentation */
+    enum leaf leaf; /* the open block, whose lines are gathered in `text` */
+    struct excerpt text;
+    struct str end;      /* what ends a fence or raw HTML */
+    size_t fence_indent; /* which its lines lose */
 };
 
-static void end_paragraph(struct reading *reading)
+static struct str first_line(struct str text)
 {
-    if (reading->paragraph.size)
-        read_inline(reading->links, reading->paragraph);
-    reading->paragraph = STR("");
+    return str_take_line(&text);
 }
 
-static void open_directive(struct reading *reading, struct str fence, struct str name,
-                           struct str argument)
+/* Whether a line has only these signs, and at least `least` of the first. */
+static bool is_made_of(struct str line, const char *signs, size_t least)
 {
-    struct source_links *links = reading->links;
-    if (reading->fence_count < MOST_FENCES)
-        reading->fences[reading->fence_count++] = fence;
-    if (!directive_is_known(name) && !links->setting.in_unknown_directive) {
-        links->setting.in_unknown_directive = true;
-        reading->unknown_level = reading->fence_count;
+    size_t count = 0;
+    for (size_t i = 0; i < line.size; i++) {
+        if (!line.data[i] || !strchr(signs, line.data[i]))
+            return false;
+        count += line.data[i] == signs[0];
     }
-    directive_read(links, name, argument, STR(""));
-    if (!str_in_list(name, "image figure") && !directive_has_signature(name))
-        read_inline(links, argument);
+    return count >= least;
 }
 
-static void close_directive(struct reading *reading)
+static void read_row(struct source_links *links, struct str row)
 {
-    if (reading->fence_count-- != reading->unknown_level)
-        return;
-    reading->links->setting.in_unknown_directive = false;
-    reading->unknown_level = 0;
+    for (size_t start = 0, at = 0; at <= row.size; at++) {
+        if (at < row.size && (row.data[at] != '|' || str_at(row, at - 1) == '\\'))
+            continue;
+        read_markdown_inline(links, str_skip(str_head(row, at), start));
+        start = at + 1;
+    }
 }
 
-static void read_fence(struct reading *reading, struct str front, struct str fence, struct str info)
+/* A table starts at the line above its rule, and takes the rest of the paragraph. */
+static void read_paragraph(struct source_links *links, struct str text)
 {
-    struct str name = STR("");
-    if (str_take_prefix(&info, "{"))
-        name = str_take_until(&info, '}');
-    else if (str_is(info, "eval_rst")) /* as recommonmark has it */
-        name = STR("eval-rst");
-    if (!name.size && !info.size && reading->fence_count &&
-        str_has_prefix(fence, reading->fences[reading->fence_count - 1])) {
-        close_directive(reading);
-    } else if (name.size ? !directive_holds_prose(name, info) : fence.data[0] != ':') {
-        directive_read(reading->links, name, info, take_fenced(&reading->rest, front, fence));
+    struct str rest = text = read_markdown_definitions(links, text),
+               table = str_skip(text, text.size);
+    for (struct str start = rest; rest.size && !table.size; start = rest) {
+        bool may_be_header = str_contains(str_take_line(&rest), "|");
+        if (may_be_header && is_made_of(first_line(rest), "-|: ", 1))
+            table = start;
+    }
+    read_markdown_inline(links, str_head(text, text.size - table.size));
+    while (table.size)
+        read_row(links, str_take_line(&table));
+}
+
+static void read_heading(struct source_links *links, struct str text)
+{
+    links->around.in_title = true;
+    read_markdown_inline(links, read_markdown_definitions(links, text));
+    links->around.in_title = false;
+}
+
+/* CommonMark leaves Markdown in a block of HTML as it is. Pandoc and Doxygen read it. */
+static void read_html_block(struct source_links *links, struct str text)
+{
+    size_t first = links->all.count;
+    read_markdown_inline(links, text);
+    for (size_t i = first; i < links->all.count; i++) {
+        struct source_link *link = &links->all.items[i];
+        if (link->syntax != LINK_ATTRIBUTE && link->around.showing < MAYBE_CODE)
+            link->around.showing = MAYBE_CODE;
+    }
+}
+
+/* Removes a directive's options: lines of ":name: value", or YAML between two of "---". */
+static void take_options(struct str *text, struct directive *directive)
+{
+    bool is_yaml = str_is(str_trim(first_line(*text)), "---");
+    if (is_yaml)
+        str_take_line(text);
+    while (text->size && (is_yaml || (str_starts(str_trim(first_line(*text)), ":") &&
+                                      !str_starts(str_trim(first_line(*text)), ":::")))) {
+        struct str value = str_trim(str_take_line(text));
+        if (str_is(value, "---"))
+            return;
+        str_take_prefix(&value, ":");
+        struct str name = str_take_until(&value, ':');
+        value = str_trim(value);
+        if (value.size > 1 && ascii_is_one_of(value.data[0], "\"'") &&
+            str_last(value) == value.data[0])
+            value = (struct str){value.data + 1, value.size - 2};
+        array_push(&directive->options, (struct option){name, value});
+    }
+}
+
+/* `text` starts with the opening fence. */
+static void read_fence(struct source_links *links, struct str text)
+{
+    char sign = text.data[0];
+    struct str info = str_take_line(&text);
+    while (str_at(info, 0) == sign)
+        info = str_skip(info, 1);
+    info = str_trim(info);
+    struct directive directive = {0};
+    if (str_is(info, "eval_rst")) { /* as recommonmark has it */
+        directive.name = STR("eval-rst");
+    } else if (str_take_prefix(&info, "{")) {
+        directive.name = str_take_until(&info, '}');
+        directive.argument = info;
     } else {
-        open_directive(reading, fence, name, info);
+        (sign == ':' ? read_markdown : source_links_add_code)(links, text);
+        return;
     }
+    struct surroundings around = links->around;
+    if (!str_is(directive.name, "eval-rst"))
+        take_options(&text, &directive);
+    directive_read(links, &directive)(links, text);
+    array_free(&directive.options);
+    links->around = around;
 }
 
-/* Indentation makes code, unless it continues a paragraph or belongs to a list item. */
-static bool is_indented_code(struct reading *reading, struct str line, struct str text)
+static void close_leaf(struct reading *reading)
 {
-    size_t indent = columns_of_indent(line);
-    if (!text.size)
-        return false;
-    if (!reading->paragraph.size && indent >= reading->margin + CODE_INDENT)
-        return true;
-    struct str front = str_between(line.data, text.data), markers = str_trim(front);
-    if (markers.size) {
-        size_t least = columns_of(str_between(line.data, str_end(markers))) + 1;
-        bool is_code = !reading->paragraph.size && columns_of(front) >= least + CODE_INDENT;
-        reading->margin = is_code ? least : columns_of(front);
-        return is_code;
-    }
-    if (str_starts(text, "[^"))
-        reading->margin = indent + CODE_INDENT;
-    else if (!reading->paragraph.size && indent < reading->margin)
-        reading->margin = indent;
-    return false;
+    static source_reader *const readers[] = {[PARAGRAPH] = read_paragraph,
+                                             [INDENTED_CODE] = source_links_add_code,
+                                             [FENCE] = read_fence,
+                                             [HTML_BLOCK] = read_html_block,
+                                             [RAW_HTML] = read_html};
+    if (reading->leaf)
+        excerpt_read(&reading->text, reading->links, readers[reading->leaf]);
+    reading->leaf = NO_LEAF;
 }
 
-/* Comments and <pre> go on over blank lines. */
-static bool skip_html_block(struct reading *reading, struct str text)
+/* Removes the '>' of a quotation. */
+static bool take_quotation(struct str *line)
 {
-    bool is_comment = str_starts(text, "<!--");
-    if (!is_comment && !str_starts(text, "<pre") && !str_starts(text, "<script") &&
-        !str_starts(text, "<style"))
+    size_t indent = columns_of_indent(str_head(*line, CODE_INDENT));
+    if (indent >= CODE_INDENT || str_at(*line, indent) != '>')
         return false;
-    end_paragraph(reading);
-    text = str_between(text.data, str_end(reading->rest));
-    size_t size = read_html_tag(reading->links, text);
-    reading->rest = str_skip(text, size ? size : 1);
+    *line = str_skip(*line, indent + 1);
+    str_take_prefix(line, " ");
     return true;
 }
 
-/* A heading, its underline or a rule, none of which the next line can continue. */
-static bool is_whole_block(struct str text)
+/* Removes what continues the open containers, and gives the count of those that go on. */
+static size_t take_containers(const struct reading *reading, struct str *line)
 {
-    struct str rest = text;
-    if (str_in_list(str_take_word(&rest), "# ## ### #### ##### ######"))
+    size_t count = 0;
+    for (; count < reading->container_count; count++) {
+        size_t indent = reading->containers[count];
+        if (indent == QUOTATION ? !take_quotation(line)
+                                : line->size && columns_of_indent(str_head(*line, indent)) < indent)
+            break;
+        *line = str_skip(*line, indent);
+    }
+    return count;
+}
+
+static bool is_break(struct str text)
+{
+    return is_made_of(text, "- ", 3) || is_made_of(text, "* ", 3) || is_made_of(text, "_ ", 3);
+}
+
+/* Removes the marker of a list's item, a definition or a footnote, and gives the indentation of its
+ * further lines; or 0. Not every item may interrupt a paragraph. */
+static size_t take_marker(struct str *line, bool interrupts)
+{
+    struct str text = str_trim_start(*line), rest = text, word = str_take_word(&rest),
+               number = str_head(word, word.size - 1);
+    size_t spaces = columns_of_indent(rest), indent = line->size - text.size;
+    bool is_footnote = str_starts(word, "[^") && str_ends(word, "]:"),
+         is_bullet = word.size == 1 && ascii_is_one_of(word.data[0], "-*+:") && !is_break(text),
+         is_number = ascii_is_one_of(str_last(word), ".)") && str_is_digits(number) &&
+                     (!interrupts || str_is(number, "1"));
+    if (indent >= CODE_INDENT || !(is_footnote || is_bullet || is_number) ||
+        (interrupts && !rest.size))
+        return 0;
+    spaces = spaces && spaces <= CODE_INDENT ? spaces : 1;
+    *line = str_skip(rest, spaces);
+    return indent + (is_footnote ? CODE_INDENT : word.size + spaces);
+}
+
+/* The fence that starts the text, or "". */
+static struct str find_fence(struct str text)
+{
+    size_t size = 0;
+    while (ascii_is_one_of(str_at(text, 0), "`~:") && str_at(text, size) == text.data[0])
+        size++;
+    bool is_span = str_starts(text, "`") && str_contains(str_skip(text, size), "`");
+    return str_head(text, size < 3 || is_span ? 0 : size);
+}
+
+/* The kind of HTML block that a line starts, or NO_LEAF. */
+static enum leaf find_html(struct str text, bool in_paragraph, struct str *end)
+{
+    static const char *const raw_ends[] = {"</pre>", "</script>", "</style>", "</textarea>"};
+    if (!str_take_prefix(&text, "<"))
+        return NO_LEAF;
+    *end = STR("-->");
+    if (str_starts(text, "!--"))
+        return RAW_HTML;
+    bool is_end = str_take_prefix(&text, "/");
+    struct str name = str_head(text, str_find_any(text, " />"));
+    for (size_t i = 0; i < COUNT_OF(raw_ends) && !is_end; i++) {
+        *end = str_from(raw_ends[i]);
+        if (str_equal_nocase(name, (struct str){end->data + 2, end->size - 3}))
+            return RAW_HTML;
+    }
+    bool is_alone = !in_paragraph && name.size && rst_name_size(name) == name.size &&
+                    !str_contains(name, ":") && str_find(text, ">") + 1 == text.size;
+    return is_alone || str_has_word(STR("article aside blockquote center dd details div dl dt "
+                                        "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr "
+                                        "iframe li main nav ol p section summary table tbody td th "
+                                        "thead tr ul"),
+                                    name)
+               ? HTML_BLOCK
+               : NO_LEAF;
+}
+
+/* Gives a line to the open fence, code or HTML. False if it is not theirs. */
+static bool continue_leaf(struct reading *reading, struct str line)
+{
+    size_t indent = columns_of_indent(line);
+    struct str fence = find_fence(str_skip(line, indent));
+    if (reading->leaf == FENCE && indent < CODE_INDENT && indent + fence.size == line.size &&
+        str_has_prefix(fence, reading->end)) {
+        close_leaf(reading);
         return true;
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] != text.data[0])
-            return false;
-    return text.size > 2 && ascii_is_one_of(text.data[0], "-=*_");
+    }
+    if (reading->leaf == FENCE)
+        line = str_skip(line, indent < reading->fence_indent ? indent : reading->fence_indent);
+    else if (reading->leaf <= PARAGRAPH || (reading->leaf == HTML_BLOCK && !line.size) ||
+             (reading->leaf == INDENTED_CODE && line.size && indent < CODE_INDENT))
+        return false;
+    excerpt_add_line(&reading->text, line);
+    if (reading->leaf == RAW_HTML && str_find_nocase(line, reading->end.data) < line.size)
+        close_leaf(reading);
+    return true;
 }
 
-static bool starts_list_item(struct str line, struct str text)
+/* Reads what is left of a line after its containers' markers. */
+static void read_leaf(struct reading *reading, struct str line, size_t matched)
 {
-    struct str front = str_between(line.data, text.data);
-    return str_find_any(front, "-*+") < front.size || str_starts(str_trim(front), "1.");
-}
-
-static void read_line(struct reading *reading)
-{
-    struct str line = str_take_line(&reading->rest), text = without_markers(line);
-    if (starts_list_item(line, text))
-        end_paragraph(reading);
-    if (is_indented_code(reading, line, text) || skip_html_block(reading, text))
-        return;
-    struct str fence = take_fence(&text);
-    if (!fence.size && text.size && !str_starts(text, "%") && !str_starts(text, ":target:") &&
-        !str_starts(text, ":link:") && !str_starts(text, ":alt:")) {
-        reading->paragraph = str_between(
-            reading->paragraph.size ? reading->paragraph.data : line.data, str_end(line));
-        if (is_whole_block(text))
-            end_paragraph(reading);
+    struct str text = str_trim_start(line), rest = text, word = str_take_word(&rest), end = STR("");
+    bool in_paragraph = reading->leaf == PARAGRAPH, is_code = line.size - text.size >= CODE_INDENT;
+    bool is_underline = is_made_of(text, "=", 1) || is_made_of(text, "-", 1),
+         is_heading = word.size <= strlen("######") && is_made_of(word, "#", 1);
+    enum leaf leaf = is_code ? INDENTED_CODE : find_html(text, in_paragraph, &end);
+    if (!leaf && (end = find_fence(text)).size)
+        leaf = FENCE;
+    if (!leaf && in_paragraph && is_underline && matched == reading->container_count) {
+        excerpt_read(&reading->text, reading->links, read_heading);
+        reading->leaf = NO_LEAF;
         return;
     }
-    end_paragraph(reading);
-    if (fence.size)
-        read_fence(reading, str_between(line.data, fence.data), fence, text);
-    else
-        directive_read_option(reading->links, text);
+    /* MyST's comments start with '%', and its labels are "(name)=". */
+    if (!leaf && text.size && !is_heading && !is_break(text) && !str_starts(text, "%") &&
+        !(str_starts(text, "(") && str_ends(text, ")=")))
+        leaf = PARAGRAPH;
+    /* A paragraph goes on even where a line lacks its containers' markers. */
+    if (in_paragraph && (leaf == PARAGRAPH || leaf == INDENTED_CODE)) {
+        excerpt_add_line(&reading->text, text);
+        return;
+    }
+    close_leaf(reading);
+    reading->container_count = matched;
+    reading->leaf = leaf;
+    reading->end = end;
+    reading->fence_indent = line.size - text.size;
+    if (leaf == FENCE || leaf == PARAGRAPH)
+        excerpt_add_line(&reading->text, text);
+    else if (leaf)
+        continue_leaf(reading, line);
+    else if (is_heading)
+        read_heading(reading->links, rest);
+}
+
+static void read_line(struct reading *reading, struct str line)
+{
+    while (ascii_is_space(str_last(line)))
+        line.size--;
+    size_t matched = take_containers(reading, &line);
+    if (matched == reading->container_count && continue_leaf(reading, line))
+        return;
+    while (matched < COUNT_OF(reading->containers)) {
+        size_t indent = QUOTATION;
+        bool interrupts = reading->leaf == PARAGRAPH && matched == reading->container_count;
+        if (!take_quotation(&line) && !(indent = take_marker(&line, interrupts)))
+            break;
+        close_leaf(reading);
+        reading->containers[matched++] = indent;
+        reading->container_count = matched;
+    }
+    read_leaf(reading, line, matched);
 }
 
 /* Front matter is data, but for the substitutions that it may define. */
@@ -352,8 +316,9 @@ static struct str read_front_matter(struct source_links *links, struct str text)
     struct str rest = text, name = STR("");
     if (!str_is(str_trim(str_take_line(&rest)), "---") || !str_contains(rest, "\n---"))
         return text;
-    size_t list_indent = SIZE_MAX;
-    while (rest.size) {
+    struct surroundings around = links->around;
+    links->around.in_string = true;
+    for (size_t list_indent = SIZE_MAX; rest.size;) {
         struct str line = str_take_line(&rest), value = str_trim(line), after = value;
         if (str_is(value, "---"))
             break;
@@ -367,21 +332,26 @@ static struct str read_front_matter(struct source_links *links, struct str text)
             value = after;
         }
         size_t first = links->all.count;
-        read_inline(links, value);
+        read_markdown_inline(links, value);
         source_links_define_substitution(links, first, name);
     }
+    links->around = around;
     return rest;
 }
 
 void read_markdown(struct source_links *links, struct str text)
 {
-    struct reading reading = {.links = links, .rest = text};
+    if (links->depth >= DEEPEST_BLOCK) {
+        source_links_add_code(links, text);
+        return;
+    }
+    if (excerpt_read_without_tabs(links, text, CODE_INDENT, read_markdown))
+        return;
+    struct reading reading = {.links = links};
     if (links->depth++ == 0)
-        reading.rest = read_front_matter(links, text);
-    while (reading.rest.size && links->depth < MOST_FENCES)
-        read_line(&reading);
-    end_paragraph(&reading);
-    while (reading.fence_count)
-        close_directive(&reading);
+        text = read_front_matter(links, text);
+    while (text.size)
+        read_line(&reading, str_take_line(&text));
+    close_leaf(&reading);
     links->depth--;
 }

@@ -4,7 +4,9 @@
 #include "markup/excerpt.h"
 
 enum {
-    MOST_SCOPES = 32
+    MOST_SCOPES = 32,
+    LONGEST_HEAD = 200, /* of the code before a string, to be searched for its name */
+    MODULE_SCOPE = 0    /* that of the module's docstring and a gallery script's blocks */
 };
 
 struct reading {
@@ -21,7 +23,9 @@ struct reading {
     /* The statement at hand: */
     size_t indent, brackets;
     const char *start;
-    struct str key; /* the latest key of a dictionary */
+    struct str key;   /* the latest key of its outermost dictionary */
+    size_t key_depth; /* the count of brackets there */
+    bool opens;       /* it starts a class or a function */
     /* What a string would document if it were the next statement. */
     bool expects_docstring;
     struct str attribute;
@@ -29,7 +33,7 @@ struct reading {
 
 struct string {
     struct str inside;
-    bool is_raw, is_long;
+    bool is_raw, is_long, is_formatted;
 };
 
 static bool is_name_byte(char c)
@@ -71,43 +75,57 @@ static void enter_docstring(struct reading *reading, struct str attribute)
         buffer_add(&owner, name);
     }
     source_links_enter(reading->links, HELD_BY_DOCSTRING, buffer_str(&owner));
+    if (!owner.size)
+        reading->links->around.scope = MODULE_SCOPE;
     buffer_free(&owner);
 }
 
 static void read_prose(struct reading *reading, struct string string, source_reader *read)
 {
     struct excerpt excerpt = {0};
-    reading->links->setting.in_string = true;
-    for (struct str rest = string.inside; rest.size;) {
-        struct str line = str_take_line(&rest);
-        size_t indent = line.size - str_trim_start(line).size;
-        line = str_skip(line, indent < reading->indent ? indent : reading->indent);
-        bool goes_on = !string.is_raw && !str_ends(line, "\\\\") && str_take_suffix(&line, "\\");
-        (string.is_raw ? excerpt_add : excerpt_add_string)(&excerpt, line);
-        if (!goes_on)
-            excerpt_add_line(&excerpt, str_skip(line, line.size));
-    }
+    reading->links->around.in_string = true;
+    (string.is_raw ? excerpt_add : excerpt_add_string)(&excerpt, string.inside);
     excerpt_read(&excerpt, reading->links, read);
 }
 
-static void read_setting(struct reading *reading, struct string string)
+/* Whether a string is all of a value: nothing is joined to it, or put into it. */
+static bool is_plain(const struct reading *reading, struct str before, struct string string)
+{
+    struct str after = reading->rest;
+    while (ascii_is_one_of(str_at(after, 0), " \t") ||
+           (reading->brackets && ascii_is_one_of(str_at(after, 0), "\r\n#")))
+        after = str_skip(after, after.data[0] == '#' ? str_find_any(after, "\r\n") : 1);
+    /* A comment may end the line before, so only what joins two values tells. */
+    return !string.is_formatted && !ascii_is_one_of(str_last(str_trim(before)), "+%\"'") &&
+           (!after.size || ascii_is_one_of(after.data[0], ",;:)]}#\r\n"));
+}
+
+static void read_setting(struct reading *reading, struct str before, struct string string)
 {
     struct source_links *links = reading->links;
-    struct str name = first_name(str_between(reading->start, string.inside.data)),
-               text = string.inside;
+    struct str name = first_name(before), text = string.inside,
+               after = str_trim_start(reading->rest);
     size_t first = links->all.count;
     source_links_enter(links, HELD_BY_CONFIG, name);
-    if (str_starts(str_trim_start(reading->rest), ":") && reading->brackets) {
+    /* As in {"key": ...} or name["key"] = ... */
+    bool is_key = str_starts(after, ":") ? reading->brackets > 0
+                                         : before.size == name.size + 1 && str_ends(before, "[");
+    if (is_key && (!reading->key.size || reading->brackets <= reading->key_depth)) {
         reading->key = text;
-    } else if (str_is(name, "myst_substitutions")) {
+        reading->key_depth = str_starts(after, ":") ? reading->brackets : 0;
+    }
+    if (!is_key && str_is(name, "myst_substitutions")) {
         read_prose(reading, string, read_markdown);
         source_links_define_substitution(links, first, reading->key);
-    } else if (str_find_any(text, " \r\n<`") == text.size) {
-        source_links_add(links, SOURCE_LINK_SETTING, text, text);
+    } else if (is_key || str_find_any(text, " \r\n<`") == text.size) {
+        struct source_link *link = source_links_add(links, SOURCE_LINK_SETTING, text, text);
+        link->role = arena_copy(&links->arena, reading->key);
+        link->is_partial = !is_plain(reading, before, string);
+        link->around.in_string = true;
     } else {
-        bool is_html = !str_starts(name, "rst_") &&
+        bool is_html = !str_ends(name, "_prolog") && !str_ends(name, "_epilog") &&
                        (str_contains(text, "href=") || str_contains(text, "src="));
-        read_prose(reading, string, is_html ? read_html : read_rst);
+        read_prose(reading, string, is_html ? read_html : read_docstring);
     }
 }
 
@@ -125,32 +143,42 @@ static struct string take_string(struct str *rest, bool is_raw)
            !str_starts(str_skip(text, size), end) && (is_long || text.data[size] != '\n'))
         size += text.data[size] != '\\' ? 1 : str_starts(str_skip(text, size), "\\\r\n") ? 3 : 2;
     *rest = str_skip(text, size + (str_at(text, size) == quote ? strlen(end) : 0));
-    return (struct string){str_head(text, size), is_raw, is_long};
+    return (struct string){str_head(text, size), is_raw, is_long, false};
 }
 
 static void read_string(struct reading *reading)
 {
-    struct str before = str_between(reading->start, reading->rest.data);
-    bool is_raw = false;
-    for (size_t i = 0; i < 2 && ascii_is_one_of(ascii_lower(str_last(before)), "rubf"); i++)
-        is_raw |= ascii_lower(before.data[--before.size]) == 'r';
-    struct string string = take_string(&reading->rest, is_raw);
-    if (!before.size && reading->expects_docstring && !reading->is_config) {
-        enter_docstring(reading, reading->attribute);
-        read_prose(reading, string, read_rst);
-    } else if (reading->is_config && before.size) {
-        read_setting(reading, string);
-    } else if (!reading->is_config && (string.is_long || (str_contains(string.inside, "://") &&
-                                                          str_contains(string.inside, " ")))) {
-        source_links_enter(reading->links, HELD_BY_STRING, last_name(before));
-        read_prose(reading, string, read_rst);
+    struct str before = str_between(reading->start, reading->rest.data), prefix = before;
+    while (prefix.size - before.size < 2 && ascii_is_one_of(ascii_lower(str_last(before)), "rubf"))
+        before.size--;
+    prefix = str_skip(prefix, before.size);
+    struct string string = take_string(&reading->rest, str_find_any(prefix, "rR") < prefix.size);
+    string.is_formatted = str_find_any(prefix, "fF") < prefix.size;
+    struct str head = str_skip(before, before.size > LONGEST_HEAD ? before.size - LONGEST_HEAD : 0);
+    bool is_first = reading->opens ? !reading->brackets && str_ends(str_trim(head), ":")
+                                   : !before.size && reading->expects_docstring;
+    if (reading->is_config) {
+        if (before.size)
+            read_setting(reading, before, string);
+    } else if (is_first && str_find_any(prefix, "fFbB") == prefix.size) {
+        enter_docstring(reading, reading->opens ? STR("") : reading->attribute);
+        read_prose(reading, string, read_docstring);
+    } else if (string.is_long ||
+               (str_contains(string.inside, "://") && str_contains(string.inside, " "))) {
+        /* The name that the statement starts with, or what it calls. */
+        head = str_head(before, LONGEST_HEAD);
+        head = str_head(head, str_find_any(head, "\"'"));
+        bool is_named = !str_starts(head, "assert") && str_find_nocase(head, "doc") < head.size;
+        source_links_enter(reading->links, is_named ? HELD_BY_NAMED_STRING : HELD_BY_STRING,
+                           last_name(head));
+        read_prose(reading, string, read_docstring);
     }
 }
 
 /* Removes the lines that start with `sign`, and adds what follows the sign. */
-static void take_comments(struct str *rest, const char *sign, struct excerpt *excerpt)
+static void take_comments(struct reading *reading, const char *sign, struct excerpt *excerpt)
 {
-    for (struct str after = *rest; after.size; *rest = after) {
+    for (struct str after = reading->rest; after.size; reading->rest = after) {
         struct str line = str_trim_start(str_take_line(&after));
         if (!str_take_prefix(&line, sign))
             return;
@@ -158,15 +186,20 @@ static void take_comments(struct str *rest, const char *sign, struct excerpt *ex
     }
 }
 
+static void close_scopes(struct reading *reading)
+{
+    while (reading->scope_count &&
+           reading->scopes[reading->scope_count - 1].indent >= reading->indent)
+        reading->scope_count--;
+}
+
 /* Reads from a '#' that starts its line, to the end of what belongs with it. */
 static void read_comment(struct reading *reading)
 {
     struct excerpt excerpt = {0};
     if (str_starts(reading->rest, "#:") && !reading->is_config) {
-        take_comments(&reading->rest, "#:", &excerpt);
-        while (reading->scope_count &&
-               reading->scopes[reading->scope_count - 1].indent >= reading->indent)
-            reading->scope_count--;
+        take_comments(reading, "#:", &excerpt);
+        close_scopes(reading);
         enter_docstring(reading, first_name(reading->rest));
         excerpt_read(&excerpt, reading->links, read_rst);
         return;
@@ -176,10 +209,10 @@ static void read_comment(struct reading *reading)
         (!str_starts(line, "# %%") && !str_starts(line, "#%%") &&
          !str_starts(line, "####################")))
         return;
-    take_comments(&reading->rest, "#", &excerpt);
+    take_comments(reading, "#", &excerpt);
     /* A gallery script is one document, whose blocks share their names. */
-    reading->links->setting =
-        (struct link_setting){.holder = HELD_BY_DOCSTRING, .scope = reading->links->setting.scope};
+    reading->links->around =
+        (struct surroundings){.holder = HELD_BY_DOCSTRING, .scope = MODULE_SCOPE};
     excerpt_read(&excerpt, reading->links,
                  str_contains(line, "[markdown]") ? read_markdown : read_rst);
 }
@@ -193,7 +226,11 @@ static void read_to_end(struct reading *reading)
         if (c == '"' || c == '\'') {
             read_string(reading);
         } else if (ascii_is_one_of(c, "#\\\r\n")) {
-            str_take_line(rest);
+            struct str comment = str_take_line(rest);
+            if (!reading->is_config && !reading->opens && str_take_prefix(&comment, "#:")) {
+                enter_docstring(reading, first_name(str_between(reading->start, comment.data)));
+                read_docstring(reading->links, comment);
+            }
             if (!reading->brackets && c != '\\')
                 return;
         } else {
@@ -209,16 +246,13 @@ static void read_to_end(struct reading *reading)
 static void read_statement(struct reading *reading)
 {
     struct str code = reading->rest;
-    while (reading->scope_count &&
-           reading->scopes[reading->scope_count - 1].indent >= reading->indent)
-        reading->scope_count--;
+    close_scopes(reading);
+    reading->key = STR("");
     reading->start = code.data;
     str_take_prefix(&code, "async ");
     bool is_function = str_take_prefix(&code, "def ");
-    bool opens =
+    bool opens = reading->opens =
         is_function || str_take_prefix(&code, "class ") || str_take_prefix(&code, "cdef class ");
-    read_to_end(reading);
-    code = str_between(code.data, reading->rest.data);
     struct str name = first_name(code);
     if (opens && reading->scope_count < MOST_SCOPES) {
         reading->scopes[reading->scope_count].name = name;
@@ -226,6 +260,8 @@ static void read_statement(struct reading *reading)
             !is_function || str_is(name, "__init__");
         reading->scopes[reading->scope_count++].indent = reading->indent;
     }
+    read_to_end(reading);
+    code = str_between(code.data, reading->rest.data);
     bool assigns =
         name.size &&
         (!reading->scope_count || reading->scopes[reading->scope_count - 1].has_attributes) &&

@@ -9,6 +9,7 @@ source_reader *reader_for(struct str path)
         source_reader *read;
     } readers[] = {
         {".rst .rest .txt .inc", read_rst},
+        {".feature .bugfix .doc .removal .misc", read_rst}, /* towncrier's fragments */
         {".py .pyi .pyx", read_python},
         {".md .myst .markdown", read_markdown},
         {".ipynb", read_notebook},

@@ -1,427 +1,405 @@
-/* Finds links in reStructuredText. Lines give the blocks; paragraphs give the inline markup, which
- * may run over several lines. */
+/* The blocks of reStructuredText, found as Docutils finds them: a block's lines lose their
+ * indentation, and are then read as a document of their own. */
 #include "markup/columns.h"
 #include "markup/directives.h"
-#include "markup/readers.h"
+#include "markup/excerpt.h"
 
 enum {
-    LONGEST_NAME = 200,
-    LONGEST_EMPHASIS = 1000,
-    LONGEST_MARKUP = 8192,
-    DEEPEST = 8
+    TAB_WIDTH = 8,
+    SHORTEST_RULE = 4,  /* a shorter one that is shorter than its title too is only text */
+    LONGEST_FENCE = 200 /* in lines */
 };
 
-static struct str peek_line(struct str text)
+/* Lines without white space at their ends. Reading them moves their starts. */
+struct lines {
+    struct str *items;
+    size_t count;
+};
+
+static void read_blocks(struct source_links *links, struct lines lines);
+
+static struct str line_at(struct lines lines, size_t index)
 {
-    return str_take_line(&text);
+    return index < lines.count ? lines.items[index] : STR("");
 }
 
-/* Removes the lines that are blank or indented by more than `indent`. */
-static struct str take_block(struct str *rest, size_t indent)
+static struct lines take(struct lines *lines, size_t count)
 {
-    const char *start = rest->data;
-    for (struct str after = *rest; after.size; *rest = after) {
-        struct str line = str_take_line(&after);
-        if (str_trim_start(line).size && columns_of_indent(line) <= indent)
+    struct lines taken = {lines->items, count < lines->count ? count : lines->count};
+    *lines = (struct lines){lines->items + taken.count, lines->count - taken.count};
+    return taken;
+}
+
+/* All the lines as one text, with the indentation between them. */
+static struct str text_of(struct lines lines)
+{
+    return lines.count ? str_between(lines.items->data, str_end(lines.items[lines.count - 1]))
+                       : STR("");
+}
+
+static bool is_indented(struct str line)
+{
+    return str_starts(line, " ");
+}
+
+/* Takes away the indentation that the lines from `first` on share. */
+static struct lines dedent(struct lines lines, size_t first)
+{
+    size_t least = SIZE_MAX;
+    for (size_t i = first; i < lines.count && least; i++)
+        if (lines.items[i].size && columns_of_indent(str_head(lines.items[i], least)) < least)
+            least = columns_of_indent(lines.items[i]);
+    for (size_t i = first; i < lines.count && least; i++)
+        lines.items[i] = str_skip(lines.items[i], least);
+    return lines;
+}
+
+static size_t count_to_blank(struct lines lines)
+{
+    size_t count = 0;
+    while (line_at(lines, count).size)
+        count++;
+    return count;
+}
+
+/* Removes `first` lines, and then those that are indented. Blank ones count unless `is_short`. */
+static struct lines take_indented(struct lines *lines, size_t first, bool is_short)
+{
+    size_t count = first;
+    while (count < lines->count &&
+           (is_indented(lines->items[count]) || (!is_short && !lines->items[count].size)))
+        count++;
+    return dedent(take(lines, count), first);
+}
+
+/* Removes a block that starts with a marker of this size, and gives it without the marker. */
+static struct lines take_marked(struct lines *lines, size_t marker, bool is_short)
+{
+    lines->items[0] = str_trim_start(str_skip(lines->items[0], marker));
+    return take_indented(lines, 1, is_short);
+}
+
+/* A list's item goes on for as long as lines are indented as far as its text. */
+static struct lines take_item(struct lines *lines, size_t marker)
+{
+    struct str first = lines->items[0], text = str_trim_start(str_skip(first, marker));
+    if (!text.size)
+        return take_marked(lines, marker, false);
+    size_t count = 1, indent = columns_of(str_between(first.data, text.data));
+    for (lines->items[0] = text; count < lines->count; count++) {
+        struct str *line = &lines->items[count];
+        if (line->size && columns_of_indent(str_head(*line, indent)) < indent)
             break;
+        *line = str_skip(*line, indent);
     }
-    return str_between(start, rest->data);
+    return take(lines, count);
 }
 
-/* The names are unique to one file, whatever includes it. */
-static struct str anonymous_name(struct source_links *links, unsigned *counter)
+static bool ends_marker(struct str line, size_t size)
 {
-    return arena_format(&links->arena, "`%p %u", (void *)links, ++*counter);
+    return size == line.size || str_at(line, size) == ' ';
 }
 
-static void refer(struct source_links *links, struct str name, bool is_anonymous)
+static bool has_marker(struct str line, const char *marker)
 {
-    source_links_refer(links, is_anonymous ? anonymous_name(links, &links->anonymous_uses) : name,
-                       name);
+    return str_starts(line, marker) && ends_marker(line, strlen(marker));
 }
 
-/* Adds what a target leads to: a URL, or another name with an underscore after it. */
-static struct source_link *add_destination(struct source_links *links, struct str text)
+/* Each of these gives the size of a marker that starts a line, or 0. */
+
+static size_t bullet_size(struct str line)
 {
-    struct str name = text = str_trim(text);
-    if (str_ends(text, "\\_") || str_contains(text, "://") || !str_take_suffix(&name, "_"))
-        return source_links_add_wrapped(links, text);
-    if (str_take_prefix(&name, "`"))
-        str_take_suffix(&name, "`");
-    refer(links, name, false);
-    return &links->all.items[links->all.count - 1];
+    struct str word = str_head(line, str_find(str_head(line, 4), " "));
+    return ends_marker(line, word.size) && str_in_list(word, "- * + • ‣ ⁃") ? word.size : 0;
 }
 
-/* `text` is what stands between the backquotes. */
-static void read_reference(struct source_links *links, struct str text, bool is_anonymous)
+static size_t number_size(struct str line)
 {
-    size_t open = str_find_last(text, '<');
-    if (open == text.size || !str_ends(text, ">") ||
-        (open && !ascii_is_space(text.data[open - 1]))) {
-        refer(links, text, is_anonymous);
-        return;
-    }
-    struct str title = str_trim(str_head(text, open));
-    struct source_link *link =
-        add_destination(links, str_skip(str_head(text, text.size - 1), open + 1));
-    if (!is_anonymous)
-        link->name = source_links_make_name(&links->arena, title);
-    if (str_contains(title, "://") && str_equal(title, link->value))
-        link->caption = title;
+    size_t start = str_starts(line, "("), end = start;
+    while (ascii_is_alnum(str_at(line, end)) || str_at(line, end) == '#')
+        end++;
+    struct str number = str_skip(str_head(line, end), start);
+    size_t roman = 0;
+    while (ascii_is_one_of(ascii_lower(str_at(number, roman)), "ivxlcdm"))
+        roman++;
+    bool is_number = number.size == 1 || str_is_digits(number) || (roman && roman == number.size);
+    return is_number && (str_at(line, end) == ')' || (!start && str_at(line, end) == '.')) &&
+                   ends_marker(line, end + 1)
+               ? end + 1
+               : 0;
 }
 
-static bool is_name_byte(char c)
+static size_t field_size(struct str line)
 {
-    return ascii_is_alnum(c) || ascii_is_one_of(c, "-_.+") || (unsigned char)c >= 0x80;
+    if (!str_starts(line, ":") || ascii_is_one_of(str_at(line, 1), ": "))
+        return 0;
+    for (size_t at = 1; at < line.size; at += line.data[at] == '\\' ? 2 : 1)
+        if (line.data[at] == ':' && (ends_marker(line, at + 1) || line.data[at + 1] == '`'))
+            return ends_marker(line, at + 1) && line.data[at - 1] != ' ' ? at + 1 : 0;
+    return 0;
 }
 
-/* The role that ends just before text[at], without its colons; or "". */
-static struct str role_before(struct str text, size_t at)
+/* "-v, --verbose  text" */
+static size_t option_size(struct str line)
 {
-    size_t start = at;
-    while (start > 0 && (is_name_byte(text.data[start - 1]) || text.data[start - 1] == ':'))
-        start--;
-    struct str role = str_skip(str_head(text, at), start);
-    str_take_until(&role, ':');
-    return str_take_suffix(&role, ":") ? role : STR("");
+    size_t end = ascii_is_one_of(line.data[0], "-+/") ? str_find(line, "  ") : line.size;
+    return end < line.size && ascii_is_alnum(str_at(line, 1 + str_starts(line, "--"))) ? end : 0;
 }
 
-/* Whether the signs at text[at] may start inline markup. Those in "(*)" do not. */
-static bool opens_markup(struct str text, size_t at, size_t size)
+static bool is_rule(struct str line)
 {
-    char before = str_at(text, at - 1), after = str_at(text, at + size);
-    bool is_enclosed = str_in_list((struct str){(char[]){before, after}, 2}, "() [] {} <> '' \"\"");
-    return !ascii_is_alnum(before) && !ascii_is_space(after) && !is_enclosed;
+    char sign = str_at(line, 0);
+    for (size_t i = 1; i < line.size; i++)
+        if (line.data[i] != sign)
+            return false;
+    return sign > ' ' && sign <= '~' && !ascii_is_alnum(sign);
 }
 
-/* Where the signs close a literal or emphasis; or the text's size. */
-static size_t find_closing(struct str text, const char *signs)
+/* `lines` are the title and its one or two rules. */
+static void read_title(struct source_links *links, struct lines lines)
 {
-    struct str closer = str_from(signs);
-    for (size_t at = 1; at < text.size; at++)
-        if (text.data[at] == signs[0] && !ascii_is_space(text.data[at - 1]) &&
-            !ascii_is_alnum(str_at(text, at + closer.size)) &&
-            str_has_prefix(str_skip(text, at), closer))
-            return at;
-    return text.size;
-}
-
-/* The size of the emphasis at text[at], or else of its asterisks. A URL in it is no link. */
-static size_t emphasis_size(struct str text, size_t at)
-{
-    const char *stars = str_at(text, at + 1) == '*' ? "**" : "*";
-    size_t size = strlen(stars);
-    if (!opens_markup(text, at, size))
-        return size;
-    struct str rest = str_head(str_skip(text, at + size), LONGEST_EMPHASIS);
-    size_t end = find_closing(rest, stars);
-    return end < rest.size ? end + 2 * size : size;
-}
-
-/* Reads what a backquote at text[at] starts, and gives its size. */
-static size_t read_quoted(struct source_links *links, struct str text, size_t at)
-{
-    const char *quote = str_at(text, at + 1) == '`' ? "``" : "`";
-    struct str rest = str_head(str_skip(text, at + strlen(quote)), LONGEST_MARKUP);
-    if (!opens_markup(text, at, strlen(quote)))
-        return strlen(quote);
-    struct str inside =
-        str_head(rest, quote[1] ? find_closing(rest, quote) : str_find(rest, quote));
-    if (inside.size == rest.size)
-        return strlen(quote);
-    struct str after = str_skip(rest, inside.size + strlen(quote)), role = role_before(text, at);
-    if (!quote[1] && str_starts(after, "_"))
-        read_reference(links, inside, str_starts(after, "__"));
-    else if (!quote[1] && role.size)
-        role_read(links, role, inside);
-    else if (!quote[1])
-        role_read_default(links, inside);
-    return inside.size + 2 * strlen(quote);
-}
-
-/* Reads the substitution that starts the text, which may be a reference too. Gives its size. */
-static size_t read_substitution(struct source_links *links, struct str text)
-{
-    struct str rest = str_head(str_skip(text, 1), LONGEST_NAME),
-               name = str_head(rest, str_find_any(rest, "|`"));
-    if (str_at(rest, name.size) != '|' || !name.size || str_trim(name).size != name.size)
-        return 1;
-    struct str after = str_skip(text, name.size + 2);
-    if (str_starts(after, "_"))
-        refer(links, name, str_starts(after, "__"));
-    source_links_substitute(links, name);
-    return name.size + 2;
-}
-
-/* Reads a word, which is a reference if it ends in one or two underscores. */
-static size_t read_word(struct source_links *links, struct str text)
-{
-    size_t size = 1;
-    while (size < text.size && is_name_byte(text.data[size]) &&
-           !str_starts(str_skip(text, size), "\xE2\x80"))
-        size++;
-    struct str word = str_head(text, size);
-    while (ascii_is_one_of(str_last(word), ".-"))
-        word.size--;
-    if (str_take_suffix(&word, "_")) {
-        bool is_anonymous = str_take_suffix(&word, "_");
-        refer(links, word, is_anonymous);
-    }
-    return size;
-}
-
-/* Most paragraphs are plain prose, and this sees it quickly. */
-static bool may_have_links(struct str text)
-{
-    for (struct str rest = text; rest.size;) {
-        char before = str_last(str_take_until(&rest, '_'));
-        if (rest.size && before && !ascii_is_alnum(rest.data[0]))
-            return true;
-    }
-    return str_ends(text, "_") || str_contains(text, "`") || str_contains(text, "//") ||
-           str_contains(text, "|");
-}
-
-static void read_inline(struct source_links *links, struct str text)
-{
-    source_links_add(links, SOURCE_LINK_TEXT, STR(""), text);
-    if (!may_have_links(text))
-        return;
-    for (size_t at = 0, size; at < text.size; at += size) {
-        char c = text.data[at];
-        if ((size = source_links_add_bare(links, text, at)))
-            continue;
-        if (c == '`')
-            size = read_quoted(links, text, at);
-        else if (c == '*')
-            size = emphasis_size(text, at);
-        else if (c == '|')
-            size = read_substitution(links, str_skip(text, at));
-        else if (ascii_is_alnum(c) && !ascii_is_alnum(str_at(text, at - 1)) &&
-                 str_at(text, at - 1) != '_')
-            size = read_word(links, str_skip(text, at));
+    struct str title = lines.items[lines.count - 2];
+    uint32_t width = (uint32_t)lines.items[lines.count - 1].size,
+             used = (uint32_t)columns_of(title), table = (uint32_t)links->cells.count;
+    for (size_t i = 0; i < lines.count; i++) {
+        struct cell cell = {lines.items[i], table, links->depth, 0, width, 0, '\0'};
+        if (i == lines.count - 2)
+            cell.room = used < width ? width - used : 0;
         else
-            size = c == '\\' ? 2 : 1;
+            cell.fill = cell.text.data[0];
+        array_push(&links->cells, cell);
+    }
+    links->around.in_title = true;
+    read_rst_inline(links, title);
+    links->around.in_title = false;
+}
+
+/* What follows "::" is indented lines, or lines that all start with the same sign. */
+static void read_literal_block(struct source_links *links, struct lines *lines)
+{
+    struct str code = str_trim(text_of(take_indented(lines, 0, false)));
+    size_t count = 0;
+    for (struct str sign = str_head(line_at(*lines, 0), 1);
+         !code.size && is_rule(sign) && str_has_prefix(line_at(*lines, count), sign);)
+        count++;
+    source_links_add_code(links, count ? text_of(take(lines, count)) : code);
+}
+
+/* Docstrings often have code in Markdown's fences. Gives the count of its lines, or 0. */
+static size_t count_fenced(struct lines lines)
+{
+    if (!str_starts(lines.items[0], "```") || str_contains(str_skip(lines.items[0], 3), "`"))
+        return 0;
+    for (size_t i = 1; i < lines.count && i < LONGEST_FENCE; i++)
+        if (str_contains(lines.items[i], "```"))
+            return i + 1;
+    return 0;
+}
+
+/* Reads a title, a definition or a paragraph. */
+static void read_text(struct source_links *links, struct lines *lines)
+{
+    struct str first = lines->items[0], second = line_at(*lines, 1);
+    if (is_rule(first) && second.size && !is_rule(second) && str_equal(first, line_at(*lines, 2)) &&
+        (first.size >= SHORTEST_RULE || first.size >= columns_of(second))) {
+        read_title(links, take(lines, 3));
+    } else if (is_rule(second) &&
+               (second.size >= SHORTEST_RULE || second.size >= columns_of(first))) {
+        read_title(links, take(lines, 2));
+    } else if (is_indented(second)) {
+        read_rst_inline(links, text_of(take(lines, 1)));
+        /* Code was meant, but with no blank line before it Docutils reads a definition. */
+        source_links_doubt(links, str_ends(first, "::") ? MAYBE_CODE : SHOWN);
+        read_blocks(links, take_indented(lines, 0, false));
+    } else {
+        size_t count = 1;
+        while (line_at(*lines, count).size && !is_indented(lines->items[count]) &&
+               !str_starts(lines->items[count], "```"))
+            count++;
+        struct str paragraph = text_of(take(lines, count));
+        bool has_literal = str_ends(paragraph, "::") && !str_ends(paragraph, "\\::");
+        read_rst_inline(links, paragraph);
+        if (has_literal)
+            read_literal_block(links, lines);
     }
 }
 
-/* Extends the end of a line over the lines that go on with it, up to a blank one. */
-static struct str take_continued(struct str *rest, struct str text, size_t indent)
-{
-    for (struct str line;
-         str_trim(line = peek_line(*rest)).size && columns_of_indent(line) > indent;)
-        text = str_between(text.data, str_end(str_take_line(rest)));
-    return text;
-}
-
-static void read_target(struct source_links *links, struct str name, struct str destination)
+static void add_target(struct source_links *links, struct str name, struct str destination)
 {
     if (str_is(name, "_"))
-        name = anonymous_name(links, &links->anonymous_urls);
+        name = rst_anonymous_target(links);
     if (!str_trim(destination).size)
         return;
-    struct source_link *link = add_destination(links, destination);
+    struct source_link *link = rst_add_destination(links, destination);
     link->name = source_links_make_name(&links->arena, name);
     link->is_definition = true;
 }
 
-/* Reads "|name| replace:: text" or "|name| image:: path", with the lines that go on with it. */
-static void read_definition(struct source_links *links, struct str text)
+/* `text` is what follows ".. _". The name ends at the first colon that white space follows. */
+static void read_target(struct source_links *links, struct str text)
 {
-    text = str_skip(text, 1);
-    size_t first = links->all.count;
-    struct str name = str_take_until(&text, '|'), directive = str_take_word(&text);
-    str_take_suffix(&directive, "::");
-    if (str_is(directive, "replace")) {
-        read_inline(links, text);
-    } else {
-        struct str argument = str_take_line(&text);
-        directive_read(links, directive, argument, text);
-        while (text.size)
-            directive_read_option(links, str_trim(str_take_line(&text)));
+    bool is_quoted = str_starts(text, "`");
+    for (size_t at = 1; at < text.size; at += text.data[at] == '\\' ? 2 : 1) {
+        struct str name = str_trim(str_skip(str_head(text, at), is_quoted));
+        if (text.data[at] == ':' && (at + 1 == text.size || ascii_is_space(text.data[at + 1])) &&
+            (!is_quoted || str_take_suffix(&name, "`"))) {
+            add_target(links, name, str_skip(text, at + 1));
+            return;
+        }
     }
+    source_links_add_code(links, text);
+}
+
+/* The size of "name::" or "name ::", or 0. */
+static size_t directive_size(struct str line)
+{
+    size_t size = rst_name_size(line), end = size + (str_at(line, size) == ' ');
+    return size && has_marker(str_skip(line, end), "::") ? end + 2 : 0;
+}
+
+/* `block` starts with "name::". */
+static void read_directive(struct source_links *links, struct lines block)
+{
+    struct str *first = block.items;
+    struct directive directive = {
+        .name = arena_lower(&links->arena, str_head(*first, rst_name_size(*first)))};
+    *first = str_trim_start(str_skip(*first, directive_size(*first)));
+    take(&block, !first->size);
+    struct lines content = block, options = take(&content, count_to_blank(content));
+    size_t count = 0;
+    while (count < options.count && !field_size(options.items[count]))
+        count++;
+    struct lines argument = take(&options, count);
+    while (options.count) {
+        size_t size = field_size(options.items[0]);
+        struct str name = size ? (struct str){options.items->data + 1, size - 2} : STR("");
+        array_push(&directive.options,
+                   (struct option){name, str_trim(text_of(take_marked(&options, size, false)))});
+    }
+    if (directive_takes_argument(directive.name)) {
+        directive.argument = text_of(argument);
+    } else {
+        /* Those lines start the content. They move down over the options, to join the rest. */
+        content = (struct lines){content.items - count, content.count + count};
+        if (count)
+            memmove(content.items, argument.items, count * sizeof(struct str));
+    }
+    source_reader *read = directive_read(links, &directive);
+    array_free(&directive.options);
+    if (read == read_rst) {
+        read_blocks(links, content);
+        return;
+    }
+    struct excerpt excerpt = {0};
+    for (size_t i = 0; i < content.count; i++)
+        excerpt_add_line(&excerpt, content.items[i]);
+    excerpt_read(&excerpt, links, read);
+}
+
+/* `block` starts with "|name|". */
+static void read_substitution(struct source_links *links, struct lines block)
+{
+    struct str rest = str_skip(block.items[0], 1), name = str_take_until(&rest, '|');
+    block.items[0] = str_trim_start(rest);
+    take(&block, !block.items->size);
+    size_t first = links->all.count;
+    if (directive_size(line_at(block, 0)))
+        read_directive(links, block);
     source_links_define_substitution(links, first, name);
 }
 
-static bool starts_block(struct str text)
+/* Reads a block that starts with "..". */
+static void read_explicit(struct source_links *links, struct lines *lines)
 {
-    return !text.size || str_is(text, "..") || str_starts(text, ".. ") ||
-           str_starts(text, "..\t") || str_starts(text, "__ ") || str_starts(text, ":target:") ||
-           str_starts(text, ":link:") || str_starts(text, ":alt:") || str_starts(text, ">>>") ||
-           str_starts(text, "```");
-}
-
-/* Reads the argument, and the lines that go on with it. What follows is read as any other text. */
-static void read_prose_directive(struct source_links *links, struct str *rest, struct str name,
-                                 struct str text, size_t indent)
-{
-    directive_read(links, name, text, STR(""));
-    if (str_in_list(name, "image figure"))
-        return;
-    while (!starts_block(str_trim(peek_line(*rest))) &&
-           columns_of_indent(peek_line(*rest)) > indent)
-        text = str_between(text.data, str_end(str_take_line(rest)));
-    read_inline(links, text);
-    if (str_ends(str_trim(text), "::"))
-        take_block(rest, indent + strlen(".. ") + 1);
-}
-
-/* Reads a line that starts with "..". `text` is the rest of it. */
-static void read_explicit(struct source_links *links, struct str *rest, struct str text,
-                          size_t indent)
-{
-    if (str_take_prefix(&text, "_")) {
-        bool quoted = str_take_prefix(&text, "`");
-        struct str name = str_take_until(&text, quoted ? '`' : ':');
-        read_target(links, name, take_continued(rest, str_skip(text, quoted), indent));
+    struct str text = str_trim_start(str_skip(lines->items[0], 2));
+    size_t label = str_starts(text, "[") ? str_find(text, " ") : 0;
+    /* An empty comment takes no block with it. */
+    if (!text.size && !line_at(*lines, 1).size) {
+        take(lines, 1);
         return;
     }
-    if (str_starts(text, "[")) {
-        read_inline(links, take_continued(rest, text, indent));
-        return;
-    }
-    if (str_starts(text, "|")) {
-        read_definition(links, str_between(text.data, str_end(take_block(rest, indent))));
-        return;
-    }
-    struct str name = arena_lower(&links->arena, str_take_word(&text));
-    if (!str_take_suffix(&name, "::")) {
-        /* An empty comment takes no block with it. */
-        if (name.size || str_trim(peek_line(*rest)).size)
-            take_block(rest, indent);
-    } else if (!directive_holds_prose(name, text)) {
-        directive_read(links, name, text, take_block(rest, indent));
-    } else if (directive_has_signature(name)) {
-        directive_read(links, name, take_continued(rest, text, indent), STR(""));
-    } else if (directive_is_known(name) || links->setting.in_unknown_directive) {
-        read_prose_directive(links, rest, name, text, indent);
+    bool is_target = str_starts(text, "_") && !ends_marker(text, 1);
+    struct lines block = take_marked(lines, 2, is_target);
+    if (is_target) {
+        read_target(links, str_skip(text_of(block), 1));
+    } else if (label && text.data[label - 1] == ']') {
+        block.items[0] = str_trim_start(str_skip(text, label));
+        read_blocks(links, block);
+    } else if (str_starts(text, "|") && !ends_marker(text, 1)) {
+        read_substitution(links, block);
+    } else if (directive_size(text)) {
+        read_directive(links, block);
     } else {
-        struct str block = take_block(rest, indent);
-        links->setting.in_unknown_directive = true;
-        read_prose_directive(links, &block, name, text, indent);
-        read_rst(links, block);
-        links->setting.in_unknown_directive = false;
+        source_links_add_code(links, text_of(block));
     }
 }
 
-/* The size of the bullet or number that starts a list item, with the space after it. */
-static size_t marker_size(struct str text)
+static void read_block(struct source_links *links, struct lines *lines)
 {
-    struct str rest = text, word = str_take_word(&rest);
-    bool is_number = ascii_is_one_of(str_last(word), ".)") &&
-                     (str_is(word, "#.") || str_is_digits(str_head(word, word.size - 1)));
-    bool is_bullet = word.size == 1 && ascii_is_one_of(word.data[0], "-*+");
-    return is_number || is_bullet ? text.size - str_trim_start(rest).size : 0;
-}
-
-static size_t markers_size(struct str text)
-{
-    size_t size = 0;
-    for (size_t one; (one = marker_size(str_skip(text, size)));)
-        size += one;
-    return size;
-}
-
-/* The column at which a line's text starts, after any bullets. */
-static size_t margin_of(struct str line)
-{
-    return columns_of_indent(line) + markers_size(str_trim(line));
-}
-
-/* Removes what follows "::": indented lines, or lines that all start with the same sign. */
-static void skip_literal_block(struct str *rest, size_t margin)
-{
-    if (str_trim(take_block(rest, margin)).size)
-        return;
-    char sign = str_at(str_trim(peek_line(*rest)), 0);
-    if (sign <= ' ' || sign > '~' || ascii_is_alnum(sign))
-        return;
-    for (struct str line;
-         columns_of_indent(line = peek_line(*rest)) == margin && str_at(str_trim(line), 0) == sign;)
-        str_take_line(rest);
-}
-
-/* The column of a code directive that stands after other text, as in a simple table; or 0. */
-static size_t find_late_code(struct str paragraph)
-{
-    if (!str_contains(paragraph, " .. "))
-        return 0;
-    while (paragraph.size) {
-        struct str line = str_take_line(&paragraph),
-                   before = str_head(line, str_find(line, " .. ")),
-                   argument = str_skip(line, before.size + strlen(" .. ")),
-                   name = str_take_word(&argument);
-        if (str_take_suffix(&name, "::") && directive_holds_code(name, argument))
-            return columns_of(before) + 1;
-    }
-    return 0;
-}
-
-static bool continues_paragraph(struct str line, size_t margin)
-{
-    struct str text = str_trim(line);
-    size_t markers = markers_size(text);
-    return !starts_block(str_skip(text, markers)) &&
-           (!markers || columns_of_indent(line) >= margin);
-}
-
-static void read_paragraph(struct source_links *links, struct str *rest, struct str first)
-{
-    struct str last = first;
-    for (size_t margin = margin_of(first); continues_paragraph(peek_line(*rest), margin);)
-        last = str_take_line(rest);
-    struct str paragraph = str_between(first.data, str_end(last));
-    read_inline(links, paragraph);
-    size_t code_column = find_late_code(paragraph);
-    if (code_column)
-        take_block(rest, code_column);
-    else if (str_ends(str_trim(last), "::") && !str_starts(str_trim(last), ":::"))
-        skip_literal_block(rest, margin_of(last));
-}
-
-/* Passes over a doctest up to the next blank line, or over code in Markdown's fences, which
- * docstrings often have. */
-static void skip_code(struct str *rest, struct str first)
-{
-    if (str_starts(first, ">>>")) {
-        while (str_trim(str_take_line(rest)).size)
-            continue;
-    } else if (!str_contains(str_skip(first, 3), "`")) {
-        size_t end = str_find(str_head(*rest, LONGEST_MARKUP), "```");
-        if (str_at(*rest, end) == '`')
-            *rest = str_skip(*rest, end + 3);
+    struct str line = lines->items[0], next = line_at(*lines, 1);
+    size_t size;
+    if (!line.size) {
+        take(lines, 1);
+    } else if (is_indented(line)) {
+        read_blocks(links, take_indented(lines, 0, false));
+    } else if ((size = bullet_size(line)) ||
+               ((size = number_size(line)) &&
+                (!next.size || is_indented(next) || number_size(next)))) {
+        read_blocks(links, take_item(lines, size));
+    } else if ((size = field_size(line))) {
+        read_rst_inline(links, (struct str){line.data + 1, size - 2});
+        read_blocks(links, take_marked(lines, size, false));
+    } else if ((size = option_size(line))) {
+        read_blocks(links, take_marked(lines, size, false));
+    } else if ((size = has_marker(line, ">>>") ? count_to_blank(*lines) : count_fenced(*lines))) {
+        source_links_add_code(links, text_of(take(lines, size)));
+    } else if (has_marker(line, "|")) {
+        read_rst_inline(links, text_of(take_marked(lines, 1, true)));
+    } else if ((size = read_grid_table(links, lines->items, lines->count)) ||
+               (size = read_simple_table(links, lines->items, lines->count))) {
+        take(lines, size);
+    } else if (has_marker(line, "..")) {
+        read_explicit(links, lines);
+    } else if (has_marker(line, "__")) {
+        add_target(links, STR("_"), text_of(take_marked(lines, 2, true)));
+    } else {
+        read_text(links, lines);
     }
 }
 
-static void read_block(struct source_links *links, struct str *rest)
+static void read_blocks(struct source_links *links, struct lines lines)
 {
-    size_t table_size = read_grid_table(links, *rest);
-    if (table_size) {
-        *rest = str_skip(*rest, table_size);
+    if (links->depth >= DEEPEST_BLOCK) {
+        source_links_add_code(links, text_of(lines));
         return;
     }
-    struct str line = str_take_line(rest), text = str_trim(line);
-    size_t markers = markers_size(text), indent = columns_of_indent(line) + markers;
-    text = str_skip(text, markers);
-    if (!starts_block(text))
-        read_paragraph(links, rest, line);
-    else if (str_take_prefix(&text, ".."))
-        read_explicit(links, rest, str_trim_start(text), indent);
-    else if (str_take_prefix(&text, "__ "))
-        read_target(links, STR("_"), take_continued(rest, text, indent));
-    else if (str_starts(text, ":alt:"))
-        take_continued(rest, text, indent);
-    else if (text.size && !directive_read_option(links, text))
-        skip_code(rest, text);
+    links->depth++;
+    for (struct surroundings around = links->around; lines.count; links->around = around)
+        read_block(links, &lines);
+    links->depth--;
 }
 
 void read_rst(struct source_links *links, struct str text)
 {
-    bool was_in_rst = links->setting.in_rst;
-    links->setting.in_rst = true;
-    links->depth++;
-    while (text.size && links->depth < DEEPEST)
-        read_block(links, &text);
-    links->depth--;
-    links->setting.in_rst = was_in_rst;
+    if (excerpt_read_without_tabs(links, text, TAB_WIDTH, read_rst))
+        return;
+    ARRAY(struct str) all = {0};
+    while (text.size) {
+        struct str line = str_take_line(&text);
+        while (ascii_is_space(str_last(line)))
+            line.size--;
+        array_push(&all, line);
+    }
+    bool was_in_rst = links->around.in_rst;
+    links->around.in_rst = true;
+    if (all.count)
+        read_blocks(links, (struct lines){all.items, all.count});
+    links->around.in_rst = was_in_rst;
+    array_free(&all);
+}
+
+void read_docstring(struct source_links *links, struct str text)
+{
+    if (!excerpt_read_without_tabs(links, text, TAB_WIDTH, read_docstring))
+        excerpt_read_dedented(links, text, read_rst);
 }

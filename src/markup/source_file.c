@@ -24,6 +24,7 @@ struct source_file *source_file_new(struct str path, struct str bytes, source_re
     file->text = charset_read_saved(arena, file->bytes);
     file->is_generated = says_generated(file->text, read);
     file->is_misread = read == read_rst && reader_for(path) == read_markdown;
+    file->read = read;
     read(&file->links, file->text);
     return file;
 }
@@ -34,6 +35,8 @@ struct source_file *source_file_load(struct str path, source_reader *read)
     struct source_file *file =
         file_read(path.data, &bytes) == 0 ? source_file_new(path, buffer_str(&bytes), read) : NULL;
     buffer_free(&bytes);
+    if (file)
+        file->saved = file_modified(path.data);
     return file;
 }
 
@@ -60,4 +63,11 @@ uint32_t source_file_line(struct source_file *file, const char *at)
             high = middle;
     }
     return (uint32_t)low;
+}
+
+uint64_t source_file_fingerprint(struct source_file *file)
+{
+    if (!file->fingerprint)
+        file->fingerprint = str_fingerprint(file->bytes);
+    return file->fingerprint;
 }

@@ -8,7 +8,9 @@ struct source_file {
     struct str path;
     struct str bytes; /* as saved */
     struct str text;  /* in UTF-8, without a byte order mark */
+    source_reader *read;
     struct source_links links;
+    int64_t saved;     /* when, as file_modified() has it; 0 where that does not matter */
     bool is_generated; /* it says so itself */
     bool is_misread;   /* Markdown that is included as reStructuredText */
 
@@ -24,5 +26,7 @@ void source_file_free(struct source_file *file);
 
 /* The line, counted from 1, of a byte of the file's text. */
 uint32_t source_file_line(struct source_file *file, const char *at);
+/* Stands for the file's bytes. */
+uint64_t source_file_fingerprint(struct source_file *file);
 
 #endif

@@ -1,10 +1,9 @@
 #include "markup/source_links.h"
 
-#include "base/buffer.h"
-
 void source_links_free(struct source_links *links)
 {
     array_free(&links->all);
+    array_free(&links->cells);
     arena_free(&links->arena);
 }
 
@@ -20,27 +19,45 @@ struct str source_links_make_id(struct arena *arena, struct str name)
     return str_between(id, out > id && out[-1] == '-' ? out - 1 : out);
 }
 
-struct str source_links_make_name(struct arena *arena, struct str name)
+static struct str with_single_spaces(struct arena *arena, struct str text, bool to_lower)
 {
-    name = str_trim(name);
-    char *words = arena_alloc(arena, name.size), *out = words;
-    for (size_t i = 0; i < name.size; i++) {
-        if (!ascii_is_space(name.data[i]))
-            *out++ = ascii_lower(name.data[i]);
-        else if (!ascii_is_space(name.data[i - 1]))
+    text = str_trim(text);
+    char *words = arena_alloc(arena, text.size), *out = words;
+    for (size_t i = 0; i < text.size; i++) {
+        if (!ascii_is_space(text.data[i]))
+            *out++ = (char)(to_lower ? ascii_lower(text.data[i]) : text.data[i]);
+        else if (!ascii_is_space(text.data[i - 1]))
             *out++ = ' ';
     }
     return str_between(words, out);
 }
 
+struct str source_links_make_name(struct arena *arena, struct str name)
+{
+    return with_single_spaces(arena, name, true);
+}
+
 struct source_link *source_links_add(struct source_links *links, enum source_link_type type,
                                      struct str value, struct str written)
 {
-    array_push(&links->all, (struct source_link){.type = (uint8_t)type,
-                                                 .setting = links->setting,
-                                                 .value = arena_copy(&links->arena, value),
-                                                 .written = written});
+    struct source_link link = {.type = (uint8_t)type, .around = links->around, .written = written};
+    link.value = value.size ? arena_copy(&links->arena, value) : STR("");
+    if (type == SOURCE_LINK_URL || type == SOURCE_LINK_ROLE || type == SOURCE_LINK_SETTING)
+        link.address =
+            (struct pieces){arena_duplicate(&links->arena, &written, sizeof(written)), 1};
+    array_push(&links->all, link);
     return &links->all.items[links->all.count - 1];
+}
+
+struct pieces source_links_split(struct source_links *links, struct str text)
+{
+    struct pieces pieces = {0};
+    for (struct str rest = text; str_take_word(&rest).size;)
+        pieces.count++;
+    pieces.items = arena_zeroed(&links->arena, pieces.count, sizeof(struct str));
+    for (size_t i = 0; i < pieces.count; i++)
+        pieces.items[i] = str_take_word(&text);
+    return pieces;
 }
 
 static struct str join_url(struct arena *arena, struct str text)
@@ -60,62 +77,55 @@ struct source_link *source_links_add_wrapped(struct source_links *links, struct 
     written = str_trim(written);
     struct source_link *link = source_links_add(links, SOURCE_LINK_URL, STR(""), written);
     link->value = join_url(&links->arena, written);
-    if (str_find_any(written, "\r\n") == written.size)
-        return link;
-    ARRAY(struct str) parts = {0};
-    while (written.size) {
-        struct str part = str_trim(str_take_line(&written));
-        if (part.size)
-            array_push(&parts, part);
-    }
-    link->parts = arena_duplicate(&links->arena, parts.items, parts.count * sizeof(struct str));
-    link->part_count = parts.count;
-    array_free(&parts);
+    link->address = source_links_split(links, written);
     return link;
 }
 
-static bool ends_bare_url(struct str text)
+static uint64_t add_to_digest(uint64_t digest, const char *at, const char *end)
 {
-    if (text.data[0] == '\\')
-        return !ascii_is_one_of(str_at(text, 1), "_*");
-    /* Beyond ASCII: the no-break space, and general, CJK and full-width punctuation. */
-    return (unsigned char)text.data[0] <= ' ' || ascii_is_one_of(text.data[0], "<>\"`|{}") ||
-           str_starts(text, "](") || str_starts(text, "\xC2\xA0") || str_starts(text, "\xE2\x80") ||
-           str_starts(text, "\xE3\x80") || str_starts(text, "\xEF\xBC");
+    for (; at < end; at++)
+        if (ascii_is_alnum(*at) || (unsigned char)*at >= 0x80)
+            digest = digest * 1099511628211U + (unsigned char)*at;
+    return digest;
 }
 
-/* Docutils leaves a closing parenthesis out of the link. Markdown keeps one that it saw open. */
-static struct str without_punctuation(struct str url, bool in_rst)
+/* Adds the text up to the pieces, and passes over them. */
+static uint64_t skip_in_digest(uint64_t digest, const char **at, struct pieces pieces)
 {
-    ptrdiff_t open = 0;
-    for (size_t i = 0; i < url.size; i++)
-        open += (url.data[i] == '(') - (url.data[i] == ')');
-    for (;; url.size--) {
-        char last = str_last(url);
-        if (last == ')' ? !in_rst && open++ >= 0 : !ascii_is_one_of(last, ".,;:!?']*"))
-            return url;
+    for (size_t i = 0; i < pieces.count; i++) {
+        digest = add_to_digest(digest, *at, pieces.items[i].data);
+        *at = str_end(pieces.items[i]) > *at ? str_end(pieces.items[i]) : *at;
     }
+    return digest;
 }
 
-size_t source_links_add_bare(struct source_links *links, struct str text, size_t at)
+void source_links_add_prose(struct source_links *links, struct str text, source_reader *read)
 {
-    if (!ascii_is_one_of(text.data[at], "hHf") || (at > 0 && ascii_is_alnum(text.data[at - 1])))
-        return 0;
-    struct str rest = str_skip(text, at);
-    if (!str_starts_nocase(rest, "http://") && !str_starts_nocase(rest, "https://") &&
-        !str_starts(rest, "file://"))
-        return 0;
-    size_t size = 0;
-    while (size < rest.size && !ends_bare_url(str_skip(rest, size)))
-        size++;
-    struct str url = str_head(rest, size);
-    bool in_brackets = str_at(text, at - 1) == '<' && str_at(rest, size) == '>';
-    if (!in_brackets)
-        url = without_punctuation(url, links->setting.in_rst);
-    /* A pattern such as https://host/{name} is no address. */
-    if (str_at(rest, size) != '{')
-        source_links_add_wrapped(links, url)->syntax = LINK_BARE;
-    return size;
+    if (!(text = str_trim(text)).size)
+        return;
+    size_t first = links->all.count;
+    source_links_add(links, SOURCE_LINK_TEXT, STR(""), text);
+    read(links, text);
+    bool has_markup = links->all.count > first + 1 || str_find_any(text, "`[") < text.size;
+    struct str message = has_markup ? with_single_spaces(&links->arena, text, false) : STR("");
+    uint64_t digest = 0;
+    const char *at = text.data;
+    for (size_t i = first; i < links->all.count; i++) {
+        struct source_link *link = &links->all.items[i];
+        link->message = message;
+        if (link->caption.count && link->caption.items->data < link->written.data)
+            digest = skip_in_digest(digest, &at, link->caption);
+        digest = skip_in_digest(digest, &at, link->address);
+        digest = skip_in_digest(digest, &at, link->caption);
+    }
+    links->all.items[first].digest = add_to_digest(digest, at, str_end(text));
+}
+
+void source_links_add_code(struct source_links *links, struct str text)
+{
+    if ((text = str_trim(text)).size)
+        source_links_add(links, SOURCE_LINK_CODE, STR(""), text)->digest =
+            add_to_digest(0, text.data, str_end(text));
 }
 
 void source_links_refer(struct source_links *links, struct str name, struct str written)
@@ -145,9 +155,9 @@ void source_links_substitute(struct source_links *links, struct str name)
 
 void source_links_enter(struct source_links *links, enum link_holder holder, struct str owner)
 {
-    links->setting = (struct link_setting){.holder = (uint8_t)holder,
-                                           .owner = arena_copy(&links->arena, owner),
-                                           .scope = links->setting.scope + 1};
+    links->around = (struct surroundings){.holder = (uint8_t)holder,
+                                          .owner = arena_copy(&links->arena, owner),
+                                          .scope = ++links->scope_count};
     if (links->anonymous_uses < links->anonymous_urls)
         links->anonymous_uses = links->anonymous_urls;
     links->anonymous_urls = links->anonymous_uses;

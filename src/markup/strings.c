@@ -1,5 +1,6 @@
-/* Finds links in the files that keep text in quoted strings: notebooks, translation catalogs and a
- * theme's settings. Jansson cannot say where in a file a value stands, so it is of no use here. */
+/* Finds links in the files that keep text in strings: notebooks, translation catalogs, lists of
+ * URLs and a theme's settings. Jansson cannot say where in a file a value stands, so it is of no
+ * use here. */
 #include "markup/excerpt.h"
 
 /* Removes a string whose opening quote is gone, and gives its inside. */
@@ -18,12 +19,12 @@ enum {
     CELL_DEPTH = 3 /* the notebook, its list of cells, a cell */
 };
 
-struct cell {
+struct notebook_cell {
     struct excerpt source;
     struct str key, type, format;
 };
 
-static void note_string(struct cell *cell, struct str string, bool is_key, size_t depth)
+static void note_string(struct notebook_cell *cell, struct str string, bool is_key, size_t depth)
 {
     if (is_key && depth == CELL_DEPTH)
         cell->key = string;
@@ -35,7 +36,7 @@ static void note_string(struct cell *cell, struct str string, bool is_key, size_
         cell->format = string;
 }
 
-static void end_cell(struct source_links *links, struct cell *cell)
+static void end_cell(struct source_links *links, struct notebook_cell *cell)
 {
     bool is_raw = str_is(cell->type, "raw");
     if (str_is(cell->type, "markdown"))
@@ -45,13 +46,13 @@ static void end_cell(struct source_links *links, struct cell *cell)
     else if (is_raw && str_is(cell->format, "text/html"))
         excerpt_read(&cell->source, links, read_html);
     excerpt_free(&cell->source);
-    *cell = (struct cell){0};
+    *cell = (struct notebook_cell){0};
 }
 
 void read_notebook(struct source_links *links, struct str text)
 {
-    struct cell cell = {0};
-    links->setting.in_string = true;
+    struct notebook_cell cell = {0};
+    links->around.in_string = true;
     for (size_t depth = 0; (text = str_skip(text, str_find_any(text, "\"{}[]"))).size;) {
         char c = text.data[0];
         text = str_skip(text, 1);
@@ -68,34 +69,71 @@ void read_notebook(struct source_links *links, struct str text)
     excerpt_free(&cell.source);
 }
 
-static void end_message(struct source_links *links, struct excerpt *message)
+/* An entry of a catalog, up to the string at hand. */
+struct entry {
+    struct str message; /* its msgid, if that has markup */
+    bool is_fuzzy, is_header;
+};
+
+static void read_string(struct source_links *links, struct entry *entry, struct str keyword,
+                        struct excerpt *string)
 {
-    if (!message->text.size)
+    struct str text = buffer_str(&string->text);
+    bool is_msgid = str_is(keyword, "msgid"),
+         is_myst = str_contains(text, "](") || str_contains(text, "][") || str_contains(text, "}`");
+    if (is_msgid)
+        *entry = (struct entry){STR(""), entry->is_fuzzy, !text.size};
+    if (entry->is_header || (!is_msgid && !str_starts(keyword, "msgstr"))) {
+        excerpt_free(string);
         return;
-    source_links_enter(links, HELD_BY_TRANSLATION, STR(""));
-    links->setting.in_string = true;
-    excerpt_read(message, links,
-                 str_contains(buffer_str(&message->text), "](") ? read_markdown : read_rst);
+    }
+    size_t first = links->all.count;
+    source_links_enter(links, is_msgid ? HELD_BY_MSGID : HELD_BY_MSGSTR, STR(""));
+    links->around.in_string = true;
+    links->around.in_rst = !is_myst;
+    source_links_doubt(links, is_msgid || entry->is_fuzzy ? HIDDEN : SHOWN);
+    excerpt_read(string, links, is_myst ? read_markdown_inline : read_rst_inline);
+    for (size_t i = first; i < links->all.count; i++) {
+        entry->message = is_msgid ? links->all.items[i].message : entry->message;
+        links->all.items[i].message = entry->message;
+    }
 }
 
 void read_catalog(struct source_links *links, struct str text)
 {
-    struct excerpt message = {0};
-    bool is_fuzzy = false, is_wanted = false, is_header = false;
+    struct entry entry = {0};
+    struct table messages = {0};
     while (text.size) {
-        struct str line = str_trim(str_take_line(&text));
-        if (!str_starts(line, "\"")) {
-            end_message(links, &message);
-            is_wanted = str_starts(line, "msgstr") && !is_fuzzy && !is_header;
-            is_fuzzy = str_starts(line, "#,") ? str_contains(line, "fuzzy")
-                                              : is_fuzzy && !str_starts(line, "msgstr");
+        struct str line = str_trim(str_take_line(&text)), keyword = str_take_word(&line);
+        entry.is_fuzzy |= str_is(keyword, "#,") && str_contains(line, "fuzzy");
+        if (!str_starts(keyword, "msg")) {
+            entry.is_fuzzy &= !str_starts(keyword, "#~");
+            continue;
         }
-        is_header = str_is(line, "msgid \"\"");
-        str_take_until(&line, '"');
-        if (is_wanted)
-            excerpt_add_string(&message, take_string(&line));
+        struct excerpt string = {0};
+        line = str_trim(line);
+        for (struct str after = text; str_take_prefix(&line, "\"");
+             line = str_trim(str_take_line(&after))) {
+            excerpt_add_string(&string, take_string(&line));
+            text = after;
+        }
+        read_string(links, &entry, keyword, &string);
+        entry.is_fuzzy &= !str_starts(keyword, "msgstr");
+        /* gettext refuses a msgid that stands twice, so an edit must not make one. */
+        if (str_is(keyword, "msgid") && entry.message.size &&
+            !table_add(&messages, entry.message, NULL))
+            source_links_add_code(links, keyword);
     }
-    end_message(links, &message);
+    table_free(&messages);
+}
+
+void read_url_list(struct source_links *links, struct str text)
+{
+    while (text.size) {
+        struct str line = str_take_line(&text), url = str_take_word(&line);
+        if (url.size && url.data[0] != '#')
+            source_links_add(links, SOURCE_LINK_URL, url, url);
+    }
 }
 
 void read_theme_config(struct source_links *links, struct str text)

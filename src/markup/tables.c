@@ -1,107 +1,247 @@
-/* Finds links in the cells of grid tables and CSV tables. Each cell is reStructuredText. */
+/* The tables of reStructuredText. Each cell is a document of its own. A table that Docutils would
+ * call malformed shows no links, and counts as code. */
 #include "markup/columns.h"
 #include "markup/excerpt.h"
 
-enum {
-    MOST_COLUMNS = 64
+/* A cell with all its lines, and the columns at which it starts and ends. */
+struct entry {
+    size_t left, right;
+    struct excerpt text;
 };
 
-struct grid {
+struct table_reading {
     struct source_links *links;
-    size_t borders[MOST_COLUMNS + 1], border_count; /* the columns at which some rule has a '+' */
-    struct excerpt cells[MOST_COLUMNS];             /* the open ones, by their left border */
+    ARRAY(struct entry) entries; /* in the order of the page */
+    size_t first_cell;
 };
 
-static bool is_rule(struct str text)
+/* Goes through a line from left to right. */
+struct cursor {
+    struct str rest;
+    size_t column;
+};
+
+static struct str take_to(struct cursor *cursor, size_t column)
+{
+    struct str part = str_head(cursor->rest, columns_find(cursor->rest, column - cursor->column));
+    cursor->rest = str_skip(cursor->rest, part.size);
+    cursor->column += columns_of(part);
+    return part;
+}
+
+static bool is_made_of(struct str text, const char *signs)
 {
     for (size_t i = 0; i < text.size; i++)
-        if (!ascii_is_one_of(text.data[i], "+-="))
+        if (!text.data[i] || !strchr(signs, text.data[i]))
             return false;
     return text.size > 0;
 }
 
-static void add_border(struct grid *grid, size_t column)
+static void add_cell(struct table_reading *table, struct str text, size_t left, size_t right,
+                     size_t room, char fill)
 {
-    size_t at = 0;
-    while (at < grid->border_count && grid->borders[at] < column)
-        at++;
-    if (grid->border_count > MOST_COLUMNS ||
-        (at < grid->border_count && grid->borders[at] == column))
-        return;
-    memmove(grid->borders + at + 1, grid->borders + at,
-            (grid->border_count++ - at) * sizeof(size_t));
-    grid->borders[at] = column;
+    array_push(&table->links->cells,
+               (struct cell){text, (uint32_t)table->first_cell, table->links->depth, (uint32_t)left,
+                             (uint32_t)right, (uint32_t)room, fill});
 }
 
-/* Notes the borders, and gives the table's lines. */
-static struct str survey(struct grid *grid, struct str text)
+static size_t count_last_spaces(struct str text)
 {
-    struct str rest = text;
-    for (struct str after = text; after.size; rest = after) {
-        struct str line = str_take_line(&after), row = str_trim(line);
-        if (!ascii_is_one_of(str_at(row, 0), "+|"))
-            break;
-        size_t indent = columns_of_indent(line);
-        for (size_t i = 0, size = is_rule(row) ? row.size : 0; i < size; i++)
-            if (row.data[i] == '+')
-                add_border(grid, indent + i);
+    size_t count = 0;
+    while (str_at(text, text.size - count - 1) == ' ')
+        count++;
+    return count;
+}
+
+static size_t finish(struct table_reading *table, bool is_sound, const struct str *lines,
+                     size_t count)
+{
+    if (!is_sound) {
+        table->links->cells.count = table->first_cell;
+        source_links_add_code(table->links, str_between(lines->data, str_end(lines[count - 1])));
     }
-    return str_head(text, text.size - rest.size);
+    ARRAY_EACH (entry, &table->entries) {
+        if (is_sound)
+            excerpt_read(&entry->text, table->links, read_rst);
+        excerpt_free(&entry->text);
+    }
+    array_free(&table->entries);
+    return count;
 }
 
-/* Gives each open cell its part of a line. A rule ends the cell above it. */
-static void read_row(struct grid *grid, struct str line)
+typedef ARRAY(size_t) index_array;
+
+/* A line of a grid table, and the cells that go on below it. */
+struct grid_line {
+    struct table_reading *table;
+    struct cursor below; /* in the next line, which is empty after the last */
+    index_array open;
+    bool extends; /* the last of them has no right border yet */
+};
+
+/* Notes a rule from the corner at `left` on. Cells start under it, and each ends at the first
+ * corner that has a border under it. */
+static void read_grid_rule(struct grid_line *line, struct str rule, size_t left)
 {
-    size_t left = 0, start = columns_find(line, grid->borders[0]);
-    for (size_t i = 1, at = start; i < grid->border_count; i++) {
-        at += columns_find(str_skip(line, at), grid->borders[i] - grid->borders[i - 1]);
-        if (!ascii_is_one_of(str_at(line, at), "|+") && i + 1 < grid->border_count)
+    struct table_reading *table = line->table;
+    while (rule.size) {
+        struct str part = str_take_until(&rule, '+');
+        size_t right = left + part.size + 1;
+        add_cell(table, part, left, right, 0, part.size ? part.data[0] : '-');
+        if (line->below.rest.size) {
+            if (!line->extends) {
+                array_push(&line->open, table->entries.count);
+                array_push(&table->entries, (struct entry){.left = left});
+            }
+            table->entries.items[table->entries.count - 1].right = right;
+            take_to(&line->below, right);
+            line->extends = !ascii_is_one_of(str_at(line->below.rest, 0), "|+");
+        }
+        left = right;
+    }
+}
+
+/* Gives each open cell its part of a line. False if a border is missing. */
+static bool read_grid_row(struct grid_line *line, const index_array *open, struct str text)
+{
+    struct cursor cursor = {text, 0};
+    ARRAY_EACH (index, open) {
+        struct entry *entry = &line->table->entries.items[*index];
+        size_t left = entry->left, right = entry->right;
+        struct str border = take_to(&cursor, left + 1), inside = take_to(&cursor, right);
+        if (cursor.column != right || !ascii_is_one_of(str_at(cursor.rest, 0), "|+"))
+            return false;
+        if (str_is(border, "+") && cursor.rest.data[0] == '+' && is_made_of(inside, "+-=")) {
+            read_grid_rule(line, inside, left);
             continue;
-        struct str inside = str_skip(str_head(line, at), start + 1);
-        if (is_rule(inside))
-            excerpt_read(&grid->cells[left], grid->links, read_rst);
-        else
-            excerpt_add_line(&grid->cells[left], inside);
-        left = i;
-        start = at;
+        }
+        if (line->extends)
+            return false;
+        size_t spaces = count_last_spaces(inside);
+        add_cell(line->table, inside, left, right, spaces - (spaces > 0), ' ');
+        excerpt_add_line(&entry->text, inside);
+        array_push(&line->open, *index);
     }
+    return cursor.rest.size == 1 && !line->extends;
 }
 
-size_t read_grid_table(struct source_links *links, struct str text)
+size_t read_grid_table(struct source_links *links, const struct str *lines, size_t count)
 {
-    struct str rest = text, top = str_trim(str_take_line(&rest));
-    if (!str_starts(top, "+-") || !str_ends(top, "-+") || !is_rule(top))
+    if (!str_starts(*lines, "+-") || !str_ends(*lines, "-+") || !is_made_of(*lines, "+-"))
         return 0;
-    struct grid grid = {.links = links};
-    struct str table = survey(&grid, text);
-    bool was_in_table = links->setting.in_grid_table;
-    links->setting.in_grid_table = true;
-    for (rest = table; rest.size;)
-        read_row(&grid, str_take_line(&rest));
-    for (size_t i = 0; i < MOST_COLUMNS; i++)
-        excerpt_read(&grid.cells[i], links, read_rst);
-    links->setting.in_grid_table = was_in_table;
-    return table.size;
+    size_t size = 1;
+    while (size < count && ascii_is_one_of(str_at(lines[size], 0), "+|"))
+        size++;
+    struct table_reading table = {.links = links, .first_cell = links->cells.count};
+    /* The top rule is read as the end of a cell that has no text. */
+    index_array open = {0};
+    array_push(&open, 0);
+    array_push(&table.entries, (struct entry){.right = lines->size - 1});
+    bool is_sound = true;
+    for (size_t i = 0; i < size && is_sound; i++) {
+        struct grid_line line = {&table, {i + 1 < size ? lines[i + 1] : STR(""), 0}, {0}, false};
+        is_sound = read_grid_row(&line, &open, lines[i]);
+        array_free(&open);
+        open = line.open;
+    }
+    is_sound &= !open.count;
+    array_free(&open);
+    return finish(&table, is_sound, lines, size);
 }
 
-/* Removes a cell and what ends it, and gives it without its quotes. */
-static struct str take_cell(struct str *rest)
+/* Finds the next column of a simple table's rule, from *right on. */
+static bool next_column(struct str rule, size_t *left, size_t *right)
 {
-    *rest = str_trim_start(*rest);
-    bool is_quoted = str_take_prefix(rest, "\"");
-    size_t size = is_quoted ? str_find(*rest, "\"") : str_find_any(*rest, ",\r\n");
-    while (is_quoted && str_at(*rest, size + 1) == '"')
-        size += 2 + str_find(str_skip(*rest, size + 2), "\"");
-    struct str cell = str_head(*rest, size);
-    *rest = str_skip(*rest, size + 1);
-    return cell;
+    *left = *right + columns_of_indent(str_skip(rule, *right));
+    *right = *left + str_find(str_skip(rule, *left), " ");
+    return *left < rule.size;
+}
+
+/* Reads the lines of a row, with the columns of a rule. False if text stands between those. The
+ * last column has no end. */
+static bool read_simple_row(struct table_reading *table, const struct str *lines, size_t count,
+                            struct str rule)
+{
+    size_t first = table->entries.count;
+    for (size_t left, right = 0; count && next_column(rule, &left, &right);)
+        array_push(&table->entries, (struct entry){left, right, {{0}, {0}}});
+    for (size_t i = 0; i < count; i++) {
+        struct cursor cursor = {lines[i], 0};
+        for (size_t at = first; at < table->entries.count; at++) {
+            struct entry *entry = &table->entries.items[at];
+            bool is_last = at + 1 == table->entries.count;
+            if (str_trim(take_to(&cursor, entry->left)).size)
+                return false;
+            struct str text = is_last ? cursor.rest : take_to(&cursor, entry->right);
+            excerpt_add_line(&entry->text, text);
+            if (!is_last && text.size)
+                add_cell(table, text, entry->left, entry->right,
+                         entry->right - cursor.column + count_last_spaces(text),
+                         cursor.rest.size ? ' ' : '\0');
+        }
+    }
+    return true;
+}
+
+static bool is_simple_rule(struct str line, const char *signs)
+{
+    return str_at(line, 0) == signs[0] && is_made_of(line, signs);
+}
+
+size_t read_simple_table(struct source_links *links, const struct str *lines, size_t count)
+{
+    if (!is_simple_rule(*lines, "= ") || !str_contains(*lines, " "))
+        return 0;
+    /* It ends at its third rule, or at one that a blank line follows. */
+    size_t size = 0;
+    for (size_t rules = 0; size < count && rules < 3;) {
+        if (!is_simple_rule(lines[size++], "= "))
+            continue;
+        if (++rules > 1 &&
+            (size == count || !lines[size].size || lines[size - 1].size != lines->size))
+            break;
+    }
+    struct table_reading table = {.links = links, .first_cell = links->cells.count};
+    size_t first_column = str_find(*lines, " ");
+    bool is_sound = size > 1 && is_simple_rule(lines[size - 1], "= ");
+    for (size_t i = 0, start = 0; i < size && is_sound; i++) {
+        struct str line = lines[i];
+        bool is_rule = is_simple_rule(line, "= ") || is_simple_rule(line, "- ");
+        /* A row starts where the first column has text, and a rule under it may join columns. */
+        if (is_rule || str_trim(str_head(line, first_column)).size) {
+            is_sound = read_simple_row(&table, lines + start, i - start, is_rule ? line : *lines) &&
+                       (!is_rule || line.size == lines->size);
+            start = i + is_rule;
+        } else if (start == i) {
+            start++;
+        }
+        for (size_t left, right = 0; is_rule && next_column(line, &left, &right);)
+            add_cell(&table, str_skip(str_head(line, right), left), left, right, 0, line.data[0]);
+    }
+    return finish(&table, is_sound, lines, size);
 }
 
 void read_csv(struct source_links *links, struct str text)
 {
-    bool was_in_csv = links->setting.in_csv;
-    links->setting.in_csv = true;
-    while (text.size)
-        read_rst(links, take_cell(&text));
-    links->setting.in_csv = was_in_csv;
+    struct surroundings around = links->around;
+    char ends[] = {(char)(around.delimiter ? around.delimiter : ','), '\r', '\n', '\0'};
+    /* A file of its own is read before anything is known of the document that includes it. */
+    source_reader *read = around.in_rst || !links->depth ? read_rst : read_markdown;
+    while ((text = str_trim_start(text)).size) {
+        struct excerpt cell = {0};
+        bool is_quoted = str_starts(text, "\"");
+        while (str_take_prefix(&text, "\"")) {
+            size_t size = str_find(text, "\"");
+            excerpt_add(&cell, str_head(text, size + (str_at(text, size + 1) == '"')));
+            text = str_skip(text, size + 1);
+        }
+        size_t size = 0;
+        while (size < text.size && !strchr(ends, text.data[size]))
+            size++;
+        excerpt_add(&cell, str_head(text, size));
+        text = str_skip(text, size + 1);
+        links->around.delimiter = (char)(is_quoted ? '\0' : ends[0]);
+        excerpt_read(&cell, links, read);
+    }
+    links->around = around;
 }

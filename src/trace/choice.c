@@ -11,10 +11,11 @@ enum {
     PER_FAR_WORD = 1,
 
     MOST_OWNER_NAMES = 7,
-    OWNER_AS_WORDS = 2, /* the right object's docstring is as good as this many words */
-    ENOUGH_WORDS = 4,   /* to believe a place that nothing else ties to the page */
-    CLEAR_LEAD = 2,     /* far words may match by chance */
-    LONGEST_TITLE = 14, /* words between a link's text and its URL */
+    OWNER_AS_WORDS = 2,   /* the right object's docstring is as good as this many words */
+    ENOUGH_WORDS = 4,     /* to believe a place that nothing else ties to the page */
+    CLEAR_LEAD = 2,       /* far words may match by chance */
+    LONGEST_TITLE = 14,   /* words between a link's text and its URL */
+    LONGEST_FIELD = 1000, /* bytes of a line before a link */
 };
 
 struct fit {
@@ -57,8 +58,8 @@ static struct fit measure(const struct choice *choice, const struct use *use)
         fit.own += words_have(&own, MOST_WORDS, word) || words_have(&before, LONGEST_TITLE, word) ||
                    (use->link->syntax == LINK_ATTRIBUTE && words_have(&after, LONGEST_TITLE, word));
     }
-    uint8_t holder = use->link->setting.holder;
-    if (context->object.size && (holder == HELD_BY_DOCSTRING || holder == HELD_BY_STRING))
+    uint8_t holder = use->link->around.holder;
+    if (context->object.size && holder >= HELD_BY_DOCSTRING && holder <= HELD_BY_STRING)
         fit.owner = choice_count_shared_names(
             context->object, project_files_owner(choice->scratch, use->file, use->link));
     return fit;
@@ -80,7 +81,8 @@ static bool is_enough(const struct link_context *context, const struct use *use,
         return is_whole && fit.near + fit.own >= ENOUGH_WORDS;
     return fit.near + fit.own >= ENOUGH_WORDS ||
            (is_whole && fit.far + fit.own >= ENOUGH_WORDS - 1 && traits & CANDIDATE_IS_SURE &&
-            use->link->setting.holder != HELD_BY_STRING);
+            use->link->around.holder != HELD_BY_STRING &&
+            use->link->around.holder != HELD_BY_NAMED_STRING);
 }
 
 /* A reference may stand in a docstring or in a table that a directive makes, far from its
@@ -110,7 +112,7 @@ static bool fits_form(enum link_form form, const struct source_link *link)
     if (link->has_default_role)
         return form == FORM_XREF;
     bool is_role = link->type == SOURCE_LINK_LABEL || link->type == SOURCE_LINK_ROLE;
-    return form != FORM_PLAIN || !is_role || link->options.size;
+    return form != FORM_PLAIN || !is_role || link->role.size;
 }
 
 /* "size" of a line such as ":param int size: text" or ":type size: int"; or "". */
@@ -131,10 +133,11 @@ static struct str parameter_of_field(struct str line)
  * order than the source. */
 static bool is_of_other_parameter(struct str parameter, const struct use *use)
 {
-    struct str text = use->user->text, before = str_between(text.data, use->at.data);
-    size_t start = str_find_last(before, '\n');
-    struct str line = str_skip(text, start < before.size ? start + 1 : 0),
-               name = parameter_of_field(str_take_line(&line));
+    const char *start = use->at.data;
+    while (start > use->user->text.data && start[-1] != '\n' &&
+           use->at.data - start < LONGEST_FIELD)
+        start--;
+    struct str name = parameter_of_field(str_between(start, use->at.data));
     return parameter.size && name.size && !str_equal(name, parameter);
 }
 
@@ -148,7 +151,7 @@ static unsigned score_use(const struct choice *choice, const struct use *use, un
     struct fit fit = measure(choice, use);
     if (!is_enough(choice->context, use, fit, traits))
         return 0;
-    struct str role = use->link->options;
+    struct str role = use->link->role;
     bool names_role = role.size && str_contains(choice->href, role.data);
     return (unsigned)((1 + fit.near + fit.own + (fit.owner ? OWNER_AS_WORDS : 0)) * PER_NEAR_WORD +
                       fit.owner * PER_OWNER_NAME + (traits & CANDIDATE_IS_SURE ? FOR_SURE_KEY : 0) +
@@ -157,7 +160,7 @@ static unsigned score_use(const struct choice *choice, const struct use *use, un
 
 static bool share_start(const struct use *a, const struct use *b)
 {
-    return a->link->written.data - a->file->text.data == b->link->written.data - b->file->text.data;
+    return use_written(a).data - a->file->text.data == use_written(b).data - b->file->text.data;
 }
 
 void choice_consider(struct choice *choice, const struct use *use, unsigned traits)
@@ -178,6 +181,17 @@ void choice_consider(struct choice *choice, const struct use *use, unsigned trai
     } else if (score == choice->score && !share_start(&choice->best, use)) {
         choice->shares_line = true;
     }
+}
+
+bool choice_may_be(const struct choice *choice, const struct use *use)
+{
+    if (!choice->context->has_words || !use->at.size)
+        return true;
+    struct fit fit = measure(choice, use);
+    /* A role's text in the page is not the one in the source. */
+    return fit.near * 2 >= fit.near_count &&
+           (fit.near_count || use->link->type != SOURCE_LINK_URL ||
+            fit.own == choice->context->own.count);
 }
 
 const struct use *choice_result(const struct choice *choice)

@@ -25,6 +25,8 @@ struct choice {
 struct choice choice_new(const struct link_context *context, struct str href,
                          struct arena *scratch);
 void choice_consider(struct choice *choice, const struct use *use, unsigned traits);
+/* Whether the words allow a place that something else speaks for. */
+bool choice_may_be(const struct choice *choice, const struct use *use);
 /* NULL if there is no clear best. */
 const struct use *choice_result(const struct choice *choice);
 

@@ -12,7 +12,7 @@ struct inclusion {
 
     /* Results: */
     bool has_generated; /* some file pulls in docstrings or the like */
-    bool lacks_file;    /* an include could not be followed */
+    bool lacks_file;    /* some of its text is in a file that was not found */
     unsigned count;     /* of the includes that were followed */
 };
 

@@ -1,7 +1,21 @@
 #include "trace/keys.h"
 
+#include "base/buffer.h"
 #include "base/path.h"
 #include "base/percent.h"
+
+struct str keys_undo_ampersands(struct arena *arena, struct str href)
+{
+    if (!str_contains(href, "&amp;"))
+        return href;
+    struct buffer plain = {0};
+    while (href.size) {
+        size_t size = str_find(href, "&amp;") + 1;
+        buffer_add(&plain, str_head(href, size));
+        href = str_skip(href, size + strlen("amp;"));
+    }
+    return buffer_finish(&plain, arena);
+}
 
 static struct str make_key(struct arena *arena, enum source_link_type type, struct str text)
 {
@@ -9,8 +23,8 @@ static struct str make_key(struct arena *arena, enum source_link_type type, stru
         text = source_links_make_id(arena, text);
     else if (type == SOURCE_LINK_STANDARD)
         text = arena_lower(arena, text);
-    else
-        text = percent_decode(arena, text);
+    else if (type != SOURCE_LINK_CODE)
+        text = percent_decode(arena, keys_undo_ampersands(arena, text));
     return arena_concat(arena, (struct str){&(char){(char)('a' + type)}, 1}, text);
 }
 
@@ -22,6 +36,11 @@ struct str key_of_url(struct arena *arena, struct str url)
 struct str key_of_label(struct arena *arena, struct str label)
 {
     return make_key(arena, SOURCE_LINK_LABEL, label);
+}
+
+struct str key_of_message(struct arena *arena, struct str message)
+{
+    return make_key(arena, SOURCE_LINK_CODE, message);
 }
 
 static struct str last_name(struct str name)
@@ -42,6 +61,7 @@ struct str key_of_link(struct arena *arena, const struct source_link *link, stru
     case SOURCE_LINK_REFERENCE:
     case SOURCE_LINK_INCLUDE:
     case SOURCE_LINK_TEXT:
+    case SOURCE_LINK_CODE:
         return STR("");
     case SOURCE_LINK_SETTING:
         return key_of_url(arena, text);

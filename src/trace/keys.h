@@ -9,6 +9,10 @@
 struct str key_of_link(struct arena *arena, const struct source_link *link, struct str document);
 struct str key_of_url(struct arena *arena, struct str url);
 struct str key_of_label(struct arena *arena, struct str label);
+/* The key of the catalogs that have a msgid. */
+struct str key_of_message(struct arena *arena, struct str message);
+/* MyST escapes an ampersand twice, so that its page links to "&amp;" where the source has "&". */
+struct str keys_undo_ampersands(struct arena *arena, struct str href);
 /* The key of the docstrings of all objects whose dotted name ends as this one does. */
 struct str key_of_owner(struct arena *arena, struct str name);
 

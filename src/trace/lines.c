@@ -1,9 +1,9 @@
 #include "trace/lines.h"
 
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
-#include "trace/spot.h"
 #include "trace/tracer.h"
 
 enum {
@@ -20,10 +20,9 @@ typedef ARRAY(struct entry) entry_array;
 struct placing {
     struct tracer tracer;
     const struct source_settings *settings;
-    struct tree *tree;
-    struct builds builds;
     struct arena arena;             /* for the places */
     struct str here, source_folder; /* real paths, with a slash at the end */
+    const char *git_problem;        /* the project's, in that arena */
     struct table names;             /* a real path -> a struct source_place without a line */
     struct table theme_places;      /* an href -> struct source_place, or NULL */
 };
@@ -74,21 +73,43 @@ static struct source_place name_file(struct placing *placing, const struct sourc
     return *place;
 }
 
-static const struct source_place *new_place(struct placing *placing, const struct trace *trace)
+static const char *find_refusal(const struct placing *placing, const struct trace *trace)
 {
     const struct page_source *source = &placing->tracer.source;
+    const struct project *project = &placing->tracer.files.project;
+    bool is_own = !trace->use.file || trace->use.file == source->file;
+    if (is_own && source->is_copy)
+        return "only this copy of its source was found";
+    if (!project_exists(project))
+        return "the sources of built pages are edited only with --source-dir";
+    if (!trace->use.file)
+        return "its line is not known";
+    if (is_own && source->has_changed)
+        return "the file has changed since the build; build again";
+    return project->git_problem ? placing->git_problem : trace->refusal;
+}
+
+static struct source_place *new_place(struct placing *placing, const struct trace *trace)
+{
     const struct use *use = &trace->use;
-    struct source_place place = name_file(placing, use->file ? use->file : source->file);
+    struct source_place place =
+        name_file(placing, use->file ? use->file : placing->tracer.source.file);
+    place.refusal = find_refusal(placing, trace);
     if (use->file)
-        place.line = source_file_line(use->file, use->link->written.data);
-    if (use->file && !trace->is_line_only && !place.is_copy &&
-        project_exists(&placing->tracer.files.project)) {
-        struct spot *spot = spot_new(&placing->arena, use->file, use->link);
-        spot->may_be_shared = use->file != source->file;
-        spot->may_be_code = false;
-        place.spot = spot;
-    }
+        place.line = source_file_line(use->file, use_written(use).data);
+    if (!place.refusal)
+        place.span = link_span_of(use->file, use->link, use_written(use));
     return arena_duplicate(&placing->arena, &place, sizeof(place));
+}
+
+static struct source_place *place_of_setting(struct placing *placing, struct conf_link *setting)
+{
+    if (!setting->place) {
+        setting->place = new_place(placing, &(struct trace){.use = setting->use});
+        setting->place->setting = setting->place;
+        setting->place->setting_name = arena_copy(&placing->arena, setting->name);
+    }
+    return setting->place;
 }
 
 static const struct source_place *find_theme_place(struct placing *placing, struct str href)
@@ -119,11 +140,21 @@ static void place_occurrence(struct placing *placing, struct occurrence *occurre
             return;
         }
     }
+    /* Where no role stands, as for a type in a signature, the setting is the only place. */
+    if (trace->setting && (!trace->use.file || trace->use.link == trace->setting->use.link)) {
+        occurrence_set_source(occurrence, &placing->arena,
+                              place_of_setting(placing, trace->setting));
+        occurrence->origin = ORIGIN_GENERATED;
+        return;
+    }
     if (!file)
         return;
     bool is_own = file == source->file, is_hidden = is_own && source->is_ignored;
-    if (!is_hidden)
-        occurrence_set_source(occurrence, &placing->arena, new_place(placing, trace));
+    if (!is_hidden) {
+        struct source_place *place = new_place(placing, trace);
+        place->setting = trace->setting ? place_of_setting(placing, trace->setting) : NULL;
+        occurrence_set_source(occurrence, &placing->arena, place);
+    }
     bool is_generated = trace->use.file ? !is_own || source->is_script
                                         : source->has_generated && !occurrence->after_markup_error;
     occurrence->origin = is_hidden || is_generated ? ORIGIN_GENERATED : ORIGIN_SOURCE;
@@ -152,20 +183,10 @@ static void place_links(struct placing *placing, const struct entry *entries, si
         place_occurrence(placing, entries[i].occurrence, &group.traces[i]);
 }
 
-static void open_page(struct placing *placing, const struct node *page)
-{
-    struct tracer *tracer = &placing->tracer;
-    const struct build *build = build_of(&placing->builds, placing->tree, page->parent);
-    page_source_free(&tracer->source);
-    page_source_read(&tracer->source, build, page, &tracer->files);
-    page_context_open(tracer->context, page);
-    tracer->page_folder = path_folder(build_path(build, page));
-}
-
 /* Places the sorted entries of one page. */
 static void place_page(struct placing *placing, const struct entry *entries, size_t count)
 {
-    open_page(placing, entries->occurrence->file->node);
+    tracer_open(&placing->tracer, entries->occurrence->file->node);
     for (size_t first = 0, end; first < count && !interrupt_requested(); first = end) {
         for (end = first + 1; end < count && compare_links(&entries[first], &entries[end]) == 0;)
             end++;
@@ -208,7 +229,7 @@ static void place_theme(struct placing *placing, struct finding *finding)
     const struct source_place *place = NULL;
     ARRAY_EACH (occurrence, &finding->occurrences) {
         if (occurrence->maker != MAKER_THEME || !occurrence->link->ref || !occurrence->file->node ||
-            !occurrence->file->node->is_page)
+            !occurrence->file->node->is_page || !link_file_is_current(occurrence->file))
             continue;
         if (occurrence->link != link) {
             link = occurrence->link;
@@ -225,13 +246,18 @@ static struct str with_slash(struct arena *arena, struct str folder)
     return str_ends(folder, "/") ? folder : arena_concat(arena, folder, STR("/"));
 }
 
-static void placing_init(struct placing *placing, struct tree *tree,
-                         const struct source_settings *settings)
+static void placing_init(struct placing *placing, const struct source_settings *settings)
 {
-    *placing = (struct placing){
-        .tracer.context = page_context_new(tree->folder), .settings = settings, .tree = tree};
+    *placing = (struct placing){.settings = settings};
     struct arena *arena = &placing->arena;
-    project_files_init(&placing->tracer.files, settings);
+    tracer_init(&placing->tracer, settings);
+    const struct project *project = &placing->tracer.files.project;
+    if (project->folder_problem)
+        log_warning("%s", project->folder_problem);
+    if (project->git_problem) {
+        log_warning("%s", project->git_problem);
+        placing->git_problem = arena_copy(arena, str_from(project->git_problem)).data;
+    }
     placing->here = with_slash(arena, path_real(arena, "."));
     placing->source_folder = with_slash(arena, placing->tracer.files.project.source_folder);
 }
@@ -240,20 +266,18 @@ static void placing_init(struct placing *placing, struct tree *tree,
 static void placing_finish(struct placing *placing, struct arena *arena)
 {
     arena_adopt(arena, &placing->arena);
-    page_source_free(&placing->tracer.source);
     table_free(&placing->names);
     table_free(&placing->theme_places);
-    builds_free(&placing->builds);
-    arena_free(&placing->tracer.scratch);
-    page_context_free(placing->tracer.context);
-    project_files_free(&placing->tracer.files);
+    tracer_free(&placing->tracer);
 }
 
 void lines_find(struct findings *findings, struct arena *arena, struct tree *tree,
                 const struct source_settings *settings)
 {
+    if (!settings->tree)
+        return;
     struct placing *placings = memory_zeroed(settings->jobs, sizeof(*placings)), *first = placings;
-    placing_init(first, tree, settings);
+    placing_init(first, settings);
     bool has_project = project_exists(&first->tracer.files.project);
     struct backlog backlog = {.placings = placings};
     ARRAY_EACH (each, &findings->list) {
@@ -262,8 +286,8 @@ void lines_find(struct findings *findings, struct arena *arena, struct tree *tre
             place_theme(first, finding);
         ARRAY_EACH (occurrence, &finding->occurrences) {
             struct node *page = occurrence->in_document ? occurrence->file->node : NULL;
-            if (page && !occurrence->file->source &&
-                (has_project || build_of(&first->builds, tree, page->parent)->has_sources))
+            if (page && !occurrence->file->source && link_file_is_current(occurrence->file) &&
+                (has_project || build_of(&first->tracer.builds, tree, page->parent)->has_sources))
                 array_push(&backlog.entries, (struct entry){finding, occurrence});
         }
     }
@@ -274,7 +298,7 @@ void lines_find(struct findings *findings, struct arena *arena, struct tree *tre
         has_project ? 1
                     : parallel_thread_count(backlog.starts.count, PAGES_PER_THREAD, settings->jobs);
     for (size_t i = 1; i < threads; i++)
-        placing_init(&placings[i], tree, settings);
+        placing_init(&placings[i], settings);
     parallel_run(threads, threads, place_share, &backlog);
 
     for (size_t i = 0; i < threads; i++)

@@ -210,6 +210,9 @@ static struct str object_of(struct page_context *context, struct str id)
     struct str name = symbol_from_id(&context->scratch, id).name;
     if (!name.size) {
         str_take_prefix(&id, "module-");
+        /* These docstrings count as their class's, since a page may show them in either place. */
+        if (!str_take_suffix(&id, ".__init__"))
+            str_take_suffix(&id, ".__new__");
         return id;
     }
     size_t colon = str_find_last(name, ':');
@@ -258,6 +261,16 @@ struct link_context page_context_find(struct page_context *context, uint32_t lin
     if (found.near_before)
         found.parameter = parameter_of_entry(str_between(before.data, str_end(after)));
     return found;
+}
+
+/* The parser gives no title attribute. Intersphinx writes one such as "(in Python v3)". */
+bool page_context_is_from_inventory(struct page_context *context, uint32_t line, struct str href)
+{
+    read_page(context, line);
+    arena_reset(&context->scratch);
+    return line && line <= last_line(context) &&
+           str_contains(line_text(context, line),
+                        arena_format(&context->scratch, "%.*s\" title=\"(", STR_ARG(href)).data);
 }
 
 struct str page_context_language(struct page_context *context)

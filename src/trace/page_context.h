@@ -35,6 +35,8 @@ void page_context_open(struct page_context *context, const struct node *page);
  * empty href, it has only the object. It is valid until the next call. */
 struct link_context page_context_find(struct page_context *context, uint32_t line, struct str href,
                                       size_t skip);
+/* Whether intersphinx made the link with this href on a line. */
+bool page_context_is_from_inventory(struct page_context *context, uint32_t line, struct str href);
 /* The page's language as gettext names it, such as "pt_BR"; or "". */
 struct str page_context_language(struct page_context *context);
 

@@ -75,8 +75,11 @@ static bool try_name(struct page_source *source, const struct build *build,
     bool is_one_of_many = build->root->parent != NULL;
     bool must_equal = is_one_of_many || files->config_folders.count > 1;
     ARRAY_EACH (folder, &files->config_folders)
-        if (try_folder(source, project, *folder, must_equal && copy ? &bytes : NULL))
+        if (try_folder(source, project, *folder, must_equal && copy ? &bytes : NULL)) {
+            source->has_changed = copy && !str_equal(source->file->bytes, bytes);
+            source->file->saved = copy ? 0 : file_modified(source->file->path.data);
             return true;
+        }
     if (!copy)
         return false;
     if (!files->config_folders.count && !is_one_of_many &&
@@ -158,7 +161,8 @@ void page_source_read(struct page_source *source, const struct build *build,
         source_file_free(source->file);
         source->file = script->source;
         source->is_script = true;
-        source->is_copy = source->is_ignored = source->has_unknown_text = false;
+        source->is_copy = source->is_ignored = source->has_changed = source->has_unknown_text =
+            false;
     }
     struct inclusion inclusion = {
         .uses = &source->uses,

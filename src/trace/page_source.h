@@ -14,6 +14,7 @@ struct page_source {
     struct arena arena;
 
     bool is_copy;          /* in _sources */
+    bool has_changed;      /* it differs from the copy there */
     bool is_ignored;       /* not one of the project's files, and so never named */
     bool is_script;        /* the gallery script from which the page's source is made */
     bool is_of_project;    /* otherwise there is no project, or the page is of another version */

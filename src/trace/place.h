@@ -1,23 +1,43 @@
-/* Where in the sources a link was written. */
+/* Where in the sources a link was written, and whether it can be edited there. */
 #ifndef TRACE_PLACE_H
 #define TRACE_PLACE_H
 
-#include "base/str.h"
+#include "markup/source_file.h"
+
+/* Finds a written link again, once its file has been read anew. */
+struct link_span {
+    source_reader *read;   /* NULL if the link's bytes are not known */
+    uint64_t fingerprint;  /* of the file */
+    uint32_t index;        /* among its links */
+    uint32_t offset, size; /* in its text */
+};
 
 struct source_place {
-    struct str file;         /* from the source folder, with "../" where it lies outside */
-    struct str path;         /* by which the user can open it */
-    uint32_t line;           /* 0 if it is not known */
-    bool is_copy;            /* in _sources, so not the file to edit */
-    const struct spot *spot; /* the link's bytes; NULL if they are not known */
-    bool is_in_code;         /* in a string or a comment that no page shows, so only a warning */
+    struct str file; /* from the source folder, with "../" where it lies outside */
+    struct str path; /* by which the user can open it */
+    uint32_t line;   /* 0 if it is not known */
+    bool is_copy;    /* in _sources, so not the file to edit */
+    bool is_in_code; /* in a string or a comment that no page shows, so only a warning */
+    struct link_span span;
 
     /* The line of conf.py that makes this link and others like it, which may be this very place;
      * or NULL. All the links of one setting have the same pointer. */
-    const struct source_place *setting;
+    struct source_place *setting;
     struct str setting_name; /* of such a line: "extlinks['issue']" or "rst_epilog" */
 
-    bool is_editable; /* the verdict of fix/edits.c: --fix makes the link's certain fix */
+    /* The verdict. Whoever finds a place says here why it must not be edited, if that shows
+     * already. fix/edits.c then decides on each place that has a certain fix. */
+    const char *refusal;
+    bool is_editable; /* --fix makes the link's certain fix */
 };
+
+/* `written` is the link's own, or a part of it if the link is a block of prose. */
+static inline struct link_span link_span_of(struct source_file *file,
+                                            const struct source_link *link, struct str written)
+{
+    return (struct link_span){file->read, source_file_fingerprint(file),
+                              (uint32_t)(link - file->links.all.items),
+                              (uint32_t)(written.data - file->text.data), (uint32_t)written.size};
+}
 
 #endif

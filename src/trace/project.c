@@ -3,19 +3,14 @@
 #include "base/file.h"
 #include "base/git.h"
 #include "base/interrupt.h"
-#include "base/log.h"
 #include "base/path.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
 
 struct walk {
     struct arena *arena;
     const struct table *own_files; /* may be NULL */
     struct str built_folder;
     struct table ignored; /* real paths */
-    path_array files;
+    struct listing found;
 };
 
 static int compare_paths(const void *left, const void *right)
@@ -29,10 +24,17 @@ static void ask_git(struct walk *walk, struct str folder)
     static const char *const arguments[] = {
         "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", NULL};
     static const char *const is_ignored[] = {"check-ignore", "-q", ".", NULL};
+    struct str git = path_join(walk->arena, git_find_top(walk->arena, folder.data), STR(".git"));
+    /* A folder of that name is not yet a repository. */
+    if (file_is_folder(git.data) && file_is_absent(path_join(walk->arena, git, STR("HEAD")).data))
+        return;
     struct buffer output = {0};
-    if (!git_run(folder.data, arguments, &output) && !git_run(folder.data, is_ignored, &output))
-        log_warning("git cannot say which files it ignores in %s, so all of them count as sources",
-                    folder.data);
+    const char *problem = git_ask(walk->arena, folder.data, arguments, &output);
+    if (problem && git_ask(walk->arena, folder.data, is_ignored, &output))
+        walk->found.git_problem =
+            arena_format(walk->arena, "git cannot say which files it ignores in %s: %s",
+                         folder.data, problem)
+                .data;
     for (struct str rest = buffer_str(&output); rest.size;) {
         struct str path = str_take_until(&rest, '\0');
         str_take_suffix(&path, "/");
@@ -60,40 +62,32 @@ static bool marks_tool_folder(struct str folder, struct str name)
            str_ends(name, ".py.md5"); /* sphinx-gallery's */
 }
 
-static unsigned char type_of(const struct dirent *entry, struct str path)
-{
-    struct stat status;
-    if (entry->d_type != DT_UNKNOWN || lstat(path.data, &status) != 0)
-        return entry->d_type;
-    return S_ISDIR(status.st_mode) ? DT_DIR : S_ISREG(status.st_mode) ? DT_REG : DT_UNKNOWN;
-}
-
 static void walk_folder(struct walk *walk, struct str folder, bool is_top)
 {
-    DIR *listing = opendir(folder.data);
-    if (!listing) {
-        log_warning("cannot look for sources in %s: %s", folder.data, strerror(errno));
-        return;
-    }
+    folder_listing entries = {0};
+    int error = file_list(walk->arena, folder.data, &entries);
+    if (error && !walk->found.folder_problem)
+        walk->found.folder_problem = arena_format(walk->arena, "cannot look for sources in %s: %s",
+                                                  folder.data, file_error(error))
+                                         .data;
     path_array files = {0}, folders = {0};
     bool is_made = false, has_git = is_top && git_find_top(walk->arena, folder.data).size;
-    for (struct dirent *entry; !is_made && (entry = readdir(listing));) {
-        struct str name = str_from(entry->d_name), path = path_join(walk->arena, folder, name);
-        unsigned char type = type_of(entry, path);
-        is_made = !is_top && marks_tool_folder(folder, name);
-        has_git |= str_is(name, ".git");
-        if (type == DT_REG && !(walk->own_files && table_find(walk->own_files, path)))
+    ARRAY_EACH (entry, &entries) {
+        struct str path = path_join(walk->arena, folder, entry->name);
+        is_made |= !is_top && marks_tool_folder(folder, entry->name);
+        has_git |= str_is(entry->name, ".git");
+        if (entry->type == TYPE_FILE && !(walk->own_files && table_find(walk->own_files, path)))
             array_push(&files, path);
-        else if (type == DT_DIR && !str_is(name, ".") && !str_is(name, "..") &&
-                 !is_tool_folder(name) && !str_equal(path, walk->built_folder))
+        else if (entry->type == TYPE_FOLDER && !is_tool_folder(entry->name) &&
+                 !str_equal(path, walk->built_folder))
             array_push(&folders, path);
     }
-    closedir(listing);
+    array_free(&entries);
     if (has_git && !is_made)
         ask_git(walk, folder);
     ARRAY_EACH (path, &files)
         if (!is_made && !table_find(&walk->ignored, *path))
-            array_push(&walk->files, *path);
+            array_push(&walk->found.files, *path);
     ARRAY_EACH (path, &folders)
         if (!is_made && !table_find(&walk->ignored, *path) && !interrupt_requested())
             walk_folder(walk, *path, false);
@@ -101,16 +95,16 @@ static void walk_folder(struct walk *walk, struct str folder, bool is_top)
     array_free(&folders);
 }
 
-path_array project_list_folder(struct arena *arena, const char *folder,
-                               const struct source_settings *settings)
+struct listing project_list_folder(struct arena *arena, const char *folder,
+                                   const struct source_settings *settings)
 {
     struct walk walk = {.arena = arena, .own_files = settings->own_files};
     if (settings->built_folder)
         walk.built_folder = path_real(arena, settings->built_folder);
     walk_folder(&walk, path_real(arena, folder), true);
     table_free(&walk.ignored);
-    array_sort(&walk.files, compare_paths);
-    return walk.files;
+    array_sort(&walk.found.files, compare_paths);
+    return walk.found;
 }
 
 static bool has_file_in(const path_array *files, struct str folder)
@@ -133,10 +127,13 @@ struct project project_new(const struct source_settings *settings)
     project.source_folder = sources ? path_real(arena, sources) : project.folder;
     if (!project.folder.size)
         project.folder = project.source_folder;
-    project.files = project_list_folder(arena, project.folder.data, settings);
+    struct listing found = project_list_folder(arena, project.folder.data, settings);
+    project.files = found.files;
+    project.git_problem = found.git_problem;
+    project.folder_problem = found.folder_problem;
     /* --source-dir counts even where it is ignored, or lies outside --project-dir. */
     if (!has_file_in(&project.files, project.source_folder)) {
-        path_array more = project_list_folder(arena, project.source_folder.data, settings);
+        path_array more = project_list_folder(arena, project.source_folder.data, settings).files;
         ARRAY_EACH (path, &more)
             array_push(&project.files, *path);
         array_free(&more);

@@ -8,15 +8,23 @@
 
 typedef ARRAY(struct str) path_array;
 
-/* The real paths of such files in and below a folder, sorted. The caller frees the array. */
-path_array project_list_folder(struct arena *arena, const char *folder,
-                               const struct source_settings *settings);
+struct listing {
+    path_array files; /* real paths, sorted. The caller frees the array. */
+    /* Each is a whole message, or NULL. Where git fails, the files that it ignores are listed too.
+     */
+    const char *git_problem, *folder_problem;
+};
+
+/* Such files in and below a folder. */
+struct listing project_list_folder(struct arena *arena, const char *folder,
+                                   const struct source_settings *settings);
 
 struct project {
     struct arena arena;
-    path_array files;         /* real paths, sorted */
-    struct str folder;        /* a real path */
-    struct str source_folder; /* the real path of --source-dir, or else `folder` */
+    path_array files;                         /* real paths, sorted */
+    struct str folder;                        /* a real path */
+    struct str source_folder;                 /* the real path of --source-dir, or else `folder` */
+    const char *git_problem, *folder_problem; /* as in a listing */
 };
 
 /* Lists --project-dir, or else the git work tree that holds --source-dir, or else --source-dir.

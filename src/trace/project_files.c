@@ -20,15 +20,24 @@ struct index_entry {
 static void add_template_folders(struct project_files *files, struct str folder)
 {
     struct arena *arena = &files->project.arena;
-    const struct project_file *config =
+    const struct project_file *config = files->config =
         project_files_get(files, path_join(arena, folder, STR("conf.py")), read_config);
     array_push(&files->template_folders, path_join(arena, folder, STR("_templates")));
     if (!config)
         return;
     ARRAY_EACH (link, &config->source->links.all)
-        if (link->type == SOURCE_LINK_SETTING && str_is(link->setting.owner, "templates_path"))
+        if (link->type == SOURCE_LINK_SETTING && str_is(link->around.owner, "templates_path"))
             array_push(&files->template_folders,
                        path_normalize(arena, path_join(arena, folder, link->value)));
+}
+
+static void add_catalog(struct project_files *files, struct str path)
+{
+    struct str language = path_name(str_head(path, str_find(path, "/LC_MESSAGES/")));
+    table_enter(&files->catalogs, str_between(language.data, str_end(path)), NULL)->value =
+        (void *)path.data;
+    bool is_first = table_add(&files->catalogs, language, NULL);
+    table_find(&files->catalogs, language)->value = is_first ? (void *)path.data : NULL;
 }
 
 void project_files_init(struct project_files *files, const struct source_settings *settings)
@@ -43,7 +52,7 @@ void project_files_init(struct project_files *files, const struct source_setting
         else if (str_is(name, "theme.conf") || str_is(name, "theme.toml"))
             array_push(&files->template_folders, folder);
         else if (str_ends(name, ".po"))
-            array_push(&files->catalogs, *path);
+            add_catalog(files, *path);
     }
     if (settings->source_folder)
         array_push(&files->config_folders, project->source_folder);
@@ -67,7 +76,7 @@ void project_files_free(struct project_files *files)
     array_free(&files->index);
     array_free(&files->config_folders);
     array_free(&files->template_folders);
-    array_free(&files->catalogs);
+    table_free(&files->catalogs);
     project_free(&files->project);
 }
 
@@ -98,6 +107,21 @@ const struct project_file *project_files_get(struct project_files *files, struct
     return path.size ? load(files, path, read) : NULL;
 }
 
+/* A catalog is named after its document or the top folder that holds that, or is the only one. */
+const struct project_file *project_files_catalog(struct project_files *files, struct str language,
+                                                 struct str document)
+{
+    struct arena scratch = {0};
+    struct str rest = document, names[] = {document, str_take_until(&rest, '/')};
+    const char *path = NULL;
+    for (size_t i = 0; i < COUNT_OF(names) && !path; i++)
+        path = table_get(&files->catalogs, arena_format(&scratch, "%.*s/LC_MESSAGES/%.*s.po",
+                                                        STR_ARG(language), STR_ARG(names[i])));
+    arena_free(&scratch);
+    path = path ? path : table_get(&files->catalogs, language);
+    return path ? load(files, str_from(path), read_catalog) : NULL;
+}
+
 const path_array *project_files_named(struct project_files *files, struct str name)
 {
     if (table_count(&files->scripts))
@@ -116,7 +140,7 @@ const path_array *project_files_named(struct project_files *files, struct str na
 struct str project_files_owner(struct arena *arena, const struct source_file *file,
                                const struct source_link *link)
 {
-    struct str module = path_stem(file->path), owner = link->setting.owner;
+    struct str module = path_stem(file->path), owner = link->around.owner;
     str_take_suffix(&module, "/__init__");
     struct str name =
         arena_format(arena, "%.*s%s%.*s", STR_ARG(module), owner.size ? "." : "", STR_ARG(owner));
@@ -124,7 +148,7 @@ struct str project_files_owner(struct arena *arena, const struct source_file *fi
 }
 
 /* The reader for a file that may feed the pages, or NULL. Other sites' templates and settings do
- * not, and translations are looked up by their names. */
+ * not. */
 static source_reader *reader_in_index(const struct project_files *files, struct str path)
 {
     source_reader *read = reader_for(path);
@@ -133,28 +157,54 @@ static source_reader *reader_in_index(const struct project_files *files, struct 
     if (read == read_config && !str_equal(folder, files->project.source_folder))
         return read_python;
     if (read != read_template)
-        return read == read_catalog ? NULL : read;
+        return read;
     ARRAY_EACH (templates, &files->template_folders)
         if (path_is_inside(path, *templates))
             return read;
     return NULL;
 }
 
-static void index_file(index_entries *entries, const struct source_file *file, size_t number,
+struct str project_files_url_name(const struct source_link *link)
+{
+    struct str name = link->value;
+    if (link->include)
+        name = str_contains(link->include->start_after, "://") ? link->include->start_after
+                                                               : link->include->end_before;
+    else if (link->type == SOURCE_LINK_URL)
+        name = str_skip(name, str_find(name, "#"));
+    else if (link->type != SOURCE_LINK_REFERENCE && link->type != SOURCE_LINK_LABEL)
+        return STR("");
+    return str_contains(name, "http") ? name : STR("");
+}
+
+static void add_key(index_entries *entries, struct str key, size_t number)
+{
+    if (key.size)
+        array_push(entries, (struct index_entry){str_hash(key), number});
+}
+
+/* Gives whether the file has any URL. A catalog is found by its messages alone. */
+static bool index_file(index_entries *entries, const struct source_file *file, size_t number,
                        struct arena *scratch)
 {
-    uint32_t scope = 0;
+    bool has_url = false;
+    uint32_t scope = UINT32_MAX;
     ARRAY_EACH (link, &file->links.all) {
-        struct str key = key_of_link(scratch, link, STR(""));
-        if (key.size)
-            array_push(entries, (struct index_entry){str_hash(key), number});
-        if (link->setting.scope == scope)
+        if (file->read == read_catalog) {
+            if (link->type == SOURCE_LINK_TEXT && link->message.size)
+                add_key(entries, key_of_message(scratch, link->message), number);
             continue;
-        scope = link->setting.scope;
-        struct str owner = link->setting.owner;
-        key = key_of_owner(scratch, owner.size ? owner : project_files_owner(scratch, file, link));
-        array_push(entries, (struct index_entry){str_hash(key), number});
+        }
+        has_url |= link->type == SOURCE_LINK_URL;
+        add_key(entries, key_of_link(scratch, link, STR("")), number);
+        add_key(entries, link->include ? KEY_OF_INCLUDERS : STR(""), number);
+        add_key(entries, project_files_url_name(link).size ? KEY_OF_URL_NAMES : STR(""), number);
+        if (link->around.scope != scope && link->around.holder != HELD_BY_DOCUMENT)
+            add_key(entries, key_of_owner(scratch, project_files_owner(scratch, file, link)),
+                    number);
+        scope = link->around.scope;
     }
+    return has_url;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -166,24 +216,29 @@ static int compare_entries(const void *left, const void *right)
 struct indexing {
     const struct project_files *files;
     atomic_size_t next;
-    index_entries *shares;
+    struct share {
+        index_entries entries;
+        int64_t last_saved;
+    } * shares;
 };
 
-static void index_share(void *context, size_t share)
+static void index_share(void *context, size_t number)
 {
     struct indexing *work = context;
+    struct share *share = &work->shares[number];
     const path_array *paths = &work->files->project.files;
     struct arena scratch = {0};
     for (size_t i; (i = work->next++) < paths->count && !interrupt_requested();) {
         source_reader *read = reader_in_index(work->files, paths->items[i]);
         struct source_file *file = read ? source_file_load(paths->items[i], read) : NULL;
-        if (file && !file->is_generated)
-            index_file(&work->shares[share], file, i, &scratch);
+        if (file && !file->is_generated && index_file(&share->entries, file, i, &scratch) &&
+            file->saved > share->last_saved)
+            share->last_saved = file->saved;
         source_file_free(file);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    array_sort(&work->shares[share], compare_entries);
+    array_sort(&share->entries, compare_entries);
 }
 
 /* Frees two sorted arrays, and gives their entries in order, each once. */
@@ -204,11 +259,16 @@ static index_entries merge(index_entries *a, index_entries *b)
 
 static void make_index(struct project_files *files)
 {
+    if (files->is_indexed)
+        return;
     size_t count = parallel_thread_count(files->project.files.count, FILES_PER_THREAD, files->jobs);
-    struct indexing work = {.files = files, .shares = memory_zeroed(count, sizeof(index_entries))};
+    struct indexing work = {.files = files, .shares = memory_zeroed(count, sizeof(struct share))};
     parallel_run(count, count, index_share, &work);
-    for (size_t share = 0; share < count; share++)
-        files->index = merge(&files->index, &work.shares[share]);
+    for (struct share *share = work.shares; share < work.shares + count; share++) {
+        files->index = merge(&files->index, &share->entries);
+        if (share->last_saved > files->last_saved)
+            files->last_saved = share->last_saved;
+    }
     free(work.shares);
     files->is_indexed = true;
 }
@@ -232,16 +292,10 @@ static size_t count_files(const struct project_files *files, uint64_t hash)
     return position_of(files, hash, SIZE_MAX) - position_of(files, hash, 0);
 }
 
-project_file_array project_files_with(struct project_files *files, struct str key,
-                                      struct str second_key)
+/* The files that have both keys. */
+static project_file_array list_files(struct project_files *files, uint64_t listed, uint64_t wanted)
 {
-    if (!files->is_indexed)
-        make_index(files);
     project_file_array found = {0};
-    uint64_t wanted = str_hash(key),
-             listed = count_files(files, wanted) > MOST_FILES ? str_hash(second_key) : wanted;
-    if (count_files(files, listed) > MOST_FILES)
-        return found;
     for (size_t i = position_of(files, listed, 0);
          i < files->index.count && files->index.items[i].hash == listed; i++) {
         size_t number = files->index.items[i].file;
@@ -253,4 +307,20 @@ project_file_array project_files_with(struct project_files *files, struct str ke
             array_push(&found, file);
     }
     return found;
+}
+
+project_file_array project_files_all_with(struct project_files *files, struct str key)
+{
+    make_index(files);
+    return list_files(files, str_hash(key), str_hash(key));
+}
+
+project_file_array project_files_with(struct project_files *files, struct str key,
+                                      struct str second_key)
+{
+    make_index(files);
+    uint64_t wanted = str_hash(key),
+             listed = count_files(files, wanted) > MOST_FILES ? str_hash(second_key) : wanted;
+    return count_files(files, listed) > MOST_FILES ? (project_file_array){0}
+                                                   : list_files(files, listed, wanted);
 }

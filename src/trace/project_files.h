@@ -19,12 +19,14 @@ struct project_files {
     struct project project;
     size_t jobs;
     path_array config_folders; /* those with a conf.py; that of --source-dir alone, if it has one */
-    path_array template_folders; /* templates_path, and the project's own themes */
-    path_array catalogs;         /* of translations */
-    struct table loaded;         /* a reader and a path -> struct project_file */
-    struct table scripts;        /* the name of a Python file -> path_array */
+    path_array template_folders;       /* templates_path, and the project's own themes */
+    const struct project_file *config; /* conf.py of the source folder; or NULL */
+    struct table catalogs; /* "de/LC_MESSAGES/index.po" -> its path; "de" -> that of its only one */
+    struct table loaded;   /* a reader and a path -> struct project_file */
+    struct table scripts;  /* the name of a Python file -> path_array */
     bool is_indexed;
     index_entries index; /* sorted */
+    int64_t last_saved;  /* of the files in the index that have links */
 };
 
 /* Lists the project, and reads its conf.py. */
@@ -42,6 +44,18 @@ const path_array *project_files_named(struct project_files *files, struct str na
  * project. The caller frees the array. */
 project_file_array project_files_with(struct project_files *files, struct str key,
                                       struct str second_key);
+
+/* The same, however many they are. */
+project_file_array project_files_all_with(struct project_files *files, struct str key);
+/* Keys of files, beside those of their links and docstrings. */
+#define KEY_OF_INCLUDERS STR("+includes")
+#define KEY_OF_URL_NAMES STR("+has a name that holds a URL")
+/* The part of a link that names something by a text with a URL in it, such as a title; or "". */
+struct str project_files_url_name(const struct source_link *link);
+
+/* The catalog that translates a document, or NULL. */
+const struct project_file *project_files_catalog(struct project_files *files, struct str language,
+                                                 struct str document);
 
 /* The dotted name of the object whose docstring holds a link, with its file's path in front. */
 struct str project_files_owner(struct arena *arena, const struct source_file *file,

@@ -3,7 +3,6 @@
 #include "trace/tracer.h"
 
 #include "base/path.h"
-#include "trace/choice.h"
 #include "trace/keys.h"
 
 enum {
@@ -23,47 +22,71 @@ static const struct use *sole_origin(const struct use_list *list)
     return sole && sole->link->name.size ? sole : NULL;
 }
 
-static bool may_have_code(const struct use_list *list)
+/* How many of the group stand before one on its line. */
+static size_t count_before(const struct trace_group *group, size_t index)
 {
-    ARRAY_EACH (use, &list->used)
-        if (source_link_may_be_code(use->link))
-            return true;
-    return false;
+    size_t count = 0;
+    while (count < index &&
+           group->traces[index - count - 1].page_line == group->traces[index].page_line)
+        count++;
+    return count;
 }
 
-static bool pair_up(const struct page_source *source, const struct trace_group *group,
+/* Equal counts prove nothing where some of the page is from elsewhere, or a file has been saved
+ * since the build. */
+static bool words_agree(struct tracer *tracer, const struct trace_group *group, size_t index,
+                        const struct use *use)
+{
+    bool has_generated = tracer->source.has_generated;
+    if (!group->is_authors || (!has_generated && use->user->saved <= tracer->built))
+        return true;
+    if (has_generated && use->showing != SHOWN)
+        return false;
+    struct link_context context = page_context_find(tracer->context, group->traces[index].page_line,
+                                                    group->href, count_before(group, index));
+    struct choice choice = choice_new(&context, group->href, &tracer->scratch);
+    return choice_may_be(&choice, use);
+}
+
+static bool pair_up(struct tracer *tracer, const struct trace_group *group,
                     const struct href_keys *keys)
 {
-    for (size_t k = 0; k < keys->sure_count; k++) {
-        const struct use_list *list = uses_find(&source->uses, keys->keys[k]);
-        if (!list)
-            continue;
-        /* The counts could agree by chance: a URL in code here, and a link in a docstring. */
-        if (source->has_generated && may_have_code(list))
-            return false;
-        const struct use *sole = source->has_generated ? NULL : sole_origin(list);
-        if (list->used.count != group->count && !sole)
-            return false;
-        for (size_t i = 0; i < group->count; i++)
-            group->traces[i].use = list->used.count == group->count ? list->used.items[i] : *sole;
-        return true;
-    }
-    return false;
+    const struct page_source *source = &tracer->source;
+    const struct use_list *list = NULL;
+    for (size_t k = 0; k < keys->sure_count && !list; k++)
+        list = uses_find(&source->uses, keys->keys[k]);
+    if (!list)
+        return false;
+    const struct use *sole = source->has_generated ? NULL : sole_origin(list);
+    bool is_paired = list->used.count == group->count;
+    for (size_t i = 0; i < group->count && is_paired; i++)
+        is_paired = words_agree(tracer, group, i, &list->used.items[i]);
+    for (size_t i = 0; i < group->count && (is_paired || sole); i++)
+        group->traces[i].use = is_paired ? list->used.items[i] : *sole;
+    return is_paired || sole;
 }
 
 static bool may_feed_page(const struct page_source *source, const struct source_link *link)
 {
     return link->type != SOURCE_LINK_SETTING &&
-           (link->setting.holder != HELD_BY_DOCUMENT || source->has_unknown_text);
+           (link->around.holder != HELD_BY_DOCUMENT || source->has_unknown_text);
 }
 
-static void consider(struct choice *choice, const struct page_source *source,
+/* A role that conf.py defines makes no link but those with its prefix. */
+static bool fits_role(const struct tracer *tracer, const struct use *use, struct str href)
+{
+    const struct conf_link *role = use->link->role.size ? conf_links_of(&tracer->conf, use) : NULL;
+    return !role || !href.size || str_has_prefix(href, role->prefix);
+}
+
+static void consider(struct choice *choice, const struct tracer *tracer,
                      const struct use_list *list, unsigned traits)
 {
     if (!list || list->used.count + list->definitions.count > MOST_CANDIDATES)
         return;
     ARRAY_EACH (use, &list->used)
-        if (traits & CANDIDATE_IS_OWN || may_feed_page(source, use->link))
+        if ((traits & CANDIDATE_IS_OWN || may_feed_page(&tracer->source, use->link)) &&
+            fits_role(tracer, use, choice->href))
             choice_consider(choice, use, traits);
     ARRAY_EACH (use, &list->definitions)
         choice_consider(choice, use, traits);
@@ -82,13 +105,13 @@ static struct choice choose(struct tracer *tracer, struct scope scope, const str
     for (size_t k = 0; k < keys->count; k++) {
         unsigned traits = k < keys->sure_count ? CANDIDATE_IS_SURE : 0;
         if (scope.uses)
-            consider(&choice, &tracer->source, uses_find(scope.uses, keys->keys[k]),
+            consider(&choice, tracer, uses_find(scope.uses, keys->keys[k]),
                      traits | CANDIDATE_IS_OWN);
         if (!scope.has_project)
             continue;
         project_file_array files = project_files_with(&tracer->files, keys->keys[k], owner);
         ARRAY_EACH (file, &files)
-            consider(&choice, &tracer->source, uses_find(&(*file)->uses, keys->keys[k]), traits);
+            consider(&choice, tracer, uses_find(&(*file)->uses, keys->keys[k]), traits);
         array_free(&files);
     }
     return choice;
@@ -114,28 +137,69 @@ static bool has_any(const struct uses *uses, const struct href_keys *keys)
     return false;
 }
 
+static size_t owner_fit(struct tracer *tracer, struct str object, const struct source_file *file,
+                        const struct source_link *link)
+{
+    return object.size && link->around.holder != HELD_BY_DOCUMENT
+               ? choice_count_shared_names(object,
+                                           project_files_owner(&tracer->scratch, file, link))
+               : 0;
+}
+
+/* A place that a search of the project found may be merely alike, and the true one may have lost
+ * the link since the build. So no file that could be the true one may have been saved since. */
+static bool may_be_outdated(struct tracer *tracer, struct str object, const struct use *use)
+{
+    size_t fit = owner_fit(tracer, object, use->file, use->link);
+    if (!fit || tracer->files.last_saved <= tracer->built)
+        return tracer->files.last_saved > tracer->built;
+    bool has_rival = false;
+    project_file_array files =
+        project_files_all_with(&tracer->files, key_of_owner(&tracer->scratch, object));
+    ARRAY_EACH (each, &files) {
+        const struct source_file *file = (*each)->source;
+        for (size_t i = 0; file->saved > tracer->built && i < file->links.all.count; i++)
+            has_rival |= owner_fit(tracer, object, file, &file->links.all.items[i]) >=
+                         fit + (file == use->file);
+    }
+    array_free(&files);
+    return has_rival;
+}
+
+const char *trace_refusal(struct tracer *tracer, const struct choice *choice)
+{
+    if (choice->shares_line)
+        return "the line has several links that it could be";
+    if (choice->best.link->around.holder == HELD_BY_STRING)
+        return "it stands in a string that is no docstring, and may be data";
+    return !(choice->traits & CANDIDATE_IS_OWN) &&
+                   may_be_outdated(tracer, choice->context->object, &choice->best)
+               ? "sources have been saved since the build, so this text may be merely alike; build "
+                 "again"
+               : NULL;
+}
+
 /* Gives a place to those of the group that have none yet. `href` is empty if they are no links. */
 static void trace_by_context(struct tracer *tracer, const struct trace_group *group,
                              struct scope scope, const struct href_keys *keys, struct str href)
 {
     if (!scope.has_project && !has_any(scope.uses, keys))
         return;
-    for (size_t i = 0, skip = 0; i < group->count; i++) {
+    for (size_t i = 0; i < group->count; i++) {
         struct trace *trace = &group->traces[i];
-        skip = i && trace[-1].page_line == trace->page_line ? skip + 1 : 0;
         if (trace->use.file)
             continue;
         struct link_context context =
-            page_context_find(tracer->context, trace->page_line, href, skip);
+            page_context_find(tracer->context, trace->page_line, href, count_before(group, i));
         struct choice choice =
             choose(tracer, scope, keys, choice_new(&context, href, &tracer->scratch));
         if (!choice_result(&choice))
             continue;
         bool is_single = choice.traits & CANDIDATE_IS_OWN && choice.best.at.size &&
-                         choice.best.link->setting.holder == HELD_BY_DOCUMENT &&
+                         choice.best.link->around.holder == HELD_BY_DOCUMENT &&
                          choice.best.link->type != SOURCE_LINK_IMAGE && !choice.shares_line;
-        *trace = (struct trace){trace->page_line, choice.best, choice.shares_line,
-                                is_single ? choice.score : 0};
+        *trace = (struct trace){trace->page_line, choice.best, trace_refusal(tracer, &choice),
+                                is_single ? choice.score : 0, NULL};
     }
     if (group->count <= MOST_CANDIDATES)
         drop_rivals(group);
@@ -144,20 +208,12 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
             group->traces[i].use.file = group->traces[i].score ? NULL : group->traces[i].use.file;
 }
 
-/* A catalog is named after its document, or after the top folder that holds that. */
 static const struct project_file *find_catalog(struct tracer *tracer)
 {
-    struct str document = tracer->source.document, rest = document,
-               language = page_context_language(tracer->context),
-               names[] = {document, str_take_until(&rest, '/')};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        struct str end = arena_format(&tracer->scratch, "/%.*s/LC_MESSAGES/%.*s.po",
-                                      STR_ARG(language), STR_ARG(names[i]));
-        ARRAY_EACH (path, &tracer->files.catalogs)
-            if (str_has_suffix(*path, end))
-                return project_files_get(&tracer->files, *path, read_catalog);
-    }
-    return NULL;
+    return table_count(&tracer->files.catalogs)
+               ? project_files_catalog(&tracer->files, page_context_language(tracer->context),
+                                       tracer->source.document)
+               : NULL;
 }
 
 /* The one file of the project that has the very text of the page's source; or NULL. Many builds
@@ -186,7 +242,22 @@ static struct use in_original(struct tracer *tracer, struct use use)
     if (!original || original->source->links.all.count != use.file->links.all.count)
         return use;
     const struct source_link *link = &original->source->links.all.items[index];
-    return (struct use){original->source, link, original->source, link->written};
+    return use_of(original->source, link);
+}
+
+static struct conf_link *find_setting(struct tracer *tracer, const struct trace *trace,
+                                      struct str href)
+{
+    const struct use *use = &trace->use;
+    struct conf_link *found = use->file ? conf_links_of(&tracer->conf, use) : NULL;
+    if (found || (use->file && use->link->type == SOURCE_LINK_URL))
+        return found;
+    found = conf_links_find(&tracer->conf, CONF_INVENTORY, href);
+    if (found && page_context_is_from_inventory(tracer->context, trace->page_line, href))
+        return found;
+    found = use->file ? NULL : conf_links_find(&tracer->conf, CONF_PROLOG, href);
+    bool is_notebook = tracer->source.file && tracer->source.file->read == read_notebook;
+    return found && (is_notebook || !str_starts(found->name, "nbsphinx")) ? found : NULL;
 }
 
 void trace_links(struct tracer *tracer, const struct trace_group *group)
@@ -203,12 +274,11 @@ void trace_links(struct tracer *tracer, const struct trace_group *group)
     struct trace_group own = *group;
     own.traces =
         arena_duplicate(&tracer->scratch, group->traces, group->count * sizeof(struct trace));
-    if (!pair_up(source, &own, &keys) && group->is_authors)
+    if (!pair_up(tracer, &own, &keys) && group->is_authors)
         trace_by_context(tracer, &own, (struct scope){&source->uses, has_project}, &keys,
                          group->href);
 
-    const struct project_file *catalog =
-        has_project && tracer->files.catalogs.count ? find_catalog(tracer) : NULL;
+    const struct project_file *catalog = has_project ? find_catalog(tracer) : NULL;
     if (catalog)
         trace_by_context(tracer, group, (struct scope){&catalog->uses, false}, &keys, group->href);
     for (size_t i = 0; i < group->count; i++) {
@@ -219,11 +289,13 @@ void trace_links(struct tracer *tracer, const struct trace_group *group)
         if (has_original && trace->use.file && trace->use.file == source->file)
             trace->use = in_original(tracer, trace->use);
     }
+    for (size_t i = 0; i < group->count && has_project; i++)
+        group->traces[i].setting = find_setting(tracer, &group->traces[i], group->href);
 }
 
 void trace_names(struct tracer *tracer, const struct trace_group *group)
 {
     struct href_keys keys = {{key_of_label(&tracer->scratch, group->href)}, 1, 1};
-    if (!pair_up(&tracer->source, group, &keys) && tracer->source.is_of_project)
+    if (!pair_up(tracer, group, &keys) && tracer->source.is_of_project)
         trace_by_context(tracer, group, (struct scope){NULL, true}, &keys, STR(""));
 }

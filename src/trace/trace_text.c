@@ -2,7 +2,6 @@
  * of the docstring that it stands in. */
 #include "trace/tracer.h"
 
-#include "trace/choice.h"
 #include "trace/keys.h"
 
 enum {
@@ -50,22 +49,18 @@ static bool is_known(const use_array *hits, const char *at)
     return false;
 }
 
-static void add_hits(use_array *hits, struct arena *arena, const struct use *prose,
-                     struct str markup)
+static void add_hits(use_array *hits, const struct use *prose, struct str markup)
 {
     struct str text = prose->link->written;
-    const struct link_setting *setting = &prose->link->setting;
     for (const char *at = text.data;
          hits->count <= MOST_HITS && at < str_end(text) &&
          (at = memchr(at, markup.data[0], (size_t)(str_end(text) - at)));
          at++) {
         struct str hit = {at, match(str_between(at, str_end(text)), markup)};
-        if (!hit.size || ends_in_literal(str_between(text.data, at), setting->in_rst) ||
-            (setting->in_grid_table && is_known(hits, at)))
+        if (!hit.size || ends_in_literal(str_between(text.data, at), prose->link->around.in_rst) ||
+            is_known(hits, at))
             continue;
-        struct source_link *link = arena_new(arena, struct source_link);
-        *link = (struct source_link){.type = SOURCE_LINK_TEXT, .setting = *setting, .written = hit};
-        array_push(hits, (struct use){prose->file, link, prose->file, hit});
+        array_push(hits, (struct use){prose->file, prose->link, prose->file, hit, prose->showing});
     }
 }
 
@@ -75,10 +70,10 @@ static use_array find_hits(struct arena *arena, const struct uses *uses, struct 
 {
     use_array hits = {0};
     ARRAY_EACH (use, &uses->written) {
-        if (use->link->type != SOURCE_LINK_TEXT)
+        if (use->link->type != SOURCE_LINK_TEXT || use->showing == HIDDEN)
             continue;
         size_t count = hits.count;
-        add_hits(&hits, arena, use, markup);
+        add_hits(&hits, use, markup);
         if (hits.count > count && owner.size &&
             !str_equal(owner,
                        key_of_owner(arena, project_files_owner(arena, use->file, use->link))))
@@ -126,7 +121,8 @@ static void trace_one(struct tracer *tracer, struct trace *trace,
         array_free(&files);
     }
     if (choice_result(&choice))
-        *trace = (struct trace){trace->page_line, choice.best, choice.shares_line, 0};
+        *trace =
+            (struct trace){trace->page_line, choice.best, trace_refusal(tracer, &choice), 0, NULL};
 }
 
 void trace_text(struct tracer *tracer, const struct trace_group *group)
@@ -158,6 +154,6 @@ void trace_markup_errors(struct tracer *tracer, const struct trace_group *group)
             page_context_find(tracer->context, trace->page_line, group->href, 0);
         if (str_trim(context.text).size)
             trace_one(tracer, trace, &context, str_trim(context.text));
-        trace->is_line_only = true;
+        trace->refusal = "the markup there has an error";
     }
 }

@@ -12,16 +12,16 @@ enum rank {
 
 static enum rank rank_of(const struct source_link *link)
 {
-    const struct link_setting *setting = &link->setting;
+    const struct surroundings *around = &link->around;
     bool is_absolute = str_contains(link->value, "://");
-    if (setting->holder == HELD_BY_TEMPLATE || (setting->in_toctree && is_absolute))
+    if (around->holder == HELD_BY_TEMPLATE || (around->in_toctree && is_absolute))
         return RANK_THEME;
-    if (setting->holder != HELD_BY_CONFIG)
+    if (around->holder != HELD_BY_CONFIG)
         return RANK_NONE;
-    if (str_starts(setting->owner, "html_") || str_ends(setting->owner, "copyright"))
+    if (str_starts(around->owner, "html_") || str_ends(around->owner, "copyright"))
         return is_absolute || str_find_any(link->value, "./") < link->value.size ? RANK_THEME
                                                                                  : RANK_NONE;
-    struct str name = setting->owner;
+    struct str name = around->owner;
     return is_absolute && link->type == SOURCE_LINK_SETTING &&
                    !str_in_list(str_take_until(&name, '_'),
                                 "intersphinx linkcheck anchorwatch extlinks latex epub myst rst")

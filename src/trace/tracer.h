@@ -1,24 +1,33 @@
-/* What the ways of tracing a page's links share. For one thread. */
+/* Finds the written link that made a link in a page. For one thread. */
 #ifndef TRACE_TRACER_H
 #define TRACE_TRACER_H
 
-#include "trace/page_context.h"
+#include "trace/choice.h"
+#include "trace/conf_links.h"
 #include "trace/page_source.h"
 
 struct tracer {
+    struct tree *tree;
+    struct builds builds;
     struct project_files files;
-    struct page_source source; /* of the page at hand */
+    struct conf_links conf;
+    struct arena scratch; /* lasts for one group */
+
+    /* The page at hand: */
+    const struct node *page;
+    struct page_source source;
     struct page_context *context;
     struct str page_folder; /* from the root of its build */
-    struct arena scratch;   /* lasts for one group */
+    int64_t built;          /* when, as file_modified() has it; 0 without a project */
 };
 
 /* One occurrence, and what was found for it. */
 struct trace {
     uint32_t page_line;
-    struct use use;    /* its `file` is NULL if nothing was found */
-    bool is_line_only; /* the line has several links that it could be */
+    struct use use;      /* its `file` is NULL if nothing was found */
+    const char *refusal; /* why that is good enough for a line, but not for an edit; or NULL */
     unsigned score;
+    struct conf_link *setting; /* that made the link; or NULL */
 };
 
 /* The occurrences of one link in a page, in their order. */
@@ -29,8 +38,17 @@ struct trace_group {
     bool is_authors; /* otherwise a maker's, for which only the page's own source is looked at */
 };
 
+void tracer_init(struct tracer *tracer, const struct source_settings *settings);
+void tracer_free(struct tracer *tracer);
+/* Turns to a page, and reads its source. */
+void tracer_open(struct tracer *tracer, const struct node *page);
+/* Traces each link with this href in the page's content. The result lasts until the next call. */
+struct trace_group tracer_find(struct tracer *tracer, struct str href);
+
 /* In trace_links.c: */
 void trace_links(struct tracer *tracer, const struct trace_group *group);
+/* Why the place that was chosen must not be edited, or NULL. */
+const char *trace_refusal(struct tracer *tracer, const struct choice *choice);
 /* For cross-references that did not resolve. The group's `href` is the name that they give. */
 void trace_names(struct tracer *tracer, const struct trace_group *group);
 

@@ -6,15 +6,23 @@ enum {
     MOST_STEPS = 32 /* for one reference, since names may lead to each other without end */
 };
 
-void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link)
+static void add_to_list(struct uses *uses, struct table *lists, struct str key, struct use use)
 {
-    array_push(&uses->written, (struct use){file, link, file, link->written});
-    if (!link->name.size || link->type == SOURCE_LINK_TEXT)
-        return;
-    struct table_entry *entry = table_enter(&uses->names, link->name, NULL);
+    struct table_entry *entry = table_enter(lists, key, NULL);
     if (!entry->value)
         entry->value = arena_new(&uses->arena, use_array);
-    array_push((use_array *)entry->value, (struct use){file, link, file, link->written});
+    array_push((use_array *)entry->value, use);
+}
+
+void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link)
+{
+    array_push(&uses->written, use_of(file, link));
+    if (link->type >= SOURCE_LINK_TEXT)
+        return;
+    if (link->name.size)
+        add_to_list(uses, &uses->names, link->name, use_of(file, link));
+    if (file->read == read_catalog)
+        add_to_list(uses, &uses->messages, link->message, use_of(file, link));
 }
 
 void uses_add_file(struct uses *uses, struct source_file *file)
@@ -27,8 +35,8 @@ void uses_add_file(struct uses *uses, struct source_file *file)
 bool uses_share_line(const struct use *a, const struct use *b)
 {
     return str_equal(a->file->path, b->file->path) &&
-           source_file_line(a->file, a->link->written.data) ==
-               source_file_line(b->file, b->link->written.data);
+           source_file_line(a->file, use_written(a).data) ==
+               source_file_line(b->file, use_written(b).data);
 }
 
 struct resolution {
@@ -52,7 +60,7 @@ static struct use_list *list_of(struct resolution *resolution, const struct sour
 
 static bool share_scope(const struct use *a, const struct use *b)
 {
-    return a->file == b->file && a->link->setting.scope == b->link->setting.scope;
+    return a->file == b->file && a->link->around.scope == b->link->around.scope;
 }
 
 /* A name means what the same docstring defines, or else what is defined first. */
@@ -70,8 +78,8 @@ static void resolve(struct resolution *resolution, const struct use *use)
     if (link->type != SOURCE_LINK_REFERENCE) {
         struct use_list *list = list_of(resolution, link);
         if (list)
-            array_push(&list->used,
-                       (struct use){use->file, link, resolution->user->file, resolution->user->at});
+            array_push(&list->used, (struct use){use->file, link, resolution->user->file,
+                                                 resolution->user->at, resolution->user->showing});
         return;
     }
     const use_array *definitions = table_get(&resolution->uses->names, link->value);
@@ -91,8 +99,9 @@ void uses_finish(struct uses *uses, struct str document)
         struct resolution resolution = {uses, document, use, 0};
         struct use_list *list = use->link->is_definition ? list_of(&resolution, use->link) : NULL;
         if (list)
-            array_push(&list->definitions, (struct use){use->file, use->link, use->file, STR("")});
-        else if (!use->link->is_definition)
+            array_push(&list->definitions,
+                       (struct use){use->file, use->link, use->file, STR(""), use->showing});
+        else if (!use->link->is_definition && use->showing != HIDDEN)
             resolve(&resolution, use);
     }
 }
@@ -105,6 +114,9 @@ void uses_free(struct uses *uses)
     }
     TABLE_EACH (entry, &uses->names)
         array_free((use_array *)entry->value);
+    TABLE_EACH (entry, &uses->messages)
+        array_free((use_array *)entry->value);
+    table_free(&uses->messages);
     table_free(&uses->lists);
     table_free(&uses->names);
     array_free(&uses->written);

@@ -10,15 +10,28 @@ struct use {
     const struct source_link *link;
     struct source_file *user; /* where it is used: the same place, or a reference's */
     struct str at;            /* in the user's text; empty for a definition by itself */
+    uint8_t showing;          /* enum showing, of the latter */
 };
+
+static inline struct use use_of(struct source_file *file, const struct source_link *link)
+{
+    return (struct use){file, link, file, link->written, link->around.showing};
+}
+
+/* The bytes to edit. Markup that a page shows as text is a part of a block of prose. */
+static inline struct str use_written(const struct use *use)
+{
+    return use->link->type == SOURCE_LINK_TEXT ? use->at : use->link->written;
+}
 
 typedef ARRAY(struct use) use_array;
 
 /* A zeroed set is ready. The files must outlive it. */
 struct uses {
-    use_array written;  /* as they were added */
-    struct table lists; /* a key -> struct use_list */
-    struct table names; /* a reference's name -> use_array of its definitions */
+    use_array written;     /* as they were added */
+    struct table lists;    /* a key -> struct use_list */
+    struct table names;    /* a reference's name -> use_array of its definitions */
+    struct table messages; /* of a catalog: a msgid -> use_array of its entry's links */
     struct arena arena;
 };
 

@@ -1,7 +1,7 @@
 #include "targets.h"
 
-#include "fix/rewrite.h"
-#include "trace/uses.h"
+#include "fix/proof.h"
+#include "fix/spell.h"
 
 static source_reader *const readers[] = {read_rst,      read_markdown, read_python,
                                          read_config,   read_notebook, read_comments,
@@ -19,11 +19,16 @@ void fuzz_source(struct arena *arena, struct str input)
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         struct source_file *file = source_file_new(STR("page"), input, readers[i]);
         ARRAY_EACH (link, &file->links.all) {
-            require(lies_in(link->written, file->text) && lies_in(link->caption, file->text),
-                    "a link is within the file");
-            for (size_t part = 0; part < link->part_count; part++)
-                require(lies_in(link->parts[part], link->written), "its parts are within it");
+            require(lies_in(link->written, file->text), "a link is within the file");
+            for (size_t piece = 0; piece < link->address.count; piece++)
+                require(lies_in(link->address.items[piece], link->written),
+                        "its address is within it");
+            for (size_t piece = 0; piece < link->caption.count; piece++)
+                require(lies_in(link->caption.items[piece], file->text),
+                        "its text is within the file");
         }
+        ARRAY_EACH (cell, &file->links.cells)
+            require(lies_in(cell->text, file->text), "a cell is within the file");
         struct uses uses = {0};
         uses_add_file(&uses, file);
         uses_finish(&uses, STR("guide/page"));
@@ -32,73 +37,57 @@ void fuzz_source(struct arena *arena, struct str input)
     }
 }
 
-/* Adds a text without what padding, tables and titles' rules are made of. */
+/* Adds a text's letters, digits and line ends, and all that is not ASCII. */
 static void add_substance(struct buffer *out, struct str text)
 {
     for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] != ' ' &&
-            (text.data[i] <= ' ' || text.data[i] > '~' || ascii_is_alnum(text.data[i])))
+        if (text.data[i] < ' ' || text.data[i] > '~' || ascii_is_alnum(text.data[i]))
             buffer_add_char(out, text.data[i]);
 }
 
-static int compare_changes(const void *left, const void *right)
+/* Each URL gets a longer one, by signs alone. So only signs and spaces may differ afterwards. */
+static void lengthen_urls(struct arena *arena, struct source_file *source, const char *tail)
 {
-    return COMPARE(((const struct change *)left)->span.offset,
-                   ((const struct change *)right)->span.offset);
-}
-
-static bool is_subsequence(struct str part, struct str whole)
-{
-    for (size_t i = 0; i < whole.size && part.size; i++)
-        part = str_skip(part, whole.data[i] == part.data[0]);
-    return !part.size;
-}
-
-/* `plain` has the changes and nothing else. The layout may add signs to it, and move spaces. */
-static void compare_with_plain(struct str text, change_array *changes, const diff_lines *lines)
-{
-    struct buffer old = {0}, new = {0}, plain = {0}, substances[2] = {{0}}, signs = {0};
-    ARRAY_EACH (line, lines) {
+    struct planned_file file = {.source = source, .budget = 32};
+    ARRAY_EACH (link, &source->links.all) {
+        bool is_verbatim = link->address.count == 1 && str_equal(link->written, link->value) &&
+                           !link->caption.count;
+        for (size_t i = 0; i < link->value.size; i++)
+            is_verbatim &=
+                ascii_is_alnum(link->value.data[i]) || ascii_is_one_of(link->value.data[i], ":/.");
+        if (link->type != SOURCE_LINK_URL || !is_verbatim || !link->value.size ||
+            link->around.delimiter)
+            continue;
+        struct edit *edit = arena_new(arena, struct edit);
+        *edit = (struct edit){.file = &file, .link = link, .number = table_count(&file.edits)};
+        edit_ask(edit, link->value, arena_concat(arena, link->value, str_from(tail)));
+        spell_note_needs(edit);
+        edit_refuse(edit, spell_edit(arena, edit));
+        table_enter(&file.edits, TABLE_KEY(edit), arena)->value = edit;
+    }
+    proof_make(arena, &file);
+    struct buffer old = {0}, before = {0}, after = {0};
+    ARRAY_EACH (line, &file.result.lines) {
         buffer_add(&old, line->old);
-        buffer_add(&new, line->new);
+        add_substance(&before, line->old);
+        add_substance(&after, line->new);
     }
-    array_sort(changes, compare_changes);
-    size_t copied = 0;
-    ARRAY_EACH (change, changes) {
-        buffer_add(&plain, str_skip(str_head(text, change->span.offset), copied));
-        buffer_add(&plain, change->text);
-        copied = change->span.offset + change->span.size;
-    }
-    buffer_add(&plain, str_skip(text, copied));
-    add_substance(&substances[0], buffer_str(&plain));
-    add_substance(&substances[1], buffer_str(&new));
-    for (struct str rest = buffer_str(&plain); rest.size;)
-        buffer_add(&signs, str_take_until(&rest, ' '));
-    require(str_equal(buffer_str(&old), text), "the old lines are the text");
-    require(str_equal(buffer_str(&substances[0]), buffer_str(&substances[1])) &&
-                is_subsequence(buffer_str(&signs), buffer_str(&new)),
+    require(!file.result.link_count || str_equal(buffer_str(&old), source->text),
+            "the old lines are the text");
+    require(str_equal(buffer_str(&before), buffer_str(&after)),
             "only links, padding and rules change");
-    struct buffer *all[] = {&old, &new, &plain, &substances[0], &substances[1], &signs};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        buffer_free(all[i]);
+    buffer_free(&old);
+    buffer_free(&before);
+    buffer_free(&after);
+    array_free(&file.result.lines);
+    table_free(&file.edits);
 }
 
 void fuzz_rewrite(struct arena *arena, struct str input)
 {
-    static const char *const hrefs[] = {"http://a/", "https://b.example/a/longer/(way)?c&d#e_"};
     for (size_t i = 0; i < 2 * COUNT_OF(readers); i++) {
         struct source_file *file = source_file_new(STR("page"), input, readers[i / 2]);
-        change_array changes = {0};
-        ARRAY_EACH (link, &file->links.all)
-            if (link->type == SOURCE_LINK_URL && link->written.size)
-                change_link(&changes, arena, file->text, spot_new(arena, file, link), link->value,
-                            str_from(hrefs[i % 2]));
-        struct rewritten result =
-            rewrite_text(arena, file->text, &changes, readers[i / 2] == read_python);
-        if (result.is_sound)
-            compare_with_plain(file->text, &changes, &result.lines);
-        array_free(&result.lines);
-        array_free(&changes);
+        lengthen_urls(arena, file, i % 2 ? "/~/" : "/(~)/~~~~~~~~~-");
         source_file_free(file);
     }
 }

@@ -1,0 +1,111 @@
+/* The edits while they are planned. An edit changes one written link, and belongs to a set that is
+ * made whole or not at all. For the main thread. */
+#ifndef FIX_PLAN_H
+#define FIX_PLAN_H
+
+#include "check/findings.h"
+#include "fix/edited_file.h"
+#include "trace/place.h"
+#include "trace/tracer.h"
+
+/* A file as it is now. */
+struct planned_file {
+    struct str real_path;
+    struct source_file *source; /* NULL if it cannot be read */
+    const char *refusal;        /* of all its edits; or NULL */
+    bool may_be_formatted;      /* Python may put values into its strings with '%' */
+    struct table edits;         /* a link's index and offset -> struct edit */
+    size_t budget;              /* how often it may still be read to prove edits */
+    struct planned_file *tied;  /* leads to the file that stands for its group; NULL in that one */
+    struct edited_file result;
+};
+
+/* What the places of a set ask of its new address. */
+struct needs {
+    bool in_quotes, in_comment, in_parentheses, in_rst;
+    bool has_source; /* one of them is in no catalog */
+    char delimiter;
+};
+
+struct edit {
+    struct planned_file *file;
+    const struct source_link *link;
+    struct str markup; /* the bytes to replace, if the link is a block of prose */
+    size_t number;     /* in the order in which edits were made */
+    struct edit *tied; /* leads to the edit that stands for the set; NULL in that one */
+
+    /* In the edit that stands for a set: */
+    struct str old_href, new_href; /* empty if no finding asks for it */
+    const char *refusal;
+    struct needs needs;
+    bool is_of_prefix; /* the hrefs are how a setting's address starts */
+    bool has_partners;
+
+    /* Set by spell.h, and the last one by proof.h: */
+    struct str value;       /* that the link is to have */
+    struct str text;        /* that stands for it in the file */
+    struct str new_message; /* of its block */
+};
+
+typedef ARRAY(struct edit *) edit_array;
+
+/* An occurrence that has a certain fix, and what became of it. */
+struct wanted_fix {
+    const struct occurrence *occurrence;
+    struct source_place *place; /* NULL if it has none */
+    struct edit *edit;          /* NULL if it was refused before one was made */
+    const char *refusal;
+};
+
+/* A paragraph, and the msgid that must go on matching it. */
+struct translated {
+    struct edit *source, *msgid;
+};
+
+struct plan {
+    const struct findings *findings;
+    const struct source_settings *settings;
+    struct tracer tracer;
+    struct table files;    /* a real path -> struct planned_file */
+    struct table by_path;  /* the same, by any other path that was asked for */
+    struct table projects; /* a folder -> struct project_files, for files outside the tracer's */
+    ARRAY(struct wanted_fix) fixes;
+    edit_array edits;
+    ARRAY(struct translated) translated;
+    struct arena arena;
+};
+
+/* The edit of the link at a span, which is made if it is new. If the file is not as it was when the
+ * span was taken, the edit is refused and has no link. */
+struct edit *plan_edit(struct plan *plan, struct str path, struct link_span span);
+struct edit *plan_edit_use(struct plan *plan, const struct use *use);
+/* The project that holds a file, or NULL. */
+struct project_files *plan_project(struct plan *plan, const struct planned_file *file);
+/* Frees all but the arena. */
+void plan_free(struct plan *plan);
+
+/* The edit that stands for the set. */
+struct edit *edit_set(struct edit *edit);
+void edit_tie(struct edit *a, struct edit *b);
+/* Each of these is for the edit's whole set. The first reason is kept. */
+void edit_ask(struct edit *edit, struct str old_href, struct str new_href);
+void edit_refuse(struct edit *edit, const char *reason);
+
+static inline bool edit_is_live(struct edit *edit)
+{
+    return edit_set(edit)->new_href.size && !edit_set(edit)->refusal;
+}
+
+/* In sets.c: ties each edit to all that must change with it. */
+void sets_tie(struct plan *plan);
+/* Whether a block's text is the msgid, but for a few leading words. */
+bool sets_is_translated_by(struct str message, struct str msgid);
+
+/* In other_pages.c, which guards the links that work: */
+/* Refuses to edit a relative link that another page shows too, and that works there. */
+void other_pages_guard(struct plan *plan);
+/* Whether a setting makes a link in any page whose href is not in the set `moved`. */
+bool other_pages_use(struct plan *plan, const struct source_place *setting, struct str prefix,
+                     const struct table *moved);
+
+#endif

@@ -1,0 +1,361 @@
+/* What must change together. Docutils lets a document define a name twice only with one address,
+ * and Sphinx finds a paragraph's translation by its whole text. */
+#include "fix/plan.h"
+
+#include "base/path.h"
+#include "trace/includes.h"
+#include "trace/keys.h"
+
+enum {
+    MOST_LEADING_WORDS = 2 /* that a block may have and its msgid lack, as a version's number */
+};
+
+struct tying {
+    struct plan *plan;
+    struct table projects;  /* of each planned file that has been asked about */
+    struct table wanted;    /* the keys of the URLs that are to change */
+    struct table firsts;    /* a document, page or message and a link -> the first edit there */
+    struct table url_names; /* a project or a file -> use_array */
+    struct table done;      /* searches that need not be made again */
+    struct arena arena;
+};
+
+static struct project_files *project_of(struct tying *tying, struct planned_file *file)
+{
+    if (table_add(&tying->projects, file->real_path, NULL))
+        table_find(&tying->projects, file->real_path)->value = plan_project(tying->plan, file);
+    return table_get(&tying->projects, file->real_path);
+}
+
+static struct str key_of(struct tying *tying, const struct source_link *link)
+{
+    return key_of_link(&tying->arena, link, STR(""));
+}
+
+static bool is_new_search(struct tying *tying, const void *where, const char *what, struct str key)
+{
+    return table_add(&tying->done,
+                     arena_format(&tying->arena, "%p %s %.*s", where, what, STR_ARG(key)), NULL);
+}
+
+static struct table_entry *entry_of(struct tying *tying, const void *owner, struct str name,
+                                    struct str address)
+{
+    return table_enter(
+        &tying->firsts,
+        arena_format(&tying->arena, "%p %.*s\n%.*s", owner, STR_ARG(name), STR_ARG(address)), NULL);
+}
+
+/* Ties all the edits that are entered with one owner, name and address. */
+static void tie_in(struct tying *tying, const void *owner, struct str name, struct str address,
+                   struct edit *edit)
+{
+    struct table_entry *entry = entry_of(tying, owner, name, address);
+    if (entry->value)
+        edit_tie(entry->value, edit);
+    else
+        entry->value = edit;
+}
+
+/* Whether a link gives its address a name of reStructuredText. */
+static bool defines_name(const struct source_link *link)
+{
+    return link->type == SOURCE_LINK_URL && link->around.in_rst && link->name.size &&
+           !ascii_is_one_of(link->name.data[0], "`|") && link->around.holder < HELD_BY_MSGID;
+}
+
+static bool is_wanted(struct tying *tying, const struct source_link *link)
+{
+    return defines_name(link) && table_find(&tying->wanted, key_of(tying, link));
+}
+
+static void tie_use(struct tying *tying, const void *owner, const struct use *use)
+{
+    tie_in(tying, owner, use->link->name, use->link->value, plan_edit_use(tying->plan, use));
+}
+
+static void tie_uses(struct tying *tying, const void *owner, const struct uses *uses)
+{
+    ARRAY_EACH (use, &uses->written)
+        if (is_wanted(tying, use->link))
+            tie_use(tying, owner, use);
+}
+
+/* In each of the documents that have a key, with all that it includes. */
+static void tie_in_documents(struct tying *tying, struct project_files *project, struct str key)
+{
+    if (!is_new_search(tying, project, "documents", key))
+        return;
+    struct str folder = project->project.source_folder;
+    project_file_array files = project_files_all_with(project, key);
+    ARRAY_EACH (each, &files) {
+        struct source_file *file = (*each)->source;
+        if (!path_is_inside(file->path, folder) || file->read != read_rst ||
+            !is_new_search(tying, file, "document", STR("")))
+            continue;
+        struct uses uses = {0};
+        struct inclusion inclusion = {.uses = &uses,
+                                      .files = project,
+                                      .source_folder = folder,
+                                      .document = str_skip(file->path, folder.size + 1)};
+        includes_add_document(&inclusion, file);
+        tie_uses(tying, file, &uses);
+        uses_free(&uses);
+    }
+    array_free(&files);
+}
+
+/* In each docstring of a file, or in all of it if it is a document. */
+static void tie_in_file(struct tying *tying, struct source_file *file)
+{
+    ARRAY_EACH (link, &file->links.all) {
+        if (!is_wanted(tying, link))
+            continue;
+        struct use use = use_of(file, link);
+        tie_in(tying, file,
+               arena_format(&tying->arena, "%u %.*s", link->around.scope, STR_ARG(link->name)),
+               link->value, plan_edit_use(tying->plan, &use));
+    }
+}
+
+/* Whether the page has the object that a docstring is about. */
+static bool shows_docstring(struct tying *tying, const struct table *objects, const struct use *use)
+{
+    struct str owner = project_files_owner(&tying->arena, use->file, use->link);
+    const char *id = table_get(objects, key_of_owner(&tying->arena, owner));
+    /* A namesake in another package is not that object, though it may be exported elsewhere. */
+    struct str package = str_from(id);
+    package = arena_format(&tying->arena, ".%.*s.", (int)str_find(package, "."), id ? id : "");
+    return id && (choice_count_shared_names(str_from(id), owner) > 1 ||
+                  str_contains(owner, package.data));
+}
+
+/* A page's docstrings share their names with its document and with each other. */
+static void tie_in_page(struct tying *tying, const struct node *page, struct table *objects,
+                        const struct edit *edit)
+{
+    struct tracer *tracer = &tying->plan->tracer;
+    struct str key = key_of(tying, edit->link);
+    if (is_new_search(tying, page, "page", STR(""))) {
+        tracer_open(tracer, page);
+        tie_uses(tying, page, &tracer->source.uses);
+        table_clear(objects);
+        PAGE_EACH_REF (use, ref_at, page->page) {
+            struct str id = ref_text(ref_at->ref);
+            str_take_prefix(&id, "module-");
+            if (ref_at->ref->type == REF_ID && tracer->source.has_generated)
+                table_enter(objects, key_of_owner(&tying->arena, id), NULL)->value =
+                    (void *)arena_copy(&tying->arena, id).data;
+        }
+    }
+    if (!table_count(objects) || !is_new_search(tying, page, "docstrings", key))
+        return;
+    project_file_array files = project_files_all_with(&tracer->files, key);
+    ARRAY_EACH (file, &files) {
+        const use_array *named = table_get(&(*file)->uses.names, edit->link->name);
+        for (size_t i = 0; named && i < named->count; i++)
+            if (named->items[i].link->around.holder == HELD_BY_DOCSTRING &&
+                is_wanted(tying, named->items[i].link) &&
+                shows_docstring(tying, objects, &named->items[i]))
+                tie_use(tying, page, &named->items[i]);
+    }
+    array_free(&files);
+}
+
+/* The fixes are in the order of their pages. */
+static void tie_in_pages(struct tying *tying)
+{
+    struct tracer *tracer = &tying->plan->tracer;
+    struct table objects = {0}; /* the key of each one's docstring -> its id */
+    ARRAY_EACH (fix, &tying->plan->fixes) {
+        const struct node *page = fix->occurrence->in_document ? fix->occurrence->file->node : NULL;
+        struct edit *edit = fix->edit;
+        if (!page || !edit || !edit->link || !defines_name(edit->link))
+            continue;
+        tie_in(tying, page, edit->link->name, edit->link->value, edit);
+        tie_in_page(tying, page, &objects, edit);
+    }
+    table_free(&objects);
+    /* A link of that text which was not traced may be one more definition. */
+    ARRAY_EACH (fix, &tying->plan->fixes) {
+        const struct occurrence *occurrence = fix->occurrence;
+        const struct node *page = occurrence->file->node;
+        if (fix->edit || !occurrence->link->ref ||
+            !table_find(&tying->done, arena_format(&tying->arena, "%p page ", (const void *)page)))
+            continue;
+        tracer_open(tracer, page);
+        struct str href = ref_text(occurrence->link->ref),
+                   text = page_context_find(tracer->context, occurrence->line, href, 0).text;
+        struct edit *edit =
+            entry_of(tying, page, source_links_make_name(&tying->arena, text), href)->value;
+        if (edit)
+            edit_refuse(edit, "its page has a link of the same name that cannot be edited with it");
+    }
+}
+
+/* A title has its visible URLs in its name, and so has a link that is its own text. Any visible URL
+ * may be where an include starts or ends. */
+static bool is_in_name(const struct source_link *link, const struct source_link *naming)
+{
+    bool is_visible =
+        link->syntax == LINK_BARE || link->syntax == LINK_ANGLED || link->caption.count;
+    return naming->include || (link->around.in_title && (is_visible || defines_name(link))) ||
+           (defines_name(link) && !link->is_definition && str_contains(link->name, "://"));
+}
+
+/* The links of some files that use a name with a URL in it. */
+static const use_array *find_url_names(struct tying *tying, struct project_files *project,
+                                       struct source_file *own)
+{
+    const void *where = project ? (void *)project : own;
+    struct table_entry *entry = table_enter(&tying->url_names, TABLE_KEY(where), &tying->arena);
+    if (entry->value)
+        return entry->value;
+    use_array *found = entry->value = arena_new(&tying->arena, use_array);
+    project_file_array files =
+        project ? project_files_all_with(project, KEY_OF_URL_NAMES) : (project_file_array){0};
+    for (size_t i = 0; i < (project ? files.count : 1); i++) {
+        struct source_file *file = project ? files.items[i]->source : own;
+        ARRAY_EACH (link, &file->links.all)
+            if (project_files_url_name(link).size)
+                array_push(found, use_of(file, link));
+    }
+    array_free(&files);
+    return found;
+}
+
+static void guard_name(struct tying *tying, struct edit *edit, struct project_files *project)
+{
+    const use_array *names = find_url_names(tying, project, edit->file->source);
+    ARRAY_EACH (use, names) {
+        if (!is_in_name(edit->link, use->link))
+            continue;
+        struct str name = source_links_make_id(&tying->arena, project_files_url_name(use->link));
+        if (str_find_str(name, source_links_make_id(&tying->arena, edit->link->value)) < name.size)
+            edit_refuse(edit,
+                        "the address is part of a name, such as a title's, that a reference uses");
+    }
+}
+
+static bool is_in_catalog(const struct source_link *link)
+{
+    return link->around.holder >= HELD_BY_MSGID;
+}
+
+bool sets_is_translated_by(struct str message, struct str msgid)
+{
+    for (size_t i = 0; i < MOST_LEADING_WORDS && message.size > msgid.size; i++)
+        str_take_until(&message, ' ');
+    return msgid.size && str_equal(message, msgid);
+}
+
+/* The paragraphs that a msgid translates. Those outside the source folder count only if none is
+ * inside, for they may be merely alike. */
+static edit_array find_paragraphs(struct tying *tying, struct project_files *project,
+                                  struct str msgid, struct edit *edit)
+{
+    edit_array found = {0};
+    struct str key = key_of(tying, edit->link);
+    project_file_array files = project_files_all_with(project, key);
+    if (!is_in_catalog(edit->link))
+        array_push(&found, edit);
+    for (int is_inside = 1; is_inside >= 0 && (is_inside || !found.count); is_inside--) {
+        ARRAY_EACH (file, &files) {
+            if (path_is_inside((*file)->source->path, project->project.source_folder) != is_inside)
+                continue;
+            ARRAY_EACH (use, &(*file)->uses.written)
+                if (use->link->around.holder <= HELD_BY_DOCSTRING &&
+                    sets_is_translated_by(use->link->message, msgid) &&
+                    str_equal(key_of(tying, use->link), key))
+                    array_push(&found, plan_edit_use(tying->plan, use));
+        }
+    }
+    array_free(&files);
+    return found;
+}
+
+/* Ties the link in each entry that has this msgid, and in the paragraphs that it translates. */
+static void tie_message(struct tying *tying, struct project_files *project, struct str msgid,
+                        struct edit *edit)
+{
+    struct str key = key_of(tying, edit->link);
+    struct table_entry *known = entry_of(tying, project, msgid, key);
+    if (known->value) {
+        edit_tie(known->value, edit);
+        return;
+    }
+    project_file_array catalogs =
+        project_files_all_with(project, key_of_message(&tying->arena, msgid));
+    edit_array paragraphs =
+        catalogs.count && key.size ? find_paragraphs(tying, project, msgid, edit) : (edit_array){0};
+    if (catalogs.count && !key.size && !is_in_catalog(edit->link))
+        edit_refuse(edit, "the paragraph has translations, which would be lost");
+    /* With no paragraph at hand, the msgid stays, and each translation is edited by itself. */
+    known->value = paragraphs.count ? edit : NULL;
+    ARRAY_EACH (paragraph, &paragraphs)
+        edit_tie(edit, *paragraph);
+    for (size_t i = 0; paragraphs.count && i < catalogs.count; i++) {
+        const struct project_file *catalog = catalogs.items[i];
+        const use_array *uses = table_get(&catalog->uses.messages, msgid);
+        struct edit *original = NULL;
+        for (size_t j = 0; uses && j < uses->count; j++) {
+            if (!str_equal(key_of(tying, uses->items[j].link), key))
+                continue;
+            struct edit *other = plan_edit_use(tying->plan, &uses->items[j]);
+            edit_tie(edit, other);
+            original = uses->items[j].link->around.holder == HELD_BY_MSGID ? other : original;
+        }
+        if (!original)
+            edit_refuse(edit, "its translation's msgid does not have the link in the same form");
+        for (size_t j = 0; original && j < (i ? 1 : paragraphs.count); j++)
+            array_push(&tying->plan->translated,
+                       (struct translated){paragraphs.items[j], original});
+    }
+    array_free(&paragraphs);
+    array_free(&catalogs);
+}
+
+static void tie_translations(struct tying *tying, struct project_files *project, struct edit *edit)
+{
+    struct str message = edit->link->message;
+    size_t most = is_in_catalog(edit->link) ? 0 : MOST_LEADING_WORDS;
+    for (size_t i = 0; i <= most && message.size; i++, str_take_until(&message, ' '))
+        if (!i || str_find_str(message, edit->link->value) < message.size)
+            tie_message(tying, project, message, edit);
+}
+
+void sets_tie(struct plan *plan)
+{
+    struct tying tying = {.plan = plan};
+    size_t asked = plan->edits.count;
+    ARRAY_EACH (edit, &plan->edits)
+        table_add(&tying.wanted, key_of(&tying, (*edit)->link), NULL);
+    if (project_exists(&plan->tracer.files.project))
+        tie_in_pages(&tying);
+    /* Each step may add edits, which have partners of their own. */
+    for (size_t i = 0; i < plan->edits.count; i++) {
+        struct edit *edit = plan->edits.items[i];
+        struct project_files *project = project_of(&tying, edit->file);
+        if (i < asked && project && project->project.git_problem)
+            edit_refuse(edit,
+                        arena_copy(&plan->arena, str_from(project->project.git_problem)).data);
+        if (defines_name(edit->link) && is_new_search(&tying, edit->file, "file", STR("")))
+            tie_in_file(&tying, edit->file->source);
+        if (defines_name(edit->link) && project) {
+            tie_in_documents(&tying, project, key_of(&tying, edit->link));
+            tie_in_documents(&tying, project, KEY_OF_INCLUDERS);
+        }
+        if (edit->link->type == SOURCE_LINK_URL)
+            guard_name(&tying, edit, project);
+        if (project && table_count(&project->catalogs))
+            tie_translations(&tying, project, edit);
+    }
+    table_free(&tying.projects);
+    table_free(&tying.wanted);
+    table_free(&tying.firsts);
+    TABLE_EACH (entry, &tying.url_names)
+        array_free((use_array *)entry->value);
+    table_free(&tying.url_names);
+    table_free(&tying.done);
+    arena_free(&tying.arena);
+}

@@ -1,0 +1,216 @@
+#include "fix/spell.h"
+
+#include "base/percent.h"
+#include "trace/keys.h"
+
+/* No URL may hold these, though a server that chooses where it redirects to may send them. */
+#define UNSAFE "\"`<>\\|{}"
+
+static const char *const made_by_sphinx = "Sphinx makes the address from what stands there";
+
+struct source_links spell_read(struct str text, bool in_rst)
+{
+    struct source_links links = {.around.in_rst = in_rst};
+    (in_rst ? read_rst_inline : read_markdown_inline)(&links, text);
+    return links;
+}
+
+void spell_note_needs(struct edit *edit)
+{
+    struct needs *needs = &edit_set(edit)->needs;
+    const struct source_link *link = edit->link;
+    needs->in_quotes |= link->around.in_string || link->syntax == LINK_ATTRIBUTE;
+    needs->in_comment |= link->around.in_comment;
+    if (link->around.delimiter)
+        needs->delimiter = link->around.delimiter;
+    needs->in_parentheses |= !link->around.in_rst && link->type == SOURCE_LINK_URL &&
+                             (link->syntax == LINK_DELIMITED || link->syntax == LINK_IMAGE);
+    /* A catalog does not say in which language it is, but its paragraph does. */
+    if (link->around.holder < HELD_BY_MSGID || !needs->has_source)
+        needs->in_rst = link->around.in_rst;
+    needs->has_source |= link->around.holder < HELD_BY_MSGID;
+}
+
+static bool is_balanced(struct str href)
+{
+    size_t open = 0;
+    for (size_t i = 0; i < href.size; i++) {
+        open += href.data[i] == '(';
+        if (href.data[i] == ')' && open-- == 0)
+            return false;
+    }
+    return open == 0;
+}
+
+/* Encodes the signs that would end the link, or the string, comment or cell around it. */
+static struct str encode(struct arena *arena, const struct needs *needs, struct str href)
+{
+    /* "??/" is a trigraph, which would join the next line of C to a comment. */
+    size_t trigraph = needs->in_comment ? str_find(href, "?"
+                                                         "?") +
+                                              1
+                                        : href.size;
+    if (trigraph < href.size)
+        href = arena_concat(arena, str_head(href, trigraph),
+                            percent_encode(arena, str_skip(href, trigraph), "?"));
+    href = percent_encode(arena, href,
+                          arena_format(arena, "%s%s%s%s%.1s", UNSAFE, needs->in_quotes ? "'" : "",
+                                       needs->in_comment ? "*" : "",
+                                       needs->in_parentheses && !is_balanced(href) ? "()" : "",
+                                       &needs->delimiter)
+                              .data);
+    /* These would make a name of a relative address, a literal block, or a key of YAML. */
+    char last = str_last(href);
+    if (last == ':' || (last == '_' && needs->in_rst && !str_contains(href, "://")))
+        href = arena_format(arena, "%.*s%%%02X", (int)href.size - 1, href.data, (unsigned)last);
+    return href;
+}
+
+/* HTML may read "&copy" as one character, and Markdown reads "&copy;" so. */
+static struct str escape_ampersands(struct arena *arena, struct str url, bool is_html)
+{
+    struct buffer out = {0};
+    while (url.size) {
+        size_t size = str_find(url, "&") + 1;
+        buffer_add(&out, str_head(url, size));
+        bool has_ampersand = size <= url.size;
+        url = str_skip(url, size);
+        if (has_ampersand && (is_html || str_at(url, str_find_any(url, ";&=/")) == ';'))
+            buffer_add_text(&out, "amp;");
+    }
+    return buffer_finish(&out, arena);
+}
+
+/* Whether a text has one link, which is all of the URL. */
+static bool gives_link(struct str text, struct str url, bool in_rst)
+{
+    struct source_links links = spell_read(text, in_rst);
+    bool is_whole = links.all.count == 2 && str_equal(links.all.items[1].value, url);
+    source_links_free(&links);
+    return is_whole;
+}
+
+/* Markdown's dialects differ in where a bare URL ends, and may find emphasis in it. */
+static bool is_plain(struct str url)
+{
+    return str_find_any(url, "*$;") == url.size && !str_contains(url, "_/") &&
+           !str_contains(url, "__") && !str_contains(url, "~~") &&
+           (ascii_is_alnum(str_last(url)) || ascii_is_one_of(str_last(url), "/)"));
+}
+
+static const char *spell_url(struct arena *arena, struct edit *edit, struct str old_href,
+                             struct str new_href)
+{
+    const struct source_link *link = edit->link;
+    const struct needs *needs = &edit_set(edit)->needs;
+    bool is_same = str_equal(key_of_url(arena, link->value), key_of_url(arena, old_href));
+    if (link->is_partial || (!is_same && link->around.holder == HELD_BY_CONFIG))
+        return "the address is put together from parts";
+    if (!is_same || (link->syntax == LINK_IMAGE && str_contains(new_href, "_images/")))
+        return made_by_sphinx;
+    if (link->type == SOURCE_LINK_SETTING && str_ends(link->value, "/") &&
+        !str_starts(link->around.owner, "html_"))
+        return "other addresses may be built from this constant";
+    bool is_own_text = link->syntax == LINK_BARE || link->syntax == LINK_ANGLED;
+    if (is_own_text && !str_starts_nocase(new_href, "http://") &&
+        !str_starts_nocase(new_href, "https://"))
+        return "the new address would be no link without markup around it";
+    if (str_contains(old_href, "&amp;") && !str_contains(link->value, "&amp;"))
+        new_href = keys_undo_ampersands(arena, new_href);
+    struct str url = edit->text = edit->value = encode(arena, needs, new_href);
+    bool in_markdown = !needs->in_rst && link->type == SOURCE_LINK_URL &&
+                       edit->file->source->read != read_url_list;
+    if (link->syntax == LINK_ATTRIBUTE || (in_markdown && !is_own_text))
+        edit->text = escape_ampersands(arena, url, link->syntax == LINK_ATTRIBUTE);
+    /* Where it would not all be taken for the link, it gets markup that shows it just the same. */
+    struct str shown =
+        link->syntax == LINK_ANGLED ? arena_format(arena, "<%.*s>", STR_ARG(url)) : url;
+    if (needs->in_rst && is_own_text && !gives_link(shown, url, true))
+        edit->text = arena_format(arena, "`<%.*s>`__", STR_ARG(url));
+    else if (in_markdown && link->syntax == LINK_BARE &&
+             !(is_plain(url) && gives_link(url, url, false)))
+        edit->text = arena_format(arena, "<%.*s>", STR_ARG(url));
+    return NULL;
+}
+
+/* Where a role's argument stands in the URL that it made: the last whole part that equals it. */
+static size_t find_argument(struct str href, struct str argument)
+{
+    for (size_t at = href.size; at > 0; at--) {
+        char after = str_at(href, at + argument.size);
+        if (ascii_is_one_of(href.data[at - 1], "/#=?-:") &&
+            str_has_prefix(str_skip(href, at), argument) &&
+            (!after || ascii_is_one_of(after, "/#?&.")))
+            return at;
+    }
+    return 0;
+}
+
+static const char *spell_argument(struct arena *arena, struct edit *edit, struct str old_href,
+                                  struct str new_href)
+{
+    struct str old = edit->link->value;
+    size_t at = find_argument(old_href, old);
+    struct str back = str_skip(old_href, at + old.size), argument = str_skip(new_href, at);
+    bool fits = at && str_has_prefix(new_href, str_head(old_href, at)) &&
+                argument.size > back.size && str_has_suffix(argument, back);
+    argument.size -= fits ? back.size : 0;
+    /* A role may do more with its argument than paste it, so the new one must be of its kind. */
+    if (!fits || (str_is_digits(old) && !str_is_digits(argument)) ||
+        (str_find_any(old, "/#?") == old.size && str_find_any(argument, "/#?") < argument.size))
+        return "a role makes the address, and no argument would give the new one; see conf.py";
+    edit->text = edit->value = percent_encode(arena, argument, UNSAFE "',*()");
+    return NULL;
+}
+
+/* `old_prefix` is how the setting starts. */
+static void spell_prefix(struct arena *arena, struct edit *edit, struct str old_prefix,
+                         struct str new_prefix)
+{
+    struct buffer out = {0};
+    new_prefix = percent_encode(arena, new_prefix, UNSAFE "'");
+    for (size_t i = 0; i < new_prefix.size; i++) {
+        buffer_add_char(&out, new_prefix.data[i]);
+        if (new_prefix.data[i] == '%' && str_is(edit->link->around.owner, "extlinks"))
+            buffer_add_char(&out, '%');
+    }
+    buffer_add(&out, str_skip(edit->link->value, old_prefix.size));
+    edit->text = edit->value = buffer_finish(&out, arena);
+}
+
+static const char *spell_markup(struct edit *edit, struct str markup)
+{
+    const struct surroundings *around = &edit->link->around;
+    if (edit->file->source->is_misread)
+        return "the file is Markdown, and is included as reStructuredText";
+    if (ascii_is_one_of(markup.data[0], "[{") == around->in_rst)
+        return "the new markup is not of the language of the text around it";
+    if (str_find_any(markup, "\r\n") < markup.size ||
+        (around->in_string && str_find_any(markup, "\"'\\") < markup.size) ||
+        (around->in_comment && str_contains(markup, "*/")))
+        return "the new markup has a sign that would end the string or comment around it";
+    edit->text = markup;
+    return NULL;
+}
+
+const char *spell_edit(struct arena *arena, struct edit *edit)
+{
+    const struct edit *set = edit_set(edit);
+    const struct source_link *link = edit->link;
+    const char *refusal = NULL;
+    if (link->type == SOURCE_LINK_TEXT)
+        return spell_markup(edit, set->new_href);
+    if (set->is_of_prefix)
+        spell_prefix(arena, edit, set->old_href, set->new_href);
+    else if (link->type == SOURCE_LINK_URL || link->type == SOURCE_LINK_SETTING)
+        refusal = spell_url(arena, edit, set->old_href, set->new_href);
+    else if (link->type == SOURCE_LINK_ROLE && link->role.size)
+        refusal = spell_argument(arena, edit, set->old_href, set->new_href);
+    else
+        refusal = made_by_sphinx;
+    if (!refusal && edit->file->may_be_formatted && link->around.in_string &&
+        link->type != SOURCE_LINK_SETTING && str_contains(edit->text, "%") &&
+        !str_contains(link->value, "%"))
+        return "the new address has a percent sign, and Python may format the string around it";
+    return refusal;
+}

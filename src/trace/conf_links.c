@@ -1,0 +1,81 @@
+#include "trace/conf_links.h"
+
+struct str conf_links_prefix(struct str address)
+{
+    return str_head(address, str_find_any(address, "%{"));
+}
+
+/* A prefix says something only if it has a whole host. */
+static struct str known_prefix(const struct source_link *link)
+{
+    struct str prefix = conf_links_prefix(link->value),
+               host = str_skip(prefix, str_find(prefix, "://") + strlen("://"));
+    return host.size && (str_contains(host, "/") || prefix.size == link->value.size) ? prefix
+                                                                                     : STR("");
+}
+
+static void add_entry(struct conf_links *links, struct conf_link found)
+{
+    const struct source_link *link = found.use.link;
+    struct conf_link *last = links->all.count ? &links->all.items[links->all.count - 1] : NULL;
+    found.name = arena_format(&links->arena, "%.*s['%.*s']", STR_ARG(link->around.owner),
+                              STR_ARG(link->role));
+    /* The key comes first, and the first address after it takes its place. */
+    if (!last || !str_equal(last->name, found.name))
+        array_push(&links->all, found);
+    else if (!str_contains(last->use.link->value, "://") && str_contains(link->value, "://"))
+        *last = found;
+}
+
+void conf_links_read(struct conf_links *links, struct source_file *config)
+{
+    ARRAY_EACH (link, &config->links.all) {
+        struct str name = link->around.owner;
+        struct conf_link found = {CONF_PROLOG,
+                                  {config, link, config, link->written, SHOWN},
+                                  name,
+                                  known_prefix(link),
+                                  NULL};
+        if (link->type == SOURCE_LINK_URL &&
+            (str_ends(name, "_prolog") || str_ends(name, "_epilog") ||
+             str_is(name, "myst_substitutions"))) {
+            /* Only a link with a placeholder gives others than itself. */
+            if (!link->is_partial && !str_contains(link->value, "{") &&
+                !str_contains(link->value, "%s"))
+                found.prefix = STR("");
+            array_push(&links->all, found);
+        } else if (link->type == SOURCE_LINK_SETTING && link->role.size &&
+                   str_in_list(name, "extlinks myst_url_schemes intersphinx_mapping")) {
+            found.type = str_starts(name, "intersphinx") ? CONF_INVENTORY : CONF_ROLE;
+            add_entry(links, found);
+        }
+    }
+}
+
+void conf_links_free(struct conf_links *links)
+{
+    array_free(&links->all);
+    arena_free(&links->arena);
+}
+
+struct conf_link *conf_links_of(const struct conf_links *links, const struct use *use)
+{
+    if (use->link->around.holder != HELD_BY_CONFIG && !use->link->role.size)
+        return NULL;
+    ARRAY_EACH (each, &links->all)
+        if (each->use.link == use->link ||
+            (each->type == CONF_ROLE && str_equal_nocase(each->use.link->role, use->link->role)))
+            return each;
+    return NULL;
+}
+
+struct conf_link *conf_links_find(const struct conf_links *links, enum conf_link_type type,
+                                  struct str href)
+{
+    struct conf_link *best = NULL;
+    ARRAY_EACH (each, &links->all)
+        if (each->type == type && each->prefix.size > (best ? best->prefix.size : 0) &&
+            str_has_prefix(href, each->prefix))
+            best = each;
+    return best;
+}

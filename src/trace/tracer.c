@@ -1,0 +1,64 @@
+#include "trace/tracer.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+void tracer_init(struct tracer *tracer, const struct source_settings *settings)
+{
+    *tracer = (struct tracer){.tree = settings->tree,
+                              .context = page_context_new(str_from(settings->built_folder))};
+    project_files_init(&tracer->files, settings);
+    if (tracer->files.config)
+        conf_links_read(&tracer->conf, tracer->files.config->source);
+}
+
+void tracer_free(struct tracer *tracer)
+{
+    page_source_free(&tracer->source);
+    builds_free(&tracer->builds);
+    arena_free(&tracer->scratch);
+    page_context_free(tracer->context);
+    conf_links_free(&tracer->conf);
+    project_files_free(&tracer->files);
+}
+
+static int64_t written_at(struct tracer *tracer, const struct node *file)
+{
+    return file ? file_modified(tree_path(tracer->tree, &tracer->scratch, file).data) : 0;
+}
+
+void tracer_open(struct tracer *tracer, const struct node *page)
+{
+    if (tracer->page == page)
+        return;
+    const struct build *build = build_of(&tracer->builds, tracer->tree, page->parent);
+    tracer->page = page;
+    page_source_free(&tracer->source);
+    page_source_read(&tracer->source, build, page, &tracer->files);
+    page_context_open(tracer->context, page);
+    tracer->page_folder = path_folder(build_path(build, page));
+    if (!project_exists(&tracer->files.project))
+        return;
+    /* A build leaves the pages that are up to date as they are, but writes the search index. */
+    int64_t of_page = written_at(tracer, page),
+            of_index = written_at(tracer, build_file(build, "searchindex.js"));
+    tracer->built = of_page > of_index ? of_page : of_index;
+}
+
+struct trace_group tracer_find(struct tracer *tracer, struct str href)
+{
+    ARRAY(struct trace) traces = {0};
+    PAGE_EACH_REF (use, ref_at, tracer->page->page)
+        if (ref_at->ref->type != REF_ID && page_is_content(tracer->page->page, ref_at) &&
+            str_equal(ref_text(ref_at->ref), href))
+            array_push(&traces, (struct trace){.page_line = use->line + ref_at->line});
+    arena_reset(&tracer->scratch);
+    struct trace_group group = {href, NULL, traces.count, true};
+    if (traces.count) {
+        group.traces =
+            arena_duplicate(&tracer->scratch, traces.items, traces.count * sizeof(struct trace));
+        trace_links(tracer, &group);
+    }
+    array_free(&traces);
+    return group;
+}
