@@ -140,7 +140,8 @@ def test_the_routes_of_a_single_page_app_are_not_known(site):
 def test_a_rule_that_leads_to_the_web(site, server):
     site.write({"_redirects": f"/out/* {server.url}/:splat"}).link("out/gone")
     assert site.check("--host", "netlify").findings == []
-    assert site.online("--host", "netlify").kinds == ["dead-url"] and server.paths() == ["/gone"]
+    assert site.online("--host", "netlify").kinds == ["dead-url"]
+    assert server.linked_paths() == ["/gone"]
 
 
 def test_rules_that_only_the_host_can_judge(site):

@@ -130,7 +130,8 @@ static void find_file(struct arena *arena, struct str encoded, struct target *ta
 static bool is_under_alias(const struct site *site, const struct url *url, struct str *rest)
 {
     const struct url *prefix = &site->home.prefix;
-    if (!(site->home.tree->hosting->traits & HOSTING_HAS_VERSIONS) || url->climbs ||
+    const struct tree *tree = site->home.tree;
+    if (!tree || !(tree->hosting->traits & HOSTING_HAS_VERSIONS) || url->climbs ||
         (url->scheme == URL_LOCAL ? !url->rooted : !url_same_origin(url, prefix)))
         return false;
     /* A subproject's versions are under /projects/NAME/. */

@@ -15,9 +15,9 @@ void fuzz_redirects(struct arena *arena, struct str input)
     for (size_t i = 0; i < COUNT_OF(hosts); i++) {
         struct host_rules *rules = host_rules_new(hosting_find(str_from(hosts[i])), &root, input);
         ARRAY_EACH (rule, &rules->all) {
-            require(rule->problem || (rule->status >= 200 && rule->to.size),
+            require(rule->problem || (rule->status >= 100 && rule->to.size),
                     "a rule has a problem, or a status and a destination");
-            if (rule->problem || host_rule_has_open_end(rule) || rule->wildcards ||
+            if (rules->is_ignored || rule->problem || rule->wildcards ||
                 !host_rules_is_certain(rules, rule))
                 continue;
             const struct host_rule *first =
