@@ -5,7 +5,9 @@
 #include "audit/slip.h"
 #include "base/interrupt.h"
 #include "base/password.h"
+#include "html/charref.h"
 #include "html/decode.h"
+#include "html/sax.h"
 
 struct reading {
     struct auditor *auditor;
@@ -57,21 +59,55 @@ static bool is_about_markup(const struct page *page)
     return false;
 }
 
-/* A page that teaches markup may show how not to write it. Few pages have such a title and a slip,
- * so only those are read again. */
-static bool teaches_markup(struct reading *reading)
+/* A page that teaches markup may show how not to write it. */
+static bool teaches_markup(struct reading *reading, struct str html)
 {
-    struct buffer bytes = {0}, decoded = {0};
     reading->shows_markup = false;
-    if (is_about_markup(reading->file->page) &&
-        tree_read(reading->auditor->tree, reading->file, &bytes) == 0) {
-        struct excerpt all = {
-            .html = decode_page(&reading->names, buffer_str(&bytes), STR(""), &decoded)};
-        prose_read(&reading->names, &all, find_shown_markup, reading);
-    }
-    buffer_free(&bytes);
-    buffer_free(&decoded);
+    if (is_about_markup(reading->file->page))
+        prose_read(&reading->names, &(struct excerpt){.html = html}, find_shown_markup, reading);
     return reading->shows_markup;
+}
+
+/* The lines of a page that are in a docstring or in a table of sphinx-needs. */
+struct surroundings {
+    unsigned list_depth, table_depth; /* open <dl> and <table> elements, from such a one in */
+    struct slip *next, *end;          /* the slips whose lines have not been passed */
+};
+
+static void leave_right_markup(struct surroundings *around, uint32_t line)
+{
+    for (; around->next < around->end && around->next->line < line; around->next++)
+        if (around->table_depth || (around->list_depth && around->next->may_be_quoted))
+            around->next->fault = NULL;
+}
+
+static void on_element(void *context, const struct token *token, const struct sax *sax)
+{
+    struct surroundings *around = context;
+    struct str classes = attributes_get(&token->attributes, ATTRIBUTE_CLASS);
+    bool is_list = str_is(token->name, "dl");
+    unsigned *depth = is_list ? &around->list_depth : &around->table_depth;
+    if (!is_list && !str_is(token->name, "table"))
+        return;
+    /* A slip on the line of a tag is taken to be inside its element. */
+    leave_right_markup(around, sax_end_line(sax) + token->is_end);
+    if (*depth || (is_list ? str_has_word(classes, STR("py")) : str_contains(classes, "NEEDS_")))
+        *depth += token->is_end ? -1 : 1;
+}
+
+/* Drops the slips whose source is right. The tables of sphinx-needs show a need's text as it was
+ * typed, and a docstring may quote a URL in angle brackets, as RDF writes one. */
+static void drop_right_markup(struct reading *reading, struct str html)
+{
+    if (!str_contains(html, "NEEDS_") && !str_contains(html, "<cite>&lt;"))
+        return;
+    static const struct sax_handler handler = {.element = on_element, .wants_end_tags = true};
+    struct slip *slips = reading->slips.found.items;
+    struct buffer clean = {0};
+    charref_sanitize_page(&clean, html);
+    sax_parse(&reading->names, buffer_str(&clean), &handler,
+              &(struct surroundings){.next = slips, .end = slips + reading->slips.found.count});
+    buffer_free(&clean);
 }
 
 static void report(struct auditor *auditor, struct node *file, const struct slip *slip)
@@ -110,9 +146,18 @@ static void check_page(struct reading *reading, struct node *file)
         if (!prose_read(&reading->names, excerpt, find_slips, reading))
             array_push(&auditor->outcomes->unread, file->path);
     slips_finish(&reading->slips);
-    if (reading->slips.found.count && !teaches_markup(reading))
+    /* Few pages have a slip, so only those are read again. */
+    struct buffer bytes = {0}, decoded = {0};
+    struct str html = reading->slips.found.count && tree_read(auditor->tree, file, &bytes) == 0
+                          ? decode_page(&reading->names, buffer_str(&bytes), STR(""), &decoded)
+                          : STR("");
+    drop_right_markup(reading, html);
+    if (html.size && !teaches_markup(reading, html))
         ARRAY_EACH (slip, &reading->slips.found)
-            report(auditor, file, slip);
+            if (slip->fault)
+                report(auditor, file, slip);
+    buffer_free(&bytes);
+    buffer_free(&decoded);
     slips_free(&reading->slips);
 }
 

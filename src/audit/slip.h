@@ -23,6 +23,7 @@ struct slip {
     struct str wrong; /* as it stands in the source */
     struct str right; /* empty if that is not known */
     bool is_certain;
+    bool may_be_quoted; /* `<address>` with no text and no underscore */
     uint32_t line;
     /* For [text][name], which is a slip only if the page defines the name. */
     struct str text, name;

@@ -126,7 +126,8 @@ static size_t find_in_cite(struct slips *slips, const struct prose *prose,
         (struct slip){.fault = &no_underscore,
                       .wrong = str_between(str_end(quote->before), quote->after.data + stray),
                       .right = slip_write_link(slips->arena, SOURCE_RST, text, address),
-                      .is_certain = text.size && slip_is_plain_link(text, address)});
+                      .is_certain = text.size && slip_is_plain_link(text, address),
+                      .may_be_quoted = !text.size && !stray && inside.size == quote->inside.size});
 }
 
 static size_t find_in_text(struct slips *slips, const struct prose *prose,
