@@ -100,7 +100,7 @@ def test_the_place_to_edit_comes_first(site):
     (site.path / "gone.html").unlink()
     assert site.run("--source-dir=docs").stdout.startswith("docs/index.rst:44: error: no such file")
     assert "file=docs/index.rst,line=44," in site.run("--source-dir=docs", "-fgithub").stdout
-    assert causes(site.check()) == [(2, None)]
+    assert causes(site.check()) == [(3, None)]  # the link, the inventory and the search index
 
 
 @pytest.mark.parametrize("hrefs", [["a.js"], ["a.js", "b.js", "lib/c.js"]])

@@ -37,7 +37,7 @@ def test_text(project):
     assert re.sub(r"[\d.]+ s$", "T", report(project, "text").rstrip()) == """\
 html/a b,c.html:2: warning: the tree has no such path from its root \
 (--site-url says where the root is): /out [outside-tree]
-    link: /out (from the theme)
+    from the theme
   html/api.html:1: /out (from the theme)
 
 docs/a b,c.rst:3: error: no such file: Api.html [missing-file]
@@ -90,15 +90,15 @@ def test_sarif(project):
     assert (before[1]["level"], before[1]["locations"][0]["physicalLocation"]) == (
         "error", {"artifactLocation": {"uri": "docs/a%20b,c.rst"}, "region": {"startLine": 3}})
     project.write({"a b,c.html": f"\n\n<main>{links('Api.html', 'Api.html')}</main>"})
-    before, after = ([each["partialFingerprints"]["primaryLocationLineHash"] for each in some]
+    before, after = ([each["partialFingerprints"]["anchorwatch/v1"] for each in some]
                      for some in (before, results()))
     assert after[:2] == before and after[2] != after[1]
 
 
 def test_sarif_stays_within_githubs_limit_and_keeps_every_cause(site):
-    result = site.link(*["a"] * 26000, "z").run("-f", "sarif")
+    result = site.link(*["a"] * 6000, "z").run("-f", "sarif")
     results = json.loads(result.stdout)["runs"][0]["results"]
-    assert len(results) == 25000 and results[-1]["message"]["text"].endswith(": z")
+    assert len(results) == 5000 and results[-1]["message"]["text"].endswith(": z")
     assert "leaves out 1001 places" in result.stderr
 
 

@@ -32,7 +32,7 @@ def test_a_project_is_clean_until_it_is_broken(site, builder, api, extra):
     page = site.path / api
     page.write_text(page.read_text().replace('id="_CPPv4NK2ns3Box3getEv"', ""))
     report = site.check("--severity", "stale-inventory=off")
-    assert report.pairs == {("missing-file", extra),
+    assert report.pairs == {("missing-file", extra), ("broken-metadata", extra),
                             ("missing-anchor", f"{api}#_CPPv4NK2ns3Box3getEv")}
     assert {(one["source"]["file"], one["source"]["line"]) for one in report.occurrences
             if "line" in one.get("source", {})} >= {("index.rst", 7)}

@@ -92,10 +92,10 @@ static bool is_listed(const struct table *documents, struct str path)
     return table_find(documents, names[0]) || table_find(documents, names[count - 1]);
 }
 
-static void audit_stale_pages(struct auditor *auditor, const struct build *build)
+static void audit_stale_pages(struct auditor *auditor, struct build *build)
 {
-    struct table documents = {0};
-    if (!build_list_documents(build, &auditor->scratch, &documents)) {
+    const struct table *documents = &build_search_index(build)->documents;
+    if (!table_count(documents)) {
         auditor->outcomes->was_sought[KIND_STALE_PAGE] &= !build_file(build, "_static");
         if (build_file(build, "_static"))
             log_warning("cannot look for stale pages in %s: it has no searchindex.js that lists "
@@ -109,10 +109,9 @@ static void audit_stale_pages(struct auditor *auditor, const struct build *build
             build_of(auditor->builds, auditor->tree, file->parent) != build)
             continue;
         struct str path = build_path(build, file);
-        if (!build_is_auxiliary_page(path) && !is_listed(&documents, path))
+        if (file->is_leftover || (!build_is_auxiliary_page(path) && !is_listed(documents, path)))
             report_file(auditor, &leftover_page, file->path);
     }
-    table_free(&documents);
 }
 
 static void audit_references(struct auditor *auditor, struct node *file, struct buffer *bytes)
@@ -165,8 +164,10 @@ void audit_site(struct checker *checker, struct builds *builds, const struct tab
             audit_stale_pages(&auditor, build);
         if (checker_wants(checker, KIND_NEEDS_NOJEKYLL))
             audit_nojekyll(&auditor, build);
-        if (checker_wants(checker, KIND_BROKEN_METADATA))
+        if (checker_wants(checker, KIND_BROKEN_METADATA)) {
             audit_sitemap(&auditor, build);
+            audit_search_index(&auditor, build);
+        }
     }
     if (checker_wants(checker, KIND_BROKEN_METADATA)) {
         audit_switchers(&auditor);

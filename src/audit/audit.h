@@ -14,4 +14,7 @@ void audit_site(struct checker *checker, struct builds *builds, const struct tab
 /* Tells the user what more could be checked, and how. */
 void audit_log_notes(const struct checker *checker, const struct outcomes *outcomes);
 
+/* Faults that later stages group or give a remedy for. */
+extern const struct fault fault_search_damaged, fault_search_lacks_page, fault_switcher_lacks_slash;
+
 #endif

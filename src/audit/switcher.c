@@ -1,13 +1,19 @@
 /* Checks the version switcher of the pydata theme. Each page names a JSON file, which is a list of
  * objects that each have a "version" and a "url". */
+#include "audit/audit.h"
 #include "audit/auditor.h"
 
 #include "base/charset.h"
 #include "base/json.h"
+#include "base/password.h"
 #include "html/scan.h"
 
 static const struct fault malformed = {KIND_BROKEN_METADATA, 0,
                                        "the version switcher cannot use this list: {detail}"};
+
+const struct fault fault_switcher_lacks_slash = {
+    KIND_BROKEN_METADATA, 0,
+    "the version switcher adds each page's path to this URL, which has no slash at its end"};
 
 struct switcher {
     struct auditor *auditor;
@@ -55,7 +61,15 @@ static void check_entries(struct switcher *switcher, const json_t *list, struct 
         struct stated_link link = {
             .href = json_to_str(url), .role = ROLE_SWITCHER_ENTRY, .base = switcher->link.base};
         place(switcher, line, &link);
-        auditor_check(switcher->auditor, &link);
+        struct auditor *auditor = switcher->auditor;
+        auditor_check(auditor, &link);
+        if (link.href.size && !str_ends(link.href, "/"))
+            outcomes_add_fault(
+                auditor->outcomes, auditor->checker,
+                &(struct other_fault){.fault = &fault_switcher_lacks_slash,
+                                      .target.page = password_hide(&switcher->arena, link.href),
+                                      .file = link_file_of(auditor->tree, link.file),
+                                      .line = link.line});
     }
     if (lacks_member)
         reject(switcher, 0, "an entry lacks its \"version\" or its \"url\"");

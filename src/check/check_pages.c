@@ -165,6 +165,13 @@ static struct outcome *check_link(struct worker *worker, const struct ref *ref, 
     return memo.outcome;
 }
 
+/* Docutils puts its span right inside the link, but a theme may give each tag a line of its own. */
+static bool holds_markup_error(const struct ref_at *link, const struct ref_at *next)
+{
+    return next->ref->type == REF_MARKUP_ERROR &&
+           next->line <= link->line + str_starts(ref_text(link->ref), "#id");
+}
+
 static struct stretch check_chunk(struct worker *worker, const struct chunk_refs *chunk)
 {
     struct memo *slot = memo_slot(worker, chunk);
@@ -178,8 +185,7 @@ static struct stretch check_chunk(struct worker *worker, const struct chunk_refs
         if (outcome)
             array_push(&worker->found,
                        (struct outcome_at){outcome, at->line, at->in_main,
-                                           at + 1 < end && at[1].ref->type == REF_MARKUP_ERROR &&
-                                               at[1].line == at->line});
+                                           at + 1 < end && holds_markup_error(at, at + 1)});
     }
     struct stretch stretch = {.count = (uint32_t)worker->found.count};
     if (stretch.count)

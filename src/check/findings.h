@@ -31,6 +31,7 @@ struct finding {
     bool is_markup_error; /* Docutils made one of its links, for an error in the source */
     bool is_in_inventory; /* objects.inv names the target too, so Sphinx meant it to be there */
     struct str target;
+    const char *quote;             /* the text at a markup error, or NULL */
     const struct outcome *outcome; /* the one whose fault and status the finding goes by */
     struct {
         struct occurrence *items; /* by page and line */

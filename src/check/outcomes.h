@@ -29,6 +29,11 @@ struct link_file {
     bool is_leftover;              /* only an earlier build made this page */
 };
 
+static inline struct str link_file_path_in_build(const struct link_file *file)
+{
+    return str_skip(file->path, file->version ? file->version->folder.size : 0);
+}
+
 static inline bool link_file_is_frozen(const struct link_file *file)
 {
     return file->version && file->version->is_frozen;

@@ -1,5 +1,6 @@
 /* Groups the findings that have one cause. Every finding belongs to exactly one, and a finding that
- * shares nothing is a cause of its own. For the main thread. */
+ * shares nothing is a cause of its own. Causes are found within a build, and joined across the
+ * versions of a site. For the main thread. */
 #ifndef EXPLAIN_CAUSES_H
 #define EXPLAIN_CAUSES_H
 
@@ -8,6 +9,7 @@
 /* What the findings of a cause have in common, in words from the site. */
 struct cause_text {
     struct str subject, replacement;
+    bool is_in_build; /* the subject is a path from the root of each version that has the cause */
 };
 
 /* There may be a million of these, so they are kept small. */
@@ -45,9 +47,11 @@ struct causes {
 struct causes causes_find(const struct findings *findings, struct tree *tree);
 void causes_free(struct causes *causes);
 
-/* How near an occurrence is to the place to edit: 0 for a line that an author wrote, and more for
- * those that only repeat it. */
+/* How near an occurrence is to the place to edit: least for a line that an author wrote, more for
+ * those that only repeat it, and most where no source makes the page any more. Among equals, the
+ * newest version comes first. */
 unsigned occurrence_rank(const struct occurrence *occurrence);
+bool occurrence_has_line_to_edit(const struct occurrence *occurrence);
 /* A finding's first occurrence of the best rank. */
 const struct occurrence *finding_lead(const struct finding *finding);
 

@@ -3,9 +3,11 @@
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "explain/markup_errors.h"
 #include "explain/places.h"
 #include "explain/stray_tags.h"
 #include "html/link_markup.h"
+#include "html/scan.h"
 #include "site/reread.h"
 
 enum {
@@ -115,6 +117,16 @@ static enum maker maker_in_page(struct survey *survey, const struct occurrence *
     return str_contains(link->href, "_images/math/") ? MAKER_MATH : MAKER_NONE;
 }
 
+bool maker_lists_module_without_page(const struct occurrence *occurrence)
+{
+    const struct outcome *link = occurrence->link;
+    const struct occurrence *all = link->finding->occurrences.items;
+    return occurrence->maker == MAKER_VIEWCODE && link->kind == KIND_MISSING_FILE &&
+           !outcome_has_certain_fix(link) &&
+           str_is(link_file_path_in_build(occurrence->file), "_modules/index.html") &&
+           all[0].file->node == all[link->finding->occurrences.count - 1].file->node;
+}
+
 static enum maker maker_of(struct survey *survey, const struct occurrence *occurrence)
 {
     if (occurrence->link->is_in_page)
@@ -145,12 +157,14 @@ static void survey_finding(struct survey *survey, struct finding *finding)
 struct reading {
     const struct tree *tree;
     places_by_file places;
+    struct arena *arenas; /* one for each thread */
     atomic_size_t next;
 };
 
 static bool needs_markup(const struct occurrence *occurrence)
 {
-    return occurrence->maker == MAKER_NONE;
+    return occurrence->maker == MAKER_NONE ||
+           (occurrence->after_markup_error && !occurrence->file->is_leftover);
 }
 
 static void read_file(struct link_markup *markup, const struct file_places *places)
@@ -176,15 +190,37 @@ static void read_file(struct link_markup *markup, const struct file_places *plac
     size_t *met = memory_zeroed(places->occurrences.count + 1, sizeof(*met));
     ARRAY_EACH (link, &markup->links) {
         size_t count, first = places_find(places, link->line, link->href, &count);
-        if (met[first] < count)
-            places->occurrences.items[first + met[first]++]->maker = (uint8_t)makers[link->sign];
+        struct occurrence *occurrence = met[first] < count ? items[first + met[first]++] : NULL;
+        if (occurrence && !occurrence->maker)
+            occurrence->maker = (uint8_t)makers[link->sign];
     }
     free(met);
 }
 
+/* The pydata theme, and sphinx-book-theme with it, put buttons, a sidebar and a footer into <main>.
+ * The document is the article between them. */
+static void mark_theme_around_article(const struct file_places *places, const struct reread *page)
+{
+    struct str rest = str_skip(page->text, str_find(page->text, "<article class=\"bd-article\""));
+    if (!rest.size)
+        return;
+    const char *start = rest.data, *end = str_end(rest);
+    for (; (rest = str_skip(rest, str_find(rest, "</article>"))).size; rest = str_skip(rest, 1))
+        end = rest.data;
+    uint32_t first = page->first_line + scan_count_lines(page->text.data, start, true),
+             last = first + scan_count_lines(start, end, true);
+    ARRAY_EACH (each, &places->occurrences) {
+        struct occurrence *occurrence = *each;
+        if (!occurrence->maker && (occurrence->line < first || occurrence->line > last)) {
+            occurrence->maker = MAKER_THEME;
+            occurrence->origin = ORIGIN_THEME;
+            occurrence->in_document = false;
+        }
+    }
+}
+
 static void read_share(void *context, size_t share)
 {
-    (void)share;
     struct reading *reading = context;
     struct link_markup *markup = link_markup_new();
     struct reread page = {0};
@@ -195,6 +231,8 @@ static void read_share(void *context, size_t share)
         reread_page(&page, reading->tree->folder, places->file, places->occurrences.items[0]->line);
         link_markup_open(markup, page.text, page.first_line);
         read_file(markup, places);
+        mark_theme_around_article(places, &page);
+        markup_errors_quote(&reading->arenas[share], &markup->names, places, &page);
     }
     reread_free(&page);
     link_markup_free(markup);
@@ -211,7 +249,11 @@ void makers_find(struct findings *findings, struct tree *tree, struct builds *bu
 
     struct reading reading = {.tree = tree, .places = places_list(findings, needs_markup)};
     size_t threads = parallel_thread_count(reading.places.count, FILES_PER_THREAD, jobs);
+    reading.arenas = memory_zeroed(threads, sizeof(*reading.arenas));
     if (reading.places.count)
         parallel_run(threads, threads, read_share, &reading);
+    for (size_t i = 0; i < threads; i++)
+        arena_adopt(&findings->arena, &reading.arenas[i]);
+    free(reading.arenas);
     places_free(&reading.places);
 }

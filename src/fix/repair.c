@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "explain/makers.h"
 #include "explain/places.h"
 #include "fix/splice.h"
 #include "html/overflow.h"
@@ -20,11 +21,19 @@ struct repairing {
     atomic_bool failed;
 };
 
+/* An author's link is mended in its source, unless no source will be built again. */
+static bool repair_is_for(const struct occurrence *occurrence)
+{
+    return occurrence->maker || link_file_is_frozen(occurrence->file);
+}
+
 static bool repair_applies(const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
-    if (!occurrence->maker || !link->is_in_page || !outcome_has_certain_fix(link))
+    if (!repair_is_for(occurrence) || !link->is_in_page)
         return false;
+    if (!outcome_has_certain_fix(link))
+        return maker_lists_module_without_page(occurrence);
     const struct node *file = occurrence->file->node;
     bool drops_fragment = link->start.id.size && !link->suggestion->target.id.size;
     /* A stub's script has the destination too, and would go on sending readers to the old one. */
@@ -38,7 +47,7 @@ static bool repair_applies(const struct occurrence *occurrence)
 static bool breaks_alias(const struct aliases *aliases, const struct occurrence *occurrence)
 {
     const struct suggestion *fix = occurrence->link->suggestion;
-    return !str_contains(fix->href, "://") &&
+    return outcome_has_certain_fix(occurrence->link) && !str_contains(fix->href, "://") &&
            !aliases_allow(aliases, occurrence->file->node, fix->target.page);
 }
 
@@ -55,12 +64,35 @@ bool repair_would_mend(const struct aliases *aliases, const struct occurrence *o
 /* Equal links on a line are told apart by their order, so an author's is listed too. */
 static bool may_have_fix(const struct occurrence *occurrence)
 {
-    return !occurrence->maker ? occurrence->in_document : occurrence->link->suggestion != NULL;
+    return !occurrence->maker
+               ? occurrence->in_document
+               : occurrence->link->suggestion || maker_lists_module_without_page(occurrence);
+}
+
+/* Turns <a href="...">name</a> into <span>name</span>. Only the last splice stands for the link. */
+static void unlink_name(splice_array *splices, struct str text, struct str href,
+                        const struct occurrence *occurrence)
+{
+    struct str before = str_between(text.data, href.data),
+               after = str_between(str_end(href), str_end(text));
+    size_t open = str_find_last(before, '<'), end = str_find(after, ">"),
+           close = str_find(after, "<");
+    if (!str_starts(str_skip(before, open), "<a ") || close < end ||
+        !str_starts(str_skip(after, close), "</a>"))
+        return;
+    array_push(splices,
+               (struct splice){{.written = str_between(before.data + open + 1, after.data + end)},
+                               STR("span"),
+                               NULL});
+    array_push(splices, (struct splice){{.written = str_head(str_skip(after, close + 1), 2)},
+                                        STR("/span"),
+                                        occurrence});
 }
 
 /* Pairs the links as they are written with their occurrences. Where the numbers differ, the file
  * has changed or was read otherwise, and those links are left. */
-static splice_array list_splices(const struct file_places *places, const written_links *links)
+static splice_array list_splices(const struct file_places *places, const written_links *links,
+                                 struct str text)
 {
     splice_array splices = {0};
     size_t *written = memory_zeroed(places->occurrences.count + 1, sizeof(*written)),
@@ -74,9 +106,13 @@ static splice_array list_splices(const struct file_places *places, const written
         if (!count || written[first] != count)
             continue;
         const struct occurrence *occurrence = places->occurrences.items[first + paired[first]++];
-        if (repair_applies(occurrence))
+        if (!repair_applies(occurrence))
+            continue;
+        if (outcome_has_certain_fix(occurrence->link))
             array_push(&splices,
                        (struct splice){*link, occurrence->link->suggestion->href, occurrence});
+        else
+            unlink_name(&splices, text, link->written, occurrence);
     }
     free(written);
     free(paired);
@@ -85,18 +121,23 @@ static splice_array list_splices(const struct file_places *places, const written
 
 /* Not every page has been searched for stray tags, and behind one the theme's link may be an
  * author's. */
+static bool may_be_authors(const struct occurrence *occurrence)
+{
+    return occurrence && occurrence->maker == MAKER_THEME && !link_file_is_frozen(occurrence->file);
+}
+
 static void spare_overflow(splice_array *splices, struct str text)
 {
     bool has_themes = false;
     ARRAY_EACH (splice, splices)
-        has_themes |= ((const struct occurrence *)splice->reason)->maker == MAKER_THEME;
+        has_themes |= may_be_authors(splice->reason);
     if (!has_themes)
         return;
     overflow_lines lines = overflow_find(text);
     size_t kept = 0;
     ARRAY_EACH (splice, splices) {
         const struct occurrence *occurrence = splice->reason;
-        if (occurrence->maker != MAKER_THEME || !overflow_has(&lines, occurrence->line))
+        if (!may_be_authors(occurrence) || !overflow_has(&lines, occurrence->line))
             splices->items[kept++] = *splice;
     }
     splices->count = kept;
@@ -137,7 +178,7 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
                        str_ends_nocase(path, ".svg") || str_ends_nocase(path, ".xhtml"), last_line);
     if (has_script_tree)
         link_tags_add_scripted(&links, page.text);
-    splice_array splices = list_splices(places, &links);
+    splice_array splices = list_splices(places, &links, page.text);
     spare_overflow(&splices, page.text);
     if (is_stub && has_event_handler(page.text)) {
         log_warning("not repairing %s, since a script in it may redirect too", path.data);
@@ -221,7 +262,7 @@ struct repairs repair_tree(const struct findings *findings, struct tree *tree, s
     struct repairs repairs = {0};
     ARRAY_EACH (finding, &findings->list)
         ARRAY_EACH (occurrence, &(*finding)->occurrences)
-            repairs.left[occurrence->maker] += occurrence->maker != MAKER_NONE;
+            repairs.left[occurrence->maker] += repair_is_for(occurrence);
     struct repairing repairing = {
         .tree = tree, .aliases = aliases_find(tree), .places = places_list(findings, may_have_fix)};
     size_t files = repairing.places.count;
@@ -231,6 +272,8 @@ struct repairs repair_tree(const struct findings *findings, struct tree *tree, s
     for (size_t i = 0; i < files; i++) {
         ARRAY_EACH (splice, &repairing.made[i]) {
             const struct occurrence *occurrence = splice->reason;
+            if (!occurrence)
+                continue;
             array_push(&repairs.made, occurrence);
             repairs.left[occurrence->maker]--;
         }

@@ -26,7 +26,7 @@ void page_text_free(struct page_text *page)
  * the text in the file without converting anything back. */
 static bool is_delimiter(unsigned code)
 {
-    return code < 0x40 && ascii_is_one_of((int)code, "\"'=>,; \t\n\f\r");
+    return code < 0x40 && ascii_is_one_of((int)code, "\"'=<>,; \t\n\f\r");
 }
 
 /* The same place in the text and in the file. */

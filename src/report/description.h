@@ -4,6 +4,7 @@
 
 #include "explain/causes.h"
 #include "fix/aliases.h"
+#include "report/versions.h"
 
 struct example {
     const struct finding *finding;
@@ -18,7 +19,8 @@ struct description {
     bool remedy_is_plain;          /* it says no more than the place and its suggestion do */
     size_t counts[SEVERITY_COUNT]; /* of findings */
     size_t places;
-    struct example *examples; /* in the arena; the first is the cause's lead */
+    struct version_totals versions; /* those that have it; none unless the site has several */
+    struct example *examples;       /* in the arena; the first is the cause's lead */
     size_t example_count;
 };
 

@@ -1,6 +1,7 @@
 /* One self-contained page. This file gives the data, and report.html draws it. */
 #include "base/file.h"
 #include "base/json.h"
+#include "base/password.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "base/template.h"
@@ -24,6 +25,16 @@ static struct str link_to_folder(struct report *report, struct str folder)
     return arena_concat(arena, STR("./"), percent_encode(arena, way, PERCENT_FILE_NAME));
 }
 
+/* Where the checked pages can be opened: on the site if its URL is known, since the report may be
+ * read on another machine. */
+static struct str link_to_pages(struct report *report, const struct link_file *file)
+{
+    if (!file->version || !report->site_url || !url_is_web(report->site_url))
+        return link_to_folder(report, file->folder);
+    struct str url = password_hide(&report->arena, url_text(&report->arena, report->site_url));
+    return str_ends(url, "/") ? url : arena_concat(&report->arena, url, STR("/"));
+}
+
 static json_t *place_of(struct report *report, const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
@@ -32,7 +43,9 @@ static json_t *place_of(struct report *report, const struct occurrence *occurren
     json_put_str(place, "path",
                  percent_encode(&report->arena, occurrence->file->path, PERCENT_FILE_NAME));
     json_put_number(place, "line", occurrence->line);
-    json_put_str(place, "href", link->href);
+    json_put_str(place, "href", link->href.size ? message_link(&report->arena, link) : link->href);
+    if (occurrence->file->version)
+        json_put_str(place, "version", version_name(occurrence->file->version));
     if (message_symbol(&report->arena, link).size)
         json_put_str(place, "symbol", message_symbol(&report->arena, link));
     if (occurrence->file->source) {
@@ -64,14 +77,31 @@ static json_t *finding_of(struct report *report, const struct finding *finding, 
     const struct occurrence *occurrence = finding_lead(finding);
     const char *build = kind_is_removal(finding->kind) ? "earlier" : "checked";
     json_put_text(object, "build", build);
+    json_put_text(object, "maker", occurrence->maker ? maker_names[occurrence->maker] : "author");
     if (occurrence->file->folder.size && !json_object_get(folders, build))
-        json_put_str(folders, build, link_to_folder(report, occurrence->file->folder));
+        json_put_str(folders, build, link_to_pages(report, occurrence->file));
     json_append(places, place_of(report, occurrence));
-    for (size_t i = 0; i < finding->occurrences.count && json_array_size(places) < most_places; i++)
-        if (&finding->occurrences.items[i] != occurrence)
-            json_append(places, place_of(report, &finding->occurrences.items[i]));
+    /* Each version keeps a place, so that the finding shows when that version is chosen. */
+    bool *is_listed = arena_zeroed(
+        &report->arena, report->result->findings.outcomes->versions.count + 1, sizeof(bool));
+    is_listed[occurrence->file->version ? occurrence->file->version->index : 0] = true;
+    ARRAY_EACH (other, &finding->occurrences) {
+        bool *has_version = &is_listed[other->file->version ? other->file->version->index : 0];
+        if (other != occurrence && (json_array_size(places) < most_places || !*has_version)) {
+            json_append(places, place_of(report, other));
+            *has_version = true;
+        }
+    }
     json_put(object, "places", places);
     return object;
+}
+
+static json_t *versions_as_json(struct version_totals totals)
+{
+    json_t *list = json_array();
+    ARRAY_EACH (total, &totals)
+        json_append(list, version_as_json(total));
+    return list;
 }
 
 /* Lists at most `most` of the cause's findings, starting with the one that leads it. */
@@ -83,7 +113,7 @@ static json_t *cause_of(struct report *report, const struct cause *cause, size_t
     places = places < MOST_PLACES ? places : MOST_PLACES;
     struct description description = report_cause(report, cause);
     json_t *object = json_object(), *findings = json_array();
-    if (cause->type != CAUSE_ALONE)
+    if (cause->type != CAUSE_ALONE || (description.versions.count > 1 && cause->count > 1))
         json_put_str(object, "summary", description_sentence(&report->arena, &description));
     if (description.remedy.size && !description.remedy_is_plain)
         json_put_str(object, "remedy", description.remedy);
@@ -93,29 +123,44 @@ static json_t *cause_of(struct report *report, const struct cause *cause, size_t
                                   (unsigned)cause_setting(cause)->line));
     if (cause->maker)
         json_put_text(object, "maker", maker_names[cause->maker]);
+    json_put(object, "versions", versions_as_json(description.versions));
+    if (description.versions.count)
+        json_put_str(object, "where", versions_list(&report->arena, description.versions, false));
     json_put_number(object, "error", description.counts[SEVERITY_ERROR]);
     json_put_number(object, "warning", description.counts[SEVERITY_WARNING]);
     json_append(findings, finding_of(report, cause_first(cause), places, folders));
-    CAUSE_EACH (index, cause)
-        if (all->list.items[*index] != cause_first(cause) && json_array_size(findings) < most)
-            json_append(findings, finding_of(report, all->list.items[*index], places, folders));
+    /* Where some must go, those that stay are spread evenly, and so over all versions. */
+    for (size_t i = 0; i < cause->count; i++) {
+        const struct finding *finding = all->list.items[cause->findings[i]];
+        if (finding != cause_first(cause) && json_array_size(findings) < most &&
+            i * most % cause->count < most)
+            json_append(findings, finding_of(report, finding, places, folders));
+    }
     json_put(object, "findings", findings);
     arena_reset(&report->arena);
     return object;
 }
 
-/* Each cause may have an equal share of what the causes before it have left. */
+/* How many findings a cause may list, so that only the largest causes are cut. */
+static size_t find_share(const struct causes *causes)
+{
+    size_t share = MOST_FINDINGS;
+    for (;; share = share * 9 / 10) {
+        size_t sum = 0;
+        ARRAY_EACH (cause, &causes->list)
+            sum += (*cause)->count < share ? (*cause)->count : share;
+        if (sum <= MOST_FINDINGS || share == 1)
+            return share;
+    }
+}
+
 static json_t *causes_of(struct report *report, json_t *folders)
 {
-    const struct result *result = report->result;
+    const struct causes *causes = &report->result->causes;
     json_t *list = json_array();
-    size_t room = MOST_FINDINGS, count = result->causes.list.count;
-    for (size_t i = 0; i < count && room; i++) {
-        size_t most = result->findings.list.count <= MOST_FINDINGS ? room : room / (count - i);
-        json_t *cause = cause_of(report, result->causes.list.items[i], most, folders);
-        room -= json_array_size(json_object_get(cause, "findings"));
-        json_append(list, cause);
-    }
+    size_t share = find_share(causes);
+    for (size_t i = 0; i < causes->list.count && i < MOST_FINDINGS; i++)
+        json_append(list, cause_of(report, causes->list.items[i], share, folders));
     return list;
 }
 
@@ -134,6 +179,8 @@ void report_html(struct report *report, struct buffer *out)
     json_put_number(data, "warnings", result->counts[SEVERITY_WARNING]);
     json_put_number(data, "skipped", stats_skipped(result->stats));
     json_put_number(data, "causeCount", result->causes.list.count);
+    json_put(data, "versions",
+             versions_as_json(versions_of_site(&report->arena, &result->findings)));
     json_put(data, "causes", causes_of(report, folders));
     json_put(data, "folders", folders);
 

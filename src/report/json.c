@@ -2,6 +2,7 @@
  * It may have millions of occurrences, each on a line of its own. So it is written as it is made,
  * and what the occurrences of one link share is put into JSON once. */
 #include "base/json.h"
+#include "base/path.h"
 #include "report/report.h"
 
 enum {
@@ -111,6 +112,8 @@ static void add_occurrence(struct writer *writer, const struct occurrence *occur
         buffer_add_text(out, ", \"origin\": \"theme\"");
     else if (occurrence->origin == ORIGIN_GENERATED)
         buffer_add_text(out, ", \"origin\": \"generated\"");
+    if (occurrence->file->is_leftover)
+        buffer_add_text(out, ", \"leftover\": true");
     if (occurrence->maker)
         add_string(out, ", \"maker\": ", str_from(maker_names[occurrence->maker]));
     buffer_add(out, str_skip(buffer_str(&link->text), link->suggestion));
@@ -151,6 +154,10 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
         add_number(out, ", \"line\": ", cause_setting(cause)->line);
         buffer_add_char(out, '}');
     }
+    ARRAY_EACH (total, &description.versions)
+        add_string(out, total == description.versions.items ? ", \"versions\": [" : ", ",
+                   version_name(total->version));
+    buffer_add_text(out, description.versions.count ? "]" : "");
     CAUSE_EACH (index, cause)
         add_number(out, index == cause->findings ? ", \"findings\": [" : ", ", *index);
     buffer_add_text(out, "]}");
@@ -170,11 +177,34 @@ static json_t *fixed_of(const struct result *result)
     return list;
 }
 
+static void add_versions(struct report *report, struct buffer *out)
+{
+    struct version_totals totals = versions_of_site(&report->arena, &report->result->findings);
+    ARRAY_EACH (total, &totals) {
+        buffer_add_text(out, total == totals.items ? ",\n \"versions\": [\n" : ",\n");
+        json_write(out, version_as_json(total), 0);
+    }
+    buffer_add_text(out, totals.count ? "]" : "");
+}
+
+/* The paths are those by which the user can delete the pages. */
+static void add_leftovers(struct report *report, struct buffer *out)
+{
+    const node_array *leftovers = &report->result->findings.outcomes->leftovers;
+    ARRAY_EACH (page, leftovers) {
+        add_string(out, page == leftovers->items ? ",\n \"leftovers\": [\n  " : ",\n  ",
+                   path_join(&report->arena, str_from(report->folder), (*page)->path));
+        report_pass_on(report, out);
+    }
+    buffer_add_text(out, leftovers->count ? "]" : "");
+}
+
 void report_json(struct report *report, struct buffer *out)
 {
     const struct result *result = report->result;
     buffer_add_text(out, "{\"version\": 1,\n \"summary\": ");
     json_write(out, summary_of(result), 0);
+    add_versions(report, out);
     buffer_add_text(out, ",\n \"causes\": [");
     ARRAY_EACH (cause, &result->causes.list) {
         buffer_add_text(out, cause == result->causes.list.items ? "\n" : ",\n");
@@ -189,6 +219,7 @@ void report_json(struct report *report, struct buffer *out)
     for (size_t i = 0; i < LINKS_REMEMBERED; i++)
         buffer_free(&writer.links[i].text);
     buffer_add_char(out, ']');
+    add_leftovers(report, out);
     if (result->fixed.count) {
         buffer_add_text(out, ",\n \"fixed\": ");
         json_write(out, fixed_of(result), 0);

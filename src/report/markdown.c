@@ -68,11 +68,33 @@ static void add_table(const struct result *result, struct buffer *out)
     }
 }
 
+static void add_versions(struct report *report, struct buffer *out)
+{
+    enum {
+        MOST_ROWS = 100
+    };
+    struct version_totals totals = versions_of_site(&report->arena, &report->result->findings);
+    if (!totals.count || !report->result->findings.list.count)
+        return;
+    buffer_add_text(out, "\n| Version | Errors | Warnings |\n|---|--:|--:|\n");
+    for (size_t i = 0; i < totals.count && i < MOST_ROWS; i++) {
+        const struct version_total *total = &totals.items[i];
+        buffer_add_text(out, "| ");
+        /* Even in code, a bar would end the cell. */
+        add_code(out, arena_replace(&report->arena, version_label(total->version), '|', '?'));
+        buffer_format(out, "%s | %zu | %zu |\n", total->version->is_frozen ? " (frozen)" : "",
+                      total->counts[SEVERITY_ERROR], total->counts[SEVERITY_WARNING]);
+    }
+    if (totals.count > MOST_ROWS)
+        buffer_format(out, "\nThe `json` report has %zu more versions.\n",
+                      totals.count - MOST_ROWS);
+}
+
 static void add_link(struct report *report, struct buffer *out, struct example example)
 {
     const struct outcome *link = example.occurrence->link;
     struct str symbol = message_symbol(&report->arena, link);
-    add_code(out, link->href.size ? link->href : example.finding->target);
+    add_code(out, link->href.size ? message_link(&report->arena, link) : example.finding->target);
     if (symbol.size) {
         buffer_add_text(out, " (");
         add_code(out, symbol);
@@ -141,8 +163,10 @@ static void add_lone_finding(struct report *report, struct buffer *out, const st
     struct report_place place = report_place(report, cause->lead);
     if (place.line)
         buffer_format(out, "Line %u: ", (unsigned)place.line);
-    add_link(report, out, description->examples[0]);
-    buffer_add_text(out, ": ");
+    if (!cause_first(cause)->quote) {
+        add_link(report, out, description->examples[0]);
+        buffer_add_text(out, ": ");
+    }
     add_words(out, description->what);
     if (report_origin(cause->lead))
         buffer_format(out, ", %s", report_origin(cause->lead));
@@ -170,6 +194,10 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
             buffer_add_text(out, ", at ");
             add_place(report, out, report_cause_place(report, cause));
         }
+    }
+    if (description.versions.count) {
+        buffer_add_text(out, "\n  - In ");
+        add_code(out, versions_list(&report->arena, description.versions, false));
     }
     if (since.size)
         buffer_format(out, "\n  - Failing since %s", since.data);
@@ -233,6 +261,7 @@ void report_markdown(struct report *report, struct buffer *out)
     report_add_summary(result, out);
     buffer_add_text(out, ".\n");
     add_table(result, out);
+    add_versions(report, out);
 
     /* Examples go before any cause does, and lone findings leave room for the shared causes. */
     size_t start = out->size, left_out[SEVERITY_COUNT];

@@ -35,6 +35,8 @@ struct str message_of_finding(struct arena *arena, const struct finding *finding
     if (kind_is_removal(finding->kind))
         return finding->kind == KIND_REMOVED_PAGE ? STR("the earlier build published this page")
                                                   : STR("the earlier build published this anchor");
+    if (finding->quote)
+        return arena_format(arena, "a markup error in the source, at \"%s\"", finding->quote);
     if (finding->is_markup_error)
         return STR("Docutils made this link for a markup error in the source");
     struct str template = str_from(finding->outcome->fault->message);
@@ -55,6 +57,13 @@ struct str message_of_finding(struct arena *arena, const struct finding *finding
                                                          : verdict->end.name));
     buffer_add(&text, remark);
     return buffer_finish(&text, arena);
+}
+
+struct str message_link(struct arena *arena, const struct outcome *link)
+{
+    if (link->finding->quote)
+        return arena_format(arena, "\"%s\"", link->finding->quote);
+    return link->href.size ? link->href : address_text(link->start);
 }
 
 struct str message_symbol(struct arena *arena, const struct outcome *link)

@@ -7,12 +7,12 @@
 static size_t add_makers(struct buffer *out, const size_t counts[MAKER_COUNT])
 {
     size_t sum = 0;
-    for (enum maker maker = MAKER_NONE + 1; maker < MAKER_COUNT; maker++) {
+    for (enum maker maker = MAKER_NONE; maker < MAKER_COUNT; maker++) {
         if (!counts[maker])
             continue;
         buffer_add_text(out, sum ? ", " : " (");
         buffer_add_number(out, counts[maker]);
-        buffer_format(out, " %s", maker_names[maker]);
+        buffer_format(out, " %s", maker ? maker_names[maker] : "by authors of frozen versions");
         sum += counts[maker];
     }
     buffer_add_char(out, ')');
@@ -25,7 +25,8 @@ static void log_repair(const struct occurrence *occurrence)
     log_note("%s:%u: %.*s is now %.*s",
              path_join(&arena, occurrence->file->folder, occurrence->file->path).data,
              (unsigned)occurrence->line, STR_ARG(occurrence->link->href),
-             STR_ARG(occurrence->link->suggestion->href));
+             STR_ARG(outcome_has_certain_fix(occurrence->link) ? occurrence->link->suggestion->href
+                                                               : STR("plain text")));
     arena_free(&arena);
 }
 
@@ -45,7 +46,7 @@ void repairs_log(const struct repairs *repairs, bool verbose)
         log_note("repaired %.*s", STR_ARG(buffer_str(&text)));
     size_t left = add_makers(&makers, repairs->left);
     text.size = 0;
-    buffer_add_count(&text, left, "generated link");
+    buffer_add_count(&text, left, repairs->left[MAKER_NONE] ? "link" : "generated link");
     if (left)
         log_note("left %.*s%.*s with no fix that is certain and safe to make",
                  STR_ARG(buffer_str(&text)), STR_ARG(buffer_str(&makers)));

@@ -132,6 +132,8 @@ bool report_fails(const struct report *report, const struct finding *finding)
 
 const char *report_origin(const struct occurrence *occurrence)
 {
+    if (occurrence->file->is_leftover)
+        return "on a page that an earlier build left";
     if (occurrence->maker && occurrence->maker != MAKER_THEME)
         return NULL;
     return occurrence->origin == ORIGIN_THEME       ? "from the theme"
@@ -144,8 +146,10 @@ struct str report_describe(struct report *report, const struct finding *finding,
 {
     const struct outcome *link = occurrence->link;
     struct buffer text = {0}, visible = {0};
-    buffer_format(&text, "%.*s: %.*s", STR_ARG(message_of_finding(&report->arena, finding)),
-                  STR_ARG(kind_is_removal(finding->kind) ? link->href : finding->target));
+    buffer_add(&text, message_of_finding(&report->arena, finding));
+    if (!finding->quote)
+        buffer_format(&text, ": %.*s",
+                      STR_ARG(kind_is_removal(finding->kind) ? link->href : finding->target));
     if (message_symbol(&report->arena, link).size)
         buffer_format(&text, " (%.*s)", STR_ARG(message_symbol(&report->arena, link)));
     if (report_since(report, finding).size)
@@ -207,5 +211,8 @@ void report_add_summary(const struct result *result, struct buffer *out)
     add_clause(out, table_count(&stats->unchecked_fragments), "fragment", " not checked");
     add_clause(out, result->not_requested, "link", " never requested");
     add_clause(out, stats->excluded_pages, "page", " excluded");
+    buffer_add_text(out, result->grace_starts_today
+                             ? "; the cache is new, so the count for --grace starts today"
+                             : "");
     buffer_add_text(out, result->complete ? "" : "; the check did not finish");
 }

@@ -20,6 +20,7 @@ struct result {
     size_t repaired;      /* findings that --repair removed */
     size_t not_requested; /* external pages that were never asked for */
     bool complete, was_repaired;
+    bool grace_starts_today; /* --grace met a new cache, and let a failure pass */
     double seconds;
 };
 
@@ -90,11 +91,5 @@ struct str report_describe(struct report *report, const struct finding *finding,
                            const struct occurrence *occurrence);
 /* "704 pages, 151,000 links: 1 error, ..." */
 void report_add_summary(const struct result *result, struct buffer *out);
-
-/* Earlier names, until report/github.c has the new ones. */
-#define telling description
-#define telling_sentence description_sentence
-#define telling_add_count description_add_count
-#define report_tell report_cause
 
 #endif

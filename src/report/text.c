@@ -93,24 +93,76 @@ static void add_advice(struct printer *printer, const struct outcome *link)
     buffer_add_char(printer->out, '\n');
 }
 
+/* Where a link comes from, as far as its location does not show; or "". */
+static struct str origin_of(struct arena *arena, const struct occurrence *occurrence)
+{
+    const char *origin = report_origin(occurrence);
+    if (!occurrence->file->source || leads_with_source(occurrence) || occurrence->maker)
+        return str_from(origin);
+    return arena_format(arena, "%s %.*s%s%s", origin ? "not found in" : "from",
+                        STR_ARG(source_name(occurrence->file->source)), origin ? ": " : "",
+                        origin ? origin : "");
+}
+
 static void add_link(struct printer *printer, const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
-    add(printer, "", link->href.size ? link->href : address_text(link->start));
+    add(printer, "", message_link(&printer->report->arena, link));
     if (message_symbol(&printer->report->arena, link).size) {
         buffer_add_text(printer->out, " = ");
         add(printer, BOLD, message_symbol(&printer->report->arena, link));
     }
-    const char *origin = report_origin(occurrence);
-    if (occurrence->file->source && !leads_with_source(occurrence) && !occurrence->maker)
-        add(printer, FAINT,
-            arena_format(&printer->report->arena, " (%s %.*s%s%s)",
-                         origin ? "not found in" : "from",
-                         STR_ARG(source_name(occurrence->file->source)), origin ? ": " : "",
-                         origin ? origin : ""));
-    else if (origin)
-        add(printer, FAINT, arena_format(&printer->report->arena, " (%s)", origin));
+    struct str origin = origin_of(&printer->report->arena, occurrence);
+    if (origin.size)
+        add(printer, FAINT, arena_format(&printer->report->arena, " (%.*s)", STR_ARG(origin)));
     buffer_add_char(printer->out, '\n');
+}
+
+static void add_versions(struct printer *printer, const struct description *description)
+{
+    struct report *report = printer->report;
+    if (!description->versions.count)
+        return;
+    buffer_add_text(printer->out, "    ");
+    add(printer, FAINT,
+        description->versions.count == 1
+            ? STR("version: ")
+            : arena_format(&report->arena, "%zu versions: ", description->versions.count));
+    add(printer, "", versions_list(&report->arena, description->versions, report->verbose));
+    buffer_add_char(printer->out, '\n');
+}
+
+/* Adds what the headline has not said of the lead: its built page, the link as written, and where
+ * it comes from. */
+static void add_lead_details(struct printer *printer, const struct cause *cause, struct str subject)
+{
+    const struct occurrence *lead = cause->lead;
+    struct arena *arena = &printer->report->arena;
+    bool is_named =
+        !message_symbol(arena, lead->link).size &&
+        (str_equal(lead->link->href, subject) ||
+         (cause->type == CAUSE_ALONE && (!lead->link->href.size || cause_first(cause)->quote)));
+    /* A file of --links-from is its own source, so there is no built page to name. */
+    bool has_page = leads_with_source(lead) && lead->file->node;
+    struct str page = path_join(arena, lead->file->folder, lead->file->path),
+               origin = origin_of(arena, lead);
+    if (is_named && !has_page && !origin.size)
+        return;
+    buffer_add_text(printer->out, "    ");
+    if (is_named) {
+        add(printer, FAINT,
+            has_page ? arena_format(arena, "built as %.*s:%u%s", STR_ARG(page),
+                                    (unsigned)lead->line, origin.size ? ", " : "")
+                     : STR(""));
+        add(printer, FAINT, origin);
+        buffer_add_char(printer->out, '\n');
+        return;
+    }
+    if (has_page)
+        add_location(printer, FAINT, page, lead->line);
+    else
+        add(printer, FAINT, STR("link: "));
+    add_link(printer, lead);
 }
 
 static void add_headline(struct printer *printer, const struct cause *cause,
@@ -147,23 +199,10 @@ static void add_headline(struct printer *printer, const struct cause *cause,
     buffer_add_text(out, printer->report->color ? "]" PLAIN : "]");
     buffer_add_char(out, '\n');
 
-    if (setting)
+    add_versions(printer, description);
+    if (setting || cause->type == CAUSE_LEFTOVERS)
         return;
-    /* A file of --links-from is its own source, so there is no built page to name. */
-    bool has_page_or_origin = !lead->link->is_from_file && (lead->file->source || lead->origin);
-    bool says_more = has_page_or_origin || cause->type != CAUSE_ALONE ||
-                     message_symbol(&printer->report->arena, lead->link).size ||
-                     (lead->link->href.size && !str_equal(lead->link->href, description->subject));
-    if (says_more) {
-        buffer_add_text(out, "    ");
-        if (leads_with_source(lead) && lead->file->node)
-            add_location(printer, FAINT,
-                         path_join(&printer->report->arena, lead->file->folder, lead->file->path),
-                         lead->line);
-        else
-            add(printer, FAINT, STR("link: "));
-        add_link(printer, lead);
-    }
+    add_lead_details(printer, cause, description->subject);
     add_advice(printer, lead->link);
 }
 
@@ -202,6 +241,27 @@ static void add_all_places(struct printer *printer, const struct cause *cause)
     }
 }
 
+static void add_page(struct printer *printer, struct str path)
+{
+    buffer_add_text(printer->out, "  ");
+    add_location(printer, "",
+                 path_join(&printer->report->arena, str_from(printer->report->folder), path), 0);
+    buffer_add_text(printer->out, "can be deleted\n");
+    report_pass_on(printer->report, printer->out);
+}
+
+/* It is the pages that are to go, so their links are not listed. */
+static void add_leftovers(struct printer *printer, const struct description *description)
+{
+    const node_array *all = &printer->report->result->findings.outcomes->leftovers;
+    size_t shown = printer->report->verbose ? all->count : description->example_count;
+    for (size_t i = 0; i < shown; i++)
+        add_page(printer, printer->report->verbose
+                              ? all->items[i]->path
+                              : description->examples[i].occurrence->file->path);
+    add_rest(printer, all->count - shown);
+}
+
 static void add_cause(struct printer *printer, const struct cause *cause)
 {
     struct description description = report_cause(printer->report, cause);
@@ -213,7 +273,9 @@ static void add_cause(struct printer *printer, const struct cause *cause)
         add(printer, "", description.remedy);
         buffer_add_char(printer->out, '\n');
     }
-    if (printer->report->verbose) {
+    if (cause->type == CAUSE_LEFTOVERS) {
+        add_leftovers(printer, &description);
+    } else if (printer->report->verbose) {
         add_all_places(printer, cause);
     } else {
         for (size_t i = !cause_setting(cause); i < description.example_count; i++) {
@@ -263,6 +325,28 @@ static void add_fixed(struct printer *printer)
     buffer_add_char(printer->out, '\n');
 }
 
+static void add_version_totals(struct printer *printer)
+{
+    struct report *report = printer->report;
+    struct version_totals totals = versions_of_site(&report->arena, &report->result->findings);
+    if (!totals.count || !report->result->findings.list.count)
+        return;
+    bool has_frozen = false;
+    add(printer, FAINT, STR(" errors warnings version"));
+    buffer_add_char(printer->out, '\n');
+    ARRAY_EACH (total, &totals) {
+        buffer_format(printer->out, "%7zu %8zu ", total->counts[SEVERITY_ERROR],
+                      total->counts[SEVERITY_WARNING]);
+        add(printer, "", version_label(total->version));
+        buffer_add_text(printer->out, total->version->is_frozen ? " (frozen)\n" : "\n");
+        has_frozen |= total->version->is_frozen;
+    }
+    if (!has_frozen && report->result->counts[SEVERITY_ERROR])
+        buffer_add_text(printer->out, "note: name the versions that will not be built again with "
+                                      "--frozen, and they only warn\n");
+    buffer_add_char(printer->out, '\n');
+}
+
 /* Under a long report: what it consists of, and what to do about it. */
 static void add_overview(struct printer *printer)
 {
@@ -295,6 +379,7 @@ void report_text(struct report *report, struct buffer *out)
     add_causes(&printer, &result->causes);
     if (!report->quiet) {
         add_fixed(&printer);
+        add_version_totals(&printer);
         if (result->causes.list.count > LONG_REPORT)
             add_overview(&printer);
         struct buffer summary = {0};

@@ -1,14 +1,16 @@
 #include "sphinx/build.h"
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/log.h"
 #include "base/path.h"
 
 void builds_free(struct builds *builds)
 {
-    TABLE_EACH (entry, &builds->by_folder)
-        inventory_free(&((struct build *)entry->value)->inventory);
+    TABLE_EACH (entry, &builds->by_folder) {
+        struct build *build = entry->value;
+        inventory_free(&build->inventory);
+        search_index_free(&build->search_index);
+    }
     table_free(&builds->by_folder);
     arena_free(&builds->arena);
 }
@@ -16,7 +18,7 @@ void builds_free(struct builds *builds)
 bool build_has_own_files(struct tree *tree, struct node *folder)
 {
     return tree_child(tree, folder, STR(INVENTORY_NAME)) ||
-           tree_child(tree, folder, STR("searchindex.js")) ||
+           tree_child(tree, folder, STR(SEARCH_INDEX_NAME)) ||
            tree_child(tree, folder, STR("_sources"));
 }
 
@@ -99,39 +101,12 @@ struct node *build_source_copy(const struct build *build, struct arena *arena,
     return NULL;
 }
 
-/* Old versions leave the keys unquoted, so only the list itself is JSON. */
-static json_t *find_document_list(struct str rest)
+const struct search_index *build_search_index(struct build *build)
 {
-    json_t *list = NULL;
-    while (rest.size && !list) {
-        rest = str_skip(rest, str_find(rest, "docnames") + strlen("docnames"));
-        str_take_prefix(&rest, "\"");
-        if (str_take_prefix(&rest, ":") && str_starts(str_trim_start(rest), "["))
-            list = json_loadb(rest.data, rest.size, JSON_DISABLE_EOF_CHECK, NULL);
-        if (!json_is_string(json_array_get(list, 0))) {
-            json_decref(list);
-            list = NULL;
-        }
-    }
-    return list;
-}
-
-bool build_list_documents(const struct build *build, struct arena *arena, struct table *documents)
-{
-    enum {
-        USUAL_HEAD = 256 * 1024 /* the list comes early in a file of many megabytes */
-    };
-    const struct node *file = build_file(build, "searchindex.js");
-    struct buffer bytes = {0};
-    json_t *list = NULL;
-    if (file && tree_read_head(build->tree, file, USUAL_HEAD, &bytes))
-        list = find_document_list(buffer_str(&bytes));
-    if (file && !list && tree_read(build->tree, file, &bytes) == 0)
-        list = find_document_list(buffer_str(&bytes));
-    for (size_t i = 0; i < json_array_size(list); i++)
-        table_add(documents, json_to_str(json_array_get(list, i)), arena);
-    bool found = json_array_size(list) > 0;
-    json_decref(list);
-    buffer_free(&bytes);
-    return found;
+    const struct node *file =
+        build->search_index_is_read ? NULL : build_file(build, SEARCH_INDEX_NAME);
+    build->search_index_is_read = true;
+    if (file)
+        search_index_read(&build->search_index, build->tree, file);
+    return &build->search_index;
 }

@@ -5,13 +5,15 @@
 
 #include "site/tree.h"
 #include "sphinx/inventory.h"
+#include "sphinx/search_index.h"
 
 struct build {
     struct tree *tree;
     struct node *root;
     bool has_sources; /* a _sources folder */
-    bool inventory_is_read;
+    bool inventory_is_read, search_index_is_read;
     struct inventory inventory;
+    struct search_index search_index;
 };
 
 /* A zeroed set is empty. It may hold the builds of several trees. */
@@ -45,7 +47,7 @@ size_t build_document_names(struct str path, struct str names[2]);
 struct node *build_source_copy(const struct build *build, struct arena *arena,
                                const struct node *file);
 
-/* Adds the documents that searchindex.js lists to a set. False if it has no such list. */
-bool build_list_documents(const struct build *build, struct arena *arena, struct table *documents);
+/* Empty if there is none. */
+const struct search_index *build_search_index(struct build *build);
 
 #endif

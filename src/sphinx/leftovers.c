@@ -5,7 +5,9 @@
 
 /* What one build says that it holds. */
 struct contents {
-    struct table documents;
+    const struct table *documents;
+    const struct build *build;
+    node_array listings, others;  /* its pages under _modules/, and the rest */
     struct table inventory_pages; /* filled on first need */
 };
 
@@ -71,36 +73,107 @@ static bool is_leftover(struct arena *arena, struct build *build, struct content
                         const struct node *file)
 {
     struct str path = build_path(build, file);
-    return table_count(&contents->documents) &&
-           !is_listed(arena, build, &contents->documents, path) && !build_is_auxiliary_page(path) &&
+    return table_count(contents->documents) &&
+           !is_listed(arena, build, contents->documents, path) && !build_is_auxiliary_page(path) &&
            came_from_document(arena, build, file) && !is_in_inventory(arena, build, contents, path);
+}
+
+/* "pkg/mod" for each way of writing the address of that listing, from _modules/ on. */
+static struct str module_of(struct str address)
+{
+    address = str_take_until(&address, '#');
+    if (!str_take_suffix(&address, "/index.html") && !str_take_suffix(&address, "/"))
+        str_take_suffix(&address, ".html");
+    return address;
+}
+
+/* Adds the modules that a page links to. `before` is what stands before their names in its links.
+ */
+static void add_linked_modules(struct arena *arena, struct table *modules, const struct page *page,
+                               const char *before)
+{
+    PAGE_EACH_CONTENT_REF (use, ref_at, page) {
+        struct str href = ref_text(ref_at->ref);
+        if (ref_at->ref->type != REF_LINK || str_starts(href, "#") || str_contains(href, "://") ||
+            !str_contains(href, before))
+            continue;
+        href = str_skip(href, str_find(href, before) + strlen(before));
+        table_add(modules, percent_decode(arena, module_of(href)), NULL);
+    }
+}
+
+static bool has_listing(const struct table *modules, const struct build *build,
+                        const struct node *file)
+{
+    return table_find(modules, module_of(str_skip(build_path(build, file), strlen("_modules/"))));
+}
+
+/* viewcode writes its index anew with all the modules that it has pages for, unless it has none. A
+ * listing that a current document links to stays, whatever the index says. */
+static void mark_listings(struct arena *arena, const struct build *build,
+                          const struct contents *contents)
+{
+    const struct node *index = tree_find(build->tree, build->root, STR("_modules/index.html"));
+    if (!index || !index->page || !table_count(contents->documents))
+        return;
+    struct table indexed = {0}, wanted = {0}, once_wanted = {0};
+    add_linked_modules(arena, &indexed, index->page, "");
+    bool has_candidates = false;
+    ARRAY_EACH (file, &contents->listings)
+        has_candidates |= *file != index && !has_listing(&indexed, build, *file);
+    ARRAY_EACH (file, &contents->others)
+        if ((*file)->is_leftover)
+            add_linked_modules(arena, &once_wanted, (*file)->page, "_modules/");
+    ARRAY_EACH (file, &contents->others)
+        if (!(*file)->is_leftover &&
+            (has_candidates || (table_count(&once_wanted) && !table_count(&wanted))))
+            add_linked_modules(arena, &wanted, (*file)->page, "_modules/");
+    bool is_all_left = table_count(&once_wanted) && !table_count(&wanted);
+    ARRAY_EACH (file, &contents->listings)
+        (*file)->is_leftover =
+            is_all_left || (*file != index && !has_listing(&indexed, build, *file) &&
+                            !has_listing(&wanted, build, *file));
+    table_free(&indexed);
+    table_free(&wanted);
+    table_free(&once_wanted);
 }
 
 node_array leftovers_mark(struct tree *tree, struct builds *builds)
 {
-    node_array leftovers = {0};
     struct arena arena = {0};
     struct table by_build = {0};
     ARRAY_EACH (each, &tree->pages) {
         struct node *file = *each;
-        if (!file->page || !(file->page->traits & PAGE_IS_GENERATED) || file->page->refresh)
+        if (!file->page || file->page->refresh)
             continue;
         struct build *build = build_of(builds, tree, file->parent);
         struct table_entry *entry = table_enter(&by_build, TABLE_KEY(build), &arena);
-        if (!entry->value) {
-            struct contents *contents = entry->value = arena_new(&arena, struct contents);
-            build_list_documents(build, &arena, &contents->documents);
-        }
-        file->is_leftover = is_leftover(&arena, build, entry->value, file);
-        if (file->is_leftover)
-            array_push(&leftovers, file);
+        if (!entry->value)
+            entry->value = arena_duplicate(
+                &arena,
+                &(struct contents){.build = build,
+                                   .documents = &build_search_index(build)->documents},
+                sizeof(struct contents));
+        struct contents *contents = entry->value;
+        bool is_generated = file->page->traits & PAGE_IS_GENERATED;
+        file->is_leftover = is_generated && is_leftover(&arena, build, contents, file);
+        if (is_generated && str_starts(build_path(build, file), "_modules/"))
+            array_push(&contents->listings, file);
+        else
+            array_push(&contents->others, file);
     }
     TABLE_EACH (entry, &by_build) {
         struct contents *contents = entry->value;
-        table_free(&contents->documents);
+        mark_listings(&arena, contents->build, contents);
+        array_free(&contents->listings);
+        array_free(&contents->others);
         table_free(&contents->inventory_pages);
     }
     table_free(&by_build);
     arena_free(&arena);
+    node_array leftovers = {0};
+    ARRAY_EACH (file, &tree->pages)
+        if ((*file)->is_leftover)
+            array_push(&leftovers, *file);
     return leftovers;
 }

@@ -1,0 +1,15 @@
+/* Docutils turns markup that it cannot read into a link such as "#id3", which tells an author
+ * nothing. This finds the text of that link, for the reports to quote. */
+#ifndef EXPLAIN_MARKUP_ERRORS_H
+#define EXPLAIN_MARKUP_ERRORS_H
+
+#include "explain/places.h"
+#include "html/names.h"
+#include "site/reread.h"
+
+/* Sets `quote` in the findings of one page's markup errors. Threads may do so for different pages.
+ */
+void markup_errors_quote(struct arena *arena, const struct names *names,
+                         const struct file_places *places, const struct reread *page);
+
+#endif

@@ -1,0 +1,212 @@
+#include "report/remedy.h"
+
+#include "audit/audit.h"
+#include "check/local.h"
+#include "trace/place.h"
+
+/* For the links that --repair cannot mend. */
+static const struct {
+    const char *text;
+    bool may_be_all; /* nothing else may help, so the reader is told how to accept the links */
+} maker_remedies[MAKER_COUNT] = {
+    [MAKER_VIEWCODE] = {"viewcode wrote these links, and no source line has them. Build from a "
+                        "clean folder.",
+                        true},
+    [MAKER_EXHALE] =
+        {"Exhale writes these files anew, so an edit is lost. Build from a clean folder.", true},
+    [MAKER_INDEX] = {"Build from a clean folder. If the entries stay, the theme or an extension "
+                     "drops what they name, and only its makers can mend that.",
+                     true},
+    [MAKER_MARKUP] = {"Correct the markup at these places. Sphinx warns of each in a clean build.",
+                      false},
+    [MAKER_DIAGRAM] = {"Mend the graph's source if it names them.", true},
+    [MAKER_MATH] = {"Build from a clean folder, and look for LaTeX's errors in the build log.",
+                    false},
+    [MAKER_SINGLEHTML] = {"No source line has these links, so only Sphinx's makers can mend them.",
+                          true},
+    [MAKER_STUB] = {"Send each redirect to a page that is there, or remove it.", false},
+    [MAKER_THEME] =
+        {"Mend the template, theme option or toctree that has the link. If it is in the "
+         "theme's own files, only the theme's makers can.",
+         false},
+};
+
+static const char *remedy_of_failure(enum failure failure)
+{
+    switch (failure) {
+    case FAILURE_LIMITING_HOST:
+        return "Run again, with a longer --max-wait or a lower --host-rate.";
+    case FAILURE_SILENT_HOST:
+        return "Run again later, or with a longer --timeout.";
+    case FAILURE_OUT_OF_TIME:
+        return "Run again, with a longer --max-time.";
+    default:
+        return "Run again.";
+    }
+}
+
+/* Some versions of the dirhtml builder write a/index.html, and give a.html as its address. */
+static const char *remedy_of_canonical(const struct occurrence *lead)
+{
+    struct str document = lead->file->path, named = lead->link->start.page;
+    if (str_take_suffix(&document, "/index.html") && str_take_suffix(&named, ".html") &&
+        str_has_suffix(named, document))
+        return "They end in .html, which this build does not write. Correct pageurl in a handler "
+               "of Sphinx's html-page-context event.";
+    return "Set html_baseurl, or the theme's own option for it, to the full URL at which this "
+           "build is published.";
+}
+
+/* The remedy that is about the run or the published files, and so needs no new build; or NULL. */
+static const char *remedy_without_build(const struct cause *cause)
+{
+    const struct outcome *link = cause_first(cause)->outcome;
+    if (cause->type == CAUSE_LEFTOVERS)
+        return "Delete these pages, or publish from a clean folder. To delete them: anchorwatch "
+               "DIR --offline "
+               "--format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm --";
+    if (cause->type == CAUSE_FAILURE)
+        return remedy_of_failure(link->verdict->failure);
+    if (link->fault == &fault_needs_host && cause->type == CAUSE_FAULT)
+        return "Say with --host how the site is served.";
+    if (link->fault == &fault_dead_symlink)
+        return "Put back what the symlink leads to, or publish a copy in its place.";
+    if (link->fault == &fault_compressed)
+        return "Publish the file uncompressed, or link to the compressed one.";
+    if (link->fault == &fault_switcher_lacks_slash)
+        return "End the URL with a slash in the switcher's list.";
+    if (link->fault == &fault_search_damaged)
+        return "Put back the file as Sphinx wrote it, or build from a clean folder.";
+    return NULL;
+}
+
+/* The remedy that follows from what the findings share, or NULL. */
+static const char *remedy_of_type(const struct cause *cause)
+{
+    bool is_style = cause_first(cause)->kind == KIND_MISSING_STYLE_ASSET;
+    switch (cause->type) {
+    case CAUSE_CANONICAL:
+        return remedy_of_canonical(cause->lead);
+    case CAUSE_DROPPED_IDS:
+        return "The references are right, so leave them. Build from a clean folder. If the anchors "
+               "are still missing, the theme or an extension removes them: upgrade it, or tell its "
+               "makers.";
+    case CAUSE_NO_INDEX:
+        return "Remove :noindex: (or :no-index:) from the directive that documents the object, or "
+               "document it once more without that option.";
+    case CAUSE_NO_LISTING:
+        return "No source line has these links, so only Sphinx's makers can mend them for good.";
+    case CAUSE_DEPTH:
+        return cause->maker == MAKER_THEME
+                   ? "To mend it for good, have the template write the link with pathto(LINK, 1)."
+                   : NULL;
+    case CAUSE_FOLDER:
+        if (cause_first(cause)->kind == KIND_OUTSIDE_TREE)
+            return "Mend the links, or have them checked: give --site-url, and --map if you have "
+                   "that folder.";
+        return is_style ? "Publish that folder with the pages. If the style sheet is the theme's, "
+                          "and the theme lacks the folder, tell its makers."
+                        : "Publish that folder with the pages, or mend the links to it.";
+    case CAUSE_DOCUMENT:
+        return cause->text->subject.size ? "Give that page the anchors, or mend the links." : NULL;
+    case CAUSE_DOWNLOADS:
+        return "Build from a clean folder, and see that no later step drops those files.";
+    case CAUSE_FILE_TYPE:
+        return "Publish those files, or stop linking to that format.";
+    case CAUSE_PAGES:
+        return "Build from a clean folder, and see that no later step renames or drops pages.";
+    default:
+        return NULL;
+    }
+}
+
+static const char *remedy_of_kind(const struct cause *cause)
+{
+    const struct finding *finding = cause_first(cause);
+    if (finding->outcome->fault == &fault_search_lacks_page)
+        return "Build from a clean folder, and see that no later step renames or drops pages.";
+    /* --write-redirects writes nothing for an address whose new place is not certain. */
+    if (finding->kind == KIND_REMOVED_PAGE && !outcome_has_certain_fix(cause->lead->link))
+        return "Keep the address alive with a redirect to the page that takes its place.";
+    if (finding->kind == KIND_REMOVED_ANCHOR && !outcome_has_certain_fix(cause->lead->link))
+        return "Keep the old id as a label.";
+    if (finding->kind == KIND_MISSING_STYLE_ASSET)
+        return "Publish the file, or mend the style sheet. If that is the theme's, tell its "
+               "makers.";
+    return kinds[finding->kind].remedy;
+}
+
+static const char *remedy_of_maker(struct arena *arena, const struct cause *cause)
+{
+    enum maker maker = cause->lead->maker;
+    if (!maker_remedies[maker].may_be_all)
+        return maker_remedies[maker].text;
+    return arena_format(arena, "%s To accept what stays, give --severity %s=%s.",
+                        maker_remedies[maker].text, maker_names[maker],
+                        cause->severity == SEVERITY_ERROR && maker != MAKER_SINGLEHTML ? "warning"
+                                                                                       : "off")
+        .data;
+}
+
+/* What to do in the sources or the build. */
+static struct remedy remedy_in_sources(struct arena *arena, const struct cause *cause)
+{
+    const struct occurrence *lead = cause->lead;
+    const struct source_place *setting = cause_setting(cause);
+    enum kind kind = cause_first(cause)->kind;
+    if (setting)
+        return (struct remedy){
+            str_from(setting->is_editable
+                         ? "Run with --fix, which changes the address on this line."
+                         : "Change the address on this line, or the links that use it."),
+            false};
+    bool is_edited = occurrence_has_line_to_edit(lead);
+    bool has_fix = is_edited && outcome_has_certain_fix(lead->link) && cause->type != CAUSE_DEPTH;
+    const char *text = has_fix ? NULL : remedy_of_type(cause);
+    text = text ? text : remedy_of_kind(cause);
+    if (!text && !is_edited && kinds[kind].way != FOUND_ON_THE_WEB)
+        text = remedy_of_maker(arena, cause);
+    bool is_plain =
+        cause->type == CAUSE_ALONE && (!text || !lead->maker || lead->maker == MAKER_THEME);
+    if (!text && is_edited && kind != KIND_UNVERIFIED)
+        text = !has_fix ? "Edit the source line."
+               : lead->file->source->is_editable
+                   ? "Edit the source line as shown, or run with --fix."
+                   : "Edit the source line as shown.";
+    const struct suggestion *advice = lead->link->suggestion;
+    if (!advice || !advice->role.size || lead->maker)
+        return (struct remedy){str_from(text), is_plain};
+    return (struct remedy){arena_format(arena,
+                                        "%s%sWith that site in intersphinx_mapping, a role such as "
+                                        "%.*s would survive the next move.",
+                                        text ? text : "", text ? " " : "", STR_ARG(advice->role)),
+                           false};
+}
+
+struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t repairable)
+{
+    const char *text = remedy_without_build(cause);
+    if (text)
+        return (struct remedy){str_from(text), false};
+    bool is_frozen = link_file_is_frozen(cause->lead->file);
+    struct remedy remedy =
+        is_frozen
+            ? (struct remedy){STR("Frozen versions are not built again, so edit the published "
+                                  "files, or accept them with --write-baseline."),
+                              cause->type == CAUSE_ALONE}
+            : remedy_in_sources(arena, cause);
+    if (!repairable)
+        return remedy;
+    struct buffer all = {0};
+    buffer_add_text(&all, "Run with --repair, which mends ");
+    if (repairable < cause->count) {
+        buffer_add_number(&all, repairable);
+        buffer_add_text(&all, " of them in ");
+    }
+    buffer_add_text(&all, "the built pages.");
+    if (remedy.text.size && repairable < cause->count)
+        buffer_format(&all, " For the rest: %.*s", STR_ARG(remedy.text));
+    else if (!is_frozen && cause->type == CAUSE_DEPTH && cause->maker == MAKER_THEME)
+        buffer_format(&all, " %.*s", STR_ARG(remedy.text));
+    return (struct remedy){buffer_finish(&all, arena), false};
+}

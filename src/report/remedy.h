@@ -1,0 +1,15 @@
+/* What to do about a cause, or who can do something where its authors cannot. */
+#ifndef REPORT_REMEDY_H
+#define REPORT_REMEDY_H
+
+#include "explain/causes.h"
+
+struct remedy {
+    struct str text; /* sentences of our own, with nothing from the site; may be empty */
+    bool is_plain;   /* it says no more than the place and its suggestion do */
+};
+
+/* `repairable` is how many of the cause's findings --repair would mend. */
+struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t repairable);
+
+#endif
