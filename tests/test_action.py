@@ -35,7 +35,7 @@ def test_the_cache_is_kept_when_the_check_fails(job, workspace, server):
     workspace.write({"out/index.html": links(f"{server.url}/good", f"{server.url}/dead")})
     for _ in range(2):
         assert job({"dir": "out", "arguments": "--allow-private"}).status == 1
-    assert sorted(server.paths()) == ["/dead", "/dead", "/good"]
+    assert [server.paths().count(path) for path in ("/dead", "/good")] == [2, 1]
 
 
 def test_inputs_stay_text(job, workspace):

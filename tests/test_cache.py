@@ -54,7 +54,8 @@ def test_the_first_releases_cache_opens_whole_and_stays_its_own(site, server):
 
     before = format_as_that_release_knows_it()
     site.link(*["http://docs.org/" + path for path in ("page#y", "old#x", "stub#x", "a.pdf")])
-    report = site.online("--cache=cache", "--grace=1d", env={"http_proxy": server.url})
+    report = site.online("--cache=cache", "--grace=1d", r"--exclude=www\.|org/$",  # no guesses
+                         env={"http_proxy": server.url})
     assert report.pairs == {("moved", "http://docs.org/old"), ("dead-url", "http://docs.org/a.pdf")}
     assert (report.code, report.stderr, server.paths()) == (0, "", ["http://docs.org/a.pdf"])
     assert format_as_that_release_knows_it() == before

@@ -21,7 +21,7 @@ def test_a_secret_that_comes_back_as_a_host_name_is_hidden(site, server, name, e
     assert b"secrettoken42" not in (site.top / "cache").read_bytes().lower()
 
 
-@pytest.mark.parametrize("reset", ["time", "seconds"])
+@pytest.mark.parametrize("reset", ["time", "seconds", None])
 def test_a_403_with_no_quota_left_is_a_rate_limit(site, server, reset):
     def refuse(handler):
         when = {"time": int(time.time()) + 2, "seconds": 1, None: None}[reset]

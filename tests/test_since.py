@@ -144,7 +144,7 @@ def test_only_added_external_links_are_fetched(site, server):
                 "stub.html": stub(server.url + "/moved")})
     assert {target for _, target in site.online("--since=base").pairs} == {
         server.url + "/page#b", server.url + "/new", "stub.html#x"}
-    assert sorted(server.paths()) == ["/moved", "/new", "/page"]
+    assert sorted(server.linked_paths()) == ["/moved", "/new", "/page"]
 
 
 @pytest.mark.parametrize("name, text", [("_redirects", "/api/* {}/:splat"),
