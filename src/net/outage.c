@@ -46,6 +46,9 @@ struct outage outage_find(const struct table *resources, bool doubts_refusals)
     size_t rank = COUNT_OF(causes);
     TABLE_EACH (entry, resources) {
         const struct resource *resource = entry->value;
+        /* It is only a guess at a dead link's new address, whose host may well be absent. */
+        if (resource->is_limited)
+            continue;
         const struct answer *answer = &resource->answer;
         /* A status that did not come from the host is the proxy's way to refuse plain http. */
         enum failure failure = answer->failure ? answer->failure : FAILURE_TUNNEL;
