@@ -151,6 +151,7 @@ static void conclude_check(struct run *run)
         log_error("%s", web_describe_outage(run->checker->web));
     else if (outcomes->stats.unfinished)
         log_error("--max-time ran out before every external link was checked");
+    run->troubled |= run->links_from.is_incomplete;
     for (size_t i = 0; i < PATTERNS_COUNT; i++)
         run->troubled |= patterns_failed(&run->settings->rules.patterns[i]);
     run->result.complete = !outcomes->stats.unfinished && !interrupt_requested() && !run->troubled;
