@@ -107,7 +107,7 @@ def test_a_new_cache_starts_the_count_today(site, server):
     site.link(server.url + "/p")
     first, second = (site.run("--no-offline", "--allow-private", "--cache=cache", "--grace=3d")
                      for _ in range(2))
-    assert first.returncode == 0 and "the count for --grace starts today" in first.stderr
+    assert first.returncode == 0 and "the count for --grace starts today" in first.stdout
     assert second.returncode == 0 and "starts today" not in second.stdout + second.stderr
 
 

@@ -185,10 +185,7 @@ static bool gives_grace(struct run *run)
         log_warning("--grace does not apply, since the cache cannot be written");
         return false;
     }
-    if (cache_is_new(history->cache))
-        log_warning("the cache is new, so the count for --grace starts today; if each run says so, "
-                    "keep %s between runs",
-                    run->settings->net.cache);
+    run->result.grace_starts_today = cache_is_new(history->cache);
     return true;
 }
 
