@@ -99,6 +99,14 @@ def test_a_newer_version_or_a_split_page_is_no_proof(site, server, version, spli
         ("/stable/compile/index.html", False)]
 
 
+def test_a_label_or_object_with_the_file_name_is_proof(site, server):
+    publish(server, "/", "m.f py:function 1 ref/m.f.html#m.f -",
+            "set-up std:label -1 how/start.html#set-up Setting up")
+    expected = {"/m.f.html": ("/ref/m.f.html", True),
+                "/start.html#set-up": ("/how/start.html#set-up", True)}
+    assert suggested(site, server, *expected) == expected
+
+
 def test_a_label_alone_is_no_proof(site, server):
     publish(server, "/stable/", *NEW)
     expected = {"/stable/tips.html#speed": ("/stable/fast.html#speed", False),
@@ -248,6 +256,17 @@ def test_a_site_that_moved_is_one_cause(site, server, has_inventory):
     fetched = [each[0] for each in report.suggestions().values() if each]
     assert len(fetched) > 70 and set(fetched) <= {server.url + path for path in server.paths()}
     assert written(site, "replace").count("\n# http") == 500
+
+
+@pytest.mark.parametrize("is_true", [True, False])
+def test_certain_fixes_are_all_fetched_if_the_inventory_proves_true(site, server, is_true):
+    rows = [f"m.f{number} py:function 1 f{number}.html#m.f{number} -" for number in range(300)]
+    publish(server, "/", *rows)
+    if not is_true:
+        server.routes = {"/objects.inv": server.routes["/objects.inv"]}
+    report = site.link(*(f"{server.url}/old.html#m.f{number}" for number in range(300))).online()
+    assert [each[1] for each in report.suggestions().values() if each] == [True] * 300 * is_true
+    assert len(server.requests) <= (302 if is_true else 101)
 
 
 def test_the_search_keeps_to_exclusions_headers_and_pace(site, server):

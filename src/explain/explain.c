@@ -27,6 +27,7 @@ static void suggest(void *context, size_t index)
         return;
     arena_reset(&suggester->scratch);
     struct search search = search_for(suggester->searcher, &suggester->scratch, link);
+    search.depth = link->host ? DEPTH_VERSIONS : DEPTH_ALL;
     search_run(&search);
     link->outcome->suggestion = NULL;
     search_keep(&search, suggester->arena, link->outcome);

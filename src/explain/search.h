@@ -38,6 +38,7 @@ struct link_search {
     uint32_t line;
     struct web_host *host; /* NULL unless it ends on the web */
     bool lacks_page, is_done;
+    bool is_left; /* it has a certain fix, which only remains to be fetched */
 };
 
 /* How far a search on the web goes. A host's links all go one step before any goes the next. */

@@ -322,6 +322,7 @@ static void label_as_link(struct search *search)
 }
 
 /* autosummary names a page after its object, which may now be on another page or in another module.
+ * The object on a page of the same name is proof.
  */
 static void named_object(struct search *search, struct str name)
 {
@@ -330,9 +331,13 @@ static void named_object(struct search *search, struct str name)
         return;
     const struct place *place = build_index_find_id(search->view.index, name);
     if (place && place->is_object && !place->is_ambiguous)
-        add_place(search,
-                  (struct evidence){.clue = CLUE_NAMED_OBJECT, .confidence = CONFIDENCE_LIKELY},
-                  place);
+        add_place(
+            search,
+            (struct evidence){.clue = CLUE_NAMED_OBJECT,
+                              .confidence = str_equal(name, path_name(document_name(place->page)))
+                                                ? CONFIDENCE_CERTAIN
+                                                : CONFIDENCE_LIKELY},
+            place);
     const struct choice *choice = build_index_find_named(search->view.index, NAME_MEMBER, member);
     for (choice = is_short_list(choice, MOST_OF_A_NAME) ? choice : NULL; choice;
          choice = choice->next) {

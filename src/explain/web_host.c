@@ -9,6 +9,7 @@ enum {
     LINKS_A_REQUEST = 5,
     MOST_FOR_LISTS = 48,
     FREE_MISSES = 2,
+    FIXES_FOR_TRUST = 3,
 };
 
 static size_t requests_left(const struct web_host *host)
@@ -52,7 +53,8 @@ static void finish_step(struct web_host *host)
     size_t waiting = 0, count = host->links.count;
     host->step++;
     for (size_t i = host->step % count; i < count && 2 * waiting < requests_left(host); i++)
-        waiting += !host->links.items[i]->is_done && host->links.items[i]->lacks_page;
+        waiting += !host->links.items[i]->is_done && !host->links.items[i]->is_left &&
+                   host->links.items[i]->lacks_page;
     host->has_spare = 2 * waiting < requests_left(host);
 }
 
@@ -62,23 +64,43 @@ struct host_searches {
     struct arena scratch;
 };
 
-/* False if it must wait. */
-static bool search_link(struct host_searches *searches, struct link_search *link,
-                        enum search_depth depth)
+static struct search run_within(struct host_searches *searches, const struct link_search *link,
+                                enum search_depth depth, struct request_limit *limit)
 {
     struct web *web = searches->searcher->checker->web;
-    struct web_host *host = link->host;
     arena_reset(&searches->scratch);
-    share_out(host);
-    host->guesses.count = 0;
+    link->host->guesses.count = 0;
     struct search search = search_for(searches->searcher, &searches->scratch, link);
     search.depth = depth;
-    web_limit(web, &host->for_candidates);
+    web_limit(web, limit);
     if (depth == DEPTH_INDEX || !link->lacks_page)
         search_prepare(&search);
     else
         search_run(&search);
     web_limit(web, NULL);
+    return search;
+}
+
+static bool is_listed_fix(const struct search *search)
+{
+    return search->found && search->confidence == CONFIDENCE_CERTAIN && search->object;
+}
+
+/* False if it must wait. A certain fix that an inventory lists is no guess: once a few of those
+ * have proved right, the rest are left to be fetched side by side, outside the host's share. */
+static bool search_link(struct host_searches *searches, struct link_search *link,
+                        enum search_depth depth)
+{
+    struct web_host *host = link->host;
+    share_out(host);
+    if (depth == DEPTH_VERSIONS && link->lacks_page && host->fixes >= FIXES_FOR_TRUST) {
+        struct search unfetched = run_within(searches, link, depth, &(struct request_limit){0});
+        if (unfetched.pending || is_listed_fix(&unfetched))
+            return link->is_left = !unfetched.pending;
+        share_out(host);
+    }
+    struct search search = run_within(searches, link, depth, &host->for_candidates);
+    host->fixes += is_listed_fix(&search) && !search.pending && !search.is_held_back;
     search_keep(&search, searches->arena, link->outcome);
     link->is_done = link->lacks_page && !search.pending && (search.found || depth == DEPTH_ALL);
     return !search.pending;
@@ -92,7 +114,7 @@ static void search_host(void *context, size_t index)
     for (; host->step < count * (DEPTH_ALL + 1) && !interrupt_requested(); finish_step(host)) {
         struct link_search *link = host->links.items[host->step % count];
         host->guesses.count = 0;
-        if (!link->is_done && !search_link(searches, link, host->step / count))
+        if (!link->is_done && !link->is_left && !search_link(searches, link, host->step / count))
             return;
     }
     if (host->for_candidates.refusals)

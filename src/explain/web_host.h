@@ -27,6 +27,7 @@ struct web_host {
     struct table guess_ways;
     ARRAY(struct guess_result) guesses; /* of the search that is under way */
     struct table roots; /* what other_roots.c has found: a key -> struct root_list */
+    unsigned fixes;     /* how many certain ones from an inventory have checked out */
     unsigned sitemaps;  /* how many were asked for */
     struct arena arena;
 };
