@@ -374,9 +374,29 @@ intersphinx_mapping = {{
         status, shown = project.make()
         assert status == 1 and shown.count("could not be loaded") == 1
         assert "conf.py:5: WARNING: the inventory of intersphinx_mapping['gone']" in shown
-        assert [row["uri"] for row in project.rows()] == [f"{server.url}/gone/objects.inv"]
+        assert [(row["filename"], row["lineno"], row["uri"]) for row in project.rows()] == [
+            ("conf.py", 5, f"{server.url}/gone/objects.inv")]
     assert project.make(options="--write-baseline known")[0] == 0
     assert project.make(options="--baseline known")[0] == 0
+
+
+def test_an_inventory_that_has_moved_is_found(project, server):
+    server.routes = {"/": redirect(302, "/docs/"), "/docs/": reply(),
+                     "/docs/objects.inv": reply(body=inventory("a std:doc -1 a.html A"))}
+    project.write("", INTERSPHINX + f"intersphinx_mapping = {{'a': ('{server.url}/', None)}}")
+    status, shown = project.make()
+    assert status == 1 and "conf.py:2: error" in shown
+    assert f": {server.url}/docs/objects.inv (" in shown
+
+
+def test_the_extension_warns_once_at_the_setting_that_made_the_links(project, server):
+    project.write(":issue:`1`\n\n:issue:`2`", f"""
+extensions = ['sphinx.ext.extlinks', 'sphinx_anchorwatch']
+extlinks = {{'issue': ('{server.url}/old/%s', 'issue %s')}}""")
+    server.routes = {**{f"/old/{n}": redirect(301, f"/new/{n}") for n in "12"},
+                     **{f"/new/{n}": reply() for n in "12"}}
+    _, shown = project.make(target="html", options="--no-offline")
+    assert re.findall(r"(\w+\.\w+:\d+): WARNING", shown) == ["conf.py:3"], shown
 
 
 def test_each_way_of_writing_an_entry_gets_its_line(project):
