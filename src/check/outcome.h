@@ -1,5 +1,5 @@
 /* What is kept of one distinct link that is not good: where it starts and ends, its state, and why.
- * All later stages read these records, and none judges a link again. */
+ * Later stages read these records. They judge only new addresses, such as suggestions. */
 #ifndef CHECK_OUTCOME_H
 #define CHECK_OUTCOME_H
 

@@ -2,11 +2,8 @@
 
 #include "base/password.h"
 #include "check/code_host.h"
-#include "check/doubt.h"
+#include "check/final_url.h"
 #include "check/grace.h"
-#include "check/known_hosts.h"
-#include "check/landing.h"
-#include "check/move.h"
 #include "net/address.h"
 
 static const struct fault bad_request = {KIND_BAD_URL, 0, "{failure}"};
@@ -35,6 +32,15 @@ static const struct fault shown_file_doubtful = {
 static const struct fault moved = {KIND_MOVED, 0, "it has moved permanently"};
 static const struct fault moved_to_front_page = {
     KIND_MOVED, 0, "it redirects to a front page, so the page itself may be gone"};
+static const struct fault sign_in = {KIND_UNVERIFIED, 0,
+                                     "the server asks for a sign-in, so the page cannot be seen"};
+static const struct fault loop_through_sign_in = {
+    KIND_UNVERIFIED, 0,
+    "the redirects go round through a sign-in page, so the page cannot be seen"};
+static const struct fault error_title = {
+    KIND_UNVERIFIED, 0, "the server answered {status}, but the page's title says it was not found"};
+static const struct fault error_page = {
+    KIND_UNVERIFIED, 0, "the server answered {status}, but with what seems to be its error page"};
 
 static const struct fault *fault_of_failure(const struct answer *answer)
 {
@@ -81,6 +87,51 @@ static void judge_failure(struct route *route, const struct answer *answer)
         verdict_break(verdict, is_definite_refusal(answer->status) ? &refused : &doubtful_status);
 }
 
+/* Whether the reader was sent on by a server, and not as the user expects. */
+static bool was_diverted(const struct route *route)
+{
+    return route->request_count > 1 &&
+           !checker_allows_redirect(route->checker, route->start->name,
+                                    url_text(route->arena, &route->verdict->end.url));
+}
+
+/* Finds sign-in pages, and error pages that claim success, at the end of a route with status 200.
+ * NULL if there is no doubt. */
+static const struct fault *doubt_about_arrival(const struct route *route,
+                                               const struct answer *answer)
+{
+    const struct url *first = &route->requests[0], *end = &route->verdict->end.url;
+    if (web_accepts(route->checker->web, &route->requests[route->request_count - 1],
+                    answer->status))
+        return NULL;
+    /* A code host has true statuses, and pages with any title that its users choose. */
+    if (answer->notice == NOTICE_NOT_FOUND && !final_url_speaks_of_errors(first) &&
+        !code_host_is_known(end))
+        return &error_title;
+    if (!was_diverted(route))
+        return NULL;
+    if (final_url_is_error_page(end) && !final_url_speaks_of_errors(first))
+        return &error_page;
+    /* A manual may have a page named "login", and a link to a sign-in form may have moved. */
+    bool is_manual = answer->page && (answer->page->traits & PAGE_IS_GENERATED);
+    bool has_same_path =
+        str_equal(final_url_bare_path(first->path), final_url_bare_path(end->path));
+    if (((answer->notice == NOTICE_SIGN_IN && !has_same_path) ||
+         (final_url_is_sign_in(end) && !is_manual)) &&
+        !final_url_speaks_of_sign_in(first))
+        return &sign_in;
+    return NULL;
+}
+
+/* For redirects that never end. NULL if a reader's would not end either. */
+static const struct fault *doubt_about_loop(const struct route *route)
+{
+    for (size_t i = 0; i < route->request_count; i++)
+        if (final_url_is_sign_in(&route->requests[i]))
+            return &loop_through_sign_in;
+    return NULL;
+}
+
 static bool wants_anchor(const struct verdict *verdict)
 {
     const struct url *url = &verdict->end.url;
@@ -124,7 +175,7 @@ static void judge_arrival(struct route *route, const struct answer *answer)
 {
     struct verdict *verdict = route->verdict;
     struct url file;
-    bool shows_file = known_host_shows_file(route->arena, &verdict->end.url, &file);
+    bool shows_file = final_url_shows_file(route->arena, &verdict->end.url, &file);
     bool checks_anchor = answer->page && wants_anchor(verdict) && !shows_file;
     bool is_found = checks_anchor && has_anchor(route, answer);
     /* A page that has the anchor is the one that was meant, whatever it looks like. */
@@ -245,7 +296,7 @@ static void judge_move(struct route *route)
         checker_allows_redirect(route->checker, route->start->name, url_text(route->arena, to)) ||
         web_accepts(route->checker->web, &route->requests[0], route->first_status))
         return;
-    if (landing_is_front_page(to) && landing_bare_path(from->path).size) {
+    if (final_url_is_front_page(to) && final_url_bare_path(from->path).size) {
         verdict_break(verdict, &moved_to_front_page);
     } else if (route->all_permanent && verdict->state == LINK_GOOD) {
         enum move move = move_judge(from, to);

@@ -29,8 +29,8 @@ static void add_choice(struct build_index *index, struct table *table, struct st
                        const struct place *place)
 {
     struct table_entry *entry = table_enter(table, key, NULL);
-    entry->value = arena_duplicate(&index->arena, &(struct choice){place, entry->value},
-                                   sizeof(struct choice));
+    entry->value = arena_duplicate(&index->arena, &(struct place_list){place, entry->value},
+                                   sizeof(struct place_list));
 }
 
 struct str document_name(struct str path)
@@ -225,7 +225,7 @@ static void index_names(struct build_index *index)
     }
 }
 
-const struct choice *build_index_find_name(struct build_index *index, struct str name)
+const struct place_list *build_index_find_name(struct build_index *index, struct str name)
 {
     if (!name.size)
         return NULL;
@@ -234,26 +234,26 @@ const struct choice *build_index_find_name(struct build_index *index, struct str
     return table_get(&index->by_name, name);
 }
 
-const struct choice *build_index_find_functions(struct build_index *index, struct str scope)
+const struct place_list *build_index_find_functions(struct build_index *index, struct str scope)
 {
     if (!index->has_names)
         index_names(index);
     return table_get(&index->by_scope, scope);
 }
 
-const struct choice *build_index_find_siblings(struct build_index *index, struct str path)
+const struct place_list *build_index_find_siblings(struct build_index *index, struct str path)
 {
     index_files(index);
     return table_get(&index->by_hash_prefix, hash_prefix(path));
 }
 
-const struct choice *build_index_find_hash(struct build_index *index, struct str hash)
+const struct place_list *build_index_find_hash(struct build_index *index, struct str hash)
 {
     index_files(index);
     return table_get(&index->by_hash, hash);
 }
 
-const struct choice *build_index_find_file_name(struct build_index *index, struct str path)
+const struct place_list *build_index_find_file_name(struct build_index *index, struct str path)
 {
     index_files(index);
     return table_get(&index->by_file_name, path_name(path));
@@ -340,15 +340,15 @@ static void index_words(struct build_index *index)
     }
 }
 
-const struct choice *build_index_find_named(struct build_index *index, enum name_type type,
-                                            struct str name)
+const struct place_list *build_index_find_named(struct build_index *index, enum name_type type,
+                                                struct str name)
 {
     if (!index->has_words)
         index_words(index);
     return table_get(&index->by_words, words_key(index, type, name));
 }
 
-const struct choice *build_index_find_listed(struct build_index *index, struct str path)
+const struct place_list *build_index_find_listed(struct build_index *index, struct str path)
 {
     const struct inventory *inventory = inventory_of(index);
     for (size_t i = table_count(&index->by_page) ? 0 : inventory->objects.count; i--;) {
@@ -367,7 +367,8 @@ const struct inventory_object *build_index_object_at(struct build_index *index, 
         return place && str_equal(document_name(place->page), document_name(page)) ? place->object
                                                                                    : NULL;
     }
-    for (const struct choice *each = build_index_find_listed(index, page); each; each = each->next)
+    for (const struct place_list *each = build_index_find_listed(index, page); each;
+         each = each->next)
         if (str_is(each->place->object->role, "std:doc"))
             return each->place->object;
     return NULL;

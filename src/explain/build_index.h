@@ -22,10 +22,10 @@ static inline bool place_is_label(const struct place *place)
     return place->object && str_is(place->object->role, "std:label");
 }
 
-/* One of the places that share a key. */
-struct choice {
+/* The places that share a key. */
+struct place_list {
     const struct place *place;
-    const struct choice *next;
+    const struct place_list *next;
 };
 
 /* What a page or a place may be looked up by. Letter case and punctuation do not count. */
@@ -64,20 +64,20 @@ void build_index_free(struct build_index *index);
 /* The page that has an id in its content. If several do, the one that the inventory names. */
 const struct place *build_index_find_id(struct build_index *index, struct str id);
 /* The overloads of a qualified C++ name. */
-const struct choice *build_index_find_name(struct build_index *index, struct str name);
+const struct place_list *build_index_find_name(struct build_index *index, struct str name);
 /* The C++ functions of a namespace or class, with one overload of each. */
-const struct choice *build_index_find_functions(struct build_index *index, struct str scope);
+const struct place_list *build_index_find_functions(struct build_index *index, struct str scope);
 /* The pages that are named like `path`, apart from its Doxygen hash. */
-const struct choice *build_index_find_siblings(struct build_index *index, struct str path);
+const struct place_list *build_index_find_siblings(struct build_index *index, struct str path);
 /* The pages whose name ends in a Doxygen hash. */
-const struct choice *build_index_find_hash(struct build_index *index, struct str hash);
+const struct place_list *build_index_find_hash(struct build_index *index, struct str hash);
 /* The places that have a name. */
-const struct choice *build_index_find_named(struct build_index *index, enum name_type type,
-                                            struct str name);
-/* What the inventory lists on a page, in any spelling of its path. The choices are in its order. */
-const struct choice *build_index_find_listed(struct build_index *index, struct str path);
+const struct place_list *build_index_find_named(struct build_index *index, enum name_type type,
+                                                struct str name);
+/* What the inventory lists on a page, in any spelling of its path. They are in its order. */
+const struct place_list *build_index_find_listed(struct build_index *index, struct str path);
 /* The files, other than pages, with the same name as `path`. */
-const struct choice *build_index_find_file_name(struct build_index *index, struct str path);
+const struct place_list *build_index_find_file_name(struct build_index *index, struct str path);
 /* Where the inventory has an object of the same role and name. */
 const struct inventory_object *build_index_find_object(struct build_index *index,
                                                        const struct inventory_object *object);

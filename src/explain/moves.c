@@ -96,8 +96,8 @@ static void set_former(struct search *search, const struct old_page *page)
     for (size_t i = page->anchors.count; i--;) {
         const struct old_anchor *anchor = &page->anchors.items[i];
         struct place place = {.page = page->path, .id = anchor->id, .object = anchor->object};
-        struct choice choice = {arena_duplicate(search->arena, &place, sizeof(place)),
-                                search->former.places};
+        struct place_list choice = {arena_duplicate(search->arena, &place, sizeof(place)),
+                                    search->former.places};
         search->former.places = arena_duplicate(search->arena, &choice, sizeof(choice));
     }
 }

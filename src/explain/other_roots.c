@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/code_host.h"
-#include "check/landing.h"
+#include "check/final_url.h"
 #include "explain/web_host.h"
 #include "sphinx/sitemap.h"
 
@@ -13,7 +13,7 @@ typedef ARRAY(struct root) root_array;
 
 static bool names_version(struct str segment)
 {
-    return landing_is_version(segment) || str_in_list(segment, "master main trunk devdocs");
+    return final_url_is_version(segment) || str_in_list(segment, "master main trunk devdocs");
 }
 
 static uint64_t take_number(struct str *text)
@@ -128,7 +128,7 @@ static struct str name_of(const struct root *root)
 static void add_root(struct search *search, root_array *roots, struct url url, struct root root)
 {
     struct str rest;
-    if (!may_ask(search, &url) || landing_is_sign_in(&url) || landing_is_error_page(&url))
+    if (!may_ask(search, &url) || final_url_is_sign_in(&url) || final_url_is_error_page(&url))
         return;
     url.path = path_is_page(url.path) || str_ends(url.path, "/")
                    ? path_folder(url.path)

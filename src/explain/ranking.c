@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/code_host.h"
-#include "check/landing.h"
+#include "check/final_url.h"
 #include "explain/web_host.h"
 
 /* A weight of 50 is a good reason by itself, and one of 25 is worth a look. */
@@ -188,8 +188,8 @@ static bool follow_guess(struct search *search, const struct candidate *candidat
     if (!search->tried.hops)
         return true;
     if (searcher_sees_secret(search->searcher, search->arena, end) ||
-        !str_equal_nocase(path_name(landing_bare_path(end->url.path)),
-                          path_name(landing_bare_path(candidate->url.path))))
+        !str_equal_nocase(path_name(final_url_bare_path(end->url.path)),
+                          path_name(final_url_bare_path(candidate->url.path))))
         return false;
     if (verdict_is(&search->tried, KIND_MOVED) ||
         (candidate->best.clue == CLUE_DEFAULT_BRANCH && code_host_names_branch(&end->url))) {

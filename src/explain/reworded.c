@@ -54,9 +54,9 @@ rewording_array reworded_find(const struct page *old, const struct page *new)
         table_enter(&by_start, gap->before, NULL)->value = gap;
     rewording_array pairs = {0};
     ARRAY_EACH (gap, &gone) {
-        const struct gap *heir = table_get(&by_start, gap->before);
-        if (heir && str_equal(heir->after, gap->after))
-            array_push(&pairs, (struct rewording){gap->id, heir->id});
+        const struct gap *successor = table_get(&by_start, gap->before);
+        if (successor && str_equal(successor->after, gap->after))
+            array_push(&pairs, (struct rewording){gap->id, successor->id});
     }
     table_free(&by_start);
     array_free(&gone);

@@ -50,9 +50,9 @@ enum search_depth {
 
 /* The link's page as an earlier build had it. */
 struct former_page {
-    const struct choice *places; /* its ids; NULL if no such build is known */
-    struct index_view view;      /* of another version on the web */
-    bool is_proof;               /* it is an older version of the very site */
+    const struct place_list *places; /* its ids; NULL if no such build is known */
+    struct index_view view;          /* of another version on the web */
+    bool is_proof;                   /* it is an older version of the very site */
 };
 
 struct search {

@@ -66,7 +66,7 @@ static size_t likeness(struct str a, struct str b)
 
 /* The overload whose id is most like the one wanted. Given a page, only those on it count. */
 static const struct place *nearest_overload(const struct search *search,
-                                            const struct choice *choice, const struct str *page)
+                                            const struct place_list *choice, const struct str *page)
 {
     const struct place *best = NULL;
     size_t best_score = 0;
@@ -86,7 +86,7 @@ static const struct place *nearest_overload(const struct search *search,
 static bool same_qualified_name(struct search *search, struct symbol symbol)
 {
     struct build_index *index = search->view.index;
-    const struct choice *choices = build_index_find_name(index, symbol.name);
+    const struct place_list *choices = build_index_find_name(index, symbol.name);
     /* In Sphinx's first scheme, a C ends the id of a const method without parameters. */
     if (!choices && !cpp_id_is_mangled(search->id) && str_take_suffix(&symbol.name, "C"))
         choices = build_index_find_name(index, symbol.name);

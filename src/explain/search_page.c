@@ -13,7 +13,7 @@ static void add_page(struct search *search, enum clue clue, enum confidence conf
     ranking_add(search, (struct evidence){.clue = clue, .confidence = confidence, .page = page});
 }
 
-static bool is_short_list(const struct choice *choice, size_t most)
+static bool is_short_list(const struct place_list *choice, size_t most)
 {
     for (; choice && most; most--)
         choice = choice->next;
@@ -46,7 +46,7 @@ static bool was_there_before(const struct search *search, struct str page)
 
 static void add_named(struct search *search, enum clue clue, enum name_type type, struct str name)
 {
-    const struct choice *choice = build_index_find_named(search->view.index, type, name);
+    const struct place_list *choice = build_index_find_named(search->view.index, type, name);
     if (choice && is_short_list(choice, MOST_OF_A_NAME) &&
         !symbol_id_is_commonplace(arena_replace(search->arena, name, ' ', '-')))
         for (; choice; choice = choice->next)
@@ -62,12 +62,12 @@ static void exhale_name(struct search *search)
     struct symbol symbol = symbol_from_page(search->arena, search->view.path);
     struct build_index *index = search->view.index;
     if (symbol.hash.size) {
-        const struct choice *pages = build_index_find_hash(index, symbol.hash);
+        const struct place_list *pages = build_index_find_hash(index, symbol.hash);
         if (pages && !pages->next)
             add_page(search, CLUE_SYMBOL, CONFIDENCE_LIKELY, pages->place->page);
         return;
     }
-    const struct choice *choices = build_index_find_name(index, symbol.name);
+    const struct place_list *choices = build_index_find_name(index, symbol.name);
     if (!choices || choices->next || choices->place->is_ambiguous)
         return;
     bool means_class = !search->id.size || str_starts(search->id, "exhale-") ||
@@ -104,7 +104,7 @@ static void exhale_candidates(struct search *search)
     struct symbol symbol = symbol_from_page(search->arena, search->view.path);
     if (!symbol.hash.size)
         return;
-    const struct choice *choice = NULL;
+    const struct place_list *choice = NULL;
     if (str_starts(symbol_page_name(search->view.path), "function_"))
         choice = build_index_find_functions(search->view.index, symbol.scope);
     if (!choice)
@@ -186,7 +186,7 @@ static bool is_source_name(struct str path)
     return str_in_list(path_extension(path), ".rst .md .ipynb");
 }
 
-static void same_name_elsewhere(struct search *search, const struct choice *choice)
+static void same_name_elsewhere(struct search *search, const struct place_list *choice)
 {
     struct str name = path_name(document_name(search->view.path));
     if (!is_short_list(choice, MOST_OF_A_NAME) || (choice && has_picture_beside(search)))
@@ -234,7 +234,7 @@ static bool same_document(struct search *search)
 {
     bool is_built = false;
     struct str path = search->view.path, name = document_name(path);
-    for (const struct choice *choice =
+    for (const struct place_list *choice =
              build_index_find_named(search->view.index, NAME_DOCUMENT, name);
          choice; choice = choice->next) {
         struct str page = choice->place->page;
@@ -292,7 +292,8 @@ static void shared_words(struct search *search, struct str name)
         return;
     for (struct str rest = name; rest.size;) {
         struct str word = name_take_word(&rest);
-        const struct choice *choice = build_index_find_named(search->view.index, NAME_WORD, word);
+        const struct place_list *choice =
+            build_index_find_named(search->view.index, NAME_WORD, word);
         if (word.size < 5 || !is_short_list(choice, MOST_PAGES_A_WORD))
             continue;
         for (; choice; choice = choice->next) {
@@ -338,7 +339,8 @@ static void named_object(struct search *search, struct str name)
                                                 ? CONFIDENCE_CERTAIN
                                                 : CONFIDENCE_LIKELY},
             place);
-    const struct choice *choice = build_index_find_named(search->view.index, NAME_MEMBER, member);
+    const struct place_list *choice =
+        build_index_find_named(search->view.index, NAME_MEMBER, member);
     for (choice = is_short_list(choice, MOST_OF_A_NAME) ? choice : NULL; choice;
          choice = choice->next) {
         struct str page = choice->place->page, other = path_name(document_name(page)),
@@ -373,7 +375,8 @@ static void same_id(struct search *search)
 
 static void fragment_as_page(struct search *search)
 {
-    const struct choice *choice = build_index_find_named(search->view.index, NAME_PAGE, search->id);
+    const struct place_list *choice =
+        build_index_find_named(search->view.index, NAME_PAGE, search->id);
     if (is_short_list(choice, MOST_OF_A_NAME) && !symbol_id_is_commonplace(search->id))
         for (; choice; choice = choice->next)
             ranking_add(search, (struct evidence){.clue = CLUE_FRAGMENT_NAME,
@@ -394,7 +397,7 @@ static const struct inventory_object *follow_object(struct search *search,
 const struct inventory_object *search_follow_fragment(struct search *search)
 {
     const struct inventory_object *found = NULL;
-    for (const struct choice *each = search->former.places; each && !found; each = each->next)
+    for (const struct place_list *each = search->former.places; each && !found; each = each->next)
         if (str_equal(each->place->id, search->id))
             found = follow_object(search, each->place);
     return found;
@@ -432,7 +435,7 @@ static void gather_former(struct search *search)
     struct build_index *index = search->view.index;
     struct tally tally = {0};
     const struct place *own = NULL;
-    for (const struct choice *each = former->places; each && tally.ids < MOST_OF_A_NAME;
+    for (const struct place_list *each = former->places; each && tally.ids < MOST_OF_A_NAME;
          each = each->next) {
         const struct place *place = each->place;
         if (!place->id.size && place->object)
@@ -499,7 +502,7 @@ void search_gather_pages(struct search *search)
     close_spelling(search);
     if (!is_page)
         return;
-    const struct choice *namesakes = build_index_find_named(index, NAME_PAGE, name);
+    const struct place_list *namesakes = build_index_find_named(index, NAME_PAGE, name);
     same_name_elsewhere(search, namesakes);
     if (!namesakes)
         shared_words(search, name);

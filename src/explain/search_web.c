@@ -9,7 +9,7 @@
 static struct str find_document(const struct index_view *view)
 {
     struct str name = document_name(view->path);
-    const struct choice *choice =
+    const struct place_list *choice =
         view->index ? build_index_find_named(view->index, NAME_DOCUMENT, name) : NULL;
     while (choice && !str_equal(document_name(choice->place->page), name))
         choice = choice->next;
@@ -43,7 +43,7 @@ static void gather_in(struct search *search, struct index_view view)
 /* The link's fragment as an inventory lists it on the link's page, or with no fragment the page. */
 static bool lists_link(const struct search *search, const struct index_view *view)
 {
-    const struct choice *choice = build_index_find_listed(view->index, view->path);
+    const struct place_list *choice = build_index_find_listed(view->index, view->path);
     while (choice && verdict_lacks_anchor(&search->verdict) &&
            !str_equal(choice->place->id, search->id))
         choice = choice->next;
