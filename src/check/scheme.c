@@ -10,18 +10,24 @@ static const struct fault host_as_scheme = {
 static const struct fault drive_letter = {KIND_BAD_URL, 0,
                                           "a path on a drive works only on its author's machine"};
 
-static bool is_one_edit_from(struct str scheme, const char *right)
+struct str scheme_meant(struct str scheme)
 {
-    return str_distance(scheme, str_from(right), 1) == 1;
+    if (str_distance(scheme, STR("mailto"), 1) <= 1)
+        return STR("mailto");
+    if (str_in_list(scheme, "httphttp httphttps httpshttp httpshttps"))
+        return str_ends(scheme, "s") ? STR("https") : STR("http");
+    bool is_near_http = str_distance(scheme, STR("http"), 1) <= 1;
+    if (is_near_http && !str_contains(scheme, "s"))
+        return STR("http");
+    return is_near_http || str_distance(scheme, STR("https"), 1) <= 1 ? STR("https") : STR("");
 }
 
 static bool is_mistyped(struct str scheme, struct str rest)
 {
-    if (is_one_edit_from(scheme, "mailto"))
+    struct str meant = scheme_meant(scheme);
+    if (str_is(meant, "mailto"))
         return str_contains(rest, "@");
-    return str_starts(rest, "/") && !str_in_list(scheme, "shttp httpu") &&
-           (is_one_edit_from(scheme, "http") || is_one_edit_from(scheme, "https") ||
-            str_in_list(scheme, "httphttp httphttps httpshttp httpshttps"));
+    return meant.size && str_starts(rest, "/") && !str_in_list(scheme, "shttp httpu");
 }
 
 /* "mailto:?subject=..." leaves the address to the reader. */

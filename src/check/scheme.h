@@ -6,5 +6,8 @@
 #include "check/verdict.h"
 
 void scheme_judge(struct arena *arena, struct str url, struct verdict *verdict);
+/* "http", "https" or "mailto" for a scheme in lower case that is that one, or a slip away; or "".
+ */
+struct str scheme_meant(struct str scheme);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/percent.h"
+#include "check/scheme.h"
 #include "sphinx/symbol.h"
 
 /* Proposes a whole URL, to be written just as it is given. */
@@ -175,12 +176,9 @@ static bool mistyped_scheme(struct search *search, struct str href)
     /* With one slash and no colon, it is a folder's name. */
     if (!rest.size || (str_at(href, scheme.size) == '/' && str_at(href, scheme.size + 1) != '/'))
         return false;
-    if (str_distance(scheme, STR("mailto"), 1) <= 1)
-        return after_mailto(search, rest);
-    if (str_in_list(scheme, "httphttp httphttps httpshttp httpshttps"))
-        scheme = str_ends(scheme, "s") ? STR("https") : STR("http");
-    if (str_distance(scheme, STR("https"), 2) > 2 && str_distance(scheme, STR("http"), 1) > 1)
-        return false;
+    scheme = scheme_meant(scheme);
+    if (!scheme.size || str_is(scheme, "mailto"))
+        return scheme.size && after_mailto(search, rest);
     struct str second = str_head(rest, str_find_any(rest, ":/"));
     if (str_in_list(second, "http https")) {
         scheme = arena_lower(search->arena, second);
@@ -188,10 +186,9 @@ static bool mistyped_scheme(struct search *search, struct str href)
     } else if (search->start.url.absolute && url_is_web(&search->start.url)) {
         return false;
     }
-    bool is_plain = !str_contains(scheme, "s") && str_distance(scheme, STR("http"), 1) <= 1;
-    return propose_url(
-        search, arena_concat(search->arena, is_plain ? STR("http://") : STR("https://"), rest),
-        CONFIDENCE_CERTAIN, STR("the scheme is mistyped"));
+    return propose_url(search,
+                       arena_format(search->arena, "%.*s://%.*s", STR_ARG(scheme), STR_ARG(rest)),
+                       CONFIDENCE_CERTAIN, STR("the scheme is mistyped"));
 }
 
 /* MyST puts '#' before a link that it cannot resolve: "#c.html#x", "#../c.md", "#help@proj.org". */
