@@ -110,3 +110,13 @@ const struct search_index *build_search_index(struct build *build)
         search_index_read(&build->search_index, build->tree, file);
     return &build->search_index;
 }
+
+void builds_read_lists(struct builds *builds, struct tree *tree, bool reads_inventories)
+{
+    ARRAY_EACH (folder, &tree->folders) {
+        struct build *build = build_of(builds, tree, *folder);
+        build_search_index(build);
+        if (reads_inventories)
+            build_inventory(build);
+    }
+}

@@ -26,6 +26,10 @@ void builds_free(struct builds *builds);
 
 /* Whether a folder has one of the files that Sphinx writes at the root of a build. */
 bool build_has_own_files(struct tree *tree, struct node *folder);
+/* Reads the search index of each build in a walked tree, and its inventory if asked, ahead of need.
+ */
+void builds_read_lists(struct builds *builds, struct tree *tree, bool reads_inventories);
+
 /* The build that a folder belongs to: the nearest one above it, or else the whole tree. */
 struct build *build_of(struct builds *builds, struct tree *tree, struct node *folder);
 
