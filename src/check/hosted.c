@@ -1,7 +1,7 @@
 #include "check/hosted.h"
 
 #include "base/path.h"
-#include "check/landing.h"
+#include "check/final_url.h"
 
 static const struct fault refused_by_rule = {
     KIND_MISSING_FILE, 0, "no such page: the rule at {detail} answers with an error"};
@@ -38,8 +38,8 @@ static const struct fault *fault_behind_success(const struct route *route,
                                                 const struct next_hop *next, bool has_file)
 {
     const struct target *from = &route->verdict->end, *to = &next->target;
-    if (to->mount == from->mount && landing_is_error_page(&to->url) &&
-        !landing_speaks_of_errors(&from->url))
+    if (to->mount == from->mount && final_url_is_error_page(&to->url) &&
+        !final_url_speaks_of_errors(&from->url))
         return &sent_to_error_page;
     if (has_file || !rule->wildcards || host_rule_has_open_end(rule))
         return NULL;

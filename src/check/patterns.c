@@ -116,6 +116,11 @@ static bool run_pattern(struct pattern *pattern, struct str text, pcre2_match_da
     return result >= 0;
 }
 
+struct str pattern_text(const struct pattern *pattern)
+{
+    return pattern->text;
+}
+
 bool pattern_matches(struct pattern *pattern, struct str text)
 {
     pcre2_match_data *match = NULL;

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "check/landing.h"
+#include "check/final_url.h"
 
 #include <errno.h>
 
@@ -45,7 +45,7 @@ static struct str literal(struct arena *arena, struct str path)
 /* As /a, /a/, /a.html and /a/index.html are to the hosts that have rules. */
 static bool is_same_address(struct str a, struct str b)
 {
-    return str_equal(landing_bare_path(a), landing_bare_path(b));
+    return str_equal(final_url_bare_path(a), final_url_bare_path(b));
 }
 
 /* A rule that would come before a new one for the path, as those without wildcards do; or NULL. */
@@ -89,7 +89,7 @@ static void add_short_lines(struct rules_file *file, struct str path, struct str
         return;
     add_line(file, is_index ? path_folder(old) : path_stem(old), new);
     if (str_ends(path, "/index.html") && !(tree->hosting->traits & RULES_IGNORE_SLASH))
-        add_line(file, landing_bare_path(old), new);
+        add_line(file, final_url_bare_path(old), new);
 }
 
 /* Whether the host would use the new lines from an offset on, and all that it uses now. */
