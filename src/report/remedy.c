@@ -62,9 +62,8 @@ static const char *remedy_without_build(const struct cause *cause)
 {
     const struct outcome *link = cause_first(cause)->outcome;
     if (cause->type == CAUSE_LEFTOVERS)
-        return "Delete these pages, or publish from a clean folder. To delete them: anchorwatch "
-               "DIR --offline "
-               "--format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm --";
+        return "Publish from a clean folder, or delete these pages and check again: anchorwatch "
+               "DIR --offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm --";
     if (cause->type == CAUSE_FAILURE)
         return remedy_of_failure(link->verdict->failure);
     if (link->fault == &fault_needs_host && cause->type == CAUSE_FAULT)
