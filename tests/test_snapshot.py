@@ -130,6 +130,16 @@ def test_one_with_other_settings_hides_no_fault(site, href, then, now):
     assert site.check("--since=saved", *now).code == 1
 
 
+@pytest.mark.parametrize("then, now", [([], ["--exclude-page=old"]), (["--include=dead"], [])])
+def test_one_with_other_patterns_spares_no_request(site, server, then, now):
+    url = server.url + "/dead"
+    site.write({"old.html": f'<link rel="canonical" href="{url}">' if then else links(url)})
+    site.run("--write-snapshot=saved", *then)
+    assert site.online("--since=saved", *then).stderr == "" and not server.requests
+    report = site.link(url).online("--since=saved", *now)
+    assert report.kinds == ["dead-url"] and "other options" in report.stderr
+
+
 def test_a_preview_at_another_address_keeps_the_known_faults(site):
     site.write(OLD).run("--write-snapshot=saved", "--site-url=https://docs.org/en/latest/")
     assert site.check("--since=saved", "--site-url=https://pr.docs.org/en/7/").code == 0

@@ -199,11 +199,10 @@ bool reading_load_earlier(struct snapshot *snapshot, enum snapshot_part part,
                                                    : load_file(&loader);
     if (problem)
         return log_failure("%s %s: %s", option, source, problem);
-    if (snapshot->doubted_faults)
-        log_warning(
-            "%s was made with another --host, --site-url or --map, so faults that depend on "
-            "that count as new; write it with this run's options",
-            source);
+    if (snapshot->has_other_settings)
+        log_warning("%s was written with other options (--host, --site-url, --map, --exclude-page, "
+                    "--exclude-href or --include), so what depends on them counts as new",
+                    source);
     TABLE_EACH (entry, &snapshot->pages) {
         const struct old_page *page = entry->value;
         if (page->error.size && part == SNAPSHOT_ANCHORS && !interrupt_requested())

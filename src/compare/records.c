@@ -264,7 +264,8 @@ void records_write(struct checker *checker, struct builds *builds, unsigned part
 
     /* A host's rules name paths from the server's root, so they depend on where the site is. */
     ADD_RECORD(&writer, "host", str_from(checker->rules->host->name),
-               writer.tree->host_rules ? checker->site.home.prefix.path : STR(""));
+               writer.tree->host_rules ? checker->site.home.prefix.path : STR(""),
+               snapshot_patterns_name(&writer.arena, checker->rules));
     write_files(&writer, &findings, parts);
     array_sort(&web_links.entries, compare_keys);
     TABLE_EACH (entry, &web_links)

@@ -92,6 +92,17 @@ struct str snapshot_map_name(struct arena *arena, const struct site *site, const
     return arena_format(arena, "%016llx", (unsigned long long)str_fingerprint(name));
 }
 
+struct str snapshot_patterns_name(struct arena *arena, const struct rules *rules)
+{
+    static const enum pattern_use uses[] = {PATTERNS_EXCLUDE_PAGE, PATTERNS_EXCLUDE_HREF,
+                                            PATTERNS_INCLUDE};
+    uint64_t sum = 0;
+    for (size_t i = 0; i < COUNT_OF(uses); i++)
+        ARRAY_EACH (pattern, &rules->patterns[uses[i]])
+            sum += str_fingerprint(pattern_text(*pattern)) * (2 * i + 1);
+    return sum ? arena_format(arena, "%016llx", (unsigned long long)sum) : STR("");
+}
+
 struct str snapshot_page_of(struct arena *arena, struct str build,
                             const struct inventory_object *object)
 {
@@ -104,6 +115,7 @@ struct reader {
     const struct checker *checker;
     struct table maps;        /* the set of this run's snapshot_map_name()s */
     bool has_same_host;       /* so the snapshot's faults would be faults in this run too */
+    bool has_same_patterns;   /* so this run would have counted its external links too */
     struct old_page *page;    /* of the last "file" record */
     ARRAY(struct ref_at) ids; /* that it has, so far */
     struct str line;          /* what is left of the record at hand */
@@ -127,6 +139,8 @@ static bool read_host(struct reader *reader)
     struct str name = take(reader), path = take(reader);
     reader->has_same_host = str_is(name, reader->checker->rules->host->name) &&
                             (!path.size || str_equal(path, reader->checker->site.home.prefix.path));
+    reader->has_same_patterns = str_equal(
+        take(reader), snapshot_patterns_name(&reader->snapshot->arena, reader->checker->rules));
     return true;
 }
 
@@ -176,6 +190,10 @@ static bool read_anchor(struct reader *reader)
 
 static bool read_web_link(struct reader *reader)
 {
+    if (!reader->has_same_patterns) {
+        reader->snapshot->has_other_settings = true;
+        return true;
+    }
     struct table_entry *entry = table_enter(&reader->snapshot->web_links, take(reader), NULL);
     entry->value = str_is(take(reader), "link") ? reader->snapshot : NULL;
     return true;
@@ -211,7 +229,7 @@ static bool read_fault(struct reader *reader)
         return true;
     if (reader->has_same_host && (!map.size || table_find(&reader->maps, map)))
         return read_ranges(snapshot_enter_fault(reader->snapshot, kind, place, name), ranges);
-    reader->snapshot->doubted_faults++;
+    reader->snapshot->has_other_settings = true;
     return true;
 }
 

@@ -60,9 +60,9 @@ struct snapshot {
     struct table pages;   /* those of them that other people may have linked to */
     struct table anchors; /* the set of their "path#id" */
     struct table
-        web_links;         /* address -> non-NULL if a page links to it, not only metadata or CSS */
-    struct table faults;   /* snapshot_fault_key() -> struct old_fault */
-    size_t doubted_faults; /* left out, because they were found with other settings */
+        web_links;       /* address -> non-NULL if a page links to it, not only metadata or CSS */
+    struct table faults; /* snapshot_fault_key() -> struct old_fault */
+    bool has_other_settings; /* so some of its faults or external links are left out */
 
     struct arena arena;
     struct inventory inventory;
@@ -83,6 +83,9 @@ bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct
 /* What stands for a --map folder in a snapshot: a hash of its prefix, and of the way to it from the
  * checked tree. */
 struct str snapshot_map_name(struct arena *arena, const struct site *site, const struct mount *map);
+/* Likewise a hash of the patterns that decide whose external links a check passes over, such as an
+ * excluded page's. Empty if there are none. */
+struct str snapshot_patterns_name(struct arena *arena, const struct rules *rules);
 /* The path of the page that an inventory's object is on. `build` is the inventory's folder. */
 struct str snapshot_page_of(struct arena *arena, struct str build,
                             const struct inventory_object *object);
