@@ -13,7 +13,7 @@ OUTPUTS = ["--output={}", "--report=json:{}", "--write-baseline={}", "--write-sn
                                     "--links-from", "--since", "--against"])
 def test_no_output_overwrites_an_input(site, option, output):
     (site.top / "ex").write_text("# mine")
-    result = site.link().run(option, "ex", output.format("site/../ex"))
+    result = site.link().run(option, "ex", output.format("html/../ex"))
     assert result.returncode == 2 and "is named for two things" in result.stderr
     assert (site.top / "ex").read_text() == "# mine"
 
@@ -25,11 +25,11 @@ def test_a_baseline_that_is_renewed_elsewhere_is_still_an_input(site):
     assert result.returncode == 2 and "gone.html" in (site.top / "old").read_text()
 
 
-@pytest.mark.parametrize("name", ["site/index.html", "site/objects.inv", "docs/conf.py",
+@pytest.mark.parametrize("name", ["html/index.html", "html/objects.inv", "docs/conf.py",
                                   "docs/index.md", "base/index.html"])
 def test_no_output_overwrites_a_page_or_a_source(site, name):
     Site(site.top).write({"docs/conf.py": "a = 1", "docs/index.md": "# A", "base/index.html": "a",
-                          "site/index.html": "a", "site/objects.inv": inventory()})
+                          "html/index.html": "a", "html/objects.inv": inventory()})
     before = (site.top / name).read_bytes()
     result = site.run("--source-dir=docs", "--since=base", "-o", name)
     assert result.returncode == 2 and "not overwriting" in result.stderr
@@ -39,8 +39,8 @@ def test_no_output_overwrites_a_page_or_a_source(site, name):
 def test_an_earlier_report_among_them_is_replaced(site):
     for _ in range(2):
         assert site.link("index.html").run(
-            "--report=html:site/links.html", "--report=markdown:site/links.md",
-            "--write-snapshot=site/snapshot").returncode == 0
+            "--report=html:html/links.html", "--report=markdown:html/links.md",
+            "--write-snapshot=html/snapshot").returncode == 0
 
 
 @pytest.mark.parametrize("line, arguments, caller, is_noted", [
