@@ -60,16 +60,17 @@ struct checker *reading_new_checker(const struct settings *settings)
     return new_checker(settings, settings->folder, settings->offline ? NULL : &settings->net);
 }
 
-/* The inventories are needed later by one thread alone, so they are read beside the pages. */
+/* The inventories and search indexes are needed later by one thread alone, so they are read beside
+ * the pages. */
 static void read_share(void *context, size_t share)
 {
     const struct reading *reading = context;
     struct tree *tree = checker_tree(reading->checker);
     if (share == 0)
         tree_read_pages(tree, reading->checker->jobs, reading->progress);
-    else if (checker_wants(reading->checker, KIND_STALE_INVENTORY))
-        ARRAY_EACH (folder, &tree->folders)
-            build_inventory(build_of(reading->builds, tree, *folder));
+    else
+        builds_read_lists(reading->builds, tree,
+                          checker_wants(reading->checker, KIND_STALE_INVENTORY));
 }
 
 bool reading_read(struct checker *checker, struct builds *builds, struct progress *progress)
