@@ -82,9 +82,11 @@ def test_an_older_inventory_is_proof(site, server, known_by):
         switcher(server, "/stable/", "/stable/", "/1.26/")
     elif known_by == "list of versions":
         server.routes["/"] = links("1.26/", "stable/index.html")
+    server.routes["/stable/compile/index.html"] += ids("id2")
     expected = {"/stable/user/building.html": ("/stable/compile/index.html", True),
                 "/stable/user/building.html#blas": ("/stable/compile/index.html#blas", True),
                 "/stable/user/building.html#gone": ("/stable/compile/index.html", False),
+                "/stable/user/building.html#id2": ("/stable/compile/index.html#id2", False),
                 "/stable/tips.html#speed": ("/stable/fast.html#speed", True)}
     also = ("/1.26/tips.html",) * (known_by == "good link")
     assert suggested(site, server, *expected, also=also) == expected

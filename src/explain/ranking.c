@@ -5,6 +5,7 @@
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "explain/web_host.h"
+#include "sphinx/symbol.h"
 
 /* A weight of 50 is a good reason by itself, and one of 25 is worth a look. */
 static const struct {
@@ -175,6 +176,10 @@ static bool propose_with_fragment(struct search *search, const struct candidate 
     if (candidate->lacks_anchor)
         return propose(search, candidate, best->id, CONFIDENCE_RELATED,
                        arena_concat(search->arena, reason, STR(", though without the anchor")));
+    /* Docutils numbers such ids anew on a page that was moved, and so perhaps rewritten. */
+    if (symbol_id_is_generated(search->id) && best->clue != CLUE_VARIANT &&
+        best->clue != CLUE_SOURCE_NAME)
+        return propose(search, candidate, search->id, CONFIDENCE_RELATED, reason);
     /* A section that is named like a dotted id may be about another object. */
     return propose(search, candidate, search->id, best->confidence, reason) ||
            propose(search, candidate, search_plain_id(search),
