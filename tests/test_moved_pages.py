@@ -50,6 +50,8 @@ def suggested(site, server, *paths, options=(), also=()):
     ("/c-api.ufuncs.html", "/c-api/ufuncs.html"),
     ("/gen/pkg.old.Frame.html", "/gen/pkg.new.Frame.html"),
     ("/gen/pkg.solve.html", "/ref/routines.html#pkg.solve"),
+    ("/gen/pkg.new.frame.html#pkg.new.frame", "/gen/pkg.new.Frame.html#pkg.new.Frame"),
+    ("/gen/pkg.frame.size.html", "/ref/routines.html#pkg.frame.size"),
     ("/capture.html", "/how-to/capture-output.html"),
     ("/quick_start.html", "/first-steps.html"),
     ("/gen/pkg.Table.size.html", None), ("/examples.html", None), ("/never.html", None)])
@@ -60,6 +62,8 @@ def test_the_inventory_has_the_clue(site, server, dead, expected):
             "first-steps std:doc -1 first-steps.html Quick start",
             "arrays.indexing std:label -1 ref/routines.html#arrays-indexing Indexing",
             "more std:label -1 ref/routines.html#more Examples",
+            "pkg.frame.size py:function 1 ref/routines.html#pkg.frame.size -",
+            "pkg.new.Frame py:class 1 gen/pkg.new.Frame.html#pkg.new.Frame -",
             "pkg.solve py:function 1 ref/routines.html#pkg.solve -")
     assert suggested(site, server, dead) == {dead: expected and (expected, False)}
 

@@ -196,7 +196,7 @@ static void confirm_sections(struct finder *finder, size_t first, size_t end, st
     }
     for (size_t i = first; i < end; i++) {
         struct suggestion *place = finder->lost->items[i].outcome->suggestion;
-        if (!finder->is_new_section[i])
+        if (!place || !finder->is_new_section[i])
             continue;
         const struct votes *votes = votes_for(finder, tally, place);
         place->certain = votes->has_page || (!symbol_id_is_commonplace(place->target.id) &&

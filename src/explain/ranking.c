@@ -23,7 +23,7 @@ static const struct {
     [CLUE_SAME_NAME] = {50, "the same file name, in another folder"},
     [CLUE_LIKE_NAME] = {40, "nearly the same file name, in another folder"},
     [CLUE_LABEL_AS_LINK] = {48, "a label of that name; the source may need :ref:"},
-    [CLUE_NAMED_OBJECT] = {60, "the object that the page was named after is here"},
+    [CLUE_NAMED_OBJECT] = {220, "the object that the page was named after is here"},
     [CLUE_NAMED_LABEL] = {42, "it has a label of the old page's name"},
     [CLUE_NAMED_TITLE] = {26, "its title is the old page's name"},
     [CLUE_SAME_MEMBER] = {38, "the same name, under another module"},
@@ -166,6 +166,21 @@ static bool propose(struct search *search, const struct candidate *candidate, st
             search_conclude(search, &search->proposed, confidence, reason));
 }
 
+/* The page may have the anchor in another spelling. */
+static bool propose_like_anchor(struct search *search, const struct candidate *candidate,
+                                struct str reason)
+{
+    propose(search, candidate, search->id, CONFIDENCE_RELATED, reason);
+    struct search there = *search;
+    there.verdict = search->tried;
+    there.start = search->proposed;
+    return verdict_lacks_anchor(&there.verdict) && search_misspelled_anchor(&there) &&
+           there.found &&
+           search_conclude(
+               search, &there.result, CONFIDENCE_RELATED,
+               arena_format(search->arena, "%.*s, and a similar anchor", STR_ARG(reason)));
+}
+
 /* Keeps the link's fragment if the page has it. Without it, the result is no longer certain. */
 static bool propose_with_fragment(struct search *search, const struct candidate *candidate)
 {
@@ -174,7 +189,8 @@ static bool propose_with_fragment(struct search *search, const struct candidate 
     if (best->id_is_final || !search->id.size)
         return propose(search, candidate, best->id, best->confidence, reason);
     if (candidate->lacks_anchor)
-        return propose(search, candidate, best->id, CONFIDENCE_RELATED,
+        return propose_like_anchor(search, candidate, reason) ||
+               propose(search, candidate, best->id, CONFIDENCE_RELATED,
                        arena_concat(search->arena, reason, STR(", though without the anchor")));
     /* Docutils numbers such ids anew on a page that was moved, and so perhaps rewritten. */
     if (symbol_id_is_generated(search->id) && best->clue != CLUE_VARIANT &&

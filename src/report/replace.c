@@ -6,8 +6,6 @@
 #include "explain/replacements.h"
 #include "report/report.h"
 
-report_writer report_replace;
-
 /* A list may have one NEW for each OLD, though several links may share that OLD. */
 struct line {
     const struct suggestion *suggestion;
