@@ -1,5 +1,0 @@
-#include "check/final_url.h"
-#define landing_bare_path final_url_bare_path
-#define landing_is_error_page final_url_is_error_page
-#define landing_speaks_of_errors final_url_speaks_of_errors
-#define landing_is_version final_url_is_version
