@@ -11,6 +11,7 @@ enum {
     NEAR_WORDS = 8,
     FAR_WORDS = 20,
     LONGEST_REACH = 1024,
+    LONGEST_EXCERPT = 128 * 1024, /* libxml2 2.9 takes quadratic time for stray end tags */
     HEAD_SIZE = 1024,
     BLOCK_END = '\f' /* stands in the text where a paragraph or the like starts or ends */
 };
@@ -178,8 +179,9 @@ static void parse_around(struct page_context *context, uint32_t line)
     /* libxml2 2.9 drops an end tag whose element it did not see start, so a <p> is opened. */
     struct buffer html = {0};
     buffer_add_text(&html, "<div><p>");
-    charref_sanitize_page(
-        &html, str_between(line_text(context, first).data, str_end(line_text(context, last))));
+    charref_sanitize_page(&html, str_head(str_between(line_text(context, first).data,
+                                                      str_end(line_text(context, last))),
+                                          LONGEST_EXCERPT));
     sax_parse(&context->names, buffer_str(&html), &handler, context);
     buffer_free(&html);
 }

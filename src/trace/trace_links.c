@@ -72,11 +72,20 @@ static bool may_feed_page(const struct page_source *source, const struct source_
            (link->around.holder != HELD_BY_DOCUMENT || source->has_unknown_text);
 }
 
-/* A role that conf.py defines makes no link but those with its prefix. */
-static bool fits_role(const struct tracer *tracer, const struct use *use, struct str href)
+/* A role that conf.py defines makes only links with its prefix, and its whole href is known. */
+static void consider_use(struct choice *choice, const struct tracer *tracer, const struct use *use,
+                         unsigned traits)
 {
     const struct conf_link *role = use->link->role.size ? conf_links_of(&tracer->conf, use) : NULL;
-    return !role || !href.size || str_has_prefix(href, role->prefix);
+    if (!role || !role->prefix.size || !choice->href.size) {
+        choice_consider(choice, use, traits);
+        return;
+    }
+    struct str rest = str_skip(choice->href, role->prefix.size),
+               suffix = str_skip(role->use.link->value, role->prefix.size + strlen("%s"));
+    bool is_exact = str_equal(rest, arena_concat(choice->scratch, use->link->value, suffix));
+    if (str_has_prefix(choice->href, role->prefix))
+        choice_consider(choice, use, traits | (is_exact ? CANDIDATE_IS_SURE : 0));
 }
 
 static void consider(struct choice *choice, const struct tracer *tracer,
@@ -85,9 +94,8 @@ static void consider(struct choice *choice, const struct tracer *tracer,
     if (!list || list->used.count + list->definitions.count > MOST_CANDIDATES)
         return;
     ARRAY_EACH (use, &list->used)
-        if ((traits & CANDIDATE_IS_OWN || may_feed_page(&tracer->source, use->link)) &&
-            fits_role(tracer, use, choice->href))
-            choice_consider(choice, use, traits);
+        if (traits & CANDIDATE_IS_OWN || may_feed_page(&tracer->source, use->link))
+            consider_use(choice, tracer, use, traits);
     ARRAY_EACH (use, &list->definitions)
         choice_consider(choice, use, traits);
 }
