@@ -1,6 +1,7 @@
 #include "fix/spell.h"
 
 #include "base/percent.h"
+#include "html/charref.h"
 #include "trace/keys.h"
 
 /* No URL may hold these, though a server that chooses where it redirects to may send them. */
@@ -42,7 +43,8 @@ static bool is_balanced(struct str href)
     return open == 0;
 }
 
-/* Encodes the signs that would end the link, or the string, comment or cell around it. */
+/* Encodes the signs that would end the link, or the string, comment or cell around it. Doxygen
+ * takes fewer of them for part of a URL than the others do. */
 static struct str encode(struct arena *arena, const struct needs *needs, struct str href)
 {
     /* "??/" is a trigraph, which would join the next line of C to a comment. */
@@ -53,12 +55,13 @@ static struct str encode(struct arena *arena, const struct needs *needs, struct 
     if (trigraph < href.size)
         href = arena_concat(arena, str_head(href, trigraph),
                             percent_encode(arena, str_skip(href, trigraph), "?"));
-    href = percent_encode(arena, href,
-                          arena_format(arena, "%s%s%s%s%.1s", UNSAFE, needs->in_quotes ? "'" : "",
-                                       needs->in_comment ? "*" : "",
-                                       needs->in_parentheses && !is_balanced(href) ? "()" : "",
-                                       &needs->delimiter)
-                              .data);
+    href = percent_encode(
+        arena, href,
+        arena_format(arena, "%s%s%s%s%.1s", UNSAFE, needs->in_quotes ? "'" : "",
+                     needs->in_comment ? "*[]^'" : "",
+                     (needs->in_parentheses || needs->in_comment) && !is_balanced(href) ? "()" : "",
+                     &needs->delimiter)
+            .data);
     /* These would make a name of a relative address, a literal block, or a key of YAML. */
     char last = str_last(href);
     if (last == ':' || (last == '_' && needs->in_rst && !str_contains(href, "://")))
@@ -66,17 +69,18 @@ static struct str encode(struct arena *arena, const struct needs *needs, struct 
     return href;
 }
 
-/* HTML may read "&copy" as one character, and Markdown reads "&copy;" so. */
-static struct str escape_ampersands(struct arena *arena, struct str url, bool is_html)
+/* HTML and Markdown read "&copy;" as one character. Where nothing would be misread, ampersands are
+ * written as the author wrote them. */
+static struct str escape_ampersands(struct arena *arena, struct str url,
+                                    const struct source_link *link)
 {
     struct buffer out = {0};
-    while (url.size) {
-        size_t size = str_find(url, "&") + 1;
-        buffer_add(&out, str_head(url, size));
-        bool has_ampersand = size <= url.size;
-        url = str_skip(url, size);
-        if (has_ampersand && (is_html || str_at(url, str_find_any(url, ";&=/")) == ';'))
-            buffer_add_text(&out, "amp;");
+    charref_decode(&out, url);
+    bool escapes = !str_equal(buffer_str(&out), url) || str_contains(link->written, "&amp;");
+    out.size = 0;
+    for (size_t i = 0; i < url.size; i++) {
+        buffer_add_char(&out, url.data[i]);
+        buffer_add_text(&out, escapes && url.data[i] == '&' ? "amp;" : "");
     }
     return buffer_finish(&out, arena);
 }
@@ -121,7 +125,7 @@ static const char *spell_url(struct arena *arena, struct edit *edit, struct str 
     bool in_markdown = !needs->in_rst && link->type == SOURCE_LINK_URL &&
                        edit->file->source->read != read_url_list;
     if (link->syntax == LINK_ATTRIBUTE || (in_markdown && !is_own_text))
-        edit->text = escape_ampersands(arena, url, link->syntax == LINK_ATTRIBUTE);
+        edit->text = escape_ampersands(arena, url, link);
     /* Where it would not all be taken for the link, it gets markup that shows it just the same. */
     struct str shown =
         link->syntax == LINK_ANGLED ? arena_format(arena, "<%.*s>", STR_ARG(url)) : url;

@@ -40,6 +40,8 @@ size_t read_html_tag(struct source_links *links, struct str text)
         name_end++;
     if (!ascii_is_alpha(str_at(text, 1)) || !ascii_is_one_of(str_at(text, name_end), " \t\r\n/>"))
         return 0;
+    if (!str_contains(str_head(text, LONGEST_TAG), ">"))
+        return 0;
     if (!links->html_names)
         names_init(links->html_names = arena_new(&links->arena, struct names));
     struct lexer lexer = {

@@ -125,6 +125,48 @@ struct str read_markdown_definitions(struct source_links *links, struct str text
     return text;
 }
 
+static bool ends_bare_url(struct str text)
+{
+    if (text.data[0] == '\\')
+        return !ascii_is_one_of(str_at(text, 1), "_*");
+    /* Beyond ASCII: the no-break space, and general, CJK and full-width punctuation. */
+    return (unsigned char)text.data[0] <= ' ' || ascii_is_one_of(text.data[0], "<>\"`|{}[]") ||
+           str_starts(text, "\xC2\xA0") || str_starts(text, "\xE2\x80") ||
+           str_starts(text, "\xE3\x80") || str_starts(text, "\xEF\xBC");
+}
+
+/* If a bare URL starts at text[at], adds it and gives its size. GitHub, Doxygen and MyST's linkify
+ * make links of those, less the punctuation and any parenthesis that they did not see open. */
+static size_t read_bare(struct source_links *links, struct str text, size_t at)
+{
+    struct str rest = str_skip(text, at);
+    if (!ascii_is_one_of(text.data[at], "hHf") || ascii_is_alnum(str_at(text, at - 1)) ||
+        (!str_starts_nocase(rest, "http://") && !str_starts_nocase(rest, "https://") &&
+         !str_starts(rest, "file://")))
+        return 0;
+    size_t size = 0;
+    ptrdiff_t open = 0;
+    for (; size < rest.size && !ends_bare_url(str_skip(rest, size)); size++)
+        open += (rest.data[size] == '(') - (rest.data[size] == ')');
+    struct str url = str_head(rest, size);
+    while (str_last(url) == ')' ? open++ < 0 : ascii_is_one_of(str_last(url), ".,;:!?'*"))
+        url.size--;
+    struct source_link *link = source_links_add_wrapped(links, url);
+    link->syntax = LINK_BARE;
+    link->is_partial = str_at(rest, size) == '{';
+    return size;
+}
+
+/* Doxygen makes links of the URLs in a code span too, and other tools do not. */
+static void read_code_span(struct source_links *links, struct str text)
+{
+    struct surroundings around = links->around;
+    source_links_doubt(links, MAYBE_CODE);
+    for (size_t at = 0, size; around.in_comment && at < text.size; at += size ? size : 1)
+        size = read_bare(links, text, at);
+    links->around = around;
+}
+
 static size_t count_ticks(struct str text)
 {
     size_t ticks = 0;
@@ -150,6 +192,8 @@ static size_t read_quoted(struct reading *reading, size_t at)
     if (str_take_suffix(&before, "}"))
         role_read(reading->links, str_skip(before, str_find_last(before, '{') + 1),
                   str_head(rest, end));
+    else
+        read_code_span(reading->links, str_head(rest, end));
     return end + 2 * ticks;
 }
 
@@ -200,38 +244,6 @@ static size_t read_angled(struct source_links *links, struct str text)
     source_links_add(links, SOURCE_LINK_URL, url, url)->syntax = LINK_ANGLED;
     add_scheme(links, url);
     return url.size + 2;
-}
-
-static bool ends_bare_url(struct str text)
-{
-    if (text.data[0] == '\\')
-        return !ascii_is_one_of(str_at(text, 1), "_*");
-    /* Beyond ASCII: the no-break space, and general, CJK and full-width punctuation. */
-    return (unsigned char)text.data[0] <= ' ' || ascii_is_one_of(text.data[0], "<>\"`|{}[]") ||
-           str_starts(text, "\xC2\xA0") || str_starts(text, "\xE2\x80") ||
-           str_starts(text, "\xE3\x80") || str_starts(text, "\xEF\xBC");
-}
-
-/* If a bare URL starts at text[at], adds it and gives its size. GitHub, Doxygen and MyST's linkify
- * make links of those, less the punctuation and any parenthesis that they did not see open. */
-static size_t read_bare(struct source_links *links, struct str text, size_t at)
-{
-    struct str rest = str_skip(text, at);
-    if (!ascii_is_one_of(text.data[at], "hHf") || ascii_is_alnum(str_at(text, at - 1)) ||
-        (!str_starts_nocase(rest, "http://") && !str_starts_nocase(rest, "https://") &&
-         !str_starts(rest, "file://")))
-        return 0;
-    size_t size = 0;
-    ptrdiff_t open = 0;
-    for (; size < rest.size && !ends_bare_url(str_skip(rest, size)); size++)
-        open += (rest.data[size] == '(') - (rest.data[size] == ')');
-    struct str url = str_head(rest, size);
-    while (str_last(url) == ')' ? open++ < 0 : ascii_is_one_of(str_last(url), ".,;:!?'*"))
-        url.size--;
-    struct source_link *link = source_links_add_wrapped(links, url);
-    link->syntax = LINK_BARE;
-    link->is_partial = str_at(rest, size) == '{';
-    return size;
 }
 
 static size_t read_substitution(struct source_links *links, struct str text)
