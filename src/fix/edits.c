@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/path.h"
+#include "base/percent.h"
 #include "explain/depth.h"
 #include "fix/proof.h"
 #include "fix/spell.h"
@@ -105,45 +106,50 @@ static void gather(struct plan *plan, struct edits *edits)
     table_free(&seen);
 }
 
-/* The start that all the links of a setting have in their new addresses, in place of `prefix`; or
- * "". */
-static struct str find_new_prefix(struct plan *plan, const struct source_place *setting,
-                                  struct str prefix)
+/* What a link's new address has in place of `prefix`, if the rest is the same; or "". */
+static struct str new_prefix_of(struct arena *arena, const struct outcome *link, struct str prefix)
 {
-    struct str found = STR("");
+    struct str rest = str_skip(link->href, prefix.size), new = link->suggestion->href;
+    if (!str_has_suffix(new, rest))
+        rest = percent_encode(arena, rest, "");
+    if (!str_has_prefix(link->href, prefix) || !str_has_suffix(new, rest))
+        return STR("");
+    new.size -= rest.size;
+    /* What was put before an argument may be meant for that one alone, as in wiki/The_%s. */
+    return str_contains(new, "://") && !str_contains(new, ":***@") &&
+                   (str_starts(rest, "/") || str_last(new) == str_last(prefix))
+               ? new
+               : STR("");
+}
+
+/* Whether all the links of a setting have moved from one prefix to another. */
+static bool all_agree(struct plan *plan, const struct source_place *setting, struct str prefix,
+                      struct str new)
+{
     struct table moved = {0};
-    bool agree = true;
     ARRAY_EACH (fix, &plan->fixes) {
         const struct outcome *link = fix->occurrence->link;
-        if (!fix->place || fix->place->setting != setting)
-            continue;
-        struct str rest = str_skip(link->href, prefix.size), new = link->suggestion->href;
-        agree &=
-            str_has_prefix(link->href, prefix) && new.size > rest.size &&str_has_suffix(new, rest);
-        new = str_head(new, new.size - rest.size);
-        /* What was put before an argument may be meant for that one alone: wiki/The_%s. */
-        agree &= (!found.size || str_equal(found, new)) && str_contains(new, "://") &&
-                 !str_contains(new, ":***@") &&
-                 (str_starts(rest, "/") || str_last(new) == str_last(prefix));
-        found = new;
-        table_add(&moved, ref_text(link->ref), NULL);
+        if (link->ref && str_equal(new_prefix_of(&plan->arena, link, prefix), new))
+            table_add(&moved, ref_text(link->ref), NULL);
     }
-    agree = agree && !other_pages_use(plan, setting, prefix, &moved);
+    bool agree = !other_pages_use(plan, setting, prefix, &moved);
     table_free(&moved);
-    return agree ? found : STR("");
+    return agree;
 }
 
 /* The edit of a setting that mends all its links, or one that is refused. */
-static struct edit *edit_setting(struct plan *plan, const struct source_place *setting)
+static struct edit *edit_setting(struct plan *plan, const struct source_place *setting,
+                                 const struct outcome *link)
 {
     struct edit *edit = plan_edit(plan, setting->path, setting->span);
     if (edit->refusal || edit->is_of_prefix)
         return edit;
     edit->is_of_prefix = true;
-    struct str prefix = conf_links_prefix(edit->link->value), new;
+    struct str prefix = conf_links_prefix(edit->link->value),
+               new = new_prefix_of(&plan->arena, link, prefix);
     if (edit->link->is_partial || !str_contains(prefix, "://"))
         edit_refuse(edit, "conf.py puts the address together from parts");
-    else if ((new = find_new_prefix(plan, setting, prefix)).size)
+    else if (new.size && all_agree(plan, setting, prefix, new))
         edit_ask(edit, prefix, new);
     else
         edit_refuse(edit, "the links that this setting makes have not all moved alike");
@@ -157,7 +163,7 @@ static void make_edit(struct plan *plan, struct wanted_fix *fix)
     /* A prolog's link that is written in full is edited as any other. */
     bool is_in_full = setting && !str_ends(setting->setting_name, "]");
     if (setting && !setting->refusal && !is_in_full) {
-        fix->edit = edit_setting(plan, setting);
+        fix->edit = edit_setting(plan, setting, link);
         /* Failing that, a role may take another argument. */
         if (!fix->edit->refusal || setting == place ||
             str_starts(setting->setting_name, "intersphinx"))
