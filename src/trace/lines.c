@@ -1,5 +1,6 @@
 #include "trace/lines.h"
 
+#include "base/file.h"
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
@@ -36,8 +37,7 @@ static struct str key_of(const struct entry *entry)
 
 static int compare_links(const struct entry *a, const struct entry *b)
 {
-    int order = str_compare(a->occurrence->file->path, b->occurrence->file->path);
-    order = order ? order : COMPARE(a->finding->kind, b->finding->kind);
+    int order = COMPARE(a->finding->kind, b->finding->kind);
     order = order ? order : COMPARE(a->occurrence->maker, b->occurrence->maker);
     return order ? order : str_compare(key_of(a), key_of(b));
 }
@@ -45,7 +45,10 @@ static int compare_links(const struct entry *a, const struct entry *b)
 static int compare_entries(const void *left, const void *right)
 {
     const struct entry *a = left, *b = right;
-    int order = compare_links(a, b);
+    const struct link_file *x = a->occurrence->file, *y = b->occurrence->file;
+    int order = x == y ? 0 : str_compare(link_file_path_in_build(x), link_file_path_in_build(y));
+    order = order ? order : COMPARE(x->version->index, y->version->index);
+    order = order ? order : compare_links(a, b);
     return order ? order : COMPARE((uintptr_t)a->occurrence, (uintptr_t)b->occurrence);
 }
 
@@ -194,11 +197,61 @@ static void place_page(struct placing *placing, const struct entry *entries, siz
     }
 }
 
-/* The pages that are to be placed, which threads take in turn. */
+/* Most documents stay the same from one version of a site to the next. If a page has the links of
+ * the page at hand, and an equal copy in _sources, this gives it the same lines without tracing. */
+static bool place_like(struct placing *placing, const struct entry *done,
+                       const struct entry *entries, size_t count)
+{
+    const struct page_source *source = &placing->tracer.source;
+    const struct link_file *old = done->occurrence->file, *new = entries->occurrence->file;
+    if (project_exists(&placing->tracer.files.project) || !source->is_copy ||
+        !new->version->folder.size)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (compare_links(&done[i], &entries[i]) != 0)
+            return false;
+    size_t start = path_join(&placing->arena, old->folder, old->version->folder).size;
+    struct str bytes,
+        path = arena_concat(&placing->arena,
+                            path_join(&placing->arena, new->folder, new->version->folder),
+                            str_skip(source->file->path, start));
+    arena_reset(&placing->tracer.scratch);
+    if (file_load(&placing->tracer.scratch, path.data, &bytes) != 0 ||
+        !str_equal(bytes, source->file->bytes))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        struct source_place *place =
+            arena_duplicate(&placing->arena, done[i].occurrence->file->source, sizeof(*place));
+        place->path = path;
+        occurrence_set_source(entries[i].occurrence, &placing->arena, place);
+        entries[i].occurrence->origin = done[i].occurrence->origin;
+    }
+    return true;
+}
+
+/* Places the sorted entries of one document, page by page. Each version has one. */
+static void place_document(struct placing *placing, const struct entry *entries, size_t count)
+{
+    const struct entry *traced = NULL;
+    size_t traced_count = 0;
+    for (size_t first = 0, end; first < count && !interrupt_requested(); first = end) {
+        const struct node *page = entries[first].occurrence->file->node;
+        for (end = first + 1; end < count && entries[end].occurrence->file->node == page;)
+            end++;
+        if (end - first == traced_count &&
+            place_like(placing, traced, &entries[first], traced_count))
+            continue;
+        traced = &entries[first];
+        traced_count = end - first;
+        place_page(placing, traced, traced_count);
+    }
+}
+
+/* The documents that are to be placed, which threads take in turn. */
 struct backlog {
     struct placing *placings; /* one for each thread */
     entry_array entries;
-    ARRAY(size_t) starts; /* of each page's entries, and then their end */
+    ARRAY(size_t) starts; /* of each document's entries, and then their end */
     atomic_size_t next;
 };
 
@@ -208,16 +261,17 @@ static void place_share(void *context, size_t share)
     const size_t *starts = backlog->starts.items;
     for (size_t i; (i = atomic_fetch_add(&backlog->next, 1)) + 1 < backlog->starts.count &&
                    !interrupt_requested();)
-        place_page(&backlog->placings[share], backlog->entries.items + starts[i],
-                   starts[i + 1] - starts[i]);
+        place_document(&backlog->placings[share], backlog->entries.items + starts[i],
+                       starts[i + 1] - starts[i]);
 }
 
-static void sort_into_pages(struct backlog *backlog)
+static void sort_into_documents(struct backlog *backlog)
 {
     array_sort(&backlog->entries, compare_entries);
     const struct entry *entries = backlog->entries.items;
     for (size_t i = 0; i < backlog->entries.count; i++)
-        if (!i || entries[i].occurrence->file->node != entries[i - 1].occurrence->file->node)
+        if (!i || !str_equal(link_file_path_in_build(entries[i].occurrence->file),
+                             link_file_path_in_build(entries[i - 1].occurrence->file)))
             array_push(&backlog->starts, i);
     array_push(&backlog->starts, backlog->entries.count);
 }
@@ -291,7 +345,7 @@ void lines_find(struct findings *findings, struct arena *arena, struct tree *tre
                 array_push(&backlog.entries, (struct entry){finding, occurrence});
         }
     }
-    sort_into_pages(&backlog);
+    sort_into_documents(&backlog);
 
     /* Pages share a project's files. Without one, each has only its own source to look in. */
     size_t threads =
