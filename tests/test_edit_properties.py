@@ -153,7 +153,8 @@ def test_gallery_scripts(site):
         return {"plot_a.py": text_of(lines)}
 
     judge(site, writer, write, lambda path: joined([
-        parse_rst(text) if kind == "text" else ([], text) for kind, text, _ in split(str(path))[1]]))
+        parse_rst(text) if kind == "text" else ([], text)
+        for kind, text, _ in split(str(path))[1]]))
 
 
 def test_notebooks(site):

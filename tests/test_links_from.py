@@ -39,7 +39,7 @@ def test_a_folder_a_file_a_list_and_standard_input(project, server):
     assert places(report) == [
         ("-", 2), ("docs/a.rst", 5), ("docs/sub/b.md", 1), ("urls.txt", 3), ("urls.txt", 4)]
     assert [report.summary[key] for key in ("pages", "links", "external")] == [4, 6, 3]
-    assert set(server.paths()) == {"/good", "/dead"}
+    assert set(server.linked_paths()) == {"/good", "/dead"}
 
 
 def test_an_empty_list_is_said(project):
@@ -158,3 +158,32 @@ def test_the_text_report_repeats_a_link_only_if_that_says_more(tmp_path, server)
     Site(tmp_path).write({"a.md": f"<{server.url}/dead>\n\n<{server.url}/gone#x>\n"})
     text = run("--allow-private", "--links-from=a.md", cwd=tmp_path).stdout
     assert text.count("/dead") == 1 and f"link: {server.url}/gone#x" in text
+
+
+def test_a_relative_link_is_counted_as_skipped(project):
+    assert "1 relative" in run("--offline", "--links-from=docs/sub", cwd=project.path).stdout
+
+
+def test_a_list_may_say_where_a_url_was_written(project, server):
+    report = online(project, "--source-dir=docs", "--links-from=-",
+                    input=f"{server.url}/dead  # from docs/a.rst:12\n")
+    assert report.occurrences[0]["source"] == {"file": "a.rst", "line": 12}
+
+
+def test_the_sites_own_urls_in_code_are_warnings_and_are_never_edited(site):
+    gone = SITE + "Gone.html"
+    files = {
+        "a.py": f'raise Error("See {gone}.")\n# Or ({gone}#x)\n',
+        "ci.yml": f"docs:\n  url: {gone}\n",
+        "a.c": f'puts("{gone}\\n");\n', "b.md": f"`{gone}` [{SITE}]({SITE})\n",
+        "parts.py": f'f"{SITE}a/{{b}}.html"\n"{SITE}a/" + b\n"{SITE}%s.html"\n("{SITE}a"\n "b")\n',
+        "parts.sh": f"curl {SITE}$VERSION/\n", "other.txt": "https://other.example/Gone.html\n",
+        "logo.png": f"\0{gone}"}
+    Site(site.top / "repo").write(files)
+    site.write({"index.html": "", "gone.html": ids("x")})
+    report = site.check("--site-url", SITE, "--links-from=repo", "--fix")
+    assert (report.code, [each["severity"] for each in report.findings]) == (0, ["warning"])
+    assert places(report) == [("repo/a.c", 1), ("repo/a.py", 1), ("repo/a.py", 2),
+                              ("repo/b.md", 1), ("repo/ci.yml", 2)]
+    assert {name: (site.top / "repo" / name).read_text() for name in files} == files
+    assert "--fix" not in site.run("--site-url", SITE, "--links-from=repo").stdout

@@ -93,7 +93,8 @@ class Rst(Writer):
                       for left, right in itertools.zip_longest(*row, fillvalue="")] + [rule]
         span = self.random.randrange(3)
         if span == 1:
-            lines += [f"| {padded('So ' + self.url(), len(rule) - 4)} |"[:len(rule) - 1] + "|", rule]
+            lines += [f"| {padded('So ' + self.url(), len(rule) - 4)} |"[:len(rule) - 1] + "|",
+                      rule]
         elif span == 2:
             lines[-1] = "| " + " " * sizes[0] + " +" + "-" * (sizes[1] + 2) + "+"
             lines += [f"| {padded('', sizes[0])} | {padded('a', sizes[1])} |", rule]
@@ -115,9 +116,11 @@ class Rst(Writer):
 
 class Markdown(Writer):
     INLINE = ["<U>", "[a](U)", "[a *b*](<U>)", '[a](U "b")', "![a](U)", "`U`", "``a ` <U>``",
-              "[`a]`](U)", "[![a](U)](U)", '<a href="U">a</a>', "\\[a]", "<!-- <U> -->", "*[a](U)*"]
+              "[`a]`](U)", "[![a](U)](U)", '<a href="U">a</a>', "\\[a]", "<!-- <U> -->",
+              "*[a](U)*"]
     LEAVES = [
-        "So [a][N]\n\n[N]: U", "So [N]\n\n[N]:\n  <U> 'a'", "```\n<U>\n```", "~~~~ sh\n~~~\n<U>\n~~~~",
+        "So [a][N]\n\n[N]: U", "So [N]\n\n[N]:\n  <U> 'a'", "```\n<U>\n```",
+        "~~~~ sh\n~~~\n<U>\n~~~~",
         "So\n\n    <U>", "# So <U>", "So <U>\n---", "| a | b |\n|---|---|\n| <U> | `<U>` |",
         "<!--\n<U>\n-->", "<pre>\n<U>\n</pre>", '<div>\n<a href="U">a</a>\n</div>', "***",
         "> ```\n> <U>\n\n```\n<U>\n```\n<U>", "- ```\n  <U>\n\nSo <U>", "> So\n<U>", "So\n    <U>",
