@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import broken  # noqa: E402
+import edits  # noqa: E402
 import limits  # noqa: E402
 import lists  # noqa: E402
 import network  # noqa: E402
@@ -21,7 +22,7 @@ import snapshot  # noqa: E402
 SUITES = {"generated": offline.generated, "scale": offline.scale, "explain": offline.explain,
           "limits": limits.main, "lists": lists.main, "project": project.main,
           "network": network.main, "million": broken.million,
-          "alternating": broken.alternating}
+          "alternating": broken.alternating, "edits": edits.main}
 TREE_SUITES = {"worst": broken.worst_day, "repair": broken.repair, "snapshot": snapshot.main}
 
 program = Path(sys.argv[1]).resolve()
