@@ -142,9 +142,11 @@ def test_the_builder_and_the_extension_share_a_cache_outside_the_pages(project, 
     assert [file.parent.name for file in project.top.rglob("*.cache")] == ["doctrees"]
 
 
-def test_a_cache_in_the_configuration_is_kept(project, server):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_cache_in_the_configuration_is_kept(project, server, encoding):
     server.default = reply()
-    project.write(server.url).source.write({"anchorwatch.conf": "cache = ours.db"})
+    project.write(server.url).source.write(
+        {"anchorwatch.conf": "cache\xa0= ours.db\r\n".encode(encoding)})
     assert project.make()[0] == 0
     assert (project.source.path / "ours.db").exists() and not list(project.top.rglob("*.cache"))
 
@@ -164,6 +166,12 @@ def test_the_output_files_are_linkchecks(project, server):
 
     rows, lines = told("anchorwatch")
     assert (rows, lines) == told("linkcheck") and len(rows) == len(lines) == 2
+
+
+def test_a_link_adds_no_line_of_its_own_to_the_output(project):
+    project.write('.. raw:: html\n\n   <a href="a&#10;b&#27;.html">x</a>').make()
+    line, = (project.output / "output.txt").read_text().splitlines()
+    assert r"[broken] a\nb\x1b.html: " in line
 
 
 def test_fix_edits_the_sources(project):

@@ -15,6 +15,7 @@ from sphinx.errors import ConfigError
 from . import intersphinx
 from .command import Command, find_program
 from .options import Start, make_command
+from .report import visible
 from .user_options import UserOptions
 
 PAGE_BUILDERS = ("html", "dirhtml")
@@ -83,8 +84,8 @@ def text_line(row: dict[str, Any]) -> str:
     place = f"{row['filename']}:{row['lineno']}:"
     if row["status"] == "redirected":
         how = REDIRECTS.get(row["code"], "with unknown code")
-        return f"{place} [redirected {how}] {row['uri']} to {row['info']}\n"
-    return f"{place} [broken] {row['uri']}: {row['info']}\n" if row["status"] == "broken" else ""
+        return f"{place} [redirected {how}] {row['uri']} to {row['info']}"
+    return f"{place} [broken] {row['uri']}: {row['info']}"
 
 
 def check_and_write(app: Sphinx, start: Start) -> int:
@@ -95,7 +96,8 @@ def check_and_write(app: Sphinx, start: Start) -> int:
     if results.exists():
         with results.open("rb") as rows, \
                 Path(app.outdir, TEXT_NAME).open("w", encoding="utf-8") as text:
-            text.writelines(text_line(json.loads(row)) for row in rows)
+            text.writelines(visible(text_line(row)) + "\n" for row in map(json.loads, rows)
+                            if row["status"] != "unchecked")
     elif status != EXIT_TROUBLE:  # with that status, the program has said why
         raise ConfigError(f"{command.program} ended with status {status}, and wrote no report")
     return status if status in (0, 1) else EXIT_TROUBLE

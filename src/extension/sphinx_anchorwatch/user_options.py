@@ -6,6 +6,7 @@ them. They are read here only so that none is overridden by a default of this pa
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shlex
@@ -28,10 +29,12 @@ def from_environment() -> list[str]:
 
 def read_configuration(file: Path) -> list[tuple[str, str]]:
     try:
-        text = file.read_text(encoding="utf-8-sig", errors="replace")
+        data = file.read_bytes()
     except OSError:  # which the program will say
         return []
-    return re.findall(r"""^\s*-*([a-z-]+)[ \t=:"']*(.*)""", text, re.MULTILINE)
+    lines = data.decode(json.detect_encoding(data), "replace").splitlines()  # UTF-8 or UTF-16
+    found = (re.match(r"""\s*-*([a-z-]+)[\s=:"']*(.*)""", line) for line in lines)
+    return [(each[1], each[2]) for each in found if each]
 
 
 class UserOptions:
