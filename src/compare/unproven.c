@@ -79,7 +79,7 @@ static const struct entry_list *find(struct entry_index *index, enum match match
     return table_get(&index->lists, make_key(index, match, name, page));
 }
 
-/* An outcome that has a finding of the entry's own kind is left to known_remove(). */
+/* An outcome that has a finding of the entry's own kind is left to known.c. */
 static void mark_unproven(const struct entry_list *list, const struct outcome *outcome)
 {
     bool is_listed = outcome->state == LINK_BROKEN && outcome->finding->severity != SEVERITY_OFF;
