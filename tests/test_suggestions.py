@@ -216,6 +216,14 @@ def test_a_suggestion_stays_in_its_version(site):
     assert site.check().suggestions() == {"#m.f": None}
 
 
+def test_each_of_many_versions_is_searched(site):
+    for version in range(20):
+        site.write({f"{version}/objects.inv": inventory(), f"{version}/a.html": links("#m.f"),
+                    f"{version}/b.html": ids("m.f")})
+    assert sorted(one["suggestion"]["target"] for one in site.check().occurrences) == sorted(
+        f"{version}/b.html#m.f" for version in range(20))
+
+
 def test_a_markup_error_is_named(site):
     site.write({"index.html": '<a href="#id20"><span class="problematic">*</span></a>'})
     finding, = site.check().findings

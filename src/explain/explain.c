@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
+#include "explain/causes.h"
 #include "explain/depth.h"
 #include "explain/viewcode.h"
 #include "explain/web_host.h"
@@ -26,6 +27,7 @@ static void suggest(void *context, size_t index)
     if (interrupt_requested() || link->is_done)
         return;
     arena_reset(&suggester->scratch);
+    index_set_trim(&suggester->searcher->indexes);
     struct search search = search_for(suggester->searcher, &suggester->scratch, link);
     search.depth = link->host ? DEPTH_VERSIONS : DEPTH_ALL;
     search_run(&search);
@@ -43,10 +45,6 @@ static struct suggester list_links(struct findings *findings, struct searcher *s
         if ((*finding)->is_in_inventory && (*finding)->kind == KIND_MISSING_ANCHOR)
             continue;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
-            /* The remedy is to delete that page. */
-            if (occurrence->file->is_leftover && !occurrence->maker &&
-                !link_file_is_frozen(occurrence->file))
-                continue;
             struct outcome *link = occurrence->link;
             bool is_new = !link->is_explained;
             link->is_explained = true;
@@ -116,6 +114,18 @@ static void explain_share(void *context, size_t share)
                    work->sources);
 }
 
+/* The remedy for a leftover page is to delete it, so only --repair needs suggestions for its links.
+ */
+static void pass_over_leftovers(struct findings *findings)
+{
+    ARRAY_EACH (finding, &findings->list) {
+        const struct occurrence *first = (*finding)->occurrences.items;
+        if (first->file->is_leftover && finding_lead(*finding)->file->is_leftover)
+            ARRAY_EACH (occurrence, &(*finding)->occurrences)
+                occurrence->link->is_explained = true;
+    }
+}
+
 void explain_findings(struct findings *findings, struct searcher *searcher,
                       const struct source_settings *sources, struct progress *progress)
 {
@@ -123,6 +133,7 @@ void explain_findings(struct findings *findings, struct searcher *searcher,
         .findings = findings, .searcher = searcher, .sources = sources, .progress = progress};
     if (!findings->list.count)
         return;
+    pass_over_leftovers(findings);
     suggest_by_place(findings, searcher, progress);
     work.suggester = list_links(findings, searcher);
     parallel_run(2, searcher->checker->jobs, explain_share, &work);

@@ -49,6 +49,18 @@ static void find_local(struct index_set *index_set, struct arena *scratch,
                                 .root_count = 1};
 }
 
+void index_set_trim(struct index_set *index_set)
+{
+    enum {
+        MOST_KEPT = 8
+    };
+    if (table_count(&index_set->local) <= MOST_KEPT)
+        return;
+    TABLE_EACH (entry, &index_set->local)
+        build_index_free(entry->value);
+    table_clear(&index_set->local);
+}
+
 struct build_index *index_set_add(struct index_set *index_set, struct str name)
 {
     return table_enter(&index_set->remote, name, &index_set->arena)->value =

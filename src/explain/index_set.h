@@ -55,5 +55,8 @@ void index_set_mark_limited(struct index_set *index_set, struct str host);
 /* Says where an inventory was lacking, and what else may have cost suggestions. */
 void index_set_note_lacking(const struct index_set *index_set);
 void index_set_free(struct index_set *index_set);
+/* Frees the indexes of local builds once there are many. Links are searched in the order of their
+ * targets, so one version is done before the next. No search may be under way. */
+void index_set_trim(struct index_set *index_set);
 
 #endif
