@@ -137,6 +137,13 @@ def test_a_version_that_is_gone(site, server, dead, root, known_by, has_inventor
     assert suggested(site, server, dead) == {dead: (root + "a.html", False)}
 
 
+@pytest.mark.parametrize("page", ["", "index.html"])
+def test_the_front_page_of_a_version_that_is_gone(site, server, page):
+    publish(server, "/stable/", *docs("index"))
+    server.routes["/stable/"] = ""
+    assert suggested(site, server, "/1.0/" + page) == {"/1.0/" + page: ("/stable/" + page, False)}
+
+
 def test_a_page_that_was_removed_for_good(site, server):
     for version, names in {"stable": "b", "2.10": "b", "2.9": "ab", "2.8": "ab"}.items():
         publish(server, f"/docs/{version}/", *docs(*names), version=version.replace("stable", "3"))
@@ -235,6 +242,20 @@ def test_a_host_that_answers_anything_gets_none(site, server, anything, has_inve
         publish(server, "/", *docs("new/a"))
     server.default = anything
     assert suggested(site, server, "/old/a.html") == {"/old/a.html": None}
+
+
+@pytest.mark.parametrize("text", [
+    "", "[", "{}", '[1, null, {"url": 2}, {"url": ""}, {"url": "mailto:x"}, {"version": ".."}]',
+    '[{"url": "/"}, {"url": "/%s"}]' % ("9" * 5000), "<a><b><loc/><loc>x</loc></b></a>",
+    "<a><sitemap><loc>H/sitemap.xml</loc></sitemap><url><loc>H</loc></url></a>"],
+    ids=range(7))
+def test_damaged_lists_of_versions_and_pages_are_passed_over(site, server, text):
+    switcher(server, "/stable/")
+    server.routes.update(dict.fromkeys(
+        ("/list.json", "/versions.json", "/sitemap.xml"), text.replace("H", server.url)))
+    publish(server, "/stable/", *docs("new/a"), version="v" + "9" * 30)
+    assert suggested(site, server, "/stable/a.html", "/b.html") == {
+        "/stable/a.html": ("/stable/new/a.html", False), "/b.html": None}
 
 
 def test_a_clean_site_costs_nothing(site, server):

@@ -85,13 +85,14 @@ static void guess_below(struct search *search, enum clue clue, const struct root
                         struct str path)
 {
     struct url url = url_below(search, &root->url, path);
-    if (path.size && search->depth == DEPTH_ALL)
+    if (search->depth == DEPTH_ALL)
         ranking_guess(search, clue, url_text(search->arena, &root->url), &url);
 }
 
+/* Whether an inventory would list the link. It has no name for a version's own folder. */
 static bool is_page_link(const struct search *search)
 {
-    return index_set_may_list(&search->verdict.end);
+    return index_set_may_list(&search->verdict.end) && other_roots_cut_path(search).below.size;
 }
 
 /* If the link's own version is there, another is a last resort. If not, the first that has an
@@ -167,7 +168,8 @@ static void gather_nearby(struct search *search)
             struct str rest = str_skip(path, 1);
             guess_below(search, CLUE_NEW_ROOT, root, cut.below);
             str_take_until(&rest, '/');
-            guess_below(search, CLUE_NEW_ROOT, root, cut.version.size ? STR("") : rest);
+            if (rest.size && !cut.version.size)
+                guess_below(search, CLUE_NEW_ROOT, root, rest);
         }
     }
 }
