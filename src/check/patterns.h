@@ -19,9 +19,10 @@ typedef struct {
 const char *patterns_add(pattern_array *patterns, struct arena *arena, struct str text);
 void patterns_free(pattern_array *patterns);
 
-/* A pattern that backtracks past the limit is reported once, and matches nothing from then on. */
 /* As the user wrote it. */
 struct str pattern_text(const struct pattern *pattern);
+
+/* A pattern that backtracks past the limit is reported once, and matches nothing from then on. */
 bool pattern_matches(struct pattern *pattern, struct str text);
 bool patterns_match(const pattern_array *patterns, struct str text);
 /* Whether any has met that limit, so that the run's result is not what the user asked for. */
