@@ -19,11 +19,28 @@ static struct str last_name(struct str path)
     return path_name(path);
 }
 
-static bool may_name_one(struct arena *arena, const struct table *names, struct str href)
+/* Whether a link plainly names a file that is there and is no leftover, as nearly all do that have
+ * a leftover's name on a site of many versions. */
+static bool names_current_file(struct tree *tree, const struct node *file, struct str path)
+{
+    struct node *folder = file->parent;
+    while (folder->parent && str_take_prefix(&path, "../"))
+        folder = folder->parent;
+    const struct node *node =
+        file->page->base || tree->host_rules ? NULL : tree_find(tree, folder, path);
+    return node && node->type == NODE_FILE && !node->is_leftover && node->page &&
+           !node->page->refresh;
+}
+
+static bool may_name_one(struct auditor *auditor, const struct table *names,
+                         const struct node *file, struct str href)
 {
     struct str path = str_trim(str_head(href, str_find_any(href, "#?")));
-    struct str name = percent_decode(arena, last_name(path));
-    return path.size && (table_find(names, name) || str_in_list(name, ". .. index"));
+    if (!path.size)
+        return false;
+    struct str name = percent_decode(&auditor->scratch, last_name(path));
+    return (table_find(names, name) || str_in_list(name, ". .. index")) &&
+           !names_current_file(auditor->tree, file, path);
 }
 
 static void check_link(struct auditor *auditor, struct node *file, const struct ref *ref,
@@ -44,16 +61,10 @@ static void check_link(struct auditor *auditor, struct node *file, const struct 
 
 static void check_page(struct auditor *auditor, const struct table *names, struct node *file)
 {
-    const struct page *page = file->page;
-    for (const struct chunk_use *use = page->uses; use < page->uses + page->use_count; use++) {
-        const struct chunk_refs *chunk = use->chunk_refs;
-        if (page->traits & ~chunk->traits & PAGE_HAS_MAIN)
-            continue;
-        for (const struct ref_at *at = chunk->refs_at; at < chunk->refs_at + chunk->ref_count; at++)
-            if (at->ref->type == REF_LINK && page_is_content(page, at) &&
-                may_name_one(&auditor->scratch, names, ref_text(at->ref)))
-                check_link(auditor, file, at->ref, use->line + at->line);
-    }
+    PAGE_EACH_CONTENT_REF (use, ref_at, file->page)
+        if (ref_at->ref->type == REF_LINK &&
+            may_name_one(auditor, names, file, ref_text(ref_at->ref)))
+            check_link(auditor, file, ref_at->ref, use->line + ref_at->line);
 }
 
 /* Sphinx writes a listing anew only when its module changes, but a clean build mends its links. */

@@ -268,16 +268,46 @@ static void merge_files(struct table *files, const struct table *other)
         table_enter(files, entry->key, NULL)->value = entry->value;
 }
 
-/* The sets grow meanwhile, as one style sheet imports another. */
-static void check_used_files(struct worker *worker)
+/* The style sheets and SVG files that pages use, which the workers take in turn. */
+struct used_files {
+    struct worker *workers;
+    struct table all;
+    atomic_size_t next;
+};
+
+static void check_used_share(void *context, size_t share)
 {
-    for (size_t i = 0; i < table_count(&worker->used_files); i++)
-        check_file(worker, worker->used_files.entries.items[i].value, false);
+    struct used_files *files = context;
+    for (size_t i; (i = atomic_fetch_add(&files->next, 1)) < table_count(&files->all);)
+        check_file(&files->workers[share], files->all.entries.items[i].value, false);
+}
+
+/* It goes in rounds, as one style sheet imports another. */
+static void check_used_files(struct worker *workers, size_t count)
+{
+    enum {
+        FILES_PER_THREAD = 16
+    };
+    struct used_files files = {.workers = workers};
+    for (size_t done = 0;; done = table_count(&files.all)) {
+        for (size_t i = 0; i < count; i++)
+            merge_files(&files.all, &workers[i].used_files);
+        if (done == table_count(&files.all))
+            break;
+        size_t threads =
+            parallel_thread_count(table_count(&files.all) - done, FILES_PER_THREAD, count);
+        atomic_store(&files.next, done);
+        parallel_run(threads, threads, check_used_share, &files);
+    }
+    struct worker *worker = workers;
+    for (size_t i = 1; i < count; i++)
+        merge_files(&worker->unused_files, &workers[i].unused_files);
     for (size_t i = 0; i < table_count(&worker->unused_files); i++) {
         struct table_entry entry = worker->unused_files.entries.items[i];
-        if (!table_find(&worker->used_files, entry.key))
+        if (!table_find(&files.all, entry.key))
             check_file(worker, entry.value, true);
     }
+    table_free(&files.all);
 }
 
 /* A snippet's "#id" means the page that a script puts it into, unless it is linked as a page. */
@@ -311,11 +341,7 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
     ARRAY_EACH (folder, &tree->folders)
         if ((*folder)->error)
             check_file(first, *folder, false);
-    for (size_t i = 1; i < count; i++) {
-        merge_files(&first->used_files, &workers[i].used_files);
-        merge_files(&first->unused_files, &workers[i].unused_files);
-    }
-    check_used_files(first);
+    check_used_files(workers, count);
 
     for (struct worker *worker = workers; worker < workers + count; worker++) {
         excuse_snippets(&worker->outcomes);
