@@ -192,6 +192,8 @@ def test_cloudflare_counts_all_rules_after_a_wildcard(site):
     report = site.check("--host=cloudflare")
     assert bad_lines(report) == [*range(101, 122)] and broken(report) == {"99"}
     assert site.write({"_redirects": plain + "/x/* /\n"}).check("--host=cloudflare").findings == []
+    site.write({"_redirects": "/x/* / 301 more\n" + plain})  # which it does not read at all
+    assert bad_lines(site.check("--host=cloudflare")) == [1]
 
 
 @pytest.mark.parametrize("host, rule, link", [

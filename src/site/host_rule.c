@@ -243,6 +243,8 @@ struct host_rule host_rule_parse(struct arena *arena, const struct hosting *host
                                  struct str text, uint32_t line)
 {
     struct host_rule rule = {.line = line, .text = text};
+    while (take_field(&text).size)
+        rule.word_count++;
     rule.problem = read_rule(&rule, arena, hosting);
     return rule;
 }

@@ -14,6 +14,7 @@ struct host_rule {
     uint32_t line;
     struct str text;     /* the whole line */
     const char *problem; /* why the host ignores it; if so, the rest may not be set */
+    size_t word_count;   /* before any comment */
     bool spoils_file;    /* for that problem the host ignores all other rules too */
 
     struct url origin; /* the host that FROM names; URL_LOCAL if it names none */

@@ -26,7 +26,7 @@ bool host_rules_is_certain(const struct host_rules *rules, const struct host_rul
     return !rule->needs_query && !rule->has_conditions && is_for_site(rules, rule);
 }
 
-/* A host counts a rule before it has read all of it, so one with a problem takes up room too. */
+/* A host counts a rule before it has read all of it, so one with a problem may take up room too. */
 static void apply_limits(struct host_rules *rules)
 {
     const struct hosting *hosting = rules->hosting;
@@ -34,7 +34,7 @@ static void apply_limits(struct host_rules *rules)
     size_t dynamic = 0;
     ARRAY_EACH (rule, &rules->all) {
         rules->is_ignored |= rule->spoils_file;
-        if (hosting->most_dynamic_rules && !rule->to.size)
+        if (hosting->most_dynamic_rules && (!rule->to.size || rule->word_count > 3))
             continue;
         const char *problem = NULL;
         if (hosting->most_dynamic_rules && (dynamic || rule->wildcards)) {
