@@ -165,6 +165,7 @@ def test_a_link_without_https_is_repaired_once_it_is_checked(site, server, statu
     text = page(links("www.policies.org/terms/"))
     publish(site, {"index.html": text}, ["1.0", "2.0"])
     options = ["--frozen=^1", "--repair", "--map", f"https://www.policies.org/={server.url}/"]
+    assert "Without --offline, --repair" in site.check("--frozen=.").data["causes"][0]["remedy"]
     (site.online if status else site.check)(*options)
     mended = text.replace("www.", "https://www.")
     assert (site.path / "1.0/index.html").read_text() == (mended if is_mended else text)

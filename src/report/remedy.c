@@ -182,6 +182,14 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
                            false};
 }
 
+/* Such a fix is certain only once the URL has answered. */
+static bool lacks_unchecked_https(const struct outcome *link)
+{
+    struct str fix = link->suggestion ? link->suggestion->href : STR("");
+    return str_take_prefix(&fix, "https://") && str_equal(fix, link->href) &&
+           !link->suggestion->certain;
+}
+
 struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t repairable)
 {
     const char *text = remedy_without_build(cause);
@@ -194,6 +202,14 @@ struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t r
                                   "files, or accept them with --write-baseline."),
                               cause->type == CAUSE_ALONE}
             : remedy_in_sources(arena, cause);
+    if (!repairable && (is_frozen || cause->maker == MAKER_THEME) &&
+        !occurrence_has_line_to_edit(cause->lead) && lacks_unchecked_https(cause->lead->link) &&
+        str_starts(cause->lead->link->href, "www."))
+        return (struct remedy){arena_format(arena,
+                                            "%.*s Without --offline, --repair adds https:// in the "
+                                            "built pages if that URL works.",
+                                            STR_ARG(remedy.text)),
+                               false};
     if (!repairable)
         return remedy;
     struct buffer all = {0};
