@@ -89,6 +89,7 @@ void tree_free(struct tree *tree)
         return;
     free_listings(tree->root);
     host_rules_free(tree->host_rules);
+    table_free(&tree->sheets);
     ARRAY_EACH (parser, &tree->parsers)
         parser_free(*parser);
     array_free(&tree->parsers);
@@ -220,7 +221,22 @@ static enum syntax syntax_of(struct str path)
     return path_is_page(path) ? SYNTAX_HTML : SYNTAX_CSS;
 }
 
-static void parse_file(const struct tree *tree, struct node *file, struct parser *parser,
+/* Each version of a site has a copy of the theme's style sheets. Gives the links of an equal one
+ * that has been parsed, or NULL. The tree must be locked. */
+static const struct page *find_equal_sheet(struct tree *tree, struct node *file, struct str bytes)
+{
+    uint64_t hash = str_hash(bytes);
+    struct table_entry *entry =
+        table_enter(&tree->sheets, (struct str){(const char *)&hash, sizeof(hash)}, &tree->arena);
+    const struct node *first = entry->value = entry->value ? entry->value : file;
+    struct buffer other = {0};
+    bool is_equal = first != file && tree_read(tree, first, &other) == 0 &&
+                    str_equal(buffer_str(&other), bytes);
+    buffer_free(&other);
+    return is_equal ? first->page : NULL;
+}
+
+static void parse_file(struct tree *tree, struct node *file, struct parser *parser,
                        struct buffer *bytes)
 {
     file->error = interrupt_requested() ? NODE_INTERRUPTED : tree_read(tree, file, bytes);
@@ -233,7 +249,12 @@ static void parse_file(const struct tree *tree, struct node *file, struct parser
     /* Source listings are large, and all code. */
     parser_keep_excerpts(parser, tree->keeps_excerpts && file->is_page &&
                                      !str_contains(file->path, "_modules/"));
-    file->page = parser_read(parser, buffer_str(bytes), syntax_of(file->path), STR(""));
+    /* Only pages are parsed without the lock. */
+    file->page = !file->is_page && str_ends_nocase(file->path, ".css")
+                     ? find_equal_sheet(tree, file, buffer_str(bytes))
+                     : NULL;
+    if (!file->page)
+        file->page = parser_read(parser, buffer_str(bytes), syntax_of(file->path), STR(""));
     if (!file->page)
         file->error = NODE_UNPARSABLE;
 }

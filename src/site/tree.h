@@ -66,6 +66,7 @@ struct tree {
 
     pthread_mutex_t lock; /* guards the members below, and all that is done on first need */
     struct arena arena;
+    struct table sheets;            /* the hash of a style sheet -> the first file that had it */
     ARRAY(struct parser *) parsers; /* the first one parses on first need */
 };
 
