@@ -49,7 +49,7 @@ def test_a_redirect_is_judged_before_it_goes_to_the_proxy(site, servers):
 def test_no_proxy(site, servers):
     proxy, direct = servers(), servers()
     site.link(direct.url + "/a").online(env={"http_proxy": proxy.url, "no_proxy": "127.0.0.0/8"})
-    assert (proxy.requests, direct.paths()) == ([], ["/a"])
+    assert (proxy.requests, direct.linked_paths()) == ([], ["/a"])
 
 
 def test_a_proxy_that_is_down_kills_no_link(site):

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/host.h"
-#include "check/move.h"
+#include "check/final_url.h"
 #include "net/address.h"
 #include "net/proxy.h"
 
