@@ -32,7 +32,6 @@ AS_CASE([$host_os], [mingw*], [windows=yes
     AC_DEFINE([WIN32_LEAN_AND_MEAN])
     AC_DEFINE([NOGDI])
     AC_DEFINE([_POSIX_THREAD_SAFE_FUNCTIONS], [200112L])
-    AC_CHECK_TOOL([WINDRES], [windres])
     LDFLAGS="$LDFLAGS -Wl,--stack,8388608"
     LIBS="$LIBS -lws2_32 -liphlpapi -lnormaliz"])
 AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
@@ -56,11 +55,12 @@ AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 dnl iconv is a library of its own on macOS, and where a dependency's prefix brings GNU's. Its
 dnl header renames the functions then, so the test needs the same flags as the build.
 AC_MSG_CHECKING([whether iconv needs -liconv])
-saved_CPPFLAGS=$CPPFLAGS
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+LIBS="$DEPS_LIBS $LIBS"
 CPPFLAGS="$CPPFLAGS $DEPS_CFLAGS $CURL_CFLAGS $XXHASH_CFLAGS"
 AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
     [AC_MSG_RESULT([no])], [AC_MSG_RESULT([yes]); DEPS_LIBS="$DEPS_LIBS -liconv"])
-CPPFLAGS=$saved_CPPFLAGS
+CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
 
 dnl src/net/libcurl.h says why libcurl is not linked by default.
 AC_ARG_ENABLE([linked-curl], [AS_HELP_STRING([--enable-linked-curl],

@@ -8,9 +8,10 @@
 #include <errno.h>
 
 enum {
-    LONGEST_WAIT = 5, /* seconds */
     PIECE_SIZE = 64 * 1024
 };
+
+static const double longest_wait = 5;
 
 const char *file_error(int error)
 {
@@ -79,7 +80,7 @@ static bool wait_again(double *since)
 {
     *since = *since > 0 ? *since : clock_now();
     clock_sleep(0.001);
-    return clock_now() - *since < LONGEST_WAIT;
+    return clock_now() - *since < longest_wait;
 }
 
 /* If descriptors ran out, other threads will soon close theirs. */

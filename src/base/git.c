@@ -72,14 +72,6 @@ const char *git_ask(struct arena *arena, const char *folder, const char *const *
     return run.exit_code ? reason.data : NULL;
 }
 
-bool git_run(const char *folder, const char *const *arguments, struct buffer *output)
-{
-    struct arena arena = {0};
-    bool succeeded = !git_ask(&arena, folder, arguments, output);
-    arena_free(&arena);
-    return succeeded;
-}
-
 static void cross_off(void *context, const char *name, enum file_type type)
 {
     struct str *sought = context;

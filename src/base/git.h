@@ -12,8 +12,6 @@ struct str git_find_top(struct arena *arena, const char *folder);
  * one line, where it has any. */
 const char *git_ask(struct arena *arena, const char *folder, const char *const *arguments,
                     struct buffer *output);
-/* The same, without the reason. */
-bool git_run(const char *folder, const char *const *arguments, struct buffer *output);
 
 /* The first symlink on the way to `path` that a branch may have brought, or NULL. A write must not
  * follow it. That is one which git tracks, or which git cannot be asked about, unless it is a

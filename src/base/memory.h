@@ -5,7 +5,12 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* For Windows, gcc takes "printf" to mean an old one that lacks %zu. */
+#ifdef __clang__
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
+#endif
 
 _Noreturn void memory_exhausted(void);
 

@@ -39,7 +39,7 @@ static enum exit_code print_about(const struct settings *settings)
 
 int main(int count, char **arguments)
 {
-    platform_start(interrupt_request);
+    platform_start(arguments, interrupt_request);
     struct settings settings;
     settings_init(&settings);
     enum exit_code code = EXIT_TROUBLE;

@@ -25,13 +25,14 @@ class Bundle:
     left_to_system: str  # a pattern for the libraries that every such system has
     file_names: dict[str, str]  # of the libraries that the program itself uses
     library_folder = "lib"
+    compile_flags: tuple[str, ...] = ()
     link_flags: tuple[str, ...] = ()
 
-    def __init__(self, folder: Path, environments: Sequence[Environment], tools: Path,
+    def __init__(self, folder: Path, environments: Sequence[Environment], toolchain: Environment,
                  compiler: Sequence[str]) -> None:
         """Of the environments, the first that has a file counts. The last one has libcurl."""
         self.folder, self.environments = folder, environments
-        self.tools, self.compiler = tools, compiler
+        self.toolchain, self.tools, self.compiler = toolchain, toolchain.root / "bin", compiler
         self.notices: list[Notice] = []
 
     def take(self, path: str) -> Path:
@@ -88,6 +89,7 @@ class LinuxBundle(Bundle):
     file_names = {"libcurl": "libcurl.so.4", "libxml2": "libxml2.so.16", "zlib": "libz.so.1",
                   "libiconv": "libiconv.so.2", "libsqlite": "libsqlite3.so", "pcre2":
                   "libpcre2-8.so.0", "jansson": "libjansson.so.4", "libidn2": "libidn2.so.0"}
+    compile_flags = ("-fPIE", "-D_FORTIFY_SOURCE=2")
     link_flags = ("-pie", "-Wl,-z,relro,-z,now,--as-needed")
 
     def own_name(self, library: str) -> str:
@@ -135,6 +137,9 @@ class WindowsBundle(Bundle):
     file_names = {"libcurl": "libcurl.dll", "libxml2": "libxml2.dll", "zlib": "zlib.dll",
                   "libiconv": "iconv.dll", "libsqlite": "sqlite3.dll", "pcre2": "pcre2-8.dll"}
     library_folder = "bin"
+    # On Windows, gcc does not align the stack for the AVX2 values that it keeps there.
+    compile_flags = ("-Wa,-muse-unaligned-vector-move",)
+    link_flags = ("-static",)  # the threads, and gcc's own library
 
     def own_name(self, library: str) -> str:
         return library.lower()
@@ -143,14 +148,11 @@ class WindowsBundle(Bundle):
         return super().take_library(name.lower())
 
     def stand_in_flags(self, name: str) -> list[str]:
-        return ["-DU_COMMON_IMPLEMENTATION"]
+        return ["-DU_COMMON_IMPLEMENTATION", *self.link_flags]
 
     def finish(self) -> None:
-        # zig links its copy of mingw-w64's start-up code and threads into the program.
-        mingw = self.tools.parent / "lib/zig/libc/mingw"
-        self.notices.append(Notice("mingw-w64", "runtime", "zig's copy", "ZPL-2.1 AND MIT",
-                                   "https://www.mingw-w64.org/",
-                                   (mingw / "COPYING", mingw / "winpthreads/thread.h")))
+        self.notices += [package.notice() for package in set(self.toolchain.owners.values())
+                         if re.search("-(crt|winpthreads)-", package.name)]
 
 
 class MacBundle(Bundle):

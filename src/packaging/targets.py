@@ -14,7 +14,9 @@ class Target:
     tag: str  # the wheel's
     conda: str  # conda-forge's name for the platform
     host: str  # configure's
-    zig: str | None  # zig's, or None to build with gcc
+    # zig's name for it, or None where conda-forge has a gcc for it. zig would spend minutes on
+    # compiling a C library for Windows.
+    zig: str | None
     # Those that conda-forge cannot be relied on to have for it; distribution.py builds them.
     from_source: tuple[str, ...] = ("jansson",)
     # Packages that the others do without. The program loads libidn2 if it finds one.
@@ -33,7 +35,7 @@ TARGETS = {target.name: target for target in (
            from_source=(), extras=("libidn2",)),
     Target("linux-aarch64", f"{MANYLINUX}_aarch64", "linux-aarch64", "aarch64-linux-gnu",
            f"aarch64-linux-gnu.{GLIBC}"),
-    Target("windows-x86_64", "win_amd64", "win-64", "x86_64-w64-mingw32", "x86_64-windows-gnu"),
+    Target("windows-x86_64", "win_amd64", "win-64", "x86_64-w64-mingw32", None),
     Target("macos-arm64", f"{MACOSX}_arm64", "osx-arm64", "aarch64-apple-darwin",
            f"aarch64-macos.{MACOS}", from_source=("jansson", "pcre2")),
     Target("macos-x86_64", f"{MACOSX}_x86_64", "osx-64", "x86_64-apple-darwin",

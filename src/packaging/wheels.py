@@ -24,7 +24,7 @@ from targets import GLIBC, TARGETS, Target
 
 SIZE_LIMIT = 12_000_000
 TOOLS = ("llvm-tools=20", "patchelf", "cmark-gfm")
-GCC = ("gcc_impl_linux-64", f"sysroot_linux-64={GLIBC}")
+GCC = {"linux": ("gcc_impl_linux-64", f"sysroot_linux-64={GLIBC}"), "windows": ("gcc_impl_win-64",)}
 ZIG = ("zig=0.15",)  # its versions differ in their flags; this one is built on LLVM 20
 # These are the same for every target, and are not published for all.
 HEADERS = ("libxml2-devel>=2.14", "xxhash")
@@ -32,11 +32,14 @@ LINKED = ("libxml2", "libiconv", "libsqlite", "zlib", "pcre2", "jansson")
 
 
 class Builder:
-    def __init__(self, work: Path, targets: Sequence[Target], flags: Sequence[str]) -> None:
+    def __init__(self, work: Path, targets: Sequence[Target], flags: Sequence[str],
+                 is_kept: bool) -> None:
         self.work, self.flags = work, flags
-        compilers = {name for target in targets for name in (ZIG if target.zig else GCC)}
-        tools = Environment(work / "tools", "linux-64", [*TOOLS, *sorted(compilers)])
-        self.tools = tools.root / "bin"
+        self.cache = ["ccache"] if is_kept and shutil.which("ccache") else []  # zig has its own
+        compilers = {name for target in targets
+                     for name in (ZIG if target.zig else GCC[target.system])}
+        self.toolchain = Environment(work / "tools", "linux-64", [*TOOLS, *sorted(compilers)])
+        self.tools = self.toolchain.root / "bin"
         self.headers = Environment(work / "headers", "linux-64", HEADERS)
         self.sources = work / "sources"
         shutil.rmtree(self.sources, ignore_errors=True)
@@ -44,11 +47,10 @@ class Builder:
 
     def compiler(self, target: Target) -> list[str]:
         command = ([str(self.tools / "zig"), "cc", "-target", target.zig, "-g0",
-                    "-fno-sanitize=undefined", "-Wno-enum-enum-conversion"] if target.zig
-                   else [str(self.tools / f"{target.host}-gcc")])
+                    "-fno-sanitize=undefined"] if target.zig
+                   else [*self.cache, str(self.tools / f"{target.host}-gcc")])
         return [*command, "-O2", "-fstack-protector-strong", f"-ffile-prefix-map={self.work}=.",
-                *(["-fPIE", "-D_FORTIFY_SOURCE=2"] if target.system == "linux" else []),
-                *self.flags]
+                *BUNDLES[target.system].compile_flags, *self.flags]
 
     def libraries(self, target: Target) -> list[Environment]:
         # SQLite has builds without ICU. libcurl has none, nor has libxml2 for every target, so they
@@ -75,12 +77,11 @@ class Builder:
         headers = [extra, *(each.root / "include" for each in bundle.environments)]
         # Linux's linker looks for what those libraries need in their turn.
         further = [f"-Wl,-rpath-link,{each.root}/lib" for each in bundle.environments
-                   if not target.zig]
+                   if target.system == "linux" and not target.zig]
         settings = {
             "CC": " ".join(bundle.compiler), "CFLAGS": "", "CPPFLAGS": "", "LIBS": "",
             "LDFLAGS": " ".join(["-s", *bundle.link_flags, *further]),
             "AR": self.tools / "llvm-ar", "RANLIB": self.tools / "llvm-ranlib", "STRIP": "true",
-            "WINDRES": f"{self.tools / 'llvm-windres'} --no-preprocess --target={target.host}",
             "DEPS_CFLAGS": " ".join(f"-isystem {each}" for each in headers),
             "DEPS_LIBS": " ".join(map(str, libraries)),
             "PKG_CONFIG": "false", "PYTHON": ":",
@@ -95,7 +96,7 @@ class Builder:
         folder = self.work / target.name / "build"
         shutil.rmtree(folder, ignore_errors=True)
         (folder / "bundle").mkdir(parents=True)
-        bundle = BUNDLES[target.system](folder / "bundle", self.libraries(target), self.tools,
+        bundle = BUNDLES[target.system](folder / "bundle", self.libraries(target), self.toolchain,
                                         self.compiler(target))
         prefix = self.compile(target, bundle, folder)
         command, = (prefix / "bin").iterdir()
@@ -136,8 +137,9 @@ def main() -> None:
     options.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
         work = (options.work or Path(temporary)).resolve()
-        os.environ["ZIG_GLOBAL_CACHE_DIR"] = os.environ["ZIG_LOCAL_CACHE_DIR"] = str(work / "zig")
-        builder = Builder(work, targets, options.cflags.split())
+        for name in ("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR", "CCACHE_DIR"):
+            os.environ[name] = str(work / "compiled")
+        builder = Builder(work, targets, options.cflags.split(), is_kept=bool(options.work))
         for target in targets:
             wheel = Path(shutil.copy(builder.build(target), options.folder))
             print(f"{wheel}: {wheel.stat().st_size / 1e6:.1f} MB", flush=True)

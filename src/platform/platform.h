@@ -30,9 +30,10 @@ enum {
     STANDARD_ERROR
 };
 
-/* Call it first. The first Ctrl-C calls `on_interrupt`, and a second ends the program. A closed
- * pipe and a file size limit become errors of the write that meets them. */
-void platform_start(void (*on_interrupt)(int));
+/* Call it first. It turns the arguments and the environment into UTF-8. The first Ctrl-C
+ * calls `on_interrupt`, and a second ends the program. A closed pipe and a file size limit become
+ * errors of the write that meets them. */
+void platform_start(char **arguments, void (*on_interrupt)(int));
 /* The CPUs that this process may use; at least 1. */
 size_t platform_cpu_count(void);
 bool platform_has_avx2(void);

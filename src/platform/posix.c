@@ -66,8 +66,9 @@ static void tune_malloc(void)
 #endif
 }
 
-void platform_start(void (*on_interrupt)(int))
+void platform_start(char **arguments, void (*on_interrupt)(int))
 {
+    (void)arguments;
     /* If a standard descriptor is closed, the next file to be opened would take its number, and a
      * report could end up in the cache. One that cannot be written to keeps the error. */
     for (int descriptor = STANDARD_INPUT; descriptor <= STANDARD_ERROR; descriptor++)

@@ -252,8 +252,29 @@ char *platform_read_link(const char *path)
     return our_path(name);
 }
 
-void platform_start(void (*on_interrupt)(int))
+/* The C library documents this, but no header declares it. */
+int __wgetmainargs(int *count, wchar_t ***words, wchar_t ***variables, int expands, void *start);
+
+void platform_start(char **arguments, void (*on_interrupt)(int))
 {
+    /* The C library has given both in a code page that lacks most characters. */
+    int count = 0;
+    wchar_t **words, **variables;
+    __wgetmainargs(&count, &words, &variables, 0, &(int){0});
+    for (int i = 0; i < count && arguments[i]; i++)
+        arguments[i] = narrow(words[i]);
+    wchar_t *block = GetEnvironmentStringsW();
+    for (const wchar_t *wide = block; wide && *wide; wide += wcslen(wide) + 1) {
+        char *variable = narrow(wide);
+        for (char **entry = _environ; variable && *entry; entry++) {
+            if (strncmp(*entry, variable, strcspn(variable, "=") + 1) == 0) {
+                *entry = variable;
+                variable = NULL;
+            }
+        }
+        free(variable);
+    }
+    FreeEnvironmentStringsW(block);
     /* No library is to be sought in the working folder, which may be a stranger's branch. */
     SetDllDirectoryW(L"");
     /* The C library restores the default before it calls a handler. */
@@ -339,8 +360,11 @@ int platform_run(struct program_run *run)
         return ENOENT;
     if (!join_words(run->words, line))
         return E2BIG;
-    for (const char *const *variable = run->variables; *variable; variable++)
-        _putenv(*variable);
+    for (const char *const *variable = run->variables; *variable; variable++) {
+        char name[MAX_PATH];
+        snprintf(name, sizeof(name), "%.*s", (int)strcspn(*variable, "="), *variable);
+        SetEnvironmentVariableA(name, *variable + strlen(name) + 1);
+    }
     HANDLE output, nothing;
     STARTUPINFOW start = {.cb = sizeof(start), .dwFlags = STARTF_USESTDHANDLES};
     if (!CreatePipe(&output, &start.hStdOutput, NULL, 0))
