@@ -25,3 +25,21 @@ def test_no_modules_include_each_other():
         module = str(file.with_suffix(""))
         graph.setdefault(module, set()).update(set(headers) - {module})
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 100
+
+
+STANDARD_HEADERS = """assert ctype errno inttypes limits math stdalign stdarg stdatomic stdbool
+    stddef stdint stdio stdlib string time pthread getopt iconv emmintrin immintrin jansson pcre2
+    sqlite3 xxhash zlib curl libxml sanitizer unicode""".split()
+# Those headers have these too, but they open files, differ between systems or are missing on some.
+SYSTEM_CALL = re.compile(r"\b(fopen|freopen|rename|remove|tmpfile|system|popen|realpath|mkstemp|"
+                         r"setenv|memmem|qsort|printf|fprintf|puts|fputs|fwrite|signal)\(")
+SYSTEM_MACRO = re.compile(r"^\s*#\s*(if|elif).*(_WIN|__MINGW|__APPLE|__linux|__GLIBC|BSD__|__unix)",
+                          re.M)
+
+
+def test_only_the_platform_layer_knows_the_system():
+    for file in INCLUDES:
+        if file.parts[0] != "platform":
+            text = re.sub(r"/\*.*?\*/", "", (SOURCES / file).read_text(), flags=re.S)
+            assert set(re.findall(r"^#include <(\w+)", text, re.M)) <= set(STANDARD_HEADERS), file
+            assert not SYSTEM_CALL.search(text) and not SYSTEM_MACRO.search(text), file

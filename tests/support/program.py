@@ -3,7 +3,6 @@
 import importlib
 import json
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -15,7 +14,7 @@ import pytest
 TESTS = Path(__file__).resolve().parents[1]
 TOP = TESTS.parent
 BUILD = Path(os.environ.get("BUILD_DIR", TOP))
-PROGRAM = BUILD / "anchorwatch"
+PROGRAM = BUILD / ("anchorwatch.exe" if os.name == "nt" else "anchorwatch")
 SANITIZED = PROGRAM.exists() and any(
     mark in PROGRAM.read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 
@@ -23,6 +22,11 @@ SANITIZED = PROGRAM.exists() and any(
 def lacking(what):
     """Skips a test for want of a tool. CI has installed them all, so there it fails."""
     (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
+
+
+def needs_posix():
+    if os.name != "posix":
+        pytest.skip("needs POSIX")
 
 
 def tool(name):
@@ -47,7 +51,8 @@ def run(*arguments, env=None, **options):
 
 def run_on_terminal(*arguments, env=None):
     """Returns all that a terminal would have been sent."""
-    ours, theirs = pty.openpty()
+    needs_posix()
+    ours, theirs = os.openpty()
     with subprocess.Popen([PROGRAM, *map(str, arguments)], stdout=theirs, stderr=theirs,
                           env={**os.environ, "TERM": "xterm", **(env or {})}):
         os.close(theirs)
@@ -143,6 +148,8 @@ def sphinx_build(source, output, *arguments, builder="html", env=None, must_pass
 
 def probe(requests):
     """Asks support/probe.c."""
+    if not (BUILD / "probe").exists():
+        lacking("the probe, which `make check` builds")
     result = subprocess.run([BUILD / "probe"], capture_output=True, text=True, check=True,
                             input="".join(json.dumps(each) + "\n" for each in requests))
     answers = [json.loads(line) for line in result.stdout.splitlines()]
