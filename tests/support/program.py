@@ -5,11 +5,12 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import zlib
 from pathlib import Path
 
 import pytest
+
+from support.warm_sphinx import run_sphinx
 
 TESTS = Path(__file__).resolve().parents[1]
 TOP = TESTS.parent
@@ -138,10 +139,8 @@ def inventory(*rows):
 
 def sphinx_build(source, output, *arguments, builder="html", env=None, must_pass=True):
     module("sphinx")
-    python = os.environ.get("SPHINX_PYTHON", sys.executable)
-    result = subprocess.run(
-        [python, "-m", "sphinx", "-N", "-b", builder, *arguments, source, output],
-        capture_output=True, text=True, env={**os.environ, **(env or {})})
+    result = run_sphinx(["-N", "-b", builder, *arguments, source, output],
+                        {**os.environ, **(env or {})})
     assert result.returncode == 0 or not must_pass, result.stderr
     return result
 
