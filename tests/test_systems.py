@@ -21,7 +21,7 @@ windows = pytest.mark.skipif(os.name != "nt", reason="is about Windows")
 def project(site, name="index.rst"):
     """A source with one link that --fix can mend."""
     site.write({"index.html": links(OLD), "t.html": ids("usage")})
-    return Site(site.top / "docs").write({name: f"See {OLD}\n"}).path / name
+    return Site(site.top / "docs").write({name: f"{OLD}\n"}).path / name
 
 
 FIX = ("--site-url", SITE, "--source-dir=docs", "--fix")
@@ -112,7 +112,7 @@ def test_arguments_arrive_as_they_were_given(site):
 def test_a_source_is_edited_and_nothing_is_left_beside_it(site):
     source = project(site)
     site.run(*FIX)
-    assert source.read_bytes() == f"See {NEW}\n".encode()
+    assert source.read_bytes() == f"{NEW}\n".encode()
     assert names(source.parent) == ["index.rst"]
 
 
@@ -147,7 +147,7 @@ def test_a_file_that_is_open_in_another_program_is_left_with_the_reason(site):
     with source.open():
         result = site.run(*FIX)
     assert "another program has it open" in result.stdout + result.stderr
-    assert source.read_text() == f"See {OLD}\n" and names(source.parent) == ["index.rst"]
+    assert source.read_text() == f"{OLD}\n" and names(source.parent) == ["index.rst"]
 
 
 @windows
