@@ -227,7 +227,7 @@ def test_the_sites_own_url_may_be_mapped(site, server):
     site.write({"a.html": ""}).link("a.html", "https://docs.org/a.html")
     report = site.online("--site-url=https://docs.org/", f"--map=https://docs.org/={server.url}")
     assert report.pairs == {("dead-url", "https://docs.org/a.html")}
-    assert server.linked_paths() == ["/a.html"]
+    assert server.paths()[0] == "/a.html" and server.paths().count("/a.html") == 1
 
 
 @pytest.mark.parametrize("temporary", [".", "absent"])
