@@ -300,7 +300,7 @@ static void shared_words(struct search *search, struct str name)
             struct str page = choice->place->page, other = path_name(document_name(page));
             size_t shared = count_words(name, other), ours = count_words(name, name),
                    theirs = count_words(other, other), most = ours > theirs ? ours : theirs;
-            if (shared && shared == ours + theirs - most && shared * 3 >= most &&
+            if (most && shared == ours + theirs - most && shared * 3 >= most &&
                 !str_equal(name, other) && !was_there_before(search, page))
                 ranking_add(search,
                             (struct evidence){.clue = CLUE_SHARED_WORDS,
