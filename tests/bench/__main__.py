@@ -18,11 +18,12 @@ import network  # noqa: E402
 import offline  # noqa: E402
 import project  # noqa: E402
 import snapshot  # noqa: E402
+import versions  # noqa: E402
 
 SUITES = {"generated": offline.generated, "scale": offline.scale, "explain": offline.explain,
           "limits": limits.main, "lists": lists.main, "project": project.main,
           "network": network.main, "million": broken.million,
-          "alternating": broken.alternating, "edits": edits.main}
+          "alternating": broken.alternating, "edits": edits.main, "versions": versions.main}
 TREE_SUITES = {"worst": broken.worst_day, "repair": broken.repair, "snapshot": snapshot.main}
 
 program = Path(sys.argv[1]).resolve()
