@@ -9,18 +9,19 @@ from pathlib import Path
 
 import pytest
 
+from support.generated import definition, docs_link
 from support.program import PROGRAM, TESTS, Site, check, git, ids, inventory, links, run, tool
 from support.server import closed_port, redirect
 
 CASES = sorted((TESTS / "cases").iterdir())
-SITE = "https://docs.example.org/"
+SITE = "https://d.acme.org/"
 OLD, NEW = f"{SITE}t.html#Usage", f"{SITE}t.html#usage"
 windows = pytest.mark.skipif(os.name != "nt", reason="is about Windows")
 
 
 def project(site, name="index.rst"):
     """A source with one link that --fix can mend."""
-    site.write({"index.html": links(OLD), "t.html": ids("usage")})
+    site.write({"index.html": f'<p><a href="{OLD}">{OLD}</a></p>', "t.html": ids("usage")})
     return Site(site.top / "docs").write({name: f"{OLD}\n"}).path / name
 
 
@@ -116,6 +117,16 @@ def test_a_source_is_edited_and_nothing_is_left_beside_it(site):
     assert names(source.parent) == ["index.rst"]
 
 
+def test_a_repaired_page_keeps_its_line_ends_and_its_time(site):
+    text = docs_link("f", "../a.html#p.m.f") + "\r\n\n"
+    site.write({"_modules/m.html": text, "a.html": "", "b.html": definition("p.f")})
+    page = site.path / "_modules/m.html"
+    os.utime(page, (10**9, 10**9))
+    site.run("--repair")
+    assert page.read_bytes() == text.replace("a.html#p.m.f", "b.html#p.f").encode()
+    assert page.stat().st_mtime == 10**9 and names(page.parent) == ["m.html"]
+
+
 def test_a_report_with_a_hard_link_is_left_with_the_reason(site):
     (site.top / "report").write_text("old")
     os.link(site.top / "report", site.top / "copy")
@@ -189,7 +200,6 @@ sys.exit("fatal: the stand-in's reason")""")
     assert "fatal: the stand-in's reason" in result.stdout + result.stderr
 
 
-@pytest.mark.skipif(os.name == "nt" and "EMULATED" in os.environ, reason="wine has no symlinks")
 @pytest.mark.parametrize("tracked", ["out", "OUT"])
 def test_a_tracked_symlink_is_not_written_through_in_any_letter_case(tmp_path, tracked):
     """Where the file system ignores case, git's index may spell a name otherwise than the disk."""

@@ -66,7 +66,8 @@ class Bundle:
             return
         if re.match("(lib)?icu", name):
             with_icu = self.environments[-1].root
-            run([*self.compiler, "-s", "-shared", *self.stand_in_flags(copy.name),
+            compiler = [word for word in self.compiler if word != "-fPIE"]
+            run([*compiler, "-s", "-shared", *self.stand_in_flags(copy.name),
                  f"-I{with_icu}/include", "-o", self.folder.with_name(copy.name),
                  Path(__file__).with_name("no_icu.c")])
             self.folder.with_name(copy.name).rename(copy)
