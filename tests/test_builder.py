@@ -15,6 +15,7 @@ import pytest
 
 from support.program import BUILD, PROGRAM, TOP, Site, inventory, links, module, stub, tool
 from support.server import redirect, reply, stall
+from support.warm_sphinx import run_sphinx
 
 PYTHON = os.environ.get("SPHINX_PYTHON", sys.executable)
 # The theme's footer links to public sites.
@@ -42,18 +43,19 @@ class Project:
                            **{f"{name}.rst": contents for name, contents in files.items()}})
         return self
 
-    def start(self, *arguments, options="", target="anchorwatch", out="out", env=None, **how):
+    def start(self, env=None, **how):
+        """For a test that acts while Sphinx runs."""
+        env = {**self.environment, "ANCHORWATCH_OPTIONS": LOOPBACK_ONLY, **(env or {})}
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, **how}
-        env = {**self.environment, "ANCHORWATCH_OPTIONS": LOOPBACK_ONLY + options, **(env or {})}
-        return subprocess.Popen(
-            [PYTHON, "-m", "sphinx", "-M", target, "docs", out, "-N", *arguments],
-            cwd=self.top, env=env, **how)
+        return subprocess.Popen([PYTHON, "-m", "sphinx", "-M", "anchorwatch", "docs", "out", "-N"],
+                                cwd=self.top, env=env, **how)
 
-    def make(self, *arguments, **how):
+    def make(self, *arguments, options="", target="anchorwatch", out="out", env=None):
         """The exit status, and all that was printed."""
-        process = self.start(*arguments, **how)
-        shown = process.communicate(timeout=300)[0]
-        return process.returncode, shown
+        env = {**self.environment, "ANCHORWATCH_OPTIONS": LOOPBACK_ONLY + options, **(env or {})}
+        result = run_sphinx(["-M", target, "docs", out, "-N", *arguments], env, self.top,
+                            merged=True)
+        return result.returncode, result.stdout
 
     def rows(self, folder="anchorwatch"):
         text = (self.top / "out" / folder / "output.json").read_text()
