@@ -75,6 +75,15 @@ def test_the_definitions_of_one_name_change_together(site):
     assert project.build() == "" and project.check().findings == []
 
 
+def test_a_copy_of_a_source_is_in_no_set(site):
+    text = "News\n====\n\nGet the `Tool <U>`_ from its makers.\n"
+    project = Project(site, {".gitignore": "docs/index.rst\n", "NEWS.rst": text,
+                             "docs/index.rst": text})
+    project.build()
+    project.fix()
+    assert project.changed() == {"NEWS.rst"}
+
+
 def test_none_of_a_set_changes_if_one_cannot(site):
     project = Project(site, {
         "docs/index.rst": "Tool_ and `another <U>`__\n\n.. include:: links.inc\n\n.. _Tool: U\n",
@@ -119,6 +128,18 @@ def test_no_edit_makes_a_msgid_stand_twice(site):
     project.build()
     assert "not edited: docs/index.rst:1" in project.fix()
     assert project.read("docs/index.rst") == "Read U\n"
+
+
+def test_a_msgid_that_is_only_a_part_of_its_block(site):
+    docstring = 'def f(a):\n  """Does.\n\n  Args:\n    a (list of int): See U too.\n  """\n'
+    project = Project(site, {
+        "docs/index.rst": ".. autofunction:: lib.f\n", "lib.py": docstring,
+        "docs/locale/es/LC_MESSAGES/index.po": catalog(("See U too.", "Vea U"))},
+        "extensions += ['sphinx.ext.napoleon']\n")
+    project.build()
+    project.fix()
+    project.build("-Dlanguage=es")
+    assert "Vea " in project.page() and project.check().findings == []
 
 
 def test_a_patch_has_a_whole_set_or_none_of_it(site):

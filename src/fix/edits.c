@@ -46,13 +46,10 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
         const struct use_list *list = uses_find(&(*each)->uses, key);
         if (!list || !path_is_inside(file->path, tracer->files.project.source_folder))
             continue;
-        for (size_t i = 0; i < list->used.count + list->definitions.count; i++) {
-            const struct source_link *written =
-                (i < list->used.count ? list->used.items[i]
-                                      : list->definitions.items[i - list->used.count])
-                    .link;
+        ARRAY_EACH (use, &list->written) {
+            const struct source_link *written = use->link;
             bool is_prose = written->type == SOURCE_LINK_URL && file_links_is_source(file->path) &&
-                            written->around.holder <= HELD_BY_DOCSTRING;
+                            written->around.holder <= HELD_BY_DOCSTRING && use->showing != HIDDEN;
             if (occurrence->in_document ? !is_prose : !trace_is_for_theme(written))
                 continue;
             struct source_place place = file_link_of(&plan->arena, file, written).place;

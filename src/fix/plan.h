@@ -30,9 +30,10 @@ struct needs {
 struct edit {
     struct planned_file *file;
     const struct source_link *link;
-    struct str markup; /* the bytes to replace, if the link is a block of prose */
-    size_t number;     /* in the order in which edits were made */
-    struct edit *tied; /* leads to the edit that stands for the set; NULL in that one */
+    struct str markup;  /* the bytes to replace, if the link is a block of prose */
+    size_t number;      /* in the order in which edits were made */
+    bool is_translated; /* its block has a msgid, which is in its set */
+    struct edit *tied;  /* leads to the edit that stands for the set; NULL in that one */
 
     /* In the edit that stands for a set: */
     struct str old_href, new_href; /* empty if no finding asks for it */
@@ -98,7 +99,7 @@ static inline bool edit_is_live(struct edit *edit)
 
 /* In sets.c: ties each edit to all that must change with it. */
 void sets_tie(struct plan *plan);
-/* Whether a block's text is the msgid, but for a few leading words. */
+/* Whether a block's text is the msgid, or one is a part of the other. */
 bool sets_is_translated_by(struct str message, struct str msgid);
 
 /* In other_pages.c, which guards the links that work: */

@@ -6,10 +6,6 @@
 #include "trace/includes.h"
 #include "trace/keys.h"
 
-enum {
-    MOST_LEADING_WORDS = 2 /* that a block may have and its msgid lack, as a version's number */
-};
-
 struct tying {
     struct plan *plan;
     struct table projects;  /* of each planned file that has been asked about */
@@ -74,10 +70,12 @@ static void tie_use(struct tying *tying, const void *owner, const struct use *us
     tie_in(tying, owner, use->link->name, use->link->value, plan_edit_use(tying->plan, use));
 }
 
-static void tie_uses(struct tying *tying, const void *owner, const struct uses *uses)
+/* `copy` is a file that is made from others, and so is not to be edited; or NULL. */
+static void tie_uses(struct tying *tying, const void *owner, const struct uses *uses,
+                     const struct source_file *copy)
 {
     ARRAY_EACH (use, &uses->written)
-        if (is_wanted(tying, use->link))
+        if (use->file != copy && is_wanted(tying, use->link))
             tie_use(tying, owner, use);
 }
 
@@ -99,7 +97,7 @@ static void tie_in_documents(struct tying *tying, struct project_files *project,
                                       .source_folder = folder,
                                       .document = str_skip(file->path, folder.size + 1)};
         includes_add_document(&inclusion, file);
-        tie_uses(tying, file, &uses);
+        tie_uses(tying, file, &uses, NULL);
         uses_free(&uses);
     }
     array_free(&files);
@@ -138,7 +136,8 @@ static void tie_in_page(struct tying *tying, const struct node *page, struct tab
     struct str key = key_of(tying, edit->link);
     if (is_new_search(tying, page, "page", STR(""))) {
         tracer_open(tracer, page);
-        tie_uses(tying, page, &tracer->source.uses);
+        tie_uses(tying, page, &tracer->source.uses,
+                 page_source_is_derived(&tracer->source) ? tracer->source.file : NULL);
         table_clear(objects);
         PAGE_EACH_REF (use, ref_at, page->page) {
             struct str id = ref_text(ref_at->ref);
@@ -237,91 +236,106 @@ static void guard_name(struct tying *tying, struct edit *edit, struct project_fi
     }
 }
 
-static bool is_in_catalog(const struct source_link *link)
-{
-    return link->around.holder >= HELD_BY_MSGID;
-}
-
 bool sets_is_translated_by(struct str message, struct str msgid)
 {
-    for (size_t i = 0; i < MOST_LEADING_WORDS && message.size > msgid.size; i++)
-        str_take_until(&message, ' ');
-    return msgid.size && str_equal(message, msgid);
+    return str_find_str(message, msgid) < message.size || str_find_str(msgid, message) < msgid.size;
 }
 
-/* The paragraphs that a msgid translates. Those outside the source folder count only if none is
- * inside, for they may be merely alike. */
-static edit_array find_paragraphs(struct tying *tying, struct project_files *project,
-                                  struct str msgid, struct edit *edit)
+/* The links to one address in all the paragraphs and catalog entries that have one text. */
+struct message {
+    edit_array paragraphs, entries;
+    struct edit *msgid; /* one of the entries; NULL if only translations have the link */
+};
+
+static void add_messages(struct tying *tying, struct table *messages, struct project_files *project,
+                         const struct source_link *wanted, bool of_catalogs)
 {
-    edit_array found = {0};
-    struct str key = key_of(tying, edit->link);
-    project_file_array files = project_files_all_with(project, key);
-    if (!is_in_catalog(edit->link))
-        array_push(&found, edit);
-    for (int is_inside = 1; is_inside >= 0 && (is_inside || !found.count); is_inside--) {
-        ARRAY_EACH (file, &files) {
-            if (path_is_inside((*file)->source->path, project->project.source_folder) != is_inside)
+    struct str key = key_of(tying, wanted);
+    project_file_array files =
+        project_files_all_with(project, of_catalogs ? key_of_translated(&tying->arena, key) : key);
+    ARRAY_EACH (file, &files) {
+        const struct use_list *list = uses_find(&(*file)->uses, key);
+        for (size_t i = 0; list && i < list->written.count; i++) {
+            const struct source_link *link = list->written.items[i].link;
+            if (!link->message.size || link->around.holder == HELD_BY_STRING ||
+                !str_equal(link->role, wanted->role))
                 continue;
-            ARRAY_EACH (use, &(*file)->uses.written)
-                if (use->link->around.holder <= HELD_BY_DOCSTRING &&
-                    sets_is_translated_by(use->link->message, msgid) &&
-                    str_equal(key_of(tying, use->link), key))
-                    array_push(&found, plan_edit_use(tying->plan, use));
+            struct table_entry *entry = table_enter(messages, link->message, NULL);
+            if (!entry->value)
+                entry->value = arena_new(&tying->arena, struct message);
+            struct message *message = entry->value;
+            struct edit *edit = plan_edit_use(tying->plan, &list->written.items[i]);
+            array_push(of_catalogs ? &message->entries : &message->paragraphs, edit);
+            message->msgid = link->around.holder == HELD_BY_MSGID ? edit : message->msgid;
         }
     }
     array_free(&files);
-    return found;
 }
 
-/* Ties the link in each entry that has this msgid, and in the paragraphs that it translates. */
-static void tie_message(struct tying *tying, struct project_files *project, struct str msgid,
-                        struct edit *edit)
+/* A paragraph outside the source folder that no page showed may be merely alike. So it counts only
+ * where no other has the text. */
+static void tie_message(struct tying *tying, const struct project *project,
+                        const edit_array *paragraphs, const struct message *translated)
 {
-    struct str key = key_of(tying, edit->link);
-    struct table_entry *known = entry_of(tying, project, msgid, key);
-    if (known->value) {
-        edit_tie(known->value, edit);
-        return;
-    }
-    project_file_array catalogs =
-        project_files_all_with(project, key_of_message(&tying->arena, msgid));
-    edit_array paragraphs =
-        catalogs.count && key.size ? find_paragraphs(tying, project, msgid, edit) : (edit_array){0};
-    if (catalogs.count && !key.size && !is_in_catalog(edit->link))
-        edit_refuse(edit, "the paragraph has translations, which would be lost");
-    /* With no paragraph at hand, the msgid stays, and each translation is edited by itself. */
-    known->value = paragraphs.count ? edit : NULL;
-    ARRAY_EACH (paragraph, &paragraphs)
-        edit_tie(edit, *paragraph);
-    for (size_t i = 0; paragraphs.count && i < catalogs.count; i++) {
-        const struct project_file *catalog = catalogs.items[i];
-        const use_array *uses = table_get(&catalog->uses.messages, msgid);
-        struct edit *original = NULL;
-        for (size_t j = 0; uses && j < uses->count; j++) {
-            if (!str_equal(key_of(tying, uses->items[j].link), key))
+    struct edit *first = NULL;
+    for (int pass = 0; pass < 2 && !first; pass++) {
+        ARRAY_EACH (each, paragraphs) {
+            if (!pass && !edit_set(*each)->new_href.size &&
+                !path_is_inside((*each)->file->real_path, project->source_folder))
                 continue;
-            struct edit *other = plan_edit_use(tying->plan, &uses->items[j]);
-            edit_tie(edit, other);
-            original = uses->items[j].link->around.holder == HELD_BY_MSGID ? other : original;
+            first = first ? first : *each;
+            edit_tie(first, *each);
+            (*each)->is_translated = true;
+            array_push(&tying->plan->translated, (struct translated){*each, translated->msgid});
         }
-        if (!original)
-            edit_refuse(edit, "its translation's msgid does not have the link in the same form");
-        for (size_t j = 0; original && j < (i ? 1 : paragraphs.count); j++)
-            array_push(&tying->plan->translated,
-                       (struct translated){paragraphs.items[j], original});
     }
-    array_free(&paragraphs);
-    array_free(&catalogs);
+    for (size_t i = 0; first && i < translated->entries.count; i++)
+        edit_tie(first, translated->entries.items[i]);
 }
 
-static void tie_translations(struct tying *tying, struct project_files *project, struct edit *edit)
+/* Where no paragraph is at hand, a msgid stays, and each translation is edited by itself. */
+static void tie_translations(struct tying *tying, struct project_files *project,
+                             const struct source_link *link)
 {
-    struct str message = edit->link->message;
-    size_t most = is_in_catalog(edit->link) ? 0 : MOST_LEADING_WORDS;
-    for (size_t i = 0; i <= most && message.size; i++, str_take_until(&message, ' '))
-        if (!i || str_find_str(message, edit->link->value) < message.size)
-            tie_message(tying, project, message, edit);
+    struct table messages = {0};
+    add_messages(tying, &messages, project, link, true);
+    if (table_count(&messages))
+        add_messages(tying, &messages, project, link, false);
+    TABLE_EACH (entry, &messages) {
+        const struct message *message = entry->value;
+        if (!message->msgid)
+            continue;
+        tie_message(tying, &project->project, &message->paragraphs, message);
+        /* A msgid may have more or less than the block, as it lacks the number after
+         * "versionadded::". */
+        for (size_t i = 0; !message->paragraphs.count && i < table_count(&messages); i++) {
+            const struct table_entry *other = &messages.entries.items[i];
+            const struct message *untranslated = other->value;
+            if (!untranslated->msgid && sets_is_translated_by(other->key, entry->key))
+                tie_message(tying, &project->project, &untranslated->paragraphs, message);
+        }
+    }
+    TABLE_EACH (entry, &messages) {
+        array_free(&((struct message *)entry->value)->paragraphs);
+        array_free(&((struct message *)entry->value)->entries);
+    }
+    table_free(&messages);
+}
+
+static void keep_translations(struct tying *tying, struct project_files *project, struct edit *edit)
+{
+    struct str key = key_of(tying, edit->link), message = edit->link->message;
+    if (key.size && is_new_search(tying, project, "translations",
+                                  arena_concat(&tying->arena, edit->link->role, key)))
+        tie_translations(tying, project, edit->link);
+    if (edit->is_translated || edit->link->around.holder >= HELD_BY_MSGID || !message.size ||
+        !edit_set(edit)->new_href.size)
+        return;
+    project_file_array catalogs =
+        project_files_all_with(project, key_of_message(&tying->arena, message));
+    if (catalogs.count)
+        edit_refuse(edit, "the paragraph has translations, which cannot be changed with it");
+    array_free(&catalogs);
 }
 
 void sets_tie(struct plan *plan)
@@ -348,7 +362,7 @@ void sets_tie(struct plan *plan)
         if (edit->link->type == SOURCE_LINK_URL)
             guard_name(&tying, edit, project);
         if (project && table_count(&project->catalogs))
-            tie_translations(&tying, project, edit);
+            keep_translations(&tying, project, edit);
     }
     table_free(&tying.projects);
     table_free(&tying.wanted);

@@ -43,6 +43,11 @@ struct str key_of_message(struct arena *arena, struct str message)
     return make_key(arena, SOURCE_LINK_CODE, message);
 }
 
+struct str key_of_translated(struct arena *arena, struct str key)
+{
+    return key.size ? arena_concat(arena, STR("~"), key) : key;
+}
+
 static struct str last_name(struct str name)
 {
     size_t dot = str_find_last(name, '.');

@@ -11,6 +11,8 @@ struct str key_of_url(struct arena *arena, struct str url);
 struct str key_of_label(struct arena *arena, struct str label);
 /* The key of the catalogs that have a msgid. */
 struct str key_of_message(struct arena *arena, struct str message);
+/* The key of the catalogs that have a link of this key. */
+struct str key_of_translated(struct arena *arena, struct str key);
 /* MyST escapes an ampersand twice, so that its page links to "&amp;" where the source has "&". */
 struct str keys_undo_ampersands(struct arena *arena, struct str href);
 /* The key of the docstrings of all objects whose dotted name ends as this one does. */

@@ -155,7 +155,7 @@ void page_source_read(struct page_source *source, const struct build *build,
         source->has_unknown_text = true;
         return;
     }
-    source->has_unknown_text = source->is_copy || source->is_ignored || source->file->is_generated;
+    source->has_unknown_text = page_source_is_derived(source);
     const struct project_file *script = source->is_of_project ? find_script(source, files) : NULL;
     if (script) {
         source_file_free(source->file);

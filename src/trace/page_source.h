@@ -26,4 +26,10 @@ void page_source_read(struct page_source *source, const struct build *build,
                       const struct node *page, struct project_files *files);
 void page_source_free(struct page_source *source);
 
+/* Whether the file was generated or copied, so that its links were written elsewhere. */
+static inline bool page_source_is_derived(const struct page_source *source)
+{
+    return source->file && (source->is_copy || source->is_ignored || source->file->is_generated);
+}
+
 #endif

@@ -183,7 +183,7 @@ static void add_key(index_entries *entries, struct str key, size_t number)
         array_push(entries, (struct index_entry){str_hash(key), number});
 }
 
-/* Gives whether the file has any URL. A catalog is found by its messages alone. */
+/* Gives whether the file has any URL. A catalog has keys of its own kind. */
 static bool index_file(index_entries *entries, const struct source_file *file, size_t number,
                        struct arena *scratch)
 {
@@ -193,6 +193,8 @@ static bool index_file(index_entries *entries, const struct source_file *file, s
         if (file->read == read_catalog) {
             if (link->type == SOURCE_LINK_TEXT && link->message.size)
                 add_key(entries, key_of_message(scratch, link->message), number);
+            add_key(entries, key_of_translated(scratch, key_of_link(scratch, link, STR(""))),
+                    number);
             continue;
         }
         has_url |= link->type == SOURCE_LINK_URL;

@@ -54,7 +54,9 @@ static bool pair_up(struct tracer *tracer, const struct trace_group *group,
     const struct page_source *source = &tracer->source;
     const struct use_list *list = NULL;
     for (size_t k = 0; k < keys->sure_count && !list; k++)
-        list = uses_find(&source->uses, keys->keys[k]);
+        if ((list = uses_find(&source->uses, keys->keys[k])) && !list->used.count &&
+            !list->definitions.count)
+            list = NULL;
     if (!list)
         return false;
     const struct use *sole = source->has_generated ? NULL : sole_origin(list);
@@ -273,9 +275,7 @@ void trace_links(struct tracer *tracer, const struct trace_group *group)
     const struct page_source *source = &tracer->source;
     struct href_keys keys = keys_of_href(&tracer->scratch, group->href, tracer->page_folder);
     bool has_project = source->is_of_project && group->is_authors;
-    /* The project has the original of a source that was generated or is only a copy. */
-    bool has_original = has_project && (source->is_copy || source->is_ignored ||
-                                        (source->file && source->file->is_generated));
+    bool has_original = has_project && page_source_is_derived(source);
     if (has_original)
         trace_by_context(tracer, group, (struct scope){NULL, true}, &keys, group->href);
 

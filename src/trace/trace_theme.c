@@ -60,10 +60,8 @@ struct use trace_theme(struct tracer *tracer, struct str href)
     project_file_array files = project_files_with(&tracer->files, key, STR(""));
     ARRAY_EACH (file, &files) {
         const struct use_list *list = uses_find(&(*file)->uses, key);
-        if (list) {
-            tally_uses(&tally, &list->used);
-            tally_uses(&tally, &list->definitions);
-        }
+        if (list)
+            tally_uses(&tally, &list->written);
     }
     array_free(&files);
     bool is_clear =

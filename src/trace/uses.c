@@ -6,23 +6,15 @@ enum {
     MOST_STEPS = 32 /* for one reference, since names may lead to each other without end */
 };
 
-static void add_to_list(struct uses *uses, struct table *lists, struct str key, struct use use)
-{
-    struct table_entry *entry = table_enter(lists, key, NULL);
-    if (!entry->value)
-        entry->value = arena_new(&uses->arena, use_array);
-    array_push((use_array *)entry->value, use);
-}
-
 void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link)
 {
     array_push(&uses->written, use_of(file, link));
-    if (link->type >= SOURCE_LINK_TEXT)
+    if (!link->name.size || link->type >= SOURCE_LINK_TEXT)
         return;
-    if (link->name.size)
-        add_to_list(uses, &uses->names, link->name, use_of(file, link));
-    if (file->read == read_catalog)
-        add_to_list(uses, &uses->messages, link->message, use_of(file, link));
+    struct table_entry *entry = table_enter(&uses->names, link->name, NULL);
+    if (!entry->value)
+        entry->value = arena_new(&uses->arena, use_array);
+    array_push((use_array *)entry->value, use_of(file, link));
 }
 
 void uses_add_file(struct uses *uses, struct source_file *file)
@@ -97,8 +89,10 @@ void uses_finish(struct uses *uses, struct str document)
 {
     ARRAY_EACH (use, &uses->written) {
         struct resolution resolution = {uses, document, use, 0};
-        struct use_list *list = use->link->is_definition ? list_of(&resolution, use->link) : NULL;
+        struct use_list *list = list_of(&resolution, use->link);
         if (list)
+            array_push(&list->written, *use);
+        if (list && use->link->is_definition)
             array_push(&list->definitions,
                        (struct use){use->file, use->link, use->file, STR(""), use->showing});
         else if (!use->link->is_definition && use->showing != HIDDEN)
@@ -111,12 +105,10 @@ void uses_free(struct uses *uses)
     TABLE_EACH (entry, &uses->lists) {
         array_free(&((struct use_list *)entry->value)->used);
         array_free(&((struct use_list *)entry->value)->definitions);
+        array_free(&((struct use_list *)entry->value)->written);
     }
     TABLE_EACH (entry, &uses->names)
         array_free((use_array *)entry->value);
-    TABLE_EACH (entry, &uses->messages)
-        array_free((use_array *)entry->value);
-    table_free(&uses->messages);
     table_free(&uses->lists);
     table_free(&uses->names);
     array_free(&uses->written);

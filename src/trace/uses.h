@@ -28,16 +28,16 @@ typedef ARRAY(struct use) use_array;
 
 /* A zeroed set is ready. The files must outlive it. */
 struct uses {
-    use_array written;     /* as they were added */
-    struct table lists;    /* a key -> struct use_list */
-    struct table names;    /* a reference's name -> use_array of its definitions */
-    struct table messages; /* of a catalog: a msgid -> use_array of its entry's links */
+    use_array written;  /* as they were added */
+    struct table lists; /* a key -> struct use_list */
+    struct table names; /* a reference's name -> use_array of its definitions */
     struct arena arena;
 };
 
 struct use_list {
     use_array used;
     use_array definitions; /* whether or not anything uses them */
+    use_array written;     /* all, whether or not a page shows them */
 };
 
 void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link);
