@@ -1,1 +1,0 @@
-#include "check/final_url.h"
