@@ -14,7 +14,8 @@ enum {
 static const struct use *sole_origin(const struct use_list *list)
 {
     const struct use *sole = list->definitions.count == 1 ? list->definitions.items : NULL;
-    if (list->used.count == 1 && list->used.items->link->type == SOURCE_LINK_IMAGE)
+    if (list->used.count == 1 && (list->used.items->link->type == SOURCE_LINK_IMAGE ||
+                                  list->used.items->link->syntax == LINK_IMAGE))
         return list->used.items;
     ARRAY_EACH (use, &list->used)
         if (sole && use->link != sole->link)
