@@ -41,7 +41,7 @@ html/a b,c.html:2: warning: the tree has no such path from its root \
   html/api.html:1: /out (from the theme)
 
 docs/a b,c.rst:3: error: no such file: Api.html [missing-file]
-    html/a b,c.html:1: Api.html
+    built as html/a b,c.html:1
     fix: api.html (it differs only in letter case or punctuation)
 
 2 pages, 3 links: 1 error, 1 warning from 2 causes; 0 skipped; T"""
