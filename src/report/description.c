@@ -232,9 +232,8 @@ static void drop_repeats(example_array *examples, bool by_page)
         key.size = 0;
         buffer_add(&key, link_file_path_in_build(occurrence->file));
         buffer_add_char(&key, '\0');
-        buffer_add(&key, by_page                       ? STR("")
-                         : occurrence->link->href.size ? occurrence->link->href
-                                                       : example->finding->target);
+        if (!by_page)
+            buffer_add(&key, message_link(&arena, occurrence->link));
         size_t count = table_count(&kept);
         struct table_entry *entry = table_enter(&kept, buffer_str(&key), &arena);
         struct example *best = &examples->items[entry - kept.entries.items];
