@@ -19,36 +19,7 @@ enum {
 struct survey {
     struct tree *tree;
     struct builds *builds;
-    struct table single; /* a build's address -> itself if the singlehtml builder made it */
-    struct arena arena;
 };
-
-static bool has_document_id(const struct page *page)
-{
-    PAGE_EACH_REF (use, ref_at, page)
-        if (ref_at->ref->type == REF_ID && str_starts(ref_text(ref_at->ref), "document-"))
-            return true;
-    return false;
-}
-
-/* That builder writes no search index, and gives each document an anchor "document-NAME". */
-static bool find_single(struct build *build)
-{
-    if (build_file(build, "searchindex.js"))
-        return false;
-    ARRAY_EACH (object, &build_inventory(build)->objects)
-        if (str_is(object->role, "std:doc") && str_starts(object->fragment, "document-"))
-            return true;
-    const struct node *front = build_file(build, "index.html");
-    return front && front->page && has_document_id(front->page);
-}
-
-static bool is_single(struct survey *survey, struct build *build)
-{
-    if (table_add(&survey->single, TABLE_KEY(build), &survey->arena) && find_single(build))
-        table_find(&survey->single, TABLE_KEY(build))->value = build;
-    return table_get(&survey->single, TABLE_KEY(build)) != NULL;
-}
 
 /* The name of a page at the root of a build, as html and dirhtml write it; or "". */
 static struct str name_at_root(struct str path)
@@ -80,13 +51,12 @@ static bool is_destination(const struct page *page, const struct outcome *link)
     return str_equal(str_take_until(&own, '#'), str_take_until(&destination, '#'));
 }
 
-static bool is_singlehtmls_own(struct survey *survey, struct build *build,
-                               const struct outcome *link)
+static bool is_singlehtmls_own(struct build *build, const struct outcome *link)
 {
     struct str name = name_at_root(str_skip(link->start.page, build->root->path.size));
     return link->target_type == TARGET_FILE &&
            (str_starts(link->start.id, "document-") || is_index(name) || str_is(name, "search")) &&
-           is_single(survey, build);
+           build_is_single_page(build);
 }
 
 static enum maker maker_in_page(struct survey *survey, const struct occurrence *occurrence)
@@ -104,7 +74,7 @@ static enum maker maker_in_page(struct survey *survey, const struct occurrence *
                : occurrence->in_document ? MAKER_NONE
                                          : MAKER_THEME;
     struct build *build = build_of(survey->builds, survey->tree, file->parent);
-    if (is_singlehtmls_own(survey, build, link))
+    if (is_singlehtmls_own(build, link))
         return MAKER_SINGLEHTML;
     if (!occurrence->in_document)
         return MAKER_THEME;
@@ -135,8 +105,8 @@ static enum maker maker_of(struct survey *survey, const struct occurrence *occur
         return occurrence->in_document ? MAKER_NONE : MAKER_THEME;
     struct node *folder =
         tree_find(survey->tree, survey->tree->root, path_folder(occurrence->file->path));
-    return is_single(survey, build_of(survey->builds, survey->tree, folder)) ? MAKER_SINGLEHTML
-                                                                             : MAKER_INDEX;
+    return build_is_single_page(build_of(survey->builds, survey->tree, folder)) ? MAKER_SINGLEHTML
+                                                                                : MAKER_INDEX;
 }
 
 static void survey_finding(struct survey *survey, struct finding *finding)
@@ -244,8 +214,6 @@ void makers_find(struct findings *findings, struct tree *tree, struct builds *bu
     struct survey survey = {.tree = tree, .builds = builds};
     ARRAY_EACH (finding, &findings->list)
         survey_finding(&survey, *finding);
-    table_free(&survey.single);
-    arena_free(&survey.arena);
 
     struct reading reading = {.tree = tree, .places = places_list(findings, needs_markup)};
     size_t threads = parallel_thread_count(reading.places.count, FILES_PER_THREAD, jobs);

@@ -62,6 +62,35 @@ const struct inventory *build_inventory(struct build *build)
     return &build->inventory;
 }
 
+static bool has_document_id(const struct page *page)
+{
+    PAGE_EACH_REF (use, ref_at, page)
+        if (ref_at->ref->type == REF_ID && str_starts(ref_text(ref_at->ref), "document-"))
+            return true;
+    return false;
+}
+
+/* The singlehtml builder writes no search index, and gives each document an anchor "document-NAME".
+ */
+static bool find_single_page(struct build *build)
+{
+    if (build_file(build, SEARCH_INDEX_NAME))
+        return false;
+    ARRAY_EACH (object, &build_inventory(build)->objects)
+        if (str_is(object->role, "std:doc") && str_starts(object->fragment, "document-"))
+            return true;
+    const struct node *front = build_file(build, "index.html");
+    return front && front->page && has_document_id(front->page);
+}
+
+bool build_is_single_page(struct build *build)
+{
+    if (!build->builder_is_known)
+        build->is_single_page = find_single_page(build);
+    build->builder_is_known = true;
+    return build->is_single_page;
+}
+
 struct str build_path(const struct build *build, const struct node *file)
 {
     return str_skip(file->path, build->root->path.size);

@@ -11,7 +11,8 @@ struct build {
     struct tree *tree;
     struct node *root;
     bool has_sources; /* a _sources folder */
-    bool inventory_is_read, search_index_is_read;
+    bool inventory_is_read, search_index_is_read, builder_is_known;
+    bool is_single_page;
     struct inventory inventory;
     struct search_index search_index;
 };
@@ -37,6 +38,9 @@ struct build *build_of(struct builds *builds, struct tree *tree, struct node *fo
 struct node *build_file(const struct build *build, const char *name);
 /* Empty if there is none, or if it is damaged; that gives one warning. */
 const struct inventory *build_inventory(struct build *build);
+
+/* Whether the singlehtml builder made it. The tree's pages must have been read. */
+bool build_is_single_page(struct build *build);
 
 /* A page's path from its build's root. */
 struct str build_path(const struct build *build, const struct node *file);
