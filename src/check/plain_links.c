@@ -1,6 +1,31 @@
 #include "check/plain_links.h"
 
-#include "site/shortcut.h"
+static struct node *follow_path(struct tree *tree, struct node *folder, struct str path)
+{
+    while (folder && str_take_prefix(&path, "../"))
+        folder = folder->parent;
+    /* Any of these may make a URL mean something other than the file of that name. */
+    if (!folder || str_find_any(path, "%:?\\ \t\r\n") < path.size ||
+        (unsigned char)str_at(path, 0) < ' ' || str_starts(path, "/") || str_ends(path, "/"))
+        return NULL;
+    return tree_find(tree, folder, path);
+}
+
+/* The page that `href` leads to, if that is a plain relative path to a page that was read and is no
+ * stub, with a fragment, if any, that stands there exactly once. */
+static const struct node *find_good(struct tree *tree, struct node *page, struct str href)
+{
+    struct str id = href, path = str_take_until(&id, '#');
+    struct node *file = path.size ? follow_path(tree, page->parent, path) : page;
+    if (!file || !file->walked || !file->page || file->page->refresh || href.size > URL_SIZE_LIMIT)
+        return NULL;
+    if (file->is_snippet || tree_is_lfs_pointer(tree, file))
+        return NULL;
+    bool is_good =
+        !id.size || (str_find_any(id, "~\t\r\n") == id.size && (unsigned char)str_last(id) > ' ' &&
+                     page_count_id(file->page, id) == 1);
+    return is_good ? file : NULL;
+}
 
 struct plain_links plain_links_new(const struct checker *checker)
 {
@@ -51,7 +76,7 @@ bool plain_links_is_good(struct plain_links *links, struct node *page, struct st
 {
     const struct checker *checker = links->checker;
     const struct node *file =
-        links->is_possible ? shortcut_find_good(checker_tree(checker), page, href) : NULL;
+        links->is_possible ? find_good(checker_tree(checker), page, href) : NULL;
     return file && !(links->has_target_patterns && target_matches(links, file, href)) &&
            !(checker->rules->patterns[PATTERNS_EXCLUDE_HREF].count &&
              matches_once(links, &links->hrefs, href, PATTERNS_EXCLUDE_HREF,
