@@ -36,7 +36,7 @@ void auditor_record(struct auditor *auditor, const struct stated_link *link,
     struct outcome_at *at = arena_new(&outcomes->arena, struct outcome_at);
     at->outcome = outcome;
     outcomes_add_file(outcomes, link_file_of(auditor->tree, link->file), link->file->is_page,
-                      &(struct stretch){at, 1, link->line}, 1);
+                      &(struct chunk_outcomes){at, 1, link->line}, 1);
 }
 
 void auditor_check(struct auditor *auditor, const struct stated_link *link)

@@ -18,8 +18,8 @@ struct memo {
     const void *subject; /* a ref or a chunk */
     const void *scope;   /* what it was resolved against; NULL if that makes no difference */
     union {
-        struct outcome *outcome; /* of a ref; NULL if it is good */
-        struct stretch stretch;  /* of a chunk */
+        struct outcome *outcome;     /* of a ref; NULL if it is good */
+        struct chunk_outcomes found; /* of a chunk */
     };
 };
 
@@ -32,7 +32,7 @@ struct worker {
     struct memo *memos;
     struct plain_links plain_links;
     ARRAY(struct outcome_at) found;
-    ARRAY(struct stretch) stretches;
+    ARRAY(struct chunk_outcomes) chunks;
 
     /* The file at hand. */
     struct node *file;
@@ -172,11 +172,11 @@ static bool holds_markup_error(const struct ref_at *link, const struct ref_at *n
            next->line <= link->line + str_starts(ref_text(link->ref), "#id");
 }
 
-static struct stretch check_chunk(struct worker *worker, const struct chunk_refs *chunk)
+static struct chunk_outcomes check_chunk(struct worker *worker, const struct chunk_refs *chunk)
 {
     struct memo *slot = memo_slot(worker, chunk);
     if (slot->subject == chunk && slot->scope == worker->scope)
-        return slot->stretch;
+        return slot->found;
     bool is_shared = true;
     worker->found.count = 0;
     for (const struct ref_at *at = chunk->refs_at, *end = at + chunk->ref_count; at < end; at++) {
@@ -187,13 +187,13 @@ static struct stretch check_chunk(struct worker *worker, const struct chunk_refs
                        (struct outcome_at){outcome, at->line, at->in_main,
                                            at + 1 < end && holds_markup_error(at, at + 1)});
     }
-    struct stretch stretch = {.count = (uint32_t)worker->found.count};
-    if (stretch.count)
-        stretch.items = arena_duplicate(&worker->outcomes.arena, worker->found.items,
-                                        stretch.count * sizeof(*stretch.items));
+    struct chunk_outcomes found = {.count = (uint32_t)worker->found.count};
+    if (found.count)
+        found.items = arena_duplicate(&worker->outcomes.arena, worker->found.items,
+                                      found.count * sizeof(*found.items));
     if (is_shared)
-        *slot = (struct memo){.subject = chunk, .scope = worker->scope, .stretch = stretch};
-    return stretch;
+        *slot = (struct memo){.subject = chunk, .scope = worker->scope, .found = found};
+    return found;
 }
 
 static void report_unreadable(struct worker *worker, const struct node *node)
@@ -237,17 +237,17 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
     worker->base = site_base(&worker->page_arena, &url, page);
     worker->scope = page->base || worker->is_excluded ? file : file->parent;
     worker->in_static = path_is_static(file->path);
-    worker->stretches.count = 0;
+    worker->chunks.count = 0;
     for (const struct chunk_use *use = page->uses; use < page->uses + page->use_count; use++) {
         outcomes->stats.links += worker->is_excluded ? 0 : use->chunk_refs->link_count;
-        struct stretch stretch = check_chunk(worker, use->chunk_refs);
-        stretch.line = use->line;
-        if (stretch.count)
-            array_push(&worker->stretches, stretch);
+        struct chunk_outcomes found = check_chunk(worker, use->chunk_refs);
+        found.line = use->line;
+        if (found.count)
+            array_push(&worker->chunks, found);
     }
-    if (worker->stretches.count)
+    if (worker->chunks.count)
         outcomes_add_file(outcomes, link_file_of(home->tree, file), page->traits & PAGE_HAS_MAIN,
-                          worker->stretches.items, worker->stretches.count);
+                          worker->chunks.items, worker->chunks.count);
 }
 
 /* Each worker takes the pages that one parser read, because only those share refs and chunks. */
@@ -349,7 +349,7 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
         table_free(&worker->used_files);
         table_free(&worker->unused_files);
         array_free(&worker->found);
-        array_free(&worker->stretches);
+        array_free(&worker->chunks);
         arena_free(&worker->scratch);
         arena_free(&worker->page_arena);
         plain_links_free(&worker->plain_links);

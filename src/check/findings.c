@@ -50,7 +50,7 @@ static int compare_files(const void *left, const void *right)
 {
     const struct file_outcomes *a = left, *b = right;
     int order = str_compare(a->file.path, b->file.path);
-    order = order ? order : COMPARE(a->stretches->line, b->stretches->line);
+    order = order ? order : COMPARE(a->chunks->line, b->chunks->line);
     return order ? order : COMPARE(a->order, b->order);
 }
 
@@ -84,7 +84,7 @@ static void group_outcomes(struct findings *findings, const struct outcomes *out
 static void make_room_for_occurrences(struct findings *findings, const struct outcomes *outcomes)
 {
     size_t total = 0;
-    OUTCOMES_EACH (holder, stretch, at, outcomes) {
+    OUTCOMES_EACH (holder, chunk, at, outcomes) {
         if (at->outcome->state == LINK_BROKEN) {
             outcome_original(at->outcome)->finding->occurrences.count++;
             total++;
@@ -122,7 +122,7 @@ struct findings findings_gather(struct outcomes *outcomes)
     array_sort(&outcomes->files, compare_files);
     make_room_for_occurrences(&findings, outcomes);
     /* The files are in order, so each finding's occurrences come out sorted. */
-    OUTCOMES_EACH (holder, stretch, at, outcomes) {
+    OUTCOMES_EACH (holder, chunk, at, outcomes) {
         if (at->outcome->state != LINK_BROKEN)
             continue;
         struct outcome *link = outcome_original(at->outcome);
@@ -132,7 +132,7 @@ struct findings findings_gather(struct outcomes *outcomes)
         finding->occurrences.items[finding->occurrences.count++] =
             (struct occurrence){.link = link,
                                 .file = &holder->file,
-                                .line = stretch->line + at->line,
+                                .line = chunk->line + at->line,
                                 .origin = in_content ? ORIGIN_UNKNOWN : ORIGIN_THEME,
                                 .in_content = in_content,
                                 .in_document = in_content,

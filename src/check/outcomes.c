@@ -34,11 +34,11 @@ void outcomes_merge(struct outcomes *outcomes, struct outcomes *other)
 }
 
 void outcomes_add_file(struct outcomes *outcomes, struct link_file file, bool has_main,
-                       const struct stretch *stretches, size_t count)
+                       const struct chunk_outcomes *chunks, size_t count)
 {
     array_push(&outcomes->files, (struct file_outcomes){file, has_main,
-                                                        arena_duplicate(&outcomes->arena, stretches,
-                                                                        count * sizeof(*stretches)),
+                                                        arena_duplicate(&outcomes->arena, chunks,
+                                                                        count * sizeof(*chunks)),
                                                         count, outcomes->files.count});
 }
 
@@ -47,7 +47,7 @@ void outcomes_add_place(struct outcomes *outcomes, struct outcome *outcome, stru
 {
     struct outcome_at *at = arena_new(&outcomes->arena, struct outcome_at);
     at->outcome = outcome;
-    outcomes_add_file(outcomes, file, false, &(struct stretch){at, 1, line}, 1);
+    outcomes_add_file(outcomes, file, false, &(struct chunk_outcomes){at, 1, line}, 1);
 }
 
 struct outcome *outcomes_add_fault(struct outcomes *outcomes, const struct checker *checker,

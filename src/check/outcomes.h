@@ -48,13 +48,13 @@ static inline bool link_file_is_current(const struct link_file *file)
 /* An outcome at a line. */
 struct outcome_at {
     struct outcome *outcome;
-    uint32_t line; /* from the first of its stretch */
+    uint32_t line; /* from the first of its chunk */
     bool in_main, after_markup_error;
 };
 
 /* The outcomes in one chunk of a page. Pages that share a chunk share `items`, so a broken sidebar
  * costs little however many pages have it. */
-struct stretch {
+struct chunk_outcomes {
     const struct outcome_at *items;
     uint32_t count, line;
 };
@@ -62,18 +62,18 @@ struct stretch {
 struct file_outcomes {
     struct link_file file;
     bool has_main; /* otherwise all of it is content */
-    const struct stretch *stretches;
+    const struct chunk_outcomes *chunks;
     size_t count;
     size_t order; /* in which it was added */
 };
 
 /* Visits each place of a set. */
-#define OUTCOMES_EACH(holder, stretch_, at, set)                                                   \
+#define OUTCOMES_EACH(holder, chunk_, at, set)                                                     \
     ARRAY_EACH (holder, &(set)->files)                                                             \
-        for (const struct stretch *stretch_ = holder->stretches;                                   \
-             stretch_ < holder->stretches + holder->count; stretch_++)                             \
-            for (const struct outcome_at *at = stretch_->items;                                    \
-                 at < stretch_->items + stretch_->count; at++)
+        for (const struct chunk_outcomes *chunk_ = holder->chunks;                                 \
+             chunk_ < holder->chunks + holder->count; chunk_++)                                    \
+            for (const struct outcome_at *at = chunk_->items; at < chunk_->items + chunk_->count;  \
+                 at++)
 
 typedef ARRAY(struct outcome *) outcome_array;
 
@@ -96,9 +96,9 @@ void outcomes_free(struct outcomes *outcomes);
 /* Moves all of `other` into `outcomes`. */
 void outcomes_merge(struct outcomes *outcomes, struct outcomes *other);
 
-/* Adds a file with the stretches, which are copied. */
+/* Adds a file with the chunks, which are copied. */
 void outcomes_add_file(struct outcomes *outcomes, struct link_file file, bool has_main,
-                       const struct stretch *stretches, size_t count);
+                       const struct chunk_outcomes *chunks, size_t count);
 /* Adds one place, in a file's content. The line may be 0. */
 void outcomes_add_place(struct outcomes *outcomes, struct outcome *outcome, struct link_file file,
                         uint32_t line);
