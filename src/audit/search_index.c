@@ -52,9 +52,10 @@ static void check_missing(struct auditor *auditor, const struct build *build, st
 void audit_search_index(struct auditor *auditor, struct build *build)
 {
     struct node *file = build_file(build, SEARCH_INDEX_NAME);
+    if (!file)
+        return;
     const struct search_index *index = build_search_index(build);
-    if (file)
-        auditor_note_read(auditor, file);
+    auditor_note_read(auditor, file);
     if (index->damage)
         auditor_blame_file(auditor, &fault_search_damaged, file, 0, str_from(index->damage));
     const char *usual = NULL;
