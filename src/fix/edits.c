@@ -219,7 +219,7 @@ static void give_verdicts(struct plan *plan, struct edits *edits)
             place->is_editable = !refusal;
         }
         /* Where a role gets another argument, the fault was not its setting's. */
-        if (!refusal && place && place->setting && fix->edit->is_of_prefix)
+        if (!refusal && place && place->setting && fix->edit && fix->edit->is_of_prefix)
             place->setting->is_editable = true;
         else if (!refusal && place && place->setting != place)
             place->setting = NULL;
