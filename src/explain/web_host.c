@@ -114,7 +114,8 @@ static void search_host(void *context, size_t index)
     for (; host->step < count * (DEPTH_ALL + 1) && !interrupt_requested(); finish_step(host)) {
         struct link_search *link = host->links.items[host->step % count];
         host->guesses.count = 0;
-        if (!link->is_done && !link->is_left && !search_link(searches, link, host->step / count))
+        enum search_depth depth = (enum search_depth)(host->step / count);
+        if (!link->is_done && !link->is_left && !search_link(searches, link, depth))
             return;
     }
     if (host->for_candidates.refusals)

@@ -157,7 +157,7 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
     if (is_same && count == expected.count) {
         count = 0;
         ARRAY_EACH (link, &links.all)
-            if (is_compared(link) && expected.items[count++].edit)
+            if (is_compared(link) && count < expected.count && expected.items[count++].edit)
                 expected.items[count - 1].edit->new_message = arena_copy(arena, link->message);
         array_free(&file->result.lines);
         file->result.lines = list_lines(arena, source->text, &changes);

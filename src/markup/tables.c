@@ -87,7 +87,7 @@ static void read_grid_rule(struct grid_line *line, struct str rule, size_t left)
     while (rule.size) {
         struct str part = str_take_until(&rule, '+');
         size_t right = left + part.size + 1;
-        add_cell(table, part, left, right, 0, part.size ? part.data[0] : '-');
+        add_cell(table, part, left, right, 0, (char)(part.size ? part.data[0] : '-'));
         if (line->below.rest.size) {
             if (!line->extends) {
                 array_push(&line->open, table->entries.count);

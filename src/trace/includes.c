@@ -58,7 +58,7 @@ static void add_part(struct inclusion *inclusion, struct source_file *file, stru
             (file->read == read_python && link->around.scope) ||
             (link->include && link->around.showing == HIDDEN))
             continue;
-        if (link->type != SOURCE_LINK_INCLUDE) {
+        if (!link->include) {
             uses_add(inclusion->uses, file, link);
             continue;
         }

@@ -100,7 +100,7 @@ static struct source_place *new_place(struct placing *placing, const struct trac
     place.refusal = find_refusal(placing, trace);
     if (use->file)
         place.line = source_file_line(use->file, use_written(use).data);
-    if (!place.refusal)
+    if (use->file && !place.refusal)
         place.span = link_span_of(use->file, use->link, use_written(use));
     return arena_duplicate(&placing->arena, &place, sizeof(place));
 }

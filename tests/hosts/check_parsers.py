@@ -17,7 +17,8 @@ def ask(host, file, *paths):
 @pytest.mark.parametrize("count, is_numbered", [(40, False), (300, True)])
 def test_cloudflare_drops_the_rules_that_are_reported(site, count, is_numbered):
     chance = random.Random(count)
-    words = [["/a", "a.html", "/old/", "/old/*", "/v:ver/a", "/x/:p/b", "https://h.org/a", "/b/*/c"],
+    words = [["/a", "a.html", "/old/", "/old/*", "/v:ver/a", "/x/:p/b", "https://h.org/a",
+              "/b/*/c"],
              ["/", "/n/index.html", "/n/index", "/n/", "http://o.org/", "https://o.org/index.html",
               "b.html", "/n/#x", ""],
              ["", "", "301", "200", "404", "301!", "soon", "# c", "302 # c", "301 x"]]
