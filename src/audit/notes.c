@@ -36,7 +36,7 @@ static void note_canonicals(struct tree *tree)
     size_t tried = 0;
     for (size_t i = 0; i < tree->pages.count && tried < MOST_TRIED; i++) {
         const struct node *file = tree->pages.items[i];
-        tried += str_ends(file->path, "/index.html");
+        tried += page_is_index(file->path);
         struct str site = find_site_of_wrong_canonical(&arena, file);
         if (site.size) {
             log_note("the canonical link of %s ends in .html, which this build does not write; "

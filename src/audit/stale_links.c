@@ -9,16 +9,6 @@
 #include "base/path.h"
 #include "base/percent.h"
 
-/* What each way of writing a page's address ends in: "b" for a/b.html, a/b and a/b/index.html. */
-static struct str last_name(struct str path)
-{
-    if (str_ends(path, "/index.html"))
-        str_take_suffix(&path, "index.html");
-    str_take_suffix(&path, "/");
-    str_take_suffix(&path, ".html");
-    return path_name(path);
-}
-
 /* Whether a link plainly names a file that is there and is no leftover, as nearly all do that have
  * a leftover's name on a site of many versions. */
 static bool names_current_file(struct tree *tree, const struct node *file, struct str path)
@@ -38,7 +28,7 @@ static bool may_name_one(struct auditor *auditor, const struct table *names,
     struct str path = str_trim(str_head(href, str_find_any(href, "#?")));
     if (!path.size)
         return false;
-    struct str name = percent_decode(&auditor->scratch, last_name(path));
+    struct str name = percent_decode(&auditor->scratch, page_name(path));
     return (table_find(names, name) || str_in_list(name, ". .. index")) &&
            !names_current_file(auditor->tree, file, path);
 }
@@ -79,7 +69,7 @@ void audit_stale_links(struct auditor *auditor)
     const node_array *leftovers = &auditor->outcomes->leftovers;
     struct table names = {0};
     ARRAY_EACH (leftover, leftovers)
-        table_add(&names, last_name((*leftover)->path), NULL);
+        table_add(&names, page_name((*leftover)->path), NULL);
     ARRAY_EACH (file, &auditor->tree->pages)
         if (leftovers->count && !interrupt_requested() && is_current(auditor, *file))
             check_page(auditor, &names, *file);

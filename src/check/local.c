@@ -135,7 +135,7 @@ static const struct fault *fault_of_missing(const struct route *route)
         tree_find(tree, tree->root, arena_concat(route->arena, path, STR(".gz")));
     if (packed && packed->type == NODE_FILE)
         return &fault_compressed;
-    if (!str_ends(end->url.path, "/") && !str_ends(end->url.path, "/index.html"))
+    if (!str_ends(end->url.path, "/") && !page_is_index(end->url.path))
         str_take_suffix(&path, "/index.html");
     bool needs_host = end->mount == &route->checker->site.home &&
                       !(tree->hosting->traits & HOSTING_ADDS_HTML) &&

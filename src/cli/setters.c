@@ -138,8 +138,7 @@ const char *set_site_url(const struct assignment *assignment)
             .path = percent_encode(arena_of(assignment), assignment->value, PERCENT_PATH)};
     else if (!read_prefix(assignment, assignment->value, url))
         return expected(assignment, "a URL such as https://example.org/docs/, or its path");
-    if (str_ends(url->path, "/index.html"))
-        url->path = path_folder(url->path);
+    url->path = page_as_folder(url->path);
     if (is_path && !str_ends(url->path, "/"))
         url->path = arena_concat(arena_of(assignment), url->path, STR("/"));
     assignment->settings->site_url = url;

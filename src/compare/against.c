@@ -20,7 +20,7 @@ static struct str published_path(struct comparison *comparison, struct str path)
     const struct site *site = &comparison->checker->site;
     const struct tree *tree = site->home.tree;
     path = percent_encode(scratch, path, PERCENT_FILE_NAME);
-    if (!tree->host_rules || !str_ends(path, "/index.html"))
+    if (!tree->host_rules || !page_is_index(path))
         return path;
     struct target folder;
     site_resolve_from(site, scratch, &site->home, tree->root, path_folder(path), &folder);

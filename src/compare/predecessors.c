@@ -79,13 +79,6 @@ static struct str path_in_build(const struct candidate *file)
     return str_skip(file->path, file->build.size);
 }
 
-/* "b" for a/b.html and a/b/index.html. */
-static struct str name_in_build(const struct candidate *file)
-{
-    struct str path = path_in_build(file);
-    return path_name(str_take_suffix(&path, "/index.html") ? path : path_stem(path));
-}
-
 /* A file is looked up by its name, by all its terms together, and by each term. */
 static size_t count_keys(const struct candidate *file)
 {
@@ -95,7 +88,7 @@ static size_t count_keys(const struct candidate *file)
 static struct str key_of(const struct candidate *file, size_t index)
 {
     if (index < 2)
-        return index ? file->terms : name_in_build(file);
+        return index ? file->terms : page_name(path_in_build(file));
     return str_head(str_skip(file->terms, (index - 2) * TERM_SIZE), TERM_SIZE);
 }
 
@@ -163,7 +156,8 @@ static bool may_continue(struct predecessor_finder *finder, const struct candida
         return false;
     if (is_gone(finder, old))
         return true;
-    if (!str_equal(old->build, new->build) && str_equal(name_in_build(old), name_in_build(new)))
+    if (!str_equal(old->build, new->build) &&
+        str_equal(page_name(path_in_build(old)), page_name(path_in_build(new))))
         return true;
     /* Pages of one build often have a file name and a few headings in common. */
     return str_equal(path_name(old->path), path_name(new->path)) &&

@@ -106,8 +106,7 @@ struct str snapshot_patterns_name(struct arena *arena, const struct rules *rules
 struct str snapshot_page_of(struct arena *arena, struct str build,
                             const struct inventory_object *object)
 {
-    struct str path = arena_concat(arena, build, percent_decode(arena, object->page));
-    return !path.size || str_ends(path, "/") ? arena_concat(arena, path, STR("index.html")) : path;
+    return page_as_file(arena, arena_concat(arena, build, percent_decode(arena, object->page)));
 }
 
 struct reader {

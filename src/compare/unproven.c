@@ -165,8 +165,8 @@ static void mark_other_names(struct entry_index *index, struct arena *scratch,
         return;
     if (link->target_type == TARGET_WEB)
         path = percent_decode(scratch, str_take_until(&path, '?'));
-    if (!str_take_suffix(&path, "/index.html"))
-        str_take_suffix(&path, "/");
+    path = page_as_folder(path);
+    str_take_suffix(&path, "/");
     mark_files_at(index, scratch, place, path);
     /* The root of the site may be at any slash of an address that is outside the tree. */
     while (is_outside && path.size) {

@@ -33,15 +33,6 @@ static void add_choice(struct build_index *index, struct table *table, struct st
                                    sizeof(struct place_list));
 }
 
-struct str document_name(struct str path)
-{
-    if (path_is_page(path) || str_in_list(path_extension(path), ".rst .md .ipynb"))
-        path = path_stem(path);
-    if (!str_take_suffix(&path, "/index"))
-        str_take_suffix(&path, "/");
-    return path;
-}
-
 struct str name_take_word(struct str *name)
 {
     struct str word = str_head(*name, str_find_any(*name, "/_-"));
@@ -60,7 +51,7 @@ bool name_has_word(struct str name, struct str word)
 /* "function_namespacen" of "api/function_namespacen_1a<hash>.html", or "". */
 static struct str hash_prefix(struct str path)
 {
-    struct str name = symbol_page_name(path), hash = symbol_hash(name);
+    struct str name = page_name(path), hash = symbol_hash(name);
     return hash.size ? str_head(name, str_find_last(name, '_')) : STR("");
 }
 
@@ -71,7 +62,7 @@ static void add_file(struct build_index *index, struct str path)
     array_push(&index->paths.words, path);
     if (!path_is_page(path))
         add_choice(index, &index->by_file_name, path_name(path), place);
-    struct str hash = symbol_hash(symbol_page_name(path));
+    struct str hash = symbol_hash(page_name(path));
     if (hash.size) {
         add_choice(index, &index->by_hash, hash, place);
         add_choice(index, &index->by_hash_prefix, hash_prefix(path), place);
@@ -308,8 +299,8 @@ const struct place *build_index_place_of(const struct build_index *index, struct
                           .id = percent_decode(arena, object->fragment),
                           .object = object};
     /* A local page is known by its file. */
-    if (index->build && !path_name(place.page).size)
-        place.page = arena_concat(arena, place.page, STR("index.html"));
+    if (index->build)
+        place.page = page_as_file(arena, place.page);
     return arena_duplicate(arena, &place, sizeof(place));
 }
 

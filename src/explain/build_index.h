@@ -53,8 +53,6 @@ struct build_index {
     bool has_page_outside_folder, lists_folders;
 };
 
-/* "a/b" of a/b.html, a/b/, a/b/index.html and a/b.rst. Another file's path stays as it is. */
-struct str document_name(struct str path);
 /* The words of a name or a path are parted by slashes, dashes and underscores. */
 struct str name_take_word(struct str *name);
 bool name_has_word(struct str name, struct str word);

@@ -195,8 +195,7 @@ static struct str find_missing_folder(struct tree *tree, struct str path)
 {
     struct node *folder = tree->root;
     /* A link to a folder names a page, as one to "name.html" does. */
-    struct str rest =
-        path_folder(str_head(path, path.size - (str_ends(path, "/index.html") ? 11 : 0)));
+    struct str rest = path_folder(document_name(path));
     while (rest.size) {
         struct str name = str_take_until(&rest, '/');
         if (!(folder = tree_child(tree, folder, name)))
@@ -352,10 +351,8 @@ static bool same_folder_lacks_pages(struct cause_survey *survey, const struct ca
     for (size_t i = 0; i < finding->occurrences.count && !is_listed; i++)
         is_listed = finding->occurrences.items[i].maker == MAKER_THEME ||
                     finding->occurrences.items[i].maker == MAKER_INDEX;
-    struct str page = finding->target;
-    str_take_suffix(&page, "/index.html");
     *key = (struct cause_key){.type = CAUSE_PAGES};
-    set_path(key, candidate, path_folder(page));
+    set_path(key, candidate, path_folder(document_name(finding->target)));
     return is_listed;
 }
 

@@ -68,8 +68,8 @@ static bool is_on_top_page(struct arena *arena, const struct build *build, const
 {
     static const char *const names[] = {"index.html", "genindex.html", "search.html"};
     struct str own = build_path(build, file);
-    if (str_ends(href, "/") && str_ends(own, "/index.html"))
-        own = path_folder(own);
+    if (str_ends(href, "/"))
+        own = page_as_folder(own);
     struct str front = str_head(href, href.size - own.size);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const struct node *top = build_file(build, names[i]);

@@ -24,9 +24,8 @@ struct survey {
 /* The name of a page at the root of a build, as html and dirhtml write it; or "". */
 static struct str name_at_root(struct str path)
 {
-    if (!str_take_suffix(&path, "/index.html") && !str_take_suffix(&path, ".html"))
-        return STR("");
-    return str_contains(path, "/") ? STR("") : path;
+    struct str name = document_name(path);
+    return path_is_page(path) && !str_contains(name, "/") ? name : STR("");
 }
 
 static bool is_index(struct str name)

@@ -126,7 +126,7 @@ static const struct replacement *find_url(const struct replacements *replacement
     struct url url = start->url;
     const struct replacement *found =
         table_get(&replacements->urls, url_key(arena, &url, fragment));
-    if (found || start->type != TARGET_FILE || !str_ends(url.path, "/index.html"))
+    if (found || start->type != TARGET_FILE || !page_is_index(url.path))
         return found;
     url.path = path_folder(url.path);
     return table_get(&replacements->urls, url_key(arena, &url, fragment));

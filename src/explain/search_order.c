@@ -14,7 +14,7 @@ static bool lacks_page(const struct verdict *verdict)
 static void follow_stub(struct search *search)
 {
     struct target end = search->verdict.end;
-    if (end.type == TARGET_FILE && str_ends(end.url.path, "/index.html") &&
+    if (end.type == TARGET_FILE && page_is_index(end.url.path) &&
         index_set_find(&search->searcher->indexes, search->arena, &search->start, &end,
                        &search->view) &&
         build_index_links_to_folders(search->view.index))

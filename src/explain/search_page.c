@@ -105,7 +105,7 @@ static void exhale_candidates(struct search *search)
     if (!symbol.hash.size)
         return;
     const struct place_list *choice = NULL;
-    if (str_starts(symbol_page_name(search->view.path), "function_"))
+    if (str_starts(page_name(search->view.path), "function_"))
         choice = build_index_find_functions(search->view.index, symbol.scope);
     if (!choice)
         choice = build_index_find_siblings(search->view.index, search->view.path);
@@ -159,7 +159,7 @@ static void case_or_punctuation(struct search *search)
                variant = spelling_find_variant(build_index_paths(search->view.index), path);
     /* pkg._core is another module than pkg.core, as add_ is another function than add. */
     if (!search_is_in_listing(search) && !str_equal(path, variant) &&
-        str_ends(symbol_page_name(variant), "_") == str_ends(symbol_page_name(path), "_"))
+        str_ends(page_name(variant), "_") == str_ends(page_name(path), "_"))
         add_page(search, CLUE_VARIANT,
                  is_same_file(search->arena, path, variant) ? CONFIDENCE_CERTAIN
                                                             : CONFIDENCE_RELATED,
@@ -213,7 +213,7 @@ static bool offers_its_source(struct search *search, struct str page, struct str
     if (!node || !node->is_page || !tree_page(build->tree, node))
         return false;
     struct searcher *searcher = search->searcher;
-    struct str name = arena_concat(search->arena, symbol_page_name(node->path), extension),
+    struct str name = arena_concat(search->arena, page_name(node->path), extension),
                key = arena_concat(search->arena, TABLE_KEY(node), extension);
     struct table_entry *entry = table_enter(&searcher->source_offers, key, &searcher->arena);
     if (!entry->value) {
@@ -248,7 +248,7 @@ static bool same_document(struct search *search)
                                                   ? CONFIDENCE_RELATED
                                                   : CONFIDENCE_CERTAIN,
                                           .page = page,
-                                          .percent = str_ends(page, "/index.html") ? 90 : 100});
+                                          .percent = page_is_index(page) ? 90 : 100});
         else if (is_exact || !search_is_in_listing(search))
             add_page(search, CLUE_DOCUMENT, is_exact ? CONFIDENCE_LIKELY : CONFIDENCE_RELATED,
                      page);
@@ -258,9 +258,8 @@ static bool same_document(struct search *search)
 
 static void close_spelling(struct search *search)
 {
-    struct str path = search->view.path, name = path;
-    str_take_suffix(&name, "/index.html");
-    name = path_stem(path_name(name));
+    struct str path = search->view.path,
+               name = path_stem(page_is_index(path) ? page_name(path) : path_name(path));
     /* Generated pages, such as torch.sin.html and torch.sinh.html, are often a slip apart. */
     if (str_contains(name, ".") || search_is_in_listing(search) ||
         symbol_from_page(search->arena, path).is_sure)

@@ -227,8 +227,7 @@ static bool may_export(const struct docs_link *link, const struct definition *de
     struct str wanted = link->occurrence->link->start.id, owner = owner_of(link, definition),
                listing = str_skip(build_path(link->build, link->occurrence->file->node),
                                   strlen("_modules/"));
-    if (!str_take_suffix(&listing, "/index.html"))
-        listing = path_stem(listing);
+    listing = document_name(listing);
     return holds_module(owner, listing) || str_contains(listing, "/_") ||
            (str_has_prefix(wanted, owner) && str_at(wanted, owner.size) == '.');
 }
@@ -282,8 +281,8 @@ static void settle_link(struct finder *finder, const struct docs_link *link, str
         return;
     struct search search = search_new(finder->searcher, scratch, occurrence->link);
     struct url page = site_url_of(scratch, &finder->searcher->checker->site.home, definition->page);
-    if (str_ends(search.start.url.path, "/") && str_ends(page.path, "/index.html"))
-        page.path = path_folder(page.path);
+    if (str_ends(search.start.url.path, "/"))
+        page.path = page_as_folder(page.path);
     struct str id = percent_encode(scratch, definition->id, PERCENT_ID);
     search_propose_link(&search, &page, arena_concat(scratch, STR("#"), id), CONFIDENCE_CERTAIN,
                         ways ? STR("its [source] link leads back here")

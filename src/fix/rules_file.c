@@ -88,7 +88,7 @@ static void add_short_lines(struct rules_file *file, struct str path, struct str
         tree_find(tree, tree->root, other))
         return;
     add_line(file, is_index ? path_folder(old) : path_stem(old), new);
-    if (str_ends(path, "/index.html") && !(tree->hosting->traits & RULES_IGNORE_SLASH))
+    if (page_is_index(path) && !(tree->hosting->traits & RULES_IGNORE_SLASH))
         add_line(file, final_url_bare_path(old), new);
 }
 
@@ -123,8 +123,8 @@ enum rule_result rules_file_add(struct rules_file *file, struct str path, struct
         to.climbs || !url_same_origin(&from, &to))
         return RULE_IMPOSSIBLE;
     struct str old = literal(arena, from.path), new = literal(arena, to.path);
-    if ((tree->hosting->traits & HOSTING_DROPS_HTML) && str_ends(new, "/index.html"))
-        new = path_folder(new);
+    if (tree->hosting->traits & HOSTING_DROPS_HTML)
+        new = page_as_folder(new);
     size_t size = file->lines.size, count = file->line_count;
     if (!add_line(file, old, new))
         return RULE_TAKEN;

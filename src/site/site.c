@@ -113,7 +113,7 @@ static void find_file(struct arena *arena, struct str encoded, struct target *ta
     if (is_folder)
         path = node->path;
     if (!path.size || str_ends(path, "/")) {
-        path = arena_concat(arena, path, STR("index.html"));
+        path = page_as_file(arena, path);
         node = node ? tree_find(tree, tree->root, path) : NULL;
     }
     if (is_folder_at(node, path))

@@ -29,12 +29,6 @@ bool path_is_static(struct str path)
     return str_starts(path, "_static/") || str_contains(path, "/_static/");
 }
 
-bool path_is_page(struct str path)
-{
-    return str_ends_nocase(path, ".html") || str_ends_nocase(path, ".htm") ||
-           str_ends_nocase(path, ".xhtml");
-}
-
 const char *node_error(const struct node *node)
 {
     return node->error == NODE_UNPARSABLE    ? "libxml2 gave up on it"

@@ -13,6 +13,7 @@
 #include "base/table.h"
 #include "html/parser.h"
 #include "site/host_rules.h"
+#include "site/page_name.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -120,7 +121,6 @@ struct str tree_path(const struct tree *tree, struct arena *arena, const struct 
 
 void nodes_sort(node_array *nodes);
 const char *node_error(const struct node *node);
-bool path_is_page(struct str path);
 bool path_is_static(struct str path);
 
 #endif

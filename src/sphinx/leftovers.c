@@ -81,10 +81,7 @@ static bool is_leftover(struct arena *arena, struct build *build, struct content
 /* "pkg/mod" for each way of writing the address of that listing, from _modules/ on. */
 static struct str module_of(struct str address)
 {
-    address = str_take_until(&address, '#');
-    if (!str_take_suffix(&address, "/index.html") && !str_take_suffix(&address, "/"))
-        str_take_suffix(&address, ".html");
-    return address;
+    return document_name(str_take_until(&address, '#'));
 }
 
 /* Adds the modules that a page links to. `before` is what stands before their names in its links.

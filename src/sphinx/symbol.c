@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/path.h"
+#include "site/page_name.h"
 #include "sphinx/cpp_id.h"
 
 enum {
@@ -134,18 +135,9 @@ struct symbol symbol_from_id(struct arena *arena, struct str id)
     return symbol.is_sure ? symbol : (struct symbol){0};
 }
 
-struct str symbol_page_name(struct str path)
-{
-    str_take_suffix(&path, "/index.html");
-    str_take_suffix(&path, "/");
-    struct str stem = path_name(path);
-    str_take_suffix(&stem, ".html");
-    return stem;
-}
-
 struct symbol symbol_from_page(struct arena *arena, struct str path)
 {
-    struct str stem = symbol_page_name(path);
+    struct str stem = page_name(path);
     str_take_suffix(&stem, "-members");
     if (symbol_hash(stem).size) {
         struct str rest = stem;

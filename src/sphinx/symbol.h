@@ -20,8 +20,6 @@ struct str symbol_of_link(struct arena *arena, struct str path, struct str id);
 
 /* "a::b" of "a::b::f", or "". */
 struct str symbol_scope(struct str name);
-/* A page's name without its folder and ".html"; for an index.html, the name of its folder. */
-struct str symbol_page_name(struct str path);
 /* Doxygen's hash at the end of an id or of a file's stem, or "". */
 struct str symbol_hash(struct str text);
 /* Whether an id is one that Docutils, Sphinx or an extension numbers as it goes, such as "id3". */
