@@ -68,3 +68,11 @@ struct str password_hide_in_text(struct arena *arena, struct str text)
     buffer_add(&hidden, str_between(copied, str_end(text)));
     return buffer_finish(&hidden, arena);
 }
+
+bool password_is_in(struct str link)
+{
+    struct arena scratch = {0};
+    bool has_one = password_hide(&scratch, link).data != link.data;
+    arena_free(&scratch);
+    return has_one;
+}

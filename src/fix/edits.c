@@ -1,6 +1,7 @@
 #include "fix/edits.h"
 
 #include "base/log.h"
+#include "base/password.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "explain/depth.h"
@@ -18,7 +19,7 @@ static void add_fix(struct plan *plan, const struct occurrence *occurrence,
 {
     const struct outcome *link = occurrence->link;
     struct wanted_fix fix = {occurrence, place, NULL, place->refusal};
-    if (!fix.refusal && str_contains(link->suggestion->href, ":***@"))
+    if (!fix.refusal && password_is_in(link->suggestion->href))
         fix.refusal = "the address has a password";
     else if (!fix.refusal && !link->suggestion->href.size)
         fix.refusal = "the new address is empty";
@@ -113,7 +114,7 @@ static struct str new_prefix_of(struct arena *arena, const struct outcome *link,
         return STR("");
     new.size -= rest.size;
     /* What was put before an argument may be meant for that one alone, as in wiki/The_%s. */
-    return str_contains(new, "://") && !str_contains(new, ":***@") &&
+    return str_contains(new, "://") && !password_is_in(new) &&
                    (str_starts(rest, "/") || str_last(new) == str_last(prefix))
                ? new
                : STR("");

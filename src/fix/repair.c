@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
+#include "base/password.h"
 #include "base/path.h"
 #include "explain/makers.h"
 #include "explain/places.h"
@@ -41,7 +42,7 @@ static bool repair_applies(const struct occurrence *occurrence)
         occurrence->maker == MAKER_STUB && (file->page->traits & PAGE_HAS_SCRIPT);
     bool is_style = link->ref->role == ROLE_STYLE_ASSET || link->ref->role == ROLE_STYLE_IMPORT;
     return !drops_fragment && !is_in_script_too && !is_style && link->suggestion->href.size &&
-           !str_contains(link->suggestion->href, "***");
+           !password_is_in(link->suggestion->href);
 }
 
 static bool breaks_alias(const struct aliases *aliases, const struct occurrence *occurrence)
