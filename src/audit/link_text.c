@@ -64,17 +64,18 @@ static bool teaches_markup(struct reading *reading, struct str html)
 {
     reading->shows_markup = false;
     if (is_about_markup(reading->file->page))
-        prose_read(&reading->names, &(struct excerpt){.html = html}, find_shown_markup, reading);
+        prose_read(&reading->names, &(struct html_excerpt){.html = html}, find_shown_markup,
+                   reading);
     return reading->shows_markup;
 }
 
 /* The lines of a page that are in a docstring or in a table of sphinx-needs. */
-struct surroundings {
+struct text_around {
     unsigned list_depth, table_depth; /* open <dl> and <table> elements, from such a one in */
     struct slip *next, *end;          /* the slips whose lines have not been passed */
 };
 
-static void leave_right_markup(struct surroundings *around, uint32_t line)
+static void leave_right_markup(struct text_around *around, uint32_t line)
 {
     for (; around->next < around->end && around->next->line < line; around->next++)
         if (around->table_depth || (around->list_depth && around->next->may_be_quoted))
@@ -83,7 +84,7 @@ static void leave_right_markup(struct surroundings *around, uint32_t line)
 
 static void on_element(void *context, const struct token *token, const struct sax *sax)
 {
-    struct surroundings *around = context;
+    struct text_around *around = context;
     struct str classes = attributes_get(&token->attributes, ATTRIBUTE_CLASS);
     bool is_list = str_is(token->name, "dl");
     unsigned *depth = is_list ? &around->list_depth : &around->table_depth;
@@ -106,7 +107,7 @@ static void drop_right_markup(struct reading *reading, struct str html)
     struct buffer clean = {0};
     charref_sanitize_page(&clean, html);
     sax_parse(&reading->names, buffer_str(&clean), &handler,
-              &(struct surroundings){.next = slips, .end = slips + reading->slips.found.count});
+              &(struct text_around){.next = slips, .end = slips + reading->slips.found.count});
     buffer_free(&clean);
 }
 
@@ -142,7 +143,8 @@ static void check_page(struct reading *reading, struct node *file)
     reading->file = file;
     reading->slips = (struct slips){.arena = &auditor->scratch,
                                     .syntax = syntax_of(&auditor->scratch, build, file)};
-    for (const struct excerpt *excerpt = file->page->excerpts; excerpt; excerpt = excerpt->next)
+    for (const struct html_excerpt *excerpt = file->page->excerpts; excerpt;
+         excerpt = excerpt->next)
         if (!prose_read(&reading->names, excerpt, find_slips, reading))
             array_push(&auditor->outcomes->unread, file->path);
     slips_finish(&reading->slips);

@@ -9,7 +9,7 @@ enum {
 };
 
 /* What is compared of a file. */
-struct candidate {
+struct build_page {
     const struct old_page *old; /* NULL for the new file */
     struct str path, build, terms;
     bool has_terms; /* not a file that is no page, nor a baseline's page that is gone */
@@ -17,7 +17,7 @@ struct candidate {
 };
 
 struct candidate_list {
-    struct candidate *first;
+    struct build_page *first;
     size_t count;
     const struct candidate_list *next;
 };
@@ -61,10 +61,10 @@ struct str predecessors_build_of(struct builds *builds, struct tree *tree, const
 }
 
 /* A file as the new tree has it. */
-static struct candidate describe(struct predecessor_finder *finder, struct str path)
+static struct build_page describe(struct predecessor_finder *finder, struct str path)
 {
     const struct node *file = tree_find(finder->tree, finder->tree->root, path);
-    struct candidate candidate = {
+    struct build_page candidate = {
         .path = path,
         .build = predecessors_build_of(&finder->builds, finder->tree, file),
         .has_terms = file && file->is_page && file->page,
@@ -74,25 +74,25 @@ static struct candidate describe(struct predecessor_finder *finder, struct str p
     return candidate;
 }
 
-static struct str path_in_build(const struct candidate *file)
+static struct str path_in_build(const struct build_page *file)
 {
     return str_skip(file->path, file->build.size);
 }
 
 /* A file is looked up by its name, by all its terms together, and by each term. */
-static size_t count_keys(const struct candidate *file)
+static size_t count_keys(const struct build_page *file)
 {
     return 2 + file->terms.size / TERM_SIZE;
 }
 
-static struct str key_of(const struct candidate *file, size_t index)
+static struct str key_of(const struct build_page *file, size_t index)
 {
     if (index < 2)
         return index ? file->terms : page_name(path_in_build(file));
     return str_head(str_skip(file->terms, (index - 2) * TERM_SIZE), TERM_SIZE);
 }
 
-static void list_file(struct predecessor_finder *finder, struct str key, struct candidate *file)
+static void list_file(struct predecessor_finder *finder, struct str key, struct build_page *file)
 {
     struct table_entry *entry = table_enter(&finder->by_key, key, NULL);
     const struct candidate_list *list = entry->value;
@@ -106,13 +106,14 @@ static void list_old_files(struct predecessor_finder *finder)
 {
     TABLE_EACH (entry, &finder->old->files) {
         const struct old_page *old = entry->value;
-        struct candidate *file = arena_new(&finder->arena, struct candidate);
+        struct build_page *file = arena_new(&finder->arena, struct build_page);
         /* A baseline says nothing of its pages but their paths, so today's stand in for them. */
-        *file = finder->old->is_baseline ? describe(finder, old->path)
-                                         : (struct candidate){.path = old->path,
-                                                              .build = old->build,
-                                                              .terms = old->terms,
-                                                              .has_terms = path_is_page(old->path)};
+        *file = finder->old->is_baseline
+                    ? describe(finder, old->path)
+                    : (struct build_page){.path = old->path,
+                                          .build = old->build,
+                                          .terms = old->terms,
+                                          .has_terms = path_is_page(old->path)};
         file->old = old;
         table_add(&finder->old_builds, file->build, NULL);
         for (size_t i = 0; i < count_keys(file); i++)
@@ -135,14 +136,14 @@ static bool are_alike(struct str a, struct str b)
 }
 
 /* A stub may stay where a renamed page was. */
-static bool is_gone(struct predecessor_finder *finder, const struct candidate *old)
+static bool is_gone(struct predecessor_finder *finder, const struct build_page *old)
 {
     const struct node *now = tree_find(finder->tree, finder->tree->root, old->path);
     return !now || (now->page && now->page->refresh);
 }
 
-static bool may_continue(struct predecessor_finder *finder, const struct candidate *old,
-                         const struct candidate *new)
+static bool may_continue(struct predecessor_finder *finder, const struct build_page *old,
+                         const struct build_page *new)
 {
     bool is_in_new_build = !table_find(&finder->old_builds, new->build);
     if (!old->has_terms || !new->has_terms) {
@@ -166,8 +167,8 @@ static bool may_continue(struct predecessor_finder *finder, const struct candida
 
 static int compare_votes(const void *left, const void *right)
 {
-    const struct candidate *a = *(struct candidate *const *)left,
-                           *b = *(struct candidate *const *)right;
+    const struct build_page *a = *(struct build_page *const *)left,
+                            *b = *(struct build_page *const *)right;
     return a->votes != b->votes ? COMPARE(b->votes, a->votes) : str_compare(a->path, b->path);
 }
 
@@ -176,8 +177,8 @@ static void find_alike(struct predecessor_finder *finder, struct str path,
 {
     if (!table_count(&finder->by_key))
         list_old_files(finder);
-    struct candidate new = describe(finder, path);
-    ARRAY(struct candidate *) candidates = {0};
+    struct build_page new = describe(finder, path);
+    ARRAY(struct build_page *) candidates = {0};
     for (size_t i = 0; i < count_keys(&new); i++) {
         const struct candidate_list *list = table_get(&finder->by_key, key_of(&new, i));
         /* A rare key counts for more. */
@@ -190,7 +191,7 @@ static void find_alike(struct predecessor_finder *finder, struct str path,
     array_sort(&candidates, compare_votes);
     size_t compared = 0;
     ARRAY_EACH (each, &candidates) {
-        struct candidate *old = *each;
+        struct build_page *old = *each;
         old->votes = 0;
         if (compared == MOST_PREDECESSORS || !may_continue(finder, old, &new))
             continue;

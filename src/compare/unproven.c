@@ -116,13 +116,14 @@ static void mark_place(struct entry_index *index, const struct outcome *outcome,
 }
 
 /* A link that stands in a page's content, or else in the theme. */
-struct place {
+struct unchecked_link {
     const struct outcome *link;
     struct str page;
     bool in_content;
 };
 
-static void mark_other_name(struct entry_index *index, const struct place *place, struct str name)
+static void mark_other_name(struct entry_index *index, const struct unchecked_link *place,
+                            struct str name)
 {
     if (str_equal(name, place->link->start.page) ||
         str_equal(name, address_text(place->link->start)))
@@ -136,7 +137,7 @@ static void mark_other_name(struct entry_index *index, const struct place *place
 
 /* Marks the entries for each file that a host may serve at a path, which has no final slash. */
 static void mark_files_at(struct entry_index *index, struct arena *scratch,
-                          const struct place *place, struct str path)
+                          const struct unchecked_link *place, struct str path)
 {
     const struct str files[] = {path, arena_concat(scratch, path, STR(".html")),
                                 path_join(scratch, path, STR("index.html"))};
@@ -151,7 +152,7 @@ static void mark_files_at(struct entry_index *index, struct arena *scratch,
 /* --site-url and --host decide what a link's target is called, and the baseline may have been
  * written with other options than this run has. */
 static void mark_other_names(struct entry_index *index, struct arena *scratch,
-                             const struct place *place)
+                             const struct unchecked_link *place)
 {
     const struct outcome *link = place->link;
     struct str path = link->start.page, href = link->href;
@@ -180,9 +181,9 @@ static void mark_links(struct baseline *baseline, const struct outcomes *outcome
     struct entry_index index = index_entries(baseline);
     struct table seen_in_theme = {0};
     struct arena scratch = {0};
-    OUTCOMES_EACH (holder, stretch, at, outcomes) {
-        struct place place = {outcome_original(at->outcome), holder->file.path,
-                              outcome_at_is_content(holder, at)};
+    OUTCOMES_EACH (holder, chunk, at, outcomes) {
+        struct unchecked_link place = {outcome_original(at->outcome), holder->file.path,
+                                       outcome_at_is_content(holder, at)};
         if (place.link->state != LINK_GOOD || place.link->fragment_unchecked)
             mark_place(&index, place.link, place.page, place.in_content);
         arena_reset(&scratch);
@@ -215,7 +216,7 @@ static bool was_passed_over(const struct outcomes *outcomes, struct tree *tree, 
  * The entries of a style sheet are the theme's, and do not name it. */
 static bool passed_over_a_sheet(const struct outcomes *outcomes, struct tree *tree)
 {
-    OUTCOMES_EACH (holder, stretch, at, outcomes) {
+    OUTCOMES_EACH (holder, chunk, at, outcomes) {
         const struct outcome *link = at->outcome;
         if (!link->ref || link->target_type == TARGET_FILE ||
             (link->ref->role != ROLE_STYLE_SHEET && link->ref->role != ROLE_STYLE_IMPORT))

@@ -28,7 +28,7 @@ static struct str text_of(struct arena *arena, const struct names *names, struct
 {
     struct buffer text = {0};
     html = arena_concat(arena, STR("<p>"), html);
-    prose_read(names, &(struct excerpt){.html = html}, keep_first_paragraph, &text);
+    prose_read(names, &(struct html_excerpt){.html = html}, keep_first_paragraph, &text);
     struct str all = password_hide(arena, buffer_str(&text)), head = utf8_head(all, most);
     struct str quote = arena_concat(arena, head, head.size < all.size ? STR("...") : STR(""));
     buffer_free(&text);

@@ -52,7 +52,7 @@ enum {
     MOST_FOR_FOLDERS = 12,
 };
 
-struct candidate {
+struct ranked_page {
     struct evidence best; /* its heaviest, with the highest confidence of all */
     unsigned best_weight, score;
     uint32_t clues; /* a bit for each that has counted */
@@ -78,13 +78,14 @@ static unsigned weigh_folders(struct str a, struct str b)
     return points < MOST_FOR_FOLDERS ? points : MOST_FOR_FOLDERS;
 }
 
-static struct candidate *enter(struct search *search, struct str key)
+static struct ranked_page *enter(struct search *search, struct str key)
 {
     struct table_entry *entry = table_enter(&search->searcher->candidates, key, NULL);
-    return entry->value = entry->value ? entry->value : arena_new(search->arena, struct candidate);
+    return entry->value =
+               entry->value ? entry->value : arena_new(search->arena, struct ranked_page);
 }
 
-static void weigh(struct candidate *candidate, struct evidence evidence)
+static void weigh(struct ranked_page *candidate, struct evidence evidence)
 {
     unsigned weight =
         clues[evidence.clue].weight * (evidence.percent ? evidence.percent : 100) / 100;
@@ -108,7 +109,7 @@ void ranking_add(struct search *search, struct evidence evidence)
         return;
     const void *index = search->view.index;
     struct str key = arena_concat(search->arena, TABLE_KEY(index), evidence.page);
-    struct candidate *candidate = enter(search, key);
+    struct ranked_page *candidate = enter(search, key);
     if (!candidate->clues) {
         candidate->view = search->view;
         candidate->score = evidence.clue == CLUE_LAST_VERSION
@@ -126,9 +127,9 @@ void ranking_guess(struct search *search, enum clue clue, struct str way, const 
         search->host, arena_format(search->arena, "%d %.*s", (int)clue, STR_ARG(way)));
     if (!search_may_ask(search, &target) || !web_host_allows_guess(search->host, guess))
         return;
-    struct candidate *candidate = enter(search, url_text(search->arena, url));
+    struct ranked_page *candidate = enter(search, url_text(search->arena, url));
     if (!candidate->clues)
-        *candidate = (struct candidate){
+        *candidate = (struct ranked_page){
             .url = *url, .guess = guess, .score = guess->hits ? LEARNT_BONUS : 0};
     weigh(candidate, (struct evidence){.clue = clue, .confidence = CONFIDENCE_RELATED});
 }
@@ -150,7 +151,7 @@ static bool answers_anything(struct search *search, const struct url *folder, st
     return control.tried.state == LINK_GOOD || verdict_is(&control.tried, KIND_MOVED);
 }
 
-static bool propose(struct search *search, const struct candidate *candidate, struct str id,
+static bool propose(struct search *search, const struct ranked_page *candidate, struct str id,
                     enum confidence confidence, struct str reason)
 {
     if (!candidate->guess) {
@@ -167,7 +168,7 @@ static bool propose(struct search *search, const struct candidate *candidate, st
 }
 
 /* The page may have the anchor in another spelling. */
-static bool propose_like_anchor(struct search *search, const struct candidate *candidate,
+static bool propose_like_anchor(struct search *search, const struct ranked_page *candidate,
                                 struct str reason)
 {
     propose(search, candidate, search->id, CONFIDENCE_RELATED, reason);
@@ -182,7 +183,7 @@ static bool propose_like_anchor(struct search *search, const struct candidate *c
 }
 
 /* Keeps the link's fragment if the page has it. Without it, the result is no longer certain. */
-static bool propose_with_fragment(struct search *search, const struct candidate *candidate)
+static bool propose_with_fragment(struct search *search, const struct ranked_page *candidate)
 {
     const struct evidence *best = &candidate->best;
     struct str reason = best->reason.size ? best->reason : str_from(clues[best->clue].reason);
@@ -203,7 +204,7 @@ static bool propose_with_fragment(struct search *search, const struct candidate 
 }
 
 /* A guess may be redirected to its proper address, but also to any other page. */
-static bool follow_guess(struct search *search, const struct candidate *candidate)
+static bool follow_guess(struct search *search, const struct ranked_page *candidate)
 {
     const struct target *end = &search->tried.end;
     if (!search->tried.hops)
@@ -222,7 +223,7 @@ static bool follow_guess(struct search *search, const struct candidate *candidat
 }
 
 /* True if the search is over. */
-static bool try_candidate(struct search *search, struct candidate *candidate)
+static bool try_candidate(struct search *search, struct ranked_page *candidate)
 {
     struct guess_way *guess = candidate->guess;
     /* One request tells for a whole index. A guess is most often wrong, so it is asked first. */
@@ -244,11 +245,11 @@ static bool try_candidate(struct search *search, struct candidate *candidate)
 }
 
 /* The heaviest candidate that is left. *equals counts the listed ones of its score. */
-static struct candidate *find_best(const struct table *candidates, size_t *equals)
+static struct ranked_page *find_best(const struct table *candidates, size_t *equals)
 {
-    struct candidate *best = NULL;
+    struct ranked_page *best = NULL;
     TABLE_EACH (entry, candidates) {
-        struct candidate *each = entry->value;
+        struct ranked_page *each = entry->value;
         if (each->is_out || (best && each->score < best->score))
             continue;
         if (!best || each->score > best->score) {
@@ -263,17 +264,17 @@ static struct candidate *find_best(const struct table *candidates, size_t *equal
 static void drop_equals(const struct table *candidates, unsigned score)
 {
     TABLE_EACH (entry, candidates) {
-        struct candidate *each = entry->value;
+        struct ranked_page *each = entry->value;
         each->is_out |= each->score == score && !each->guess;
     }
 }
 
 /* The first candidate of at least that score which checks out, or at which the search must wait. */
-static struct candidate *try_in_turn(struct search *search, unsigned least)
+static struct ranked_page *try_in_turn(struct search *search, unsigned least)
 {
     const struct table *candidates = &search->searcher->candidates;
     for (size_t tries = 0, equals = 0; tries < MOST_TRIED; tries++) {
-        struct candidate *best = find_best(candidates, &equals);
+        struct ranked_page *best = find_best(candidates, &equals);
         if (!best || best->score < least)
             break;
         /* Only the anchor can decide among equals. On the web two are both named, as they would be
@@ -299,7 +300,7 @@ static struct candidate *try_in_turn(struct search *search, unsigned least)
 }
 
 /* Names the next candidate too, unless its evidence is slight beside that of the first. */
-static void find_second(struct search *search, const struct candidate *first)
+static void find_second(struct search *search, const struct ranked_page *first)
 {
     if (search->confidence == CONFIDENCE_CERTAIN || first->guess ||
         (search->host && !search->host->has_spare))
@@ -307,7 +308,7 @@ static void find_second(struct search *search, const struct candidate *first)
     struct search *second = arena_duplicate(search->arena, search, sizeof(*search));
     second->found = false;
     TABLE_EACH (entry, &search->searcher->candidates) {
-        struct candidate *each = entry->value;
+        struct ranked_page *each = entry->value;
         each->is_out |= each->guess != NULL;
     }
     try_in_turn(second, first->score / 4 > LEAST_FOR_SECOND ? first->score / 4 : LEAST_FOR_SECOND);
@@ -320,7 +321,7 @@ static void find_second(struct search *search, const struct candidate *first)
 bool ranking_choose(struct search *search)
 {
     struct index_view view = search->view;
-    const struct candidate *chosen =
+    const struct ranked_page *chosen =
         search->pending ? NULL : try_in_turn(search, search->depth == DEPTH_ALL ? 0 : GOOD_SCORE);
     if (chosen && !search->pending)
         find_second(search, chosen);

@@ -1,4 +1,4 @@
-/* Remembers stretches of HTML that come again, such as a sidebar's, so that meeting one costs a
+/* Remembers spans of HTML that come again, such as a sidebar's, so that meeting one costs a
  * memcmp. Hashes only choose what to keep and where to look: the bytes decide what is equal.
  * Memory is bounded; when it is used up, all is forgotten. A zeroed memo is empty. */
 #ifndef HTML_CHUNKS_H

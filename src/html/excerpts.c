@@ -16,7 +16,7 @@ struct walker {
     uint32_t line;
 };
 
-static bool is_content(const struct page *page, const struct excerpt *chunks, size_t i)
+static bool is_content(const struct page *page, const struct html_excerpt *chunks, size_t i)
 {
     return !(page->traits & PAGE_HAS_MAIN) || chunks[i].before.main_depth ||
            (page->uses[i].chunk_refs->traits & PAGE_HAS_MAIN);
@@ -24,7 +24,7 @@ static bool is_content(const struct page *page, const struct excerpt *chunks, si
 
 /* The first sign in the content after `from`, or NULL. *i moves on to the chunk that has it. The
  * content is nearly always new to the parser, and the theme around it is not looked at. */
-static const char *find_sign(const struct page *page, const struct excerpt *chunks, size_t *i,
+static const char *find_sign(const struct page *page, const struct html_excerpt *chunks, size_t *i,
                              const char *from)
 {
     while (*i < page->use_count) {
@@ -74,7 +74,7 @@ static const char *pass_paragraph(struct walker *walker)
 }
 
 /* Jumps to the nearest chunk before the i-th in which a paragraph ends, if that is a way on. */
-static void approach(struct walker *walker, const struct excerpt *chunks, size_t i)
+static void approach(struct walker *walker, const struct html_excerpt *chunks, size_t i)
 {
     while (i-- > 0 && chunks[i].html.data > walker->lexer.at) {
         if (!str_contains(chunks[i].html, "</p>") && !str_contains(chunks[i].html, "</li>"))
@@ -85,11 +85,11 @@ static void approach(struct walker *walker, const struct excerpt *chunks, size_t
     }
 }
 
-static struct excerpt take_paragraph(struct walker *walker, const char *sign)
+static struct html_excerpt take_paragraph(struct walker *walker, const char *sign)
 {
-    struct excerpt paragraph;
+    struct html_excerpt paragraph;
     do {
-        paragraph = (struct excerpt){.html.data = walker->lexer.at, .before = walker->nesting};
+        paragraph = (struct html_excerpt){.html.data = walker->lexer.at, .before = walker->nesting};
         paragraph.html = str_between(paragraph.html.data, pass_paragraph(walker));
     } while (walker->lexer.at <= sign);
     walker->line += scan_count_lines(walker->counted, paragraph.html.data, true);
@@ -98,12 +98,12 @@ static struct excerpt take_paragraph(struct walker *walker, const char *sign)
     return paragraph;
 }
 
-const struct excerpt *excerpts_keep(struct arena *arena, const struct names *names,
-                                    const struct page *page, const struct excerpt *chunks)
+const struct html_excerpt *excerpts_keep(struct arena *arena, const struct names *names,
+                                         const struct page *page, const struct html_excerpt *chunks)
 {
     if (!page->use_count)
         return NULL;
-    const struct excerpt *list = NULL, **end = &list;
+    const struct html_excerpt *list = NULL, **end = &list;
     struct walker walker = {.lexer = {.names = names,
                                       .at = chunks->html.data,
                                       .end = str_end(chunks[page->use_count - 1].html),
@@ -114,11 +114,11 @@ const struct excerpt *excerpts_keep(struct arena *arena, const struct names *nam
     size_t i = 0;
     for (const char *sign; (sign = find_sign(page, chunks, &i, walker.lexer.at));) {
         approach(&walker, chunks, i);
-        struct excerpt paragraph = take_paragraph(&walker, sign);
+        struct html_excerpt paragraph = take_paragraph(&walker, sign);
         if (sign >= str_end(paragraph.html))
             continue;
         paragraph.html = arena_copy(arena, paragraph.html);
-        struct excerpt *kept = arena_duplicate(arena, &paragraph, sizeof(paragraph));
+        struct html_excerpt *kept = arena_duplicate(arena, &paragraph, sizeof(paragraph));
         *end = kept;
         end = &kept->next;
     }

@@ -6,17 +6,18 @@
 #include "html/nesting.h"
 #include "html/page.h"
 
-/* A stretch of a page that starts and ends between tags. */
-struct excerpt {
+/* A span of a page that starts and ends between tags. */
+struct html_excerpt {
     struct str html;
     uint32_t line;
     struct nesting before;
-    const struct excerpt *next;
+    const struct html_excerpt *next;
 };
 
 /* `chunks` has one excerpt for each of the page's chunks, as views of its text. Gives copies of
  * the paragraphs in its content that have a sign. */
-const struct excerpt *excerpts_keep(struct arena *arena, const struct names *names,
-                                    const struct page *page, const struct excerpt *chunks);
+const struct html_excerpt *excerpts_keep(struct arena *arena, const struct names *names,
+                                         const struct page *page,
+                                         const struct html_excerpt *chunks);
 
 #endif

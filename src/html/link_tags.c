@@ -6,13 +6,13 @@
 #include "html/tag_filter.h"
 #include "html/values.h"
 
-struct listing {
+struct tag_listing {
     struct arena *arena;
     struct buffer decoded;
     written_links links;
 };
 
-static void add_link(struct listing *listing, uint32_t line, struct str written)
+static void add_link(struct tag_listing *listing, uint32_t line, struct str written)
 {
     listing->decoded.size = 0;
     charref_decode(&listing->decoded, written);
@@ -23,7 +23,7 @@ static void add_link(struct listing *listing, uint32_t line, struct str written)
                    written, false});
 }
 
-static void add_tag(struct listing *listing, uint32_t line, const struct token *token)
+static void add_tag(struct tag_listing *listing, uint32_t line, const struct token *token)
 {
     static const enum attribute whole[] = {ATTRIBUTE_HREF, ATTRIBUTE_XLINK_HREF,
                                            ATTRIBUTE_SRC,  ATTRIBUTE_POSTER,
@@ -64,7 +64,7 @@ written_links link_tags_find(struct arena *arena, struct str text, bool is_xml, 
 {
     struct names names;
     names_init(&names);
-    struct listing listing = {.arena = arena};
+    struct tag_listing listing = {.arena = arena};
     struct tag_filter filter = {
         .lexer = {.names = &names, .at = text.data, .end = str_end(text), .vector = true},
         .nesting.is_xml = is_xml,

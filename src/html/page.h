@@ -86,12 +86,12 @@ struct page {
     const struct chunk_use *uses;
     size_t use_count;
     unsigned traits;
-    uint32_t main_line;             /* of the first id or link in the main element, or 0 */
-    const struct ref *base;         /* the first <base href>, or NULL */
-    const struct ref *refresh;      /* the first meta refresh that names a URL, or NULL */
-    const struct ref *forwarder;    /* the first ROLE_FORWARDER link, or NULL */
-    const struct ref *switcher;     /* the first REF_SWITCHER, or NULL */
-    const struct excerpt *excerpts; /* see excerpts.h; NULL if it has none */
+    uint32_t main_line;                  /* of the first id or link in the main element, or 0 */
+    const struct ref *base;              /* the first <base href>, or NULL */
+    const struct ref *refresh;           /* the first meta refresh that names a URL, or NULL */
+    const struct ref *forwarder;         /* the first ROLE_FORWARDER link, or NULL */
+    const struct ref *switcher;          /* the first REF_SWITCHER, or NULL */
+    const struct html_excerpt *excerpts; /* see excerpts.h; NULL if it has none */
     const struct ref **id_slots;
     uint8_t *id_marks; /* beside id_slots; see page.c */
     size_t id_slot_count;

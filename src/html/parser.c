@@ -29,7 +29,7 @@ struct parser {
     ARRAY(struct chunk_use) uses;
     struct table whole_refs;
     bool keeps_excerpts;
-    ARRAY(struct excerpt) stretches; /* beside `uses` */
+    ARRAY(struct html_excerpt) spans; /* beside `uses` */
 };
 
 void parser_init_library(void)
@@ -145,7 +145,7 @@ static const struct page *read_filtered(struct parser *parser, struct str text, 
         .uses_simd_skip = parser->mode == PARSER_FILTERED && simd_skip_is_available(),
     };
     bool parsed = true;
-    parser->uses.count = parser->stretches.count = 0;
+    parser->uses.count = parser->spans.count = 0;
     for (uint32_t line = 1; text.size;) {
         struct chunk fresh;
         const struct chunk *chunk = chunks_find(&parser->chunks, text, &tag_filter.nesting);
@@ -157,8 +157,8 @@ static const struct page *read_filtered(struct parser *parser, struct str text, 
         }
         array_push(&parser->uses, (struct chunk_use){chunk->chunk_refs, line,
                                                      file ? (uint32_t)(text.data - file) : 0});
-        array_push(&parser->stretches,
-                   (struct excerpt){str_head(text, chunk->text.size), line, chunk->before, NULL});
+        array_push(&parser->spans, (struct html_excerpt){str_head(text, chunk->text.size), line,
+                                                         chunk->before, NULL});
         line += chunk->lines;
         tag_filter.nesting = chunk->after;
         text = str_skip(text, chunk->text.size);
@@ -171,8 +171,7 @@ static const struct page *read_filtered(struct parser *parser, struct str text, 
     }
     struct page *page = page_new(&parser->arena, parser->uses.items, parser->uses.count);
     if (parser->keeps_excerpts)
-        page->excerpts =
-            excerpts_keep(&parser->arena, &parser->names, page, parser->stretches.items);
+        page->excerpts = excerpts_keep(&parser->arena, &parser->names, page, parser->spans.items);
     return page;
 }
 
@@ -181,8 +180,8 @@ static const struct page *read_whole(struct parser *parser, struct str text, boo
     struct arena *arena = &parser->arena;
     struct page *page = whole_read(&parser->names, arena, &parser->whole_refs, text, is_xml);
     if (page && parser->keeps_excerpts)
-        page->excerpts =
-            excerpts_keep(arena, &parser->names, page, &(struct excerpt){.html = text, .line = 1});
+        page->excerpts = excerpts_keep(arena, &parser->names, page,
+                                       &(struct html_excerpt){.html = text, .line = 1});
     return page;
 }
 
@@ -209,7 +208,7 @@ void parser_trim(struct parser *parser)
     tag_cache_free(&parser->tag_cache);
     chunks_forget(&parser->chunks);
     array_free(&parser->uses);
-    array_free(&parser->stretches);
+    array_free(&parser->spans);
     table_free(&parser->whole_refs);
 }
 

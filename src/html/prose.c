@@ -133,7 +133,7 @@ static void on_element(void *context, const struct token *token, const struct sa
         nesting_close(&reading->nesting, token);
 }
 
-bool prose_read(const struct names *names, const struct excerpt *excerpt, prose_sink *sink,
+bool prose_read(const struct names *names, const struct html_excerpt *excerpt, prose_sink *sink,
                 void *context)
 {
     static const struct sax_handler handler = {on_element, on_text, true};

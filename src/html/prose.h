@@ -25,7 +25,7 @@ struct prose {
 typedef void prose_sink(void *context, const struct prose *prose);
 
 /* False if libxml2 gave up. */
-bool prose_read(const struct names *names, const struct excerpt *excerpt, prose_sink *sink,
+bool prose_read(const struct names *names, const struct html_excerpt *excerpt, prose_sink *sink,
                 void *context);
 
 #endif

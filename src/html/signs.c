@@ -100,7 +100,7 @@ static bool is_sign(struct str html, size_t at)
 
 /* Given vectors of the bytes at four places in a row, marks the second of those where is_sign()
  * must look. */
-#define SUSPECTS(before, at, next, last)                                                           \
+#define CANDIDATES(before, at, next, last)                                                         \
     ((((at) == ALL(']')) & (((next) == ALL('(')) | ((next) == ALL('[')) | ((next) == ALL(':')) |   \
                             ((last) == ALL('(')))) |                                               \
      (((at) == ALL('[')) & ((before) == ALL(')'))) | ((at) == ALL('`')) |                          \
@@ -117,12 +117,12 @@ static size_t skip_narrow(struct str html, size_t at)
     typedef signed char bytes __attribute__((vector_size(16), aligned(1), may_alias));
     for (; at + sizeof(bytes) + 2 <= html.size; at += sizeof(bytes)) {
         const char *place = html.data + at;
-        bytes suspects = SUSPECTS(*(const bytes *)(place - 1), *(const bytes *)place,
-                                  *(const bytes *)(place + 1), *(const bytes *)(place + 2));
+        bytes candidates = CANDIDATES(*(const bytes *)(place - 1), *(const bytes *)place,
+                                      *(const bytes *)(place + 1), *(const bytes *)(place + 2));
         uint64_t halves[2];
-        memcpy(halves, &suspects, sizeof(halves));
+        memcpy(halves, &candidates, sizeof(halves));
         for (size_t i = 0; (halves[0] | halves[1]) && i < sizeof(bytes); i++)
-            if (suspects[i] && is_sign(html, at + i))
+            if (candidates[i] && is_sign(html, at + i))
                 return at + i;
     }
     return at;
@@ -138,8 +138,8 @@ __attribute__((target("avx2"))) static size_t skip_wide(struct str html, size_t 
         for (; at + sizeof(bytes) + 2 <= html.size; at += sizeof(bytes)) {
             const char *place = html.data + at;
             bits = (unsigned)_mm256_movemask_epi8(
-                (__m256i)SUSPECTS(*(const bytes *)(place - 1), *(const bytes *)place,
-                                  *(const bytes *)(place + 1), *(const bytes *)(place + 2)));
+                (__m256i)CANDIDATES(*(const bytes *)(place - 1), *(const bytes *)place,
+                                    *(const bytes *)(place + 1), *(const bytes *)(place + 2)));
             if (bits)
                 break;
         }

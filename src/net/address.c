@@ -4,18 +4,18 @@
 #include "platform/sockets.h"
 
 /* An IPv6 address, or an IPv4 address as ::ffff:a.b.c.d. */
-struct address {
+struct ip_address {
     unsigned char bytes[16];
 };
 
-static struct address from_ipv4(const void *bytes)
+static struct ip_address from_ipv4(const void *bytes)
 {
-    struct address address = {{[10] = 0xFF, [11] = 0xFF}};
+    struct ip_address address = {{[10] = 0xFF, [11] = 0xFF}};
     memcpy(address.bytes + 12, bytes, 4);
     return address;
 }
 
-static bool parse_address(struct str text, struct address *address)
+static bool parse_address(struct str text, struct ip_address *address)
 {
     char copy[INET6_ADDRSTRLEN] = {0};
     if (str_take_prefix(&text, "["))
@@ -30,11 +30,11 @@ static bool parse_address(struct str text, struct address *address)
     return true;
 }
 
-static bool is_in_network(const struct address *address, struct str network)
+static bool is_in_network(const struct ip_address *address, struct str network)
 {
     struct str start = str_take_until(&network, '/');
     uint64_t most = str_contains(start, ":") ? 128 : 32, bits = most;
-    struct address first;
+    struct ip_address first;
     if (!parse_address(start, &first) || (network.size && !str_to_number(network, most, &bits)))
         return false;
     bits += 128 - most;
@@ -44,7 +44,7 @@ static bool is_in_network(const struct address *address, struct str network)
     return true;
 }
 
-static bool is_in_any(const struct address *address, const char *networks)
+static bool is_in_any(const struct ip_address *address, const char *networks)
 {
     for (struct str rest = str_from(networks); rest.size;)
         if (is_in_network(address, str_take_word(&rest)))
@@ -52,7 +52,7 @@ static bool is_in_any(const struct address *address, const char *networks)
     return false;
 }
 
-static bool is_private(struct address address)
+static bool is_private(struct ip_address address)
 {
     /* NAT64 and 6to4 addresses stand for the IPv4 address inside them. */
     if (is_in_any(&address, "64:ff9b::/96"))
@@ -76,14 +76,14 @@ bool address_is_private(const struct sockaddr *address)
         return is_private(from_ipv4(&((const struct sockaddr_in *)any)->sin_addr));
     if (address->sa_family != AF_INET6)
         return true;
-    struct address ipv6;
+    struct ip_address ipv6;
     memcpy(ipv6.bytes, &((const struct sockaddr_in6 *)any)->sin6_addr, sizeof(ipv6.bytes));
     return is_private(ipv6);
 }
 
 bool address_host_is_private(struct str host)
 {
-    struct address address;
+    struct ip_address address;
     if (parse_address(host, &address))
         return is_private(address);
     return host_is_within_any(host, "localhost localdomain local internal home.arpa");
@@ -96,6 +96,6 @@ bool address_host_is_example(struct str host)
 
 bool address_host_is_in_network(struct str host, struct str network)
 {
-    struct address address;
+    struct ip_address address;
     return parse_address(host, &address) && is_in_network(&address, network);
 }

@@ -9,12 +9,12 @@ enum {
 };
 
 /* An id that resembles the missing one. A lower rank is nearer. */
-struct candidate {
+struct near_id {
     struct str id;
     size_t rank;
 };
 
-typedef ARRAY(struct candidate) candidate_array;
+typedef ARRAY(struct near_id) candidate_array;
 typedef ARRAY(struct ref_at) ref_at_array;
 
 /* Without letter case, punctuation or a section's number in front. */
@@ -40,7 +40,7 @@ static size_t count_shared_parts(struct str a, struct str b)
 
 static int compare_candidates(const void *left, const void *right)
 {
-    const struct candidate *a = left, *b = right;
+    const struct near_id *a = left, *b = right;
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->id.data, b->id.data);
 }
 
@@ -73,9 +73,9 @@ static void add_resembling(ref_at_array *refs_at, struct arena *arena, struct st
         if (edits <= MOST_EDITS) {
             /* Of ids with the same letters, those with the same signs come first. */
             size_t rank = edits * (MOST_EDITS + 2) + str_distance(missing, id, MOST_EDITS);
-            array_push(&by_spelling, (struct candidate){id, rank});
+            array_push(&by_spelling, (struct near_id){id, rank});
         } else if (parts) {
-            array_push(&by_ending, (struct candidate){id, SIZE_MAX - parts});
+            array_push(&by_ending, (struct near_id){id, SIZE_MAX - parts});
         }
     }
     add_nearest(refs_at, arena, &by_spelling);

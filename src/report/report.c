@@ -52,7 +52,7 @@ bool report_write(struct report report, const struct format *format)
     arena_free(&report.lasting);
     arena_free(&report.described);
     arena_free(&report.arena);
-    /* A reader such as `head` has left on purpose, and needs no telling. */
+    /* A reader such as `head` has left on purpose, so that is no error to report. */
     if (error == EPIPE)
         return false;
     return !error || log_failure("cannot write the %s report to %s: %s", format->name,

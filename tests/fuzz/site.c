@@ -45,7 +45,7 @@ void fuzz_slips(struct arena *arena, struct str input)
     parser_keep_excerpts(parser, true);
     const struct page *page = parser_read(parser, input, SYNTAX_HTML, STR(""));
     struct slips slips = {.arena = arena, .syntax = (enum source_syntax)(input.size % 3)};
-    for (const struct excerpt *each = page ? page->excerpts : NULL; each; each = each->next)
+    for (const struct html_excerpt *each = page ? page->excerpts : NULL; each; each = each->next)
         prose_read(&names, each, find_slips, &slips);
     slips_finish(&slips);
     ARRAY_EACH (slip, &slips.found) {
