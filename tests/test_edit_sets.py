@@ -187,6 +187,21 @@ def test_a_second_run_edits_no_text_that_is_merely_alike(site, twin):
     assert project.changed() == {"lib.py"}
 
 
+@pytest.mark.parametrize("mend", ["by a first run", "by hand"])
+def test_markup_that_was_mended_since_the_build_is_left(site, mend):
+    """An included file has no copy in the build that would show the change."""
+    project = Project(site, {"docs/index.rst": ".. include:: ../CHANGES.rst\n",
+                             "CHANGES.rst": "See `#4 <https://h.org/4>` for more.\n"})
+    project.build()
+    if mend == "by hand":
+        (site.top / "CHANGES.rst").write_text("See `#4 <https://h.org/4>`_ for more.\n")
+    else:
+        assert "fixed 1 link" in project.fix()
+    mended = project.read("CHANGES.rst")
+    assert "fixed 0 links" in project.fix() and project.read("CHANGES.rst") == mended
+    assert project.build() == "" and 'href="https://h.org/4">#4</a>' in project.page()
+
+
 def test_a_source_that_changed_since_the_build_is_left(site):
     project = Project(site, {"docs/index.rst": "See U\n"})
     project.build()

@@ -32,6 +32,7 @@ static void expect_markup(expected_array *all, struct arena *arena, const struct
         if (link->type == SOURCE_LINK_TEXT || !is_compared(link))
             continue;
         struct source_link copy = {.type = link->type,
+                                   .syntax = link->syntax,
                                    .around = edit->link->around,
                                    .value = arena_copy(arena, link->value)};
         array_push(all, (struct expected){copy, NULL, true});
@@ -79,6 +80,9 @@ static bool is_as_expected(const struct expected *expected, const struct source_
     const struct surroundings *a = &old->around, *b = &new->around;
     if (old->type != new->type || a->holder != b->holder || a->scope != b->scope ||
         a->showing != b->showing || a->in_title != b->in_title || !str_equal(a->owner, b->owner))
+        return false;
+    /* Where new markup is not read as such, its address would still be found as a bare URL. */
+    if (expected->has_new_markup && old->syntax != new->syntax)
         return false;
     /* A role with a list of arguments has the edited one in another link too. */
     if (!is_same_name(old->value, new->value) && (old->type != SOURCE_LINK_ROLE || expected->edit))

@@ -57,7 +57,10 @@ static void add_hits(use_array *hits, const struct use *prose, struct str markup
          (at = memchr(at, markup.data[0], (size_t)(str_end(text) - at)));
          at++) {
         struct str hit = {at, match(str_between(at, str_end(text)), markup)};
-        if (!hit.size || ends_in_literal(str_between(text.data, at), prose->link->around.in_rst) ||
+        /* With a further underscore it is other markup, such as the mended link. */
+        bool goes_on = str_at(str_between(at, str_end(text)), hit.size) == '_';
+        if (!hit.size || goes_on ||
+            ends_in_literal(str_between(text.data, at), prose->link->around.in_rst) ||
             is_known(hits, at))
             continue;
         array_push(hits, (struct use){prose->file, prose->link, prose->file, hit, prose->showing});
