@@ -75,6 +75,8 @@ class Builder:
                      *(bundle.take_library(bundle.file_names[name])
                        for name in LINKED if name not in target.from_source)]
         headers = [extra, *(each.root / "include" for each in bundle.environments)]
+        # zig searches its own headers before those of -isystem, and has an iconv.h among them.
+        include = "-I" if target.zig else "-isystem "
         # Linux's linker looks for what those libraries need in their turn.
         further = [f"-Wl,-rpath-link,{each.root}/lib" for each in bundle.environments
                    if target.system == "linux" and not target.zig]
@@ -82,7 +84,7 @@ class Builder:
             "CC": " ".join(bundle.compiler), "CFLAGS": "", "CPPFLAGS": "", "LIBS": "",
             "LDFLAGS": " ".join(["-s", *bundle.link_flags, *further]),
             "AR": self.tools / "llvm-ar", "RANLIB": self.tools / "llvm-ranlib", "STRIP": "true",
-            "DEPS_CFLAGS": " ".join(f"-isystem {each}" for each in headers),
+            "DEPS_CFLAGS": " ".join(f"{include}{each}" for each in headers),
             "DEPS_LIBS": " ".join(map(str, libraries)),
             "PKG_CONFIG": "false", "PYTHON": ":",
             **{f"{name}_{kind}": " " for name in ("CURL", "XXHASH") for kind in ("CFLAGS", "LIBS")},
