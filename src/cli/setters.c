@@ -305,7 +305,7 @@ const char *add_allowed_redirect(const struct assignment *assignment)
 
 static const char *unknown_kind(struct arena *arena, struct str name)
 {
-    for (size_t i = 0; i < KIND_COUNT + MAKER_COUNT; i++) {
+    for (size_t i = 0; i < (size_t)KIND_COUNT + MAKER_COUNT; i++) {
         const char *known = i < KIND_COUNT ? kinds[i].name : maker_names[i - KIND_COUNT];
         if (known && str_distance(name, str_from(known), 2) <= 2)
             return arena_format(arena, "unknown kind or maker '%.*s'; did you mean '%s'?",

@@ -137,9 +137,9 @@ static bool connect_to_file(struct cache *cache)
 
 struct cache *cache_open(const char *path, double age, double kept)
 {
+    const double least = LEAST_KEPT_SECONDS;
     struct cache *cache = memory_zeroed(1, sizeof(*cache));
-    *cache = (struct cache){
-        .path = path, .age = age, .kept = kept > LEAST_KEPT_SECONDS ? kept : LEAST_KEPT_SECONDS};
+    *cache = (struct cache){.path = path, .age = age, .kept = kept > least ? kept : least};
     file_make_folders(path);
     const char *objection = find_objection(path);
     bool existed = !file_is_absent(path);
