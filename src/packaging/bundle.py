@@ -166,7 +166,7 @@ class MacBundle(Bundle):
     link_flags = ("-Wl,-rpath,@executable_path",)
 
     def stand_in_flags(self, name: str) -> list[str]:
-        version = name.split(".")[1]
+        version = name.split(".")[1] + ".0.0"
         return [f"-Wl,-install_name,@rpath/{name}", f"-Wl,-compatibility_version,{version}",
                 f"-Wl,-current_version,{version}"]
 
