@@ -130,15 +130,23 @@ bool report_fails(const struct report *report, const struct finding *finding)
     return finding->severity == SEVERITY_ERROR || report->strict;
 }
 
+bool report_has_line(const struct occurrence *occurrence)
+{
+    return occurrence->file->source && occurrence->file->source->line;
+}
+
 const char *report_origin(const struct occurrence *occurrence)
 {
     if (occurrence->file->is_leftover)
         return "on a page that an earlier build left";
     if (occurrence->maker && occurrence->maker != MAKER_THEME)
         return NULL;
-    return occurrence->origin == ORIGIN_THEME       ? "from the theme"
-           : occurrence->origin == ORIGIN_GENERATED ? "from a docstring, an include or a generator"
-                                                    : NULL;
+    if (occurrence->origin == ORIGIN_THEME)
+        return "from the theme";
+    /* Once the line is known, its file says which of these it is. */
+    return occurrence->origin == ORIGIN_GENERATED && !report_has_line(occurrence)
+               ? "from a docstring, an include or a generator"
+               : NULL;
 }
 
 struct str report_describe(struct report *report, const struct finding *finding,

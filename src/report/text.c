@@ -54,15 +54,10 @@ static struct str source_name(const struct source_place *source)
     return source->is_copy ? source->file : source->path;
 }
 
-static bool leads_with_source(const struct occurrence *occurrence)
-{
-    return occurrence->file->source && occurrence->file->source->line;
-}
-
 static void add_lead(struct printer *printer, const char *style,
                      const struct occurrence *occurrence)
 {
-    if (leads_with_source(occurrence))
+    if (report_has_line(occurrence))
         add_location(printer, style, source_name(occurrence->file->source),
                      occurrence->file->source->line);
     else
@@ -97,7 +92,7 @@ static void add_advice(struct printer *printer, const struct outcome *link)
 static struct str origin_of(struct arena *arena, const struct occurrence *occurrence)
 {
     const char *origin = report_origin(occurrence);
-    if (!occurrence->file->source || leads_with_source(occurrence) || occurrence->maker)
+    if (!occurrence->file->source || report_has_line(occurrence) || occurrence->maker)
         return str_from(origin);
     return arena_format(arena, "%s %.*s%s%s", origin ? "not found in" : "from",
                         STR_ARG(source_name(occurrence->file->source)), origin ? ": " : "",
@@ -143,7 +138,7 @@ static void add_lead_details(struct printer *printer, const struct cause *cause,
         (str_equal(lead->link->href, subject) ||
          (cause->type == CAUSE_ALONE && (!lead->link->href.size || cause_first(cause)->quote)));
     /* A file of --links-from is its own source, so there is no built page to name. */
-    bool has_page = leads_with_source(lead) && lead->file->node;
+    bool has_page = report_has_line(lead) && lead->file->node;
     struct str page = path_join(arena, lead->file->folder, lead->file->path),
                origin = origin_of(arena, lead);
     if (is_named && !has_page && !origin.size)
