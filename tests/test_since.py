@@ -226,3 +226,14 @@ def test_a_link_to_a_copy_of_a_page_is_a_new_link(branch):
     shutil.copytree(branch.top / "base", branch.path / "2.0")
     branch.write({"index.html": page("guide.html#step-9", "2.0/guide.html#step-9")})
     assert new_faults(branch) == [("index.html", "2.0/guide.html#step-9")]
+
+
+@pytest.mark.parametrize("files", [
+    {"stub.html": stub("gone.html")}, {"stub.html": stub("b.html"), "b.html": stub("gone.html")},
+    {"stub.html": stub("b.html"), "b.html": stub("stub.html")}], ids=["one", "chain", "circle"])
+@pytest.mark.parametrize("href", ["stub.html", "stub.html#x"])
+def test_a_new_link_to_a_stub_that_was_broken_already(site, files, href):
+    files = {**files, "old.html": links(href), "index.html": ""}
+    Site(site.top / "base").write(files)
+    assert site.write(files).check("--since=base", "--against=base").findings == []
+    assert new_faults(site.link(href)) == [("index.html", href)]

@@ -40,6 +40,9 @@ struct checker {
     struct anchor_redirects anchor_redirects;
     struct web *web; /* NULL when offline */
     size_t jobs;
+    /* A link then has a finding of its own for the fault of a stub or an unreadable page that it
+     * leads to. --since needs that, since the page's finding may be known and the link new. */
+    bool blames_every_link;
 };
 
 /* The checker takes the site over. `net` is NULL when offline. It and the rules must outlive it. */

@@ -42,11 +42,12 @@ static const struct fault invalid_url = {KIND_BAD_URL, 0, "not a valid URL"};
 static const struct fault long_url = {KIND_BAD_URL, 0,
                                       "the URL is longer than the limit of 64 KiB"};
 
-/* Whether a file's own faults and links are reported when the tree's pages are checked. */
+/* Whether a file's own faults and links are reported when the tree's pages are checked, and
+ * so not again for each link to it. */
 static bool is_checked_itself(const struct checker *checker, const struct target *target)
 {
     const struct node *node = target->node;
-    if (target->mount != &checker->site.home)
+    if (target->mount != &checker->site.home || checker->blames_every_link)
         return false;
     /* A pattern may leave out the real page that an alias stands for. */
     return node->walked ? !checker_excludes_page(checker, node->path)

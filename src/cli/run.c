@@ -96,13 +96,17 @@ static bool read_input(struct run *run)
 static void check(struct run *run)
 {
     struct outcomes *outcomes = &run->outcomes;
+    run->checker->blames_every_link = run->settings->since;
     if (run->settings->folder) {
         check_pages(run->checker, outcomes);
         audit_site(run->checker, &run->builds, &run->since.web_links, outcomes);
     }
     links_from_add(&run->links_from, run->checker, &run->sources, outcomes);
-    if (run->settings->since)
+    if (run->settings->since) {
         web_links_skip(&run->since.web_links, outcomes, run->checker);
+        outcomes_settle(outcomes, run->checker, &run->progress);
+        run->checker->blames_every_link = false;
+    }
     if (run->settings->against)
         run->lost = against_try(&run->against, run->checker, &run->builds, outcomes);
     outcomes_settle(outcomes, run->checker, &run->progress);

@@ -252,12 +252,14 @@ void records_write(struct checker *checker, struct builds *builds, unsigned part
     struct outcomes outcomes = outcomes_new(true);
     struct web *web = checker->web;
     checker->web = NULL;
+    checker->blames_every_link = true;
     if (parts & SNAPSHOT_LINKS) {
         check_pages(checker, &outcomes);
         audit_site(checker, builds, NULL, &outcomes);
     }
     struct table web_links = web_links_list(&outcomes, checker, &writer.arena);
     checker->web = web;
+    checker->blames_every_link = false;
     struct findings findings = findings_gather(&outcomes);
     if (parts & SNAPSHOT_ANCHORS)
         survey_ids(&writer);

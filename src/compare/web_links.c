@@ -40,9 +40,6 @@ struct table web_links_list(const struct outcomes *outcomes, struct checker *che
         struct table_entry *entry = table_enter(&links, address, arena);
         if (!is_minor(link->ref))
             entry->value = arena;
-        /* A link to a stub goes on without the stub's own fragment. */
-        if (ref_is_refresh(link->ref))
-            table_enter(&links, verdict.end.name, arena)->value = arena;
     }
     arena_free(&scratch);
     return links;
