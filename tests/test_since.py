@@ -143,8 +143,8 @@ def test_only_added_external_links_are_fetched(site, server):
     site.write({"new.html": links(*[server.url + each for each in ("/dead", "/page#b", "/new")]),
                 "stub.html": stub(server.url + "/moved")})
     assert {target for _, target in site.online("--since=base").pairs} == {
-        server.url + "/page#b", server.url + "/new", "stub.html#x"}
-    assert sorted(server.linked_paths()) == ["/moved", "/new", "/page"]
+        server.url + "/dead", server.url + "/page#b", server.url + "/new", "stub.html#x"}
+    assert sorted(server.linked_paths()) == ["/dead", "/moved", "/new", "/page"]
 
 
 @pytest.mark.parametrize("name, text", [("_redirects", "/api/* {}/:splat"),
@@ -173,12 +173,11 @@ def test_equal_builds_make_no_request(site, server):
 
 
 def test_an_insecure_script_is_judged_without_a_request(site, server):
-    script = '<script src="http://cdn.test/a.js"></script>'
-    Site(site.top / "base").write({"a.html": script})
-    report = site.write({"a.html": script, "b.html": ids("b") + script}).online(
-        "--since=base", "--site-url=https://docs.test/", "--map=http://cdn.test/=" + server.url)
-    assert (report.kinds, server.requests) == (["insecure-asset"], [])
-    assert [one["page"] for one in report.occurrences] == ["b.html"]
+    files = {"a.html": '<script src="http://cdn.test/a.js"></script><main></main>'}
+    Site(site.top / "base").write(files)
+    options = ["--site-url=https://docs.test/", "--map=http://cdn.test/=" + server.url]
+    report = site.write({**files, "b.html": files["a.html"]}).online("--since=base", *options)
+    assert (report.findings, report.summary["known"], server.requests) == ([], 1, [])
 
 
 def test_an_added_link_gets_no_grace(site, server):
@@ -237,3 +236,46 @@ def test_a_new_link_to_a_stub_that_was_broken_already(site, files, href):
     Site(site.top / "base").write(files)
     assert site.write(files).check("--since=base", "--against=base").findings == []
     assert new_faults(site.link(href)) == [("index.html", href)]
+
+
+@pytest.fixture
+def dead(site, server):
+    """A base with dead URLs in a page, in the theme and behind a stub. Gives its pages' maker."""
+    def themed(*hrefs, name="guide"):
+        return (f"{links(server.url + '/theme')}<main>{ids(name, name + '-2')}"
+                f"{links(*(each.replace('URL', server.url) for each in hrefs))}</main>")
+
+    files = {"guide.html": themed("URL/dead"), "index.html": themed("stub.html", name="home"),
+             "stub.html": stub(server.url + "/stub#part"), "plain.html": "<main></main>",
+             "objects.inv": inventory()}
+    Site(site.top / "base").write(files)
+    site.write(files)
+    return themed
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j4"])
+@pytest.mark.parametrize("name, href, path", [
+    ("index.html", "URL/dead", "/dead"), ("new.html", "URL/dead", "/dead"),
+    ("index.html", "URL/theme", "/theme"), ("new.html", "stub.html", "/stub")])
+def test_a_page_gains_a_dead_url_that_the_base_had(site, server, dead, jobs, name, href, path):
+    report = site.write({name: dead(href, name="other")}).online("--since=base", jobs)
+    assert (report.code, report.kinds, server.linked_paths()) == (1, ["dead-url"], [path])
+    assert [one["page"] for one in report.occurrences] == [name]
+
+
+def test_a_page_gains_the_themes_dead_url(site, dead):
+    report = site.write({"plain.html": dead()}).online("--since=base")
+    assert [one["page"] for one in report.occurrences] == ["plain.html"]
+
+
+def test_dead_urls_that_only_moved_are_not_fetched(site, server, dead):
+    shutil.copytree(site.top / "base", site.path / "2.0")
+    (site.path / "guide.html").unlink()
+    site.write({"how/to.html": dead("URL/dead"), "new.html": dead(name="new")})
+    assert (site.online("--since=base").findings, server.requests) == ([], [])
+
+
+def test_a_list_of_links_has_the_past_of_every_page(site, server, dead):
+    (site.top / "urls.txt").write_text(f"{server.url}/dead\n{server.url}/theme\n{server.url}/new\n")
+    assert site.online("--since=base", "--links-from=urls.txt").pairs == {
+        ("dead-url", server.url + "/new")}

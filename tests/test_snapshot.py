@@ -131,13 +131,13 @@ def test_one_with_other_settings_hides_no_fault(site, href, then, now):
 
 
 @pytest.mark.parametrize("then, now", [([], ["--exclude-page=old"]), (["--include=dead"], [])])
-def test_one_with_other_patterns_spares_no_request(site, server, then, now):
+def test_one_with_other_patterns_excuses_no_new_link(site, server, then, now):
     url = server.url + "/dead"
     site.write({"old.html": f'<link rel="canonical" href="{url}">' if then else links(url)})
     site.run("--write-snapshot=saved", *then)
     assert site.online("--since=saved", *then).stderr == "" and not server.requests
     report = site.link(url).online("--since=saved", *now)
-    assert report.kinds == ["dead-url"] and "other options" in report.stderr
+    assert [one["page"] for one in report.occurrences] == ["index.html"]
 
 
 def test_a_preview_at_another_address_keeps_the_known_faults(site):

@@ -40,6 +40,7 @@ struct outcome {
     /* The rest of the verdict. NULL if there is no more to say: the link ends in the files where it
      * starts, or is not broken. */
     const struct verdict *verdict;
+    struct web_link *web_link; /* set by compare/web_links.c, if the link leads to the web */
 
     uint8_t state;       /* enum link_state */
     uint8_t kind;        /* enum kind; the fault's, unless the link's place makes it another */

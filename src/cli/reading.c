@@ -201,8 +201,8 @@ bool reading_load_earlier(struct snapshot *snapshot, enum snapshot_part part,
     if (problem)
         return log_failure("%s %s: %s", option, source, problem);
     if (snapshot->has_other_settings)
-        log_warning("%s was written with other options (--host, --site-url, --map, --exclude-page, "
-                    "--exclude-href or --include), so what depends on them counts as new",
+        log_warning("%s was written with other options (--host, --site-url or --map), so what "
+                    "depends on them counts as new",
                     source);
     TABLE_EACH (entry, &snapshot->pages) {
         const struct old_page *page = entry->value;

@@ -11,7 +11,6 @@
 #include "compare/known.h"
 #include "compare/records.h"
 #include "compare/unproven.h"
-#include "compare/web_links.h"
 #include "explain/explain.h"
 #include "explain/makers.h"
 #include "explain/moves.h"
@@ -103,7 +102,7 @@ static void check(struct run *run)
     }
     links_from_add(&run->links_from, run->checker, &run->sources, outcomes);
     if (run->settings->since) {
-        web_links_skip(&run->since.web_links, outcomes, run->checker);
+        known_skip_web_links(&run->since, outcomes, run->checker);
         outcomes_settle(outcomes, run->checker, &run->progress);
         run->checker->blames_every_link = false;
     }

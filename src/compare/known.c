@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compare/predecessors.h"
+#include "compare/web_links.h"
 #include "sphinx/symbol.h"
 
 struct matcher {
@@ -241,6 +242,22 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
            had_in_any_theme(matcher, finding, occurrence);
 }
 
+/* Whether a link led to the same place on the web before. What is wrong there is then not the
+ * change's doing. */
+static bool had_web_link(struct matcher *matcher, const struct occurrence *occurrence)
+{
+    const struct outcome *link = occurrence->link;
+    if (!link->web_link || !table_find(&matcher->old->web_links, link->web_link->address))
+        return false;
+    struct finding finding = {
+        .kind = KIND_OF_WEB_LINK, .target = link->web_link->address, .outcome = link};
+    /* The files of --links-from have no past of their own, so that of any page stands for it. */
+    if (link->is_from_file)
+        return find_fault(matcher, finding.kind, FAULT_IN_CONTENT, finding.target) ||
+               find_fault(matcher, finding.kind, FAULT_IN_THEME, finding.target);
+    return web_link_is_minor(link->ref) || is_known(matcher, &finding, occurrence);
+}
+
 static size_t remove_known(struct matcher *matcher, struct findings *findings)
 {
     TABLE_EACH (entry, &matcher->old->faults) {
@@ -257,7 +274,7 @@ static size_t remove_known(struct matcher *matcher, struct findings *findings)
         struct finding *finding = *each;
         size_t kept = 0;
         ARRAY_EACH (occurrence, &finding->occurrences)
-            if (!is_known(matcher, finding, occurrence))
+            if (!is_known(matcher, finding, occurrence) && !had_web_link(matcher, occurrence))
                 finding->occurrences.items[kept++] = *occurrence;
         finding->occurrences.count = kept;
     }
@@ -278,9 +295,28 @@ static void matcher_free(struct matcher *matcher)
     arena_free(&matcher->arena);
 }
 
+void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
+                          struct checker *checker)
+{
+    struct table links = web_links_list(outcomes, checker);
+    struct matcher matcher = {.old = old, .finder = {.old = old, .tree = checker_tree(checker)}};
+    OUTCOMES_EACH (holder, chunk, at, outcomes) {
+        struct web_link *link = at->outcome->web_link;
+        if (link && !link->is_added)
+            link->is_added = !had_web_link(
+                &matcher, &(struct occurrence){.link = at->outcome,
+                                               .file = &holder->file,
+                                               .line = chunk->line + at->line,
+                                               .in_content = outcome_at_is_content(holder, at)});
+    }
+    web_links_skip(outcomes, checker);
+    matcher_free(&matcher);
+    table_free(&links);
+}
+
 size_t known_remove(const struct snapshot *old, struct findings *findings, struct tree *tree)
 {
-    if (!table_count(&old->faults))
+    if (!table_count(&old->files))
         return 0;
     struct matcher matcher = {.old = old, .finder = {.old = old, .tree = tree}};
     size_t count = remove_known(&matcher, findings);

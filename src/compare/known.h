@@ -9,6 +9,10 @@
 #include "compare/baseline.h"
 #include "compare/snapshot.h"
 
+/* Before the outcomes are settled: skips the external links that no page has gained. */
+void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
+                          struct checker *checker);
+
 /* Removes the known occurrences from the findings, and returns how many findings had no others.
  * `tree` is NULL if none was checked. */
 size_t known_remove(const struct snapshot *old, struct findings *findings, struct tree *tree);

@@ -157,16 +157,13 @@ static void write_file(struct writer *writer, struct str path, unsigned parts)
         write_anchors(writer, file);
 }
 
-static void write_files(struct writer *writer, const struct findings *findings, unsigned parts)
+static void write_files(struct writer *writer, const struct outcomes *outcomes, unsigned parts)
 {
     struct table paths = {0};
     ARRAY_EACH (file, &writer->tree->pages)
         table_add(&paths, (*file)->path, NULL);
-    ARRAY_EACH (finding, &findings->list)
-        ARRAY_EACH (occurrence, &(*finding)->occurrences)
-            if (!occurrence->file->node || !occurrence->file->node->walked ||
-                !occurrence->file->node->is_page)
-                table_add(&paths, occurrence->file->path, NULL);
+    ARRAY_EACH (holder, &outcomes->files)
+        table_add(&paths, holder->file.path, NULL);
     array_sort(&paths.entries, compare_keys);
     TABLE_EACH (entry, &paths) {
         uint32_t number = (uint32_t)table_count(&writer->files);
@@ -177,26 +174,46 @@ static void write_files(struct writer *writer, const struct findings *findings, 
     table_free(&paths);
 }
 
-/* The files that have a finding in their content, or else in their theme, as "0-12,15". */
-static struct str list_pages(struct writer *writer, const struct finding *finding, bool in_content)
+static uint32_t number_of(const struct writer *writer, const struct link_file *file)
 {
-    ARRAY(struct page_range) ranges = {0};
-    ARRAY_EACH (occurrence, &finding->occurrences) {
-        if (occurrence->in_content != in_content)
-            continue;
-        uint32_t number = *(uint32_t *)table_get(&writer->files, occurrence->file->path);
-        if (!ranges.count || number > ranges.items[ranges.count - 1].last + 1)
-            array_push(&ranges, (struct page_range){number, number});
-        ranges.items[ranges.count - 1].last = number;
-    }
+    return *(uint32_t *)table_get(&writer->files, file->path);
+}
+
+/* The numbers must come in order. */
+static void add_number(page_ranges *ranges, uint32_t number)
+{
+    if (!ranges->count || number > ranges->items[ranges->count - 1].last + 1)
+        array_push(ranges, (struct page_range){number, number});
+    ranges->items[ranges->count - 1].last = number;
+}
+
+/* Gives "0-12,15", and frees the ranges. */
+static struct str finish_ranges(struct writer *writer, page_ranges *ranges)
+{
     struct buffer text = {0};
-    ARRAY_EACH (range, &ranges) {
+    ARRAY_EACH (range, ranges) {
         buffer_format(&text, "%s%u", text.size ? "," : "", range->first);
         if (range->last > range->first)
             buffer_format(&text, "-%u", range->last);
     }
-    array_free(&ranges);
+    array_free(ranges);
     return buffer_finish(&text, &writer->scratch);
+}
+
+static void write_web_links(struct writer *writer, const struct outcomes *outcomes,
+                            struct table *links)
+{
+    OUTCOMES_EACH (holder, chunk, at, outcomes)
+        if (at->outcome->web_link && !web_link_is_minor(at->outcome->ref))
+            add_number(&at->outcome->web_link->pages[!outcome_at_is_content(holder, at)],
+                       number_of(writer, &holder->file));
+    array_sort(&links->entries, compare_keys);
+    TABLE_EACH (entry, links) {
+        struct web_link *link = entry->value;
+        arena_reset(&writer->scratch);
+        ADD_RECORD(writer, "web", link->address, finish_ranges(writer, &link->pages[0]),
+                   finish_ranges(writer, &link->pages[1]));
+    }
 }
 
 /* The name of the --map folder in which a broken link ends, if it does. */
@@ -222,12 +239,13 @@ static void write_faults(struct writer *writer, const struct findings *findings)
         arena_reset(&writer->scratch);
         struct str kind = str_from(kinds[finding->kind].name),
                    map = map_of(writer, finding->outcome);
-        for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++) {
-            struct str pages = list_pages(writer, finding, place == FAULT_IN_CONTENT);
-            if (pages.size)
+        page_ranges pages[2] = {0};
+        ARRAY_EACH (occurrence, &finding->occurrences)
+            add_number(&pages[!occurrence->in_content], number_of(writer, occurrence->file));
+        for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++)
+            if (pages[place].count)
                 ADD_RECORD(writer, "fault", kind, str_from(fault_place_names[place]),
-                           finding->target, pages, map);
-        }
+                           finding->target, finish_ranges(writer, &pages[place]), map);
         const struct outcome *last = NULL;
         ARRAY_EACH (occurrence, &finding->occurrences) {
             if (occurrence->in_content || occurrence->link == last)
@@ -257,7 +275,7 @@ void records_write(struct checker *checker, struct builds *builds, unsigned part
         check_pages(checker, &outcomes);
         audit_site(checker, builds, NULL, &outcomes);
     }
-    struct table web_links = web_links_list(&outcomes, checker, &writer.arena);
+    struct table web_links = web_links_list(&outcomes, checker);
     checker->web = web;
     checker->blames_every_link = false;
     struct findings findings = findings_gather(&outcomes);
@@ -266,12 +284,9 @@ void records_write(struct checker *checker, struct builds *builds, unsigned part
 
     /* A host's rules name paths from the server's root, so they depend on where the site is. */
     ADD_RECORD(&writer, "host", str_from(checker->rules->host->name),
-               writer.tree->host_rules ? checker->site.home.prefix.path : STR(""),
-               snapshot_patterns_name(&writer.arena, checker->rules));
-    write_files(&writer, &findings, parts);
-    array_sort(&web_links.entries, compare_keys);
-    TABLE_EACH (entry, &web_links)
-        ADD_RECORD(&writer, "web", entry->key, str_from(entry->value ? "link" : ""));
+               writer.tree->host_rules ? checker->site.home.prefix.path : STR(""));
+    write_files(&writer, &outcomes, parts);
+    write_web_links(&writer, &outcomes, &web_links);
     write_faults(&writer, &findings);
 
     table_free(&web_links);

@@ -92,17 +92,6 @@ struct str snapshot_map_name(struct arena *arena, const struct site *site, const
     return arena_format(arena, "%016llx", (unsigned long long)str_fingerprint(name));
 }
 
-struct str snapshot_patterns_name(struct arena *arena, const struct rules *rules)
-{
-    static const enum pattern_use uses[] = {PATTERNS_EXCLUDE_PAGE, PATTERNS_EXCLUDE_HREF,
-                                            PATTERNS_INCLUDE};
-    uint64_t sum = 0;
-    for (size_t i = 0; i < COUNT_OF(uses); i++)
-        ARRAY_EACH (pattern, &rules->patterns[uses[i]])
-            sum += str_fingerprint(pattern_text(*pattern)) * (2 * i + 1);
-    return sum ? arena_format(arena, "%016llx", (unsigned long long)sum) : STR("");
-}
-
 struct str snapshot_page_of(struct arena *arena, struct str build,
                             const struct inventory_object *object)
 {
@@ -114,7 +103,6 @@ struct reader {
     const struct checker *checker;
     struct table maps;        /* the set of this run's snapshot_map_name()s */
     bool has_same_host;       /* so the snapshot's faults would be faults in this run too */
-    bool has_same_patterns;   /* so this run would have counted its external links too */
     struct old_page *page;    /* of the last "file" record */
     ARRAY(struct ref_at) ids; /* that it has, so far */
     struct str line;          /* what is left of the record at hand */
@@ -138,8 +126,6 @@ static bool read_host(struct reader *reader)
     struct str name = take(reader), path = take(reader);
     reader->has_same_host = str_is(name, reader->checker->rules->host->name) &&
                             (!path.size || str_equal(path, reader->checker->site.home.prefix.path));
-    reader->has_same_patterns = str_equal(
-        take(reader), snapshot_patterns_name(&reader->snapshot->arena, reader->checker->rules));
     return true;
 }
 
@@ -187,17 +173,6 @@ static bool read_anchor(struct reader *reader)
     return true;
 }
 
-static bool read_web_link(struct reader *reader)
-{
-    if (!reader->has_same_patterns) {
-        reader->snapshot->has_other_settings = true;
-        return true;
-    }
-    struct table_entry *entry = table_enter(&reader->snapshot->web_links, take(reader), NULL);
-    entry->value = str_is(take(reader), "link") ? reader->snapshot : NULL;
-    return true;
-}
-
 /* "0-12,15". */
 static bool read_ranges(struct old_fault *fault, struct str text)
 {
@@ -209,6 +184,20 @@ static bool read_ranges(struct old_fault *fault, struct str text)
             (fault->pages.count && range.first <= fault->pages.items[fault->pages.count - 1].last))
             return false;
         array_push(&fault->pages, range);
+    }
+    return true;
+}
+
+static bool read_web_link(struct reader *reader)
+{
+    struct str address = take(reader);
+    table_add(&reader->snapshot->web_links, address, NULL);
+    for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++) {
+        struct str ranges = take(reader);
+        if (ranges.size &&
+            !read_ranges(snapshot_enter_fault(reader->snapshot, KIND_OF_WEB_LINK, place, address),
+                         ranges))
+            return false;
     }
     return true;
 }

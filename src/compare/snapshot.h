@@ -45,24 +45,28 @@ struct page_range {
     uint32_t first, last;
 };
 
+typedef ARRAY(struct page_range) page_ranges; /* ascending */
+
+/* An external link may have any fault, so it is kept among them, under this kind. */
+#define KIND_OF_WEB_LINK KIND_COUNT
+
 struct old_fault {
     enum kind kind;
     enum fault_place place;
-    struct str name;                /* the target or the href */
-    ARRAY(struct page_range) pages; /* ascending */
+    struct str name; /* the target or the href */
+    page_ranges pages;
 };
 
 struct snapshot {
     struct str folder;    /* as the user named it; empty unless it was taken from one in this run */
     bool is_inventory;    /* so ordinary sections are not known */
     bool is_baseline;     /* so it has only the files with faults, and not their terms */
-    struct table files;   /* path -> struct old_page, for each page and each file with a fault */
+    struct table files;   /* path -> struct old_page, for each page and each file with a record */
     struct table pages;   /* those of them that other people may have linked to */
     struct table anchors; /* the set of their "path#id" */
-    struct table
-        web_links;       /* address -> non-NULL if a page links to it, not only metadata or CSS */
-    struct table faults; /* snapshot_fault_key() -> struct old_fault */
-    bool has_other_settings; /* so some of its faults or external links are left out */
+    struct table web_links;  /* the set of their addresses */
+    struct table faults;     /* snapshot_fault_key() -> struct old_fault */
+    bool has_other_settings; /* so some of its faults are left out */
 
     struct arena arena;
     struct inventory inventory;
@@ -83,9 +87,6 @@ bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct
 /* What stands for a --map folder in a snapshot: a hash of its prefix, and of the way to it from the
  * checked tree. */
 struct str snapshot_map_name(struct arena *arena, const struct site *site, const struct mount *map);
-/* Likewise a hash of the patterns that decide whose external links a check passes over, such as an
- * excluded page's. Empty if there are none. */
-struct str snapshot_patterns_name(struct arena *arena, const struct rules *rules);
 /* The path of the page that an inventory's object is on. `build` is the inventory's folder. */
 struct str snapshot_page_of(struct arena *arena, struct str build,
                             const struct inventory_object *object);
