@@ -7,6 +7,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
+from support.generated import markup_error
 from support.program import Site, links, module, run, run_on_terminal, sphinx_build
 from support.server import redirect
 
@@ -202,6 +203,11 @@ def test_html_has_a_dark_scheme(project, browser):
             "features": [{"name": "prefers-color-scheme", "value": scheme}]})
         colours.add(find("body")[0].value_of_css_property("background-color"))
     assert len(colours) == 2
+
+
+def test_html_quotes_a_markup_error_once(site, browser):
+    text = open_report(site.write({"a.html": markup_error(3)}), browser)("#findings")[0].text
+    assert text.count('"*"') == 1
 
 
 def test_html_shows_hostile_text_as_text(hostile, browser):

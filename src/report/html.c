@@ -43,7 +43,9 @@ static json_t *place_of(struct report *report, const struct occurrence *occurren
     json_put_str(place, "path",
                  percent_encode(&report->arena, occurrence->file->path, PERCENT_FILE_NAME));
     json_put_number(place, "line", occurrence->line);
-    json_put_str(place, "href", link->href.size ? message_link(&report->arena, link) : link->href);
+    /* A markup error's link is a number of Docutils', and the message quotes the text instead. */
+    if (!link->finding->quote)
+        json_put_str(place, "href", link->href);
     if (occurrence->file->version)
         json_put_str(place, "version", version_name(occurrence->file->version));
     if (message_symbol(&report->arena, link).size)
