@@ -19,6 +19,13 @@ def test_a_folder_includes_only_those_above_it():
             assert order.index(header.split("/")[0]) <= order.index(file.parts[0]), (file, header)
 
 
+def test_the_files_that_are_named_exist():
+    named = re.compile(rf"\b(?:{'|'.join({file.parts[0] for file in INCLUDES})})/\w+\.[ch]\b(?!>)")
+    for file in ("README.md", *INCLUDES):
+        for name in named.findall((SOURCES / file).read_text()):
+            assert (SOURCES / name).exists(), file
+
+
 def test_no_modules_include_each_other():
     graph = {}
     for file, headers in INCLUDES.items():
