@@ -24,7 +24,7 @@ class Package:
     folder: Path  # the package as it was published, unpacked
 
     def notice(self) -> Notice:
-        places = ("info/licenses/**/*", "share/licenses/**/*", "share/doc/*/LICEN[CS]E*")
+        places = ("info/licenses/**/*", "share/licenses/**/*", "**/share/doc/*/LICEN[CS]E*")
         files = tuple(file for place in places for file in sorted(self.folder.glob(place))
                       if file.is_file())
         about = json.loads((self.folder / "info/about.json").read_text(encoding="utf-8"))
