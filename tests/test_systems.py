@@ -186,7 +186,7 @@ def make_program(file, code):
 @windows
 def test_git_is_taken_from_the_path_and_never_from_the_working_folder(site):
     project(site)
-    (site.top / ".git").mkdir()
+    Site(site.top).write({".git/HEAD": "ref: refs/heads/main\n"})
     for folder in (site.top, site.top / "tools größe"):
         folder.mkdir(exist_ok=True)
         make_program(folder / "git.exe", f"""import json, os, sys
