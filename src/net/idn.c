@@ -16,13 +16,20 @@ static bool is_ascii(struct str text)
     return true;
 }
 
+static int convert(struct str host, char ascii[LONGEST_NAME])
+{
+    struct arena scratch = {0};
+    int error = platform_host_to_ascii(arena_copy(&scratch, host).data, ascii, LONGEST_NAME);
+    arena_free(&scratch);
+    return error;
+}
+
 struct str idn_host(struct arena *arena, struct str host)
 {
     if (is_ascii(host))
         return host;
     char ascii[LONGEST_NAME];
-    int error = platform_host_to_ascii(arena_copy(arena, host).data, ascii, sizeof(ascii));
-    return error == ENOSYS ? host : error ? STR("") : arena_copy(arena, str_from(ascii));
+    return convert(host, ascii) ? STR("") : arena_copy(arena, str_from(ascii));
 }
 
 const char *idn_url_text(struct arena *arena, const struct url *url)
@@ -34,8 +41,6 @@ const char *idn_url_text(struct arena *arena, const struct url *url)
 
 bool idn_lacks_converter(struct str host)
 {
-    struct arena arena = {0};
-    bool lacks = !is_ascii(idn_host(&arena, host));
-    arena_free(&arena);
-    return lacks;
+    char ascii[LONGEST_NAME];
+    return !is_ascii(host) && convert(host, ascii) == ENOSYS;
 }

@@ -7,7 +7,7 @@ const char *failure_describe(enum failure failure)
         [FAILURE_PRIVATE] = "that is a private address (see --allow-private)",
         [FAILURE_BAD_URL] = "not a URL that can be requested",
         [FAILURE_NO_CONVERTER] =
-            "this system cannot convert a host name outside ASCII (install libidn2)",
+            "this system cannot convert the host name to ASCII (on Linux, install libidn2)",
         [FAILURE_NO_SUCH_HOST] = "no such host",
         [FAILURE_REFUSED] = "the connection was refused",
         [FAILURE_CERTIFICATE] = "the server's certificate is expired, self-signed or for another "

@@ -163,8 +163,8 @@ struct system_authorities {
 /* Where the system keeps the certificate authorities that it trusts. */
 struct system_authorities platform_authorities(void);
 
-/* An international host name in ASCII, by the system's converter: ENOSYS if there is none, and
- * EINVAL if the name is not valid. */
+/* An international host name in ASCII, by the system's converter: ENOSYS if there is none that
+ * treats it as browsers do, and EINVAL if the name is not valid. */
 int platform_host_to_ascii(const char *host, char *ascii, size_t size);
 
 #endif

@@ -707,8 +707,12 @@ struct system_authorities platform_authorities(void)
 int platform_host_to_ascii(const char *host, char *ascii, size_t size)
 {
     wchar_t wide[LONGEST_PATH], converted[256];
-    return widen(host, wide) &&
-                   IdnToAscii(IDN_ALLOW_UNASSIGNED, wide, -1, converted, ARRAYSIZE(converted)) &&
+    if (!widen(host, wide))
+        return EINVAL;
+    /* Windows replaces the four "deviation" characters of UTS #46, and so names another host. */
+    if (wcspbrk(wide, L"\u00DF\u03C2\u200C\u200D"))
+        return ENOSYS;
+    return IdnToAscii(IDN_ALLOW_UNASSIGNED, wide, -1, converted, ARRAYSIZE(converted)) &&
                    WideCharToMultiByte(CP_UTF8, 0, converted, -1, ascii, (int)size, NULL, NULL)
                ? 0
                : EINVAL;

@@ -75,7 +75,7 @@ def test_a_host_name_that_the_system_cannot_convert_is_unverified(qemu, server, 
     server.default = reply()
     site = Site(tmp_path / "html").link(f"http://bücher.localhost:{server.server_port}/")
     report = qemu.run(*qemu.program, site.path, "--allow-private", "--format=json").stdout.decode()
-    assert '"unverified"' in report and "cannot convert a host name" in report
+    assert '"unverified"' in report and "cannot convert the host name" in report
 
 
 def unpack_site(name, folder):
@@ -84,6 +84,8 @@ def unpack_site(name, folder):
     if not (CORPUS / f"{name}.tar.zst").exists():
         pytest.skip("CORPUS names no folder of real sites")
     must("tar", "--zstd", "-xf", CORPUS / f"{name}.tar.zst", "-C", folder)
+    # wine shows a symlink as a copy of what it leads to.
+    must("find", folder / name, "-type", "l", "-delete")
 
 
 @pytest.mark.parametrize("name", ["cases", *REAL_SITES])
@@ -96,6 +98,8 @@ def test_what_is_written_is_the_same_bytes_on_every_system(wine, qemu, tmp_path,
                         ["--write-baseline=out/baseline"], ["--write-snapshot=out/snapshot"]):
             assert runner(*program, name, "--offline", *options, cwd=tmp_path).returncode in (0, 1)
         files = {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()}
+        for each, duration in (("text", rb"; [\d.]+ s\n"), ("junit", rb' time="[\d.]+"')):
+            files[each] = re.sub(duration, b"", files[each])
         shutil.rmtree(tmp_path / "out")
         return files
 
