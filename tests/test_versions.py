@@ -196,3 +196,13 @@ def test_the_html_report_is_worked_through_by_version(site, browser):
     assert choose("severity", "warning") == 0 and choose("version", names[0]) == 1
     find("#versions button")[0].click()
     assert choices(find("#version")[0]).first_selected_option.text == names[29]
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j4"])
+def test_pages_that_are_nearly_copies_keep_their_own_answers(site, jobs):
+    """These have one name, one size and one start, and only two are equal."""
+    start = f"<!-- {'x' * 5000} -->"
+    site.write({f"{folder}/a.html": start + ids(anchor) + links("#one", "b.html")
+                for folder, anchor in (("1", "one"), ("2", "two"), ("3", "one"))})
+    assert site.write({"1/b.html": "", "2/b.html": ""}).check(jobs).pairs == {
+        ("missing-anchor", "2/a.html#one"), ("missing-file", "3/b.html")}

@@ -40,6 +40,7 @@ struct tree *tree_new(const char *folder, enum parser_mode mode)
 {
     struct tree *tree = memory_zeroed(1, sizeof(*tree));
     pthread_mutex_init(&tree->lock, NULL);
+    pthread_mutex_init(&tree->originals_lock, NULL);
     tree->mode = mode;
     tree->hosting = hosting_find(STR("static"));
     tree->folder = arena_copy(&tree->arena, str_from(folder));
@@ -83,7 +84,8 @@ void tree_free(struct tree *tree)
         return;
     free_listings(tree->root);
     host_rules_free(tree->host_rules);
-    table_free(&tree->sheets);
+    table_free(&tree->originals);
+    arena_free(&tree->original_keys);
     ARRAY_EACH (parser, &tree->parsers)
         parser_free(*parser);
     array_free(&tree->parsers);
@@ -92,6 +94,7 @@ void tree_free(struct tree *tree)
     array_free(&tree->outside_links);
     arena_free(&tree->arena);
     pthread_mutex_destroy(&tree->lock);
+    pthread_mutex_destroy(&tree->originals_lock);
     free(tree);
 }
 
@@ -215,23 +218,32 @@ static enum syntax syntax_of(struct str path)
     return path_is_page(path) ? SYNTAX_HTML : SYNTAX_CSS;
 }
 
-/* Each version of a site has a copy of the theme's style sheets. Gives the links of an equal one
- * that has been parsed, or NULL. The tree must be locked. */
-static const struct page *find_equal_sheet(struct tree *tree, struct node *file, struct str bytes)
+/* The versions of a site have many files in common, such as the theme's style sheets. This gives
+ * the links of an equal file that has been parsed, or else parses this one. The key only chooses
+ * the file to compare with. */
+static const struct page *parse_once(struct tree *tree, const struct node *file,
+                                     struct parser *parser, struct str bytes, struct buffer *other)
 {
-    uint64_t hash = str_hash(bytes);
-    struct table_entry *entry =
-        table_enter(&tree->sheets, (struct str){(const char *)&hash, sizeof(hash)}, &tree->arena);
-    const struct node *first = entry->value = entry->value ? entry->value : file;
-    struct buffer other = {0};
-    bool is_equal = first != file && tree_read(tree, first, &other) == 0 &&
-                    str_equal(buffer_str(&other), bytes);
-    buffer_free(&other);
-    return is_equal ? first->page : NULL;
+    /* Source listings are large, and all code. */
+    bool keeps_excerpts =
+        tree->keeps_excerpts && file->is_page && !str_contains(file->path, "_modules/");
+    enum syntax syntax = syntax_of(file->path);
+    uint64_t key[] = {str_hash(path_name(file->path)) ^ str_hash(str_head(bytes, HEAD_SIZE)),
+                      (uint64_t)bytes.size << 8 | (uint64_t)syntax << 1 | keeps_excerpts};
+    pthread_mutex_lock(&tree->originals_lock);
+    struct table_entry *entry = table_enter(
+        &tree->originals, (struct str){(const char *)key, sizeof(key)}, &tree->original_keys);
+    const struct node *original = entry->value = entry->value ? entry->value : (void *)file;
+    pthread_mutex_unlock(&tree->originals_lock);
+    if (node_was_read(original) && !original->error && tree_read(tree, original, other) == 0 &&
+        str_equal(buffer_str(other), bytes))
+        return original->page;
+    parser_keep_excerpts(parser, keeps_excerpts);
+    return parser_read(parser, bytes, syntax, STR(""));
 }
 
 static void parse_file(struct tree *tree, struct node *file, struct parser *parser,
-                       struct buffer *bytes)
+                       struct buffer *bytes, struct buffer *other)
 {
     file->error = interrupt_requested() ? NODE_INTERRUPTED : tree_read(tree, file, bytes);
     if (file->error)
@@ -240,15 +252,7 @@ static void parse_file(struct tree *tree, struct node *file, struct parser *pars
                  lfs_is_pointer(buffer_str(bytes)) ? TEST_HELD : TEST_FAILED);
     file->is_snippet =
         file->is_page && path_is_static(file->path) && !is_whole_document(buffer_str(bytes));
-    /* Source listings are large, and all code. */
-    parser_keep_excerpts(parser, tree->keeps_excerpts && file->is_page &&
-                                     !str_contains(file->path, "_modules/"));
-    /* Only pages are parsed without the lock. */
-    file->page = !file->is_page && str_ends_nocase(file->path, ".css")
-                     ? find_equal_sheet(tree, file, buffer_str(bytes))
-                     : NULL;
-    if (!file->page)
-        file->page = parser_read(parser, buffer_str(bytes), syntax_of(file->path), STR(""));
+    file->page = parse_once(tree, file, parser, buffer_str(bytes), other);
     if (!file->page)
         file->error = NODE_UNPARSABLE;
 }
@@ -259,12 +263,13 @@ static void make_ready(struct tree *tree, struct node *node)
         return;
     pthread_mutex_lock(&tree->lock);
     if (!atomic_load(&node->ready)) {
-        struct buffer bytes = {0};
+        struct buffer bytes = {0}, other = {0};
         if (node->type == NODE_FOLDER)
             list_folder(tree, &tree->arena, node);
         else
-            parse_file(tree, node, tree->parsers.items[0], &bytes);
+            parse_file(tree, node, tree->parsers.items[0], &bytes, &other);
         buffer_free(&bytes);
+        buffer_free(&other);
         atomic_store(&node->ready, true);
     }
     pthread_mutex_unlock(&tree->lock);
@@ -408,7 +413,7 @@ static void read_share(void *context, size_t share)
 {
     struct reading *reading = context;
     const node_array *pages = &reading->tree->pages;
-    struct buffer bytes = {0};
+    struct buffer bytes = {0}, other = {0};
     for (size_t first, count; (count = take_turn(reading, &first));) {
         for (size_t i = first; i < first + count; i++) {
             struct node *file = pages->items[i];
@@ -417,13 +422,14 @@ static void read_share(void *context, size_t share)
                 progress_show(reading->progress, done, pages->count, "page", STR(" read"));
             if (atomic_load(&file->ready))
                 continue;
-            parse_file(reading->tree, file, reading->parsers[share], &bytes);
+            parse_file(reading->tree, file, reading->parsers[share], &bytes, &other);
             file->reader = (unsigned)share;
             atomic_store(&file->ready, true);
         }
     }
     parser_trim(reading->parsers[share]);
     buffer_free(&bytes);
+    buffer_free(&other);
 }
 
 void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)

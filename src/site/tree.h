@@ -67,8 +67,11 @@ struct tree {
 
     pthread_mutex_t lock; /* guards the members below, and all that is done on first need */
     struct arena arena;
-    struct table sheets;            /* the hash of a style sheet -> the first file that had it */
     ARRAY(struct parser *) parsers; /* the first one parses on first need */
+
+    pthread_mutex_t originals_lock; /* guards the members below */
+    struct table originals;         /* a key of a file's contents -> the first node that had it */
+    struct arena original_keys;
 };
 
 enum {
