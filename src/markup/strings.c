@@ -6,10 +6,15 @@
 /* Removes a string whose opening quote is gone, and gives its inside. */
 static struct str take_string(struct str *rest)
 {
+    /* Most of a notebook may be the strings of its pictures, so only quotes are looked for. */
     size_t size = 0;
-    while ((size += str_find_any(str_skip(*rest, size), "\"\\")) < rest->size &&
-           rest->data[size] == '\\')
-        size += 2;
+    for (; (size += str_find(str_skip(*rest, size), "\"")) < rest->size; size++) {
+        size_t backslashes = 0;
+        while (backslashes < size && rest->data[size - 1 - backslashes] == '\\')
+            backslashes++;
+        if (backslashes % 2 == 0)
+            break;
+    }
     struct str inside = str_head(*rest, size);
     *rest = str_skip(*rest, size + 1);
     return inside;

@@ -5,7 +5,7 @@ enum {
 };
 
 /* The size of the sign that starts the text, or 0 if a letter or a digit does. */
-static size_t sign_size(struct str text)
+static inline size_t sign_size(struct str text)
 {
     unsigned char c = (unsigned char)text.data[0];
     if (c < 0x80)
