@@ -8,9 +8,11 @@ void builds_free(struct builds *builds)
 {
     TABLE_EACH (entry, &builds->by_folder) {
         struct build *build = entry->value;
-        inventory_free(&build->inventory);
         search_index_free(&build->search_index);
     }
+    TABLE_EACH (entry, &builds->inventories)
+        inventory_free(entry->value);
+    table_free(&builds->inventories);
     table_free(&builds->by_folder);
     arena_free(&builds->arena);
 }
@@ -30,7 +32,8 @@ struct build *build_of(struct builds *builds, struct tree *tree, struct node *fo
     if (!folder->parent || build_has_own_files(tree, folder))
         build = arena_duplicate(
             &builds->arena,
-            &(struct build){.tree = tree,
+            &(struct build){.set = builds,
+                            .tree = tree,
                             .root = folder,
                             .has_sources = tree_child(tree, folder, STR("_sources")) != NULL},
             sizeof(*build));
@@ -45,21 +48,32 @@ struct node *build_file(const struct build *build, const char *name)
     return tree_child(build->tree, build->root, str_from(name));
 }
 
+static const struct inventory *read_inventory(struct build *build)
+{
+    struct builds *builds = build->set;
+    const struct node *file = build_file(build, INVENTORY_NAME);
+    struct buffer bytes = {0};
+    int error = file ? tree_read(build->tree, file, &bytes) : 0;
+    struct table_entry *entry =
+        table_enter(&builds->inventories, error ? STR("") : buffer_str(&bytes), &builds->arena);
+    buffer_free(&bytes);
+    struct inventory *inventory = entry->value =
+        entry->value ? entry->value : arena_new(&builds->arena, struct inventory);
+    if (!file || inventory->objects.count)
+        return inventory;
+    inventory_free(inventory);
+    const char *problem = error ? file_error(error) : inventory_parse(inventory, entry->key);
+    if (problem)
+        log_warning("cannot use %s: %s; going on without that inventory",
+                    tree_path(build->tree, &builds->arena, file).data, problem);
+    return inventory;
+}
+
 const struct inventory *build_inventory(struct build *build)
 {
-    const struct node *file = build->inventory_is_read ? NULL : build_file(build, INVENTORY_NAME);
-    build->inventory_is_read = true;
-    if (file) {
-        struct buffer bytes = {0};
-        int error = tree_read(build->tree, file, &bytes);
-        const char *problem =
-            error ? file_error(error) : inventory_parse(&build->inventory, buffer_str(&bytes));
-        buffer_free(&bytes);
-        if (problem)
-            log_warning("cannot use %s: %s; going on without that inventory",
-                        tree_path(build->tree, &build->inventory.arena, file).data, problem);
-    }
-    return &build->inventory;
+    if (!build->inventory)
+        build->inventory = read_inventory(build);
+    return build->inventory;
 }
 
 static bool has_document_id(const struct page *page)

@@ -8,19 +8,21 @@
 #include "sphinx/search_index.h"
 
 struct build {
+    struct builds *set;
     struct tree *tree;
     struct node *root;
     bool has_sources; /* a _sources folder */
-    bool inventory_is_read, search_index_is_read, builder_is_known;
+    bool search_index_is_read, builder_is_known;
     bool is_single_page;
-    struct inventory inventory;
+    const struct inventory *inventory; /* NULL until it is read */
     struct search_index search_index;
 };
 
 /* A zeroed set is empty. It may hold the builds of several trees. */
 struct builds {
     struct arena arena;
-    struct table by_folder; /* a folder's address -> the build that it belongs to */
+    struct table by_folder;   /* a folder's address -> the build that it belongs to */
+    struct table inventories; /* a file's bytes -> struct inventory, which equal files share */
 };
 
 void builds_free(struct builds *builds);
