@@ -201,6 +201,15 @@ bool tree_test_head(const struct tree *tree, const struct node *file, atomic_uch
 
 bool tree_is_lfs_pointer(const struct tree *tree, struct node *file)
 {
+    /* Most files are too large to be one, which is seen without opening them. */
+    if (atomic_load(&file->is_lfs_pointer) == UNTESTED) {
+        struct buffer path = {0};
+        struct file_status status;
+        buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
+        if (platform_status(path.data, true, &status) == 0 && status.size >= LFS_POINTER_LIMIT)
+            atomic_store(&file->is_lfs_pointer, TEST_FAILED);
+        buffer_free(&path);
+    }
     return tree_test_head(tree, file, &file->is_lfs_pointer, lfs_is_pointer);
 }
 
