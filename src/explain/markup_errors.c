@@ -42,6 +42,7 @@ static struct str quote(struct arena *arena, const struct names *names, struct s
     rest = str_skip(rest, str_find_str(rest, arena_concat(arena, href, STR("\""))));
     rest = utf8_head(str_skip(rest, str_find(rest, ">") + 1), MOST_READ);
     struct str text = text_of(arena, names, str_head(rest, str_find(rest, "</a>")), LONGEST_QUOTE);
+    rest = str_head(rest, str_find(rest, "</p>"));
     return text.size < SHORTEST_QUOTE ? text_of(arena, names, rest, QUOTE_WITH_WORDS) : text;
 }
 
