@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from support.generated import markup_error, tree_view
-from support.program import Site, ids, links, module, sphinx_build
+from support.program import Site, ids, inventory, links, module, sphinx_build
 from support.server import reply
 
 NAMES = ["1.0", "2.0", "10.0"]
@@ -206,3 +206,12 @@ def test_pages_that_are_nearly_copies_keep_their_own_answers(site, jobs):
                 for folder, anchor in (("1", "one"), ("2", "two"), ("3", "one"))})
     assert site.write({"1/b.html": "", "2/b.html": ""}).check(jobs).pairs == {
         ("missing-anchor", "2/a.html#one"), ("missing-file", "3/b.html")}
+
+
+def test_a_repaired_page_is_not_taken_for_its_old_self_behind_a_symlink(site):
+    """The repair changes neither the page's size nor its start."""
+    site.write({"1.0/a.html": f"<!-- {'x' * 5000} -->{ids('top')}{links('B.html')}",
+                "1.0/b.html": "", "1.0/objects.inv": inventory()}).link("latest/a.html#top")
+    (site.path / "latest").symlink_to("1.0")
+    report = site.check("--repair", "--frozen=^1")
+    assert (report.findings, report.summary["repaired"]) == ([], 1)

@@ -242,10 +242,11 @@ static const struct page *parse_once(struct tree *tree, const struct node *file,
     pthread_mutex_lock(&tree->originals_lock);
     struct table_entry *entry = table_enter(
         &tree->originals, (struct str){(const char *)key, sizeof(key)}, &tree->original_keys);
-    const struct node *original = entry->value = entry->value ? entry->value : (void *)file;
+    const struct node *original = entry->value;
+    entry->value = (void *)file;
     pthread_mutex_unlock(&tree->originals_lock);
-    if (node_was_read(original) && !original->error && tree_read(tree, original, other) == 0 &&
-        str_equal(buffer_str(other), bytes))
+    if (original && node_was_read(original) && !original->error &&
+        tree_read(tree, original, other) == 0 && str_equal(buffer_str(other), bytes))
         return original->page;
     parser_keep_excerpts(parser, keeps_excerpts);
     return parser_read(parser, bytes, syntax, STR(""));
@@ -444,6 +445,8 @@ static void read_share(void *context, size_t share)
 void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
 {
     tree_walk(tree, jobs);
+    /* A file may have been repaired since it was parsed. */
+    table_free(&tree->originals);
     size_t turns = tree->pages.count / SHORTEST_TURN + 1;
     jobs = jobs < turns ? jobs : turns;
     while (tree->parsers.count < jobs)

@@ -70,7 +70,7 @@ struct tree {
     ARRAY(struct parser *) parsers; /* the first one parses on first need */
 
     pthread_mutex_t originals_lock; /* guards the members below */
-    struct table originals;         /* a key of a file's contents -> the first node that had it */
+    struct table originals;         /* a key of a file's contents -> the latest node that had it */
     struct arena original_keys;
 };
 
