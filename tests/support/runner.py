@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 from support.program import PROGRAM, TOP, module
 from support.wheels import make_wheel
@@ -40,6 +41,11 @@ class Job:
         self.temp = workspace.parent / "runner temp"
         shutil.rmtree(self.temp, ignore_errors=True)
         self.temp.mkdir()
+        # The python3 on the PATH may be pyenv's, whose pip cannot run in two tests at once.
+        self.tools = self.temp / "tools"
+        self.tools.mkdir()
+        (self.tools / "python3").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+        (self.tools / "python3").chmod(0o755)
         described = read_action()
         assert set(inputs) <= set(described["inputs"])
         self.values = {**PUSH, **(context or {}), **{
@@ -73,6 +79,7 @@ class Job:
             capture_output=True, text=True, cwd=self.workspace, env={
                 **os.environ, **self.expand(step["env"]),
                 **{name.upper().replace(".", "_"): self.values[name] for name in VARIABLES},
+                "PATH": f"{self.tools}{os.pathsep}{os.environ['PATH']}",
                 "RUNNER_TEMP": self.temp, "GH_CONFIG_DIR": self.temp / "gh",
                 "GITHUB_ACTION_PATH": self.action, "GITHUB_OUTPUT": output,
                 "GITHUB_STEP_SUMMARY": summary})
