@@ -300,3 +300,21 @@ def test_a_tree_of_sphinx_says_which_sources_it_has(site):
     site.write({"extra.html": links(OLD), "t.html": ids("x"), "objects.inv": inventory()})
     site.run("--site-url", SITE, "--source-dir=docs", "--fix")
     assert (site.top / "docs/unbuilt.rst").read_text() == OLD
+
+
+def test_an_attributes_comment_is_its_docstring(site):
+    code = "#: See `the manual <{}>`__.\nSIZE = 1\n# See `the manual <U>`__.\nOTHER = 2\n"
+    project = Project(site, {"docs/index.rst": ".. autodata:: lib.SIZE\n",
+                             "lib.py": code.format("U")})
+    project.build()
+    project.fix()
+    assert project.read("lib.py") == code.format("V")
+
+
+def test_a_table_with_its_own_delimiter(site):
+    table = ".. csv-table::\n   :delim: ;\n\n   one;{};`two, three <{}>`__\n"
+    project = Project(site, {"docs/index.rst": table.format("U", "U")})
+    project.build()
+    project.fix()
+    assert project.read("docs/index.rst") == table.format("V", "V")
+    assert project.build() == "" and f'href="{NEW}">two, three</a>' in project.page()

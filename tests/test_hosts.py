@@ -276,6 +276,14 @@ def test_written_rules_go_before_the_sites_wildcards(moved):
     assert moved.write(written).check(*options).findings == []
 
 
+def test_rules_that_cannot_be_read_are_not_replaced(moved):
+    rules = moved.top / "out/_redirects"
+    rules.parent.mkdir()
+    rules.symlink_to(rules.name)  # unreadable even for root
+    result = moved.run("--host=netlify", "--against=old", "--write-redirects=out")
+    assert result.returncode == 2 and "cannot add to" in result.stderr and rules.is_symlink()
+
+
 @pytest.mark.parametrize("old, new, sources", [
     ("install.html", "installation.html", ["/install.html", "/install"]),
     ("guide/index.html", "guide/guide/index.html", ["/guide/index.html", "/guide/", "/guide"]),

@@ -67,6 +67,7 @@ def test_offline_sends_nothing(site, server):
     ("/a", {"/a": redirect(302, "/b#x:~:text=t"), "/b": ids("x")}, None),
     ("/a#x", {"/a": reply(202)}, "unverified"),
     ("/a", {"/a": "<title>Checking your browser support</title>"}, None),
+    ("/en/1/edit/p", {}, "dead-url"),
     ("/en/1/src/p#file-x", {"/en/1/src/p": ""}, "missing-remote-anchor"),
     ("/a", {"/a": stub("a")}, "redirect-loop"),
 ])
