@@ -1,9 +1,7 @@
 """The GitHub Action, with the built program in a wheel."""
 
 import json
-import os
 import re
-import sys
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
@@ -92,13 +90,10 @@ def test_the_base_is_the_merge_commits_first_parent(job, workspace):
     assert job({"gate": "true"}, {**pull_request(older), "github.sha": merge}).status == 0
 
 
-def test_on_windows_it_runs_the_wheels_own_program(job, tmp_path, monkeypatch):
+def test_on_windows_it_runs_the_wheels_own_program(job, tmp_path):
     """This shows only which files the scripts choose there."""
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/python").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
-    (tmp_path / "bin/python").chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.environ['PATH']}")
-    wheel = make_wheel(tmp_path / "bin", "anchorwatch", {
+    (tmp_path / "windows").mkdir()
+    wheel = make_wheel(tmp_path / "windows", "anchorwatch", {
         "anchorwatch-0.data/data/libexec/anchorwatch/anchorwatch.exe":
         f'#!/bin/sh\nexec "{PROGRAM}" "$@"\n'})
     done = job({"wheel": wheel}, {"runner.os": "Windows"})

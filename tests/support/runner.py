@@ -41,11 +41,12 @@ class Job:
         self.temp = workspace.parent / "runner temp"
         shutil.rmtree(self.temp, ignore_errors=True)
         self.temp.mkdir()
-        # The python3 on the PATH may be pyenv's, whose pip cannot run in two tests at once.
+        # The Python on the PATH may be pyenv's, whose pip cannot run in two tests at once.
         self.tools = self.temp / "tools"
         self.tools.mkdir()
-        (self.tools / "python3").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
-        (self.tools / "python3").chmod(0o755)
+        for python in (self.tools / "python3", self.tools / "python"):
+            python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+            python.chmod(0o755)
         described = read_action()
         assert set(inputs) <= set(described["inputs"])
         self.values = {**PUSH, **(context or {}), **{
