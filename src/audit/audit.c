@@ -3,6 +3,7 @@
 #include "audit/auditor.h"
 #include "base/interrupt.h"
 #include "base/log.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "check/judge.h"
 #include "html/xref.h"
@@ -140,6 +141,58 @@ static void audit_nojekyll(struct auditor *auditor, const struct build *build)
                     arena_concat(&auditor->outcomes->arena, build->root->path, STR("_static")));
 }
 
+/* The checks of the files that list pages or direct readers to them. */
+static void audit_lists(struct auditor *auditor)
+{
+    const struct checker *checker = auditor->checker;
+    ARRAY_EACH (folder, &auditor->tree->folders) {
+        struct build *build = build_of(auditor->builds, auditor->tree, *folder);
+        if (build->root != *folder)
+            continue;
+        if (checker_wants(checker, KIND_STALE_INVENTORY))
+            audit_inventory(auditor, build);
+        if (checker_wants(checker, KIND_STALE_PAGE))
+            audit_stale_pages(auditor, build);
+        if (checker_wants(checker, KIND_NEEDS_NOJEKYLL))
+            audit_nojekyll(auditor, build);
+        if (checker_wants(checker, KIND_BROKEN_METADATA)) {
+            audit_sitemap(auditor, build);
+            audit_search_index(auditor, build);
+        }
+    }
+    if (checker_wants(checker, KIND_BROKEN_METADATA)) {
+        audit_switchers(auditor);
+        audit_host_rules(auditor);
+        audit_error_pages(auditor);
+    }
+}
+
+/* The checks of what the pages say. */
+static void audit_contents(struct auditor *auditor)
+{
+    if (checker_wants(auditor->checker, KIND_STALE_LINK))
+        audit_stale_links(auditor);
+    if (checker_wants(auditor->checker, KIND_LINK_AS_TEXT))
+        audit_link_text(auditor);
+    if (checker_wants(auditor->checker, KIND_UNRESOLVED_XREF)) {
+        struct buffer bytes = {0};
+        ARRAY_EACH (file, &auditor->tree->pages)
+            audit_references(auditor, *file, &bytes);
+        buffer_free(&bytes);
+    }
+}
+
+/* The lists stay on the main thread, since a version switcher's may have to be fetched. */
+static void audit_share(void *context, size_t share)
+{
+    struct auditor *auditor = (struct auditor *)context + share;
+    if (share == 0)
+        audit_lists(auditor);
+    else
+        audit_contents(auditor);
+    arena_free(&auditor->scratch);
+}
+
 void audit_site(struct checker *checker, struct builds *builds, const struct table *unchanged,
                 struct outcomes *outcomes)
 {
@@ -148,38 +201,15 @@ void audit_site(struct checker *checker, struct builds *builds, const struct tab
                                         KIND_LINK_AS_TEXT};
     for (size_t i = 0; i < COUNT_OF(audited); i++)
         outcomes->was_sought[audited[i]] = checker_wants(checker, audited[i]);
-    struct auditor auditor = {checker, builds, unchanged, outcomes, checker_tree(checker), {0}};
-    outcomes->leftovers = leftovers_mark(auditor.tree, builds);
-    if (checker_wants(checker, KIND_STALE_LINK))
-        audit_stale_links(&auditor);
-    if (checker_wants(checker, KIND_LINK_AS_TEXT))
-        audit_link_text(&auditor);
-    ARRAY_EACH (folder, &auditor.tree->folders) {
-        struct build *build = build_of(builds, auditor.tree, *folder);
-        if (build->root != *folder)
-            continue;
-        if (checker_wants(checker, KIND_STALE_INVENTORY))
-            audit_inventory(&auditor, build);
-        if (checker_wants(checker, KIND_STALE_PAGE))
-            audit_stale_pages(&auditor, build);
-        if (checker_wants(checker, KIND_NEEDS_NOJEKYLL))
-            audit_nojekyll(&auditor, build);
-        if (checker_wants(checker, KIND_BROKEN_METADATA)) {
-            audit_sitemap(&auditor, build);
-            audit_search_index(&auditor, build);
-        }
-    }
-    if (checker_wants(checker, KIND_BROKEN_METADATA)) {
-        audit_switchers(&auditor);
-        audit_host_rules(&auditor);
-        audit_error_pages(&auditor);
-    }
-    if (checker_wants(checker, KIND_UNRESOLVED_XREF)) {
-        struct buffer bytes = {0};
-        ARRAY_EACH (file, &auditor.tree->pages)
-            audit_references(&auditor, *file, &bytes);
-        buffer_free(&bytes);
-    }
-    audit_versions(&auditor);
-    arena_free(&auditor.scratch);
+    struct tree *tree = checker_tree(checker);
+    outcomes->leftovers = leftovers_mark(tree, builds);
+
+    struct builds own_builds = {0};
+    struct outcomes of_contents = outcomes_new(outcomes->keeps_unchecked);
+    struct auditor auditors[] = {{checker, builds, unchanged, outcomes, tree, {0}},
+                                 {checker, &own_builds, unchanged, &of_contents, tree, {0}}};
+    parallel_run(COUNT_OF(auditors), checker->jobs, audit_share, auditors);
+    builds_free(&own_builds);
+    outcomes_merge(outcomes, &of_contents);
+    audit_versions(auditors);
 }

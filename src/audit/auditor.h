@@ -1,5 +1,5 @@
 /* What the checks in this folder share, and their entry points. Each check has a file of its own.
- * For the main thread. */
+ * An auditor belongs to one thread, and so do its builds and its outcomes. */
 #ifndef AUDIT_AUDITOR_H
 #define AUDIT_AUDITOR_H
 

@@ -66,12 +66,12 @@ static bool is_current(struct auditor *auditor, const struct node *file)
 
 void audit_stale_links(struct auditor *auditor)
 {
-    const node_array *leftovers = &auditor->outcomes->leftovers;
     struct table names = {0};
-    ARRAY_EACH (leftover, leftovers)
-        table_add(&names, page_name((*leftover)->path), NULL);
     ARRAY_EACH (file, &auditor->tree->pages)
-        if (leftovers->count && !interrupt_requested() && is_current(auditor, *file))
+        if ((*file)->is_leftover)
+            table_add(&names, page_name((*file)->path), NULL);
+    ARRAY_EACH (file, &auditor->tree->pages)
+        if (table_count(&names) && !interrupt_requested() && is_current(auditor, *file))
             check_page(auditor, &names, *file);
     table_free(&names);
 }

@@ -50,8 +50,7 @@ static int compare_files(const void *left, const void *right)
 {
     const struct file_outcomes *a = left, *b = right;
     int order = str_compare(a->file.path, b->file.path);
-    order = order ? order : COMPARE(a->chunks->line, b->chunks->line);
-    return order ? order : COMPARE(a->order, b->order);
+    return order ? order : COMPARE(a->chunks->line, b->chunks->line);
 }
 
 /* Makes a finding, as yet without occurrences, for each target and kind. */

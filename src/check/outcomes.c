@@ -39,7 +39,7 @@ void outcomes_add_file(struct outcomes *outcomes, struct link_file file, bool ha
     array_push(&outcomes->files, (struct file_outcomes){file, has_main,
                                                         arena_duplicate(&outcomes->arena, chunks,
                                                                         count * sizeof(*chunks)),
-                                                        count, outcomes->files.count});
+                                                        count});
 }
 
 void outcomes_add_place(struct outcomes *outcomes, struct outcome *outcome, struct link_file file,

@@ -64,7 +64,6 @@ struct file_outcomes {
     bool has_main; /* otherwise all of it is content */
     const struct chunk_outcomes *chunks;
     size_t count;
-    size_t order; /* in which it was added */
 };
 
 /* Visits each place of a set. */
