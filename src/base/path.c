@@ -38,8 +38,10 @@ struct str path_name(struct str path)
 
 struct str path_extension(struct str path)
 {
-    struct str name = path_name(path);
-    return str_skip(name, str_find_last(name, '.'));
+    for (size_t i = path.size; i > 0 && path.data[i - 1] != '/'; i--)
+        if (path.data[i - 1] == '.')
+            return str_skip(path, i - 1);
+    return str_skip(path, path.size);
 }
 
 struct str path_stem(struct str path)

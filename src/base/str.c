@@ -26,22 +26,6 @@ bool str_equal_nocase(struct str a, struct str b)
     return true;
 }
 
-bool str_is_nocase(struct str text, const char *other)
-{
-    return str_equal_nocase(text, str_from(other));
-}
-
-bool str_starts_nocase(struct str text, const char *prefix)
-{
-    return str_is_nocase(str_head(text, strlen(prefix)), prefix);
-}
-
-bool str_ends_nocase(struct str text, const char *suffix)
-{
-    size_t size = strlen(suffix);
-    return text.size >= size && str_is_nocase(str_skip(text, text.size - size), suffix);
-}
-
 /* Passes over the front of a text, as far as no place there has the needle's first, middle and last
  * bytes. For the short words that are sought in whole pages, memmem alone is several times slower.
  */
@@ -106,7 +90,10 @@ size_t str_find_nocase(struct str text, const char *needle)
 
 size_t str_find_last(struct str text, char c)
 {
-    for (size_t i = text.size; i > 0; i--)
+    size_t end = text.size;
+    while (end >= STR_BLOCK_SIZE && !memchr(text.data + end - STR_BLOCK_SIZE, c, STR_BLOCK_SIZE))
+        end -= STR_BLOCK_SIZE;
+    for (size_t i = end; i > 0; i--)
         if (text.data[i - 1] == c)
             return i - 1;
     return text.size;

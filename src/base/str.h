@@ -129,9 +129,22 @@ static inline bool str_ends(struct str text, const char *suffix)
 
 int str_compare(struct str a, struct str b);
 bool str_equal_nocase(struct str a, struct str b);
-bool str_is_nocase(struct str text, const char *other);
-bool str_starts_nocase(struct str text, const char *prefix);
-bool str_ends_nocase(struct str text, const char *suffix);
+
+static inline bool str_is_nocase(struct str text, const char *other)
+{
+    return text.size == strlen(other) && str_equal_nocase(text, str_from(other));
+}
+
+static inline bool str_starts_nocase(struct str text, const char *prefix)
+{
+    return str_is_nocase(str_head(text, strlen(prefix)), prefix);
+}
+
+static inline bool str_ends_nocase(struct str text, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    return text.size >= size && str_is_nocase(str_skip(text, text.size - size), suffix);
+}
 
 /* The searches return text.size where there is no match. */
 size_t str_find_str(struct str text, struct str needle);
@@ -148,14 +161,35 @@ static inline bool str_contains(struct str text, const char *needle)
     return str_find(text, needle) < text.size;
 }
 
+enum {
+    STR_BLOCK_SIZE = 16
+};
+
+/* Whether the STR_BLOCK_SIZE bytes at `data` hold one of the set. */
+__attribute__((always_inline)) static inline bool str_block_has_any(const char *data,
+                                                                    const char *set)
+{
+    signed char __attribute__((vector_size(STR_BLOCK_SIZE))) block, hits = {0};
+    memcpy(&block, data, sizeof(block));
+#pragma GCC unroll 16
+    for (size_t i = 0; i < strlen(set); i++)
+        hits |= block == (signed char)set[i];
+    uint64_t halves[2];
+    memcpy(halves, &hits, sizeof(halves));
+    return halves[0] | halves[1];
+}
+
 /* Inline, so that a literal set becomes a constant. */
 __attribute__((always_inline)) static inline size_t str_find_any(struct str text, const char *set)
 {
+    size_t start = 0;
+    while (start + STR_BLOCK_SIZE <= text.size && !str_block_has_any(text.data + start, set))
+        start += STR_BLOCK_SIZE;
     uint64_t members[2] = {0}; /* of ASCII */
 #pragma GCC unroll 16
     for (size_t i = 0; i < strlen(set); i++)
         members[set[i] / 64 % 2] |= UINT64_C(1) << set[i] % 64;
-    for (size_t i = 0; i < text.size; i++) {
+    for (size_t i = start; i < text.size; i++) {
         unsigned char c = (unsigned char)text.data[i];
         if (c < 64 ? members[0] >> c & 1 : members[1] && c < 128 && members[1] >> (c - 64) & 1)
             return i;

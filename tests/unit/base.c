@@ -17,6 +17,8 @@ static void works_out_paths(void **state)
     assert_str(path_normalize(*state, STR("../a/./b//../c/")), "../a/c");
     assert_str(path_normalize(*state, STR("a/../..")), "..");
     assert_str(path_relative(*state, STR("a/bc/"), STR("a/b/d.html")), "../b/d.html");
+    assert_str(path_extension(STR("v1.2/a.tar.gz")), ".gz");
+    assert_str(path_extension(STR("v1.2/README")), "");
     assert_true(path_is_inside(STR("/a/b"), STR("/a")) && !path_is_inside(STR("/ab"), STR("/a")));
 }
 
@@ -49,11 +51,29 @@ static void finds_text_where_the_c_library_does(void **state)
     }
 }
 
+/* One mark stands at each offset in turn, in texts on both sides of the sizes of blocks. */
+static void finds_bytes_where_the_c_library_does(void **state)
+{
+    for (size_t size = 0; size <= 3 * (size_t)STR_BLOCK_SIZE + 1; size++) {
+        for (size_t at = 0; at <= size; at++) {
+            char *data = memset(arena_alloc(*state, size + 1), size % 2 ? 'a' : '\xA3', size);
+            data[at] = at % 2 ? '#' : '~';
+            data[size] = '\0';
+            struct str text = {data, size};
+            assert_int_equal(str_find_any(text, "?#~"), strcspn(data, "?#~"));
+            data[0] = size ? '#' : '\0';
+            const char *last = strrchr(data, '#');
+            assert_int_equal(str_find_last(text, '#'), last ? last - data : (long)size);
+        }
+    }
+}
+
 int test_base(void)
 {
     const struct CMUnitTest base[] = {UNIT_TEST(measures_edit_distance_up_to_a_bound),
                                       UNIT_TEST(works_out_paths),
                                       UNIT_TEST(finds_text_where_the_c_library_does),
+                                      UNIT_TEST(finds_bytes_where_the_c_library_does),
                                       UNIT_TEST(spreads_cache_expiry_over_half_the_age)};
     return cmocka_run_group_tests(base, NULL, NULL);
 }
