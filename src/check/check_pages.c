@@ -250,16 +250,18 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
                           worker->chunks.items, worker->chunks.count);
 }
 
-/* Each worker takes the pages that one parser read, because only those share refs and chunks. */
+struct batch {
+    struct worker *workers;
+    const node_array *files;
+};
+
+/* Each worker takes the files that one parser read, because only those share refs and chunks. */
 static void check_share(void *context, size_t share)
 {
-    struct worker *worker = (struct worker *)context + share;
-    const struct checker *checker = worker->checker;
-    worker->memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo));
-    worker->plain_links = plain_links_new(checker);
-    ARRAY_EACH (page, &checker_tree(checker)->pages)
-        if ((*page)->reader == share && !interrupt_requested())
-            check_file(worker, *page, false);
+    const struct batch *batch = context;
+    ARRAY_EACH (file, batch->files)
+        if ((*file)->reader == share && !interrupt_requested())
+            check_file(&batch->workers[share], *file, false);
 }
 
 static void merge_files(struct table *files, const struct table *other)
@@ -268,46 +270,41 @@ static void merge_files(struct table *files, const struct table *other)
         table_enter(files, entry->key, NULL)->value = entry->value;
 }
 
-/* The style sheets and SVG files that pages use, which the workers take in turn. */
-struct used_files {
-    struct worker *workers;
-    struct table all;
-    atomic_size_t next;
-};
-
-static void check_used_share(void *context, size_t share)
-{
-    struct used_files *files = context;
-    for (size_t i; (i = atomic_fetch_add(&files->next, 1)) < table_count(&files->all);)
-        check_file(&files->workers[share], files->all.entries.items[i].value, false);
-}
-
-/* It goes in rounds, as one style sheet imports another. */
+/* The style sheets and SVG files that pages use. It goes in rounds, as one style sheet imports
+ * another. */
 static void check_used_files(struct worker *workers, size_t count)
 {
     enum {
         FILES_PER_THREAD = 16
     };
-    struct used_files files = {.workers = workers};
-    for (size_t done = 0;; done = table_count(&files.all)) {
-        for (size_t i = 0; i < count; i++)
-            merge_files(&files.all, &workers[i].used_files);
-        if (done == table_count(&files.all))
-            break;
-        size_t threads =
-            parallel_thread_count(table_count(&files.all) - done, FILES_PER_THREAD, count);
-        atomic_store(&files.next, done);
-        parallel_run(threads, threads, check_used_share, &files);
-    }
     struct worker *worker = workers;
+    struct table used = {0};
+    for (size_t done = 0;;) {
+        for (size_t i = 0; i < count; i++)
+            merge_files(&used, &workers[i].used_files);
+        if (done == table_count(&used))
+            break;
+        node_array files = {0};
+        for (; done < table_count(&used); done++) {
+            struct node *file = used.entries.items[done].value;
+            if (checker_excludes_page(worker->checker, file->path))
+                check_file(worker, file, false);
+            else
+                array_push(&files, file);
+        }
+        tree_read_files(checker_tree(worker->checker), &files, &(struct progress){0});
+        parallel_run(count, parallel_thread_count(files.count, FILES_PER_THREAD, count),
+                     check_share, &(struct batch){workers, &files});
+        array_free(&files);
+    }
     for (size_t i = 1; i < count; i++)
         merge_files(&worker->unused_files, &workers[i].unused_files);
     for (size_t i = 0; i < table_count(&worker->unused_files); i++) {
         struct table_entry entry = worker->unused_files.entries.items[i];
-        if (!table_find(&files.all, entry.key))
+        if (!table_find(&used, entry.key))
             check_file(worker, entry.value, true);
     }
-    table_free(&files.all);
+    table_free(&used);
 }
 
 /* A snippet's "#id" means the page that a script puts it into, unless it is linked as a page. */
@@ -335,8 +332,10 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
     struct worker *workers = memory_zeroed(count, sizeof(*workers)), *first = workers;
     for (size_t i = 0; i < count; i++)
         workers[i] = (struct worker){.checker = checker,
-                                     .outcomes = outcomes_new(outcomes->keeps_unchecked)};
-    parallel_run(count, count, check_share, workers);
+                                     .outcomes = outcomes_new(outcomes->keeps_unchecked),
+                                     .memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo)),
+                                     .plain_links = plain_links_new(checker)};
+    parallel_run(count, count, check_share, &(struct batch){workers, &tree->pages});
 
     ARRAY_EACH (folder, &tree->folders)
         if ((*folder)->error)

@@ -400,16 +400,16 @@ void tree_walk(struct tree *tree, size_t jobs)
 
 struct reading {
     struct tree *tree;
+    const node_array *files;
     struct progress *progress;
-    struct parser **parsers;
     size_t jobs;
     atomic_size_t next, done;
 };
 
-/* Claims the next pages, and gives how many. */
+/* Claims the next files, and gives how many. */
 static size_t take_turn(struct reading *reading, size_t *first)
 {
-    size_t total = reading->tree->pages.count, count;
+    size_t total = reading->files->count, count;
     *first = atomic_load(&reading->next);
     do {
         size_t left = total - *first;
@@ -422,24 +422,34 @@ static size_t take_turn(struct reading *reading, size_t *first)
 static void read_share(void *context, size_t share)
 {
     struct reading *reading = context;
-    const node_array *pages = &reading->tree->pages;
+    const node_array *files = reading->files;
+    struct parser *parser = reading->tree->parsers.items[share];
     struct buffer bytes = {0}, other = {0};
     for (size_t first, count; (count = take_turn(reading, &first));) {
         for (size_t i = first; i < first + count; i++) {
-            struct node *file = pages->items[i];
+            struct node *file = files->items[i];
             size_t done = atomic_fetch_add(&reading->done, 1);
             if (share == 0 && progress_is_due(reading->progress))
-                progress_show(reading->progress, done, pages->count, "page", STR(" read"));
+                progress_show(reading->progress, done, files->count, "page", STR(" read"));
             if (atomic_load(&file->ready))
                 continue;
-            parse_file(reading->tree, file, reading->parsers[share], &bytes, &other);
+            parse_file(reading->tree, file, parser, &bytes, &other);
             file->reader = (unsigned)share;
             atomic_store(&file->ready, true);
         }
     }
-    parser_trim(reading->parsers[share]);
+    parser_trim(parser);
     buffer_free(&bytes);
     buffer_free(&other);
+}
+
+void tree_read_files(struct tree *tree, const node_array *files, struct progress *progress)
+{
+    size_t jobs = parallel_thread_count(files->count, SHORTEST_TURN, tree->parsers.count);
+    parallel_run(
+        jobs, jobs, read_share,
+        &(struct reading){.tree = tree, .files = files, .progress = progress, .jobs = jobs});
+    progress_clear(progress);
 }
 
 void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
@@ -447,12 +457,7 @@ void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
     tree_walk(tree, jobs);
     /* A file may have been repaired since it was parsed. */
     table_free(&tree->originals);
-    size_t turns = tree->pages.count / SHORTEST_TURN + 1;
-    jobs = jobs < turns ? jobs : turns;
-    while (tree->parsers.count < jobs)
+    while (tree->parsers.count < parallel_thread_count(tree->pages.count, SHORTEST_TURN, jobs))
         array_push(&tree->parsers, parser_new(tree->mode));
-    struct reading reading = {
-        .tree = tree, .progress = progress, .parsers = tree->parsers.items, .jobs = jobs};
-    parallel_run(jobs, jobs, read_share, &reading);
-    progress_clear(progress);
+    tree_read_files(tree, &tree->pages, progress);
 }

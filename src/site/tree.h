@@ -2,9 +2,9 @@
  *
  * Names are matched against folder listings, never by asking the system for a path. So letter case
  * counts on every file system, and no spelling of a link can lead outside. A folder is listed and
- * a page is parsed when it is first needed; tree_walk() and tree_read_pages() do that in bulk.
- * Those two are for the main thread, and the walk must have the tree to itself. Any thread may call
- * the rest. */
+ * a page is parsed when it is first needed; tree_walk(), tree_read_pages() and tree_read_files() do
+ * that in bulk. Those three are for the main thread: the walk must have the tree to itself, and no
+ * other thread may parse during the other two. Any thread may call the rest. */
 #ifndef SITE_TREE_H
 #define SITE_TREE_H
 
@@ -90,6 +90,8 @@ void tree_set_host(struct tree *tree, const struct hosting *hosting, const struc
 void tree_walk(struct tree *tree, size_t jobs);
 /* Walks, then parses every page on `jobs` threads. */
 void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress);
+/* Parses further files, such as style sheets, on at most as many threads as the pages had. */
+void tree_read_files(struct tree *tree, const node_array *files, struct progress *progress);
 
 /* Whether a file has been opened to be parsed. */
 static inline bool node_was_read(const struct node *file)
