@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.generated import markup_error, tree_view
+from support.generated import docs_link, markup_error, tree_view
 from support.program import Site, ids, inventory, links, module, sphinx_build
 from support.server import reply
 
@@ -206,6 +206,23 @@ def test_pages_that_are_nearly_copies_keep_their_own_answers(site, jobs):
                 for folder, anchor in (("1", "one"), ("2", "two"), ("3", "one"))})
     assert site.write({"1/b.html": "", "2/b.html": ""}).check(jobs).pairs == {
         ("missing-anchor", "2/a.html#one"), ("missing-file", "3/b.html")}
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j4"])
+def test_equal_pages_have_the_makers_of_their_own_broken_links(site, jobs):
+    """Each version lacks one file, so the copies have as many broken links, but not the same."""
+    text = page(links("button.html") + '<article class="bd-article">\n' + links("typed.html")
+                + docs_link("A", "back.html") + markup_error(1) + "</article>")
+    files = {"button.html": "theme", "typed.html": None, "back.html": "viewcode"}
+    lacks = {f"{n:02}": list(files)[n // 2 % 3] for n in range(24)}
+    for name, lacking in lacks.items():
+        publish(site, {"index.html": text, **{file: "" for file in files if file != lacking}},
+                [name])
+    findings = site.check(jobs).findings
+    assert {each["target"]: each["occurrences"][0].get("maker") for each in findings} == {
+        **{f"{name}/{lacking}": files[lacking] for name, lacking in lacks.items()},
+        **{f"{name}/index.html#id1": "markup" for name in lacks}}
+    assert all('at "*' in each["message"] for each in findings if "#" in each["target"])
 
 
 def test_a_repaired_page_is_not_taken_for_its_old_self_behind_a_symlink(site):

@@ -166,6 +166,13 @@ static void read_file(struct link_markup *markup, const struct file_places *plac
     free(met);
 }
 
+static void give_to_theme(struct occurrence *occurrence)
+{
+    occurrence->maker = MAKER_THEME;
+    occurrence->origin = ORIGIN_THEME;
+    occurrence->in_document = false;
+}
+
 /* The pydata theme, and sphinx-book-theme with it, put buttons, a sidebar and a footer into <main>.
  * The document is the article between them. */
 static void mark_theme_around_article(const struct file_places *places, const struct reread *page)
@@ -180,31 +187,77 @@ static void mark_theme_around_article(const struct file_places *places, const st
              last = first + scan_count_lines(start, end, true);
     ARRAY_EACH (each, &places->occurrences) {
         struct occurrence *occurrence = *each;
-        if (!occurrence->maker && (occurrence->line < first || occurrence->line > last)) {
-            occurrence->maker = MAKER_THEME;
-            occurrence->origin = ORIGIN_THEME;
-            occurrence->in_document = false;
-        }
+        if (!occurrence->maker && (occurrence->line < first || occurrence->line > last))
+            give_to_theme(occurrence);
     }
 }
 
+/* Equal files of two versions may still differ in which of their links are broken. */
+static bool has_same_links(const struct file_places *done, const struct file_places *places)
+{
+    if (done->occurrences.count != places->occurrences.count)
+        return false;
+    for (size_t i = 0; i < places->occurrences.count; i++) {
+        const struct occurrence *a = done->occurrences.items[i], *b = places->occurrences.items[i];
+        if (a->line != b->line || !str_equal(ref_text(a->link->ref), ref_text(b->link->ref)) ||
+            a->after_markup_error != b->after_markup_error ||
+            markup_error_is_quoted(a) != markup_error_is_quoted(b))
+            return false;
+    }
+    return true;
+}
+
+static void copy_reading(const struct file_places *done, const struct file_places *places)
+{
+    for (size_t i = 0; i < places->occurrences.count; i++) {
+        const struct occurrence *from = done->occurrences.items[i];
+        struct occurrence *to = places->occurrences.items[i];
+        to->maker = from->maker;
+        if (to->maker == MAKER_THEME)
+            give_to_theme(to);
+        if (markup_error_is_quoted(to))
+            to->link->finding->quote = from->link->finding->quote;
+    }
+}
+
+/* Equal files share one parsed page. */
+static bool equals_previous(const places_by_file *places, size_t index)
+{
+    return index && index < places->count &&
+           places->items[index].file->page == places->items[index - 1].file->page;
+}
+
+/* Equal files stand together, and all go to the thread that takes the first of them. */
 static void read_share(void *context, size_t share)
 {
     struct reading *reading = context;
+    const places_by_file *all = &reading->places;
     struct link_markup *markup = link_markup_new();
     struct reread page = {0};
-    for (size_t i; (i = atomic_fetch_add(&reading->next, 1)) < reading->places.count;) {
-        const struct file_places *places = &reading->places.items[i];
-        if (interrupt_requested())
-            break;
-        reread_page(&page, reading->tree->folder, places->file, places->occurrences.items[0]->line);
-        link_markup_open(markup, page.text, page.first_line);
-        read_file(markup, places);
-        mark_theme_around_article(places, &page);
-        markup_errors_quote(&reading->arenas[share], &markup->names, places, &page);
+    for (size_t i; (i = atomic_fetch_add(&reading->next, 1)) < all->count;) {
+        for (bool goes_on = !equals_previous(all, i); goes_on && !interrupt_requested();
+             goes_on = equals_previous(all, ++i)) {
+            const struct file_places *places = &all->items[i];
+            if (equals_previous(all, i) && has_same_links(places - 1, places)) {
+                copy_reading(places - 1, places);
+                continue;
+            }
+            reread_page(&page, reading->tree->folder, places->file,
+                        places->occurrences.items[0]->line);
+            link_markup_open(markup, page.text, page.first_line);
+            read_file(markup, places);
+            mark_theme_around_article(places, &page);
+            markup_errors_quote(&reading->arenas[share], &markup->names, places, &page);
+        }
     }
     reread_free(&page);
     link_markup_free(markup);
+}
+
+static int compare_pages(const void *left, const void *right)
+{
+    const struct file_places *a = left, *b = right;
+    return COMPARE((uintptr_t)a->file->page, (uintptr_t)b->file->page);
 }
 
 void makers_find(struct findings *findings, struct tree *tree, struct builds *builds, size_t jobs)
@@ -215,6 +268,7 @@ void makers_find(struct findings *findings, struct tree *tree, struct builds *bu
         survey_finding(&survey, *finding);
 
     struct reading reading = {.tree = tree, .places = places_list(findings, needs_markup)};
+    array_sort(&reading.places, compare_pages);
     size_t threads = parallel_thread_count(reading.places.count, FILES_PER_THREAD, jobs);
     reading.arenas = memory_zeroed(threads, sizeof(*reading.arenas));
     if (reading.places.count)

@@ -46,6 +46,13 @@ static struct str quote(struct arena *arena, const struct names *names, struct s
     return text.size < SHORTEST_QUOTE ? text_of(arena, names, rest, QUOTE_WITH_WORDS) : text;
 }
 
+bool markup_error_is_quoted(const struct occurrence *occurrence)
+{
+    const struct outcome *link = occurrence->link;
+    return occurrence->after_markup_error && link->finding->is_markup_error &&
+           str_equal(link->start.page, occurrence->file->path);
+}
+
 void markup_errors_quote(struct arena *arena, const struct names *names,
                          const struct file_places *places, const struct reread *page)
 {
@@ -55,8 +62,7 @@ void markup_errors_quote(struct arena *arena, const struct names *names,
     size_t quoted = 0;
     ARRAY_EACH (each, &places->occurrences) {
         const struct outcome *link = (*each)->link;
-        if (!(*each)->after_markup_error || !link->finding->is_markup_error ||
-            !str_equal(link->start.page, places->file->path) || quoted++ >= MOST_QUOTED)
+        if (!markup_error_is_quoted(*each) || quoted++ >= MOST_QUOTED)
             continue;
         for (; line < (*each)->line && rest.size; line++)
             str_take_line(&rest);

@@ -7,6 +7,9 @@
 #include "html/names.h"
 #include "site/reread.h"
 
+/* Whether the text of this link is the one for its finding to quote. */
+bool markup_error_is_quoted(const struct occurrence *occurrence);
+
 /* Sets `quote` in the findings of one page's markup errors. Threads may do so for different pages.
  */
 void markup_errors_quote(struct arena *arena, const struct names *names,
