@@ -134,24 +134,36 @@ static void add_id(struct build_index *index, struct place place, struct place *
     }
 }
 
-static void add_object(struct build_index *index, const struct inventory_object *object)
+/* The parsed page at a path that the inventory gives, or NULL. */
+static const struct node *find_page(const struct build *build, struct str path)
 {
-    struct place place = {.page = percent_decode(&index->arena, object->page),
-                          .id = percent_decode(&index->arena, object->fragment),
-                          .object = object,
-                          .is_listed = true,
-                          .is_object = !str_in_list(object->role, "std:label std:term std:doc")};
-    struct build *build = index->build;
-    if (build) {
-        struct node *node = tree_find(build->tree, build->root, place.page);
-        if (node && node->type == NODE_FOLDER)
-            node = tree_child(build->tree, node, STR("index.html"));
-        if (!node || !node->is_page || !tree_page(build->tree, node) ||
-            !page_count_id(node->page, place.id))
-            return;
-        place.page = build_path(build, node);
+    struct node *node = tree_find(build->tree, build->root, path);
+    if (node && node->type == NODE_FOLDER)
+        node = tree_child(build->tree, node, STR("index.html"));
+    return node && node->is_page && tree_page(build->tree, node) ? node : NULL;
+}
+
+/* Adds the inventory's ids; in a local build, only those that their page has. Rows in a run share
+ * the text of their page and of their role, so each is looked at once. */
+static void add_objects(struct build_index *index)
+{
+    const struct node *file = NULL;
+    struct place place = {.is_listed = true};
+    ARRAY_EACH (object, &inventory_of(index)->objects) {
+        if (!object->fragment.size)
+            continue;
+        if (!place.object || object->role.data != place.object->role.data)
+            place.is_object = !str_in_list(object->role, "std:label std:term std:doc");
+        if (!place.object || object->page.data != place.object->page.data) {
+            place.page = percent_decode(&index->arena, object->page);
+            file = index->build ? find_page(index->build, place.page) : NULL;
+            place.page = file ? build_path(index->build, file) : place.page;
+        }
+        place.object = object;
+        place.id = percent_decode(&index->arena, object->fragment);
+        if (!index->build || (file && page_count_id(file->page, place.id)))
+            add_id(index, place, NULL);
     }
-    add_id(index, place, NULL);
 }
 
 static void add_chunk_ids(struct build_index *index, const struct page *page,
@@ -169,10 +181,7 @@ static void index_ids(struct build_index *index)
     if (index->has_ids)
         return;
     index->has_ids = true;
-    const struct inventory *inventory = inventory_of(index);
-    ARRAY_EACH (object, &inventory->objects)
-        if (object->fragment.size)
-            add_object(index, object);
+    add_objects(index);
     if (!index->build)
         return;
     index_files(index);
