@@ -26,6 +26,7 @@ struct placing {
     const char *git_problem;        /* the project's, in that arena */
     struct table names;             /* a real path -> a struct source_place without a line */
     struct table theme_places;      /* an href -> struct source_place, or NULL */
+    struct buffer other_copy;       /* the bytes of another version's source */
 };
 
 /* What tells one link from another in a page. An unresolved reference has only its name. */
@@ -211,13 +212,11 @@ static bool place_like(struct placing *placing, const struct entry *done,
         if (compare_links(&done[i], &entries[i]) != 0)
             return false;
     size_t start = path_join(&placing->arena, old->folder, old->version->folder).size;
-    struct str bytes,
-        path = arena_concat(&placing->arena,
-                            path_join(&placing->arena, new->folder, new->version->folder),
-                            str_skip(source->file->path, start));
-    arena_reset(&placing->tracer.scratch);
-    if (file_load(&placing->tracer.scratch, path.data, &bytes) != 0 ||
-        !str_equal(bytes, source->file->bytes))
+    struct str path =
+        arena_concat(&placing->arena, path_join(&placing->arena, new->folder, new->version->folder),
+                     str_skip(source->file->path, start));
+    if (file_read(path.data, &placing->other_copy) != 0 ||
+        !str_equal(buffer_str(&placing->other_copy), source->file->bytes))
         return false;
     for (size_t i = 0; i < count; i++) {
         struct source_place *place =
@@ -322,6 +321,7 @@ static void placing_finish(struct placing *placing, struct arena *arena)
     arena_adopt(arena, &placing->arena);
     table_free(&placing->names);
     table_free(&placing->theme_places);
+    buffer_free(&placing->other_copy);
     tracer_free(&placing->tracer);
 }
 
