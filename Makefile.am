@@ -63,7 +63,8 @@ if HAVE_CMOCKA
 check_PROGRAMS += unit-tests
 endif
 unit_tests_SOURCES = tests/unit/main.c tests/unit/unit.h tests/unit/address.c tests/unit/base.c \
-	tests/unit/decode.c tests/unit/tag_filter.c tests/unit/symbol.c tests/unit/url.c $(dump_sources)
+	tests/unit/decode.c tests/unit/tag_filter.c tests/unit/symbol.c tests/unit/url.c \
+	tests/unit/words.c $(dump_sources)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CMOCKA_LIBS)
 

@@ -9,7 +9,7 @@ static inline size_t sign_size(struct str text)
 {
     unsigned char c = (unsigned char)text.data[0];
     if (c < 0x80)
-        return str_starts(text, "\\n") ? 2 : !ascii_is_alnum(c);
+        return c == '\\' && str_at(text, 1) == 'n' ? 2 : !ascii_is_alnum(c);
     if (c == 0xC2)
         return 2;
     return c == 0xE2 || str_starts(text, "\xE3\x80") || str_starts(text, "\xEF\xBC") ? 3 : 0;
@@ -18,17 +18,21 @@ static inline size_t sign_size(struct str text)
 /* Removes the next word. False if there is none. */
 static bool take_word(struct str *text, uint32_t *word)
 {
-    while (text->size) {
-        size_t size = sign_size(*text);
+    for (struct str rest = *text; rest.size;) {
+        size_t size = sign_size(rest);
         if (size) {
-            *text = str_skip(*text, size);
+            rest = str_skip(rest, size);
             continue;
         }
-        for (*word = 0; text->size && !sign_size(*text); *text = str_skip(*text, 1))
-            *word = *word * 131 + (unsigned char)ascii_lower(text->data[0]);
-        if (!str_starts(*text, "://"))
+        uint32_t hash = 0;
+        for (; rest.size && !sign_size(rest); rest.data++, rest.size--)
+            hash = hash * 131 + (unsigned char)ascii_lower(rest.data[0]);
+        if (!str_starts(rest, "://")) {
+            *text = rest;
+            *word = hash;
             return true;
-        *text = str_skip(*text, str_find_any(*text, " \t\r\n<>\")"));
+        }
+        rest = str_skip(rest, str_find_any(rest, " \t\r\n<>\")"));
     }
     return false;
 }
@@ -55,22 +59,19 @@ struct words words_from_end(struct str text, size_t most)
     return words;
 }
 
-/* The length of the longest common subsequence. */
+/* The length of the longest common subsequence, by the bit-vector method of Crochemore and others
+ * (2001). Each bit stands for one of `words`, and is clear where the length grows by one. */
 size_t words_in_order(const struct words *wanted, size_t count, const struct words *words)
 {
-    uint8_t lengths[MOST_WORDS + 1] = {0};
+    _Static_assert(MOST_WORDS <= 64, "a row has a bit for each word");
+    uint64_t row = UINT64_MAX;
     for (size_t i = 0; i < count; i++) {
-        uint8_t diagonal = 0;
-        for (size_t j = 0; j < words->count; j++) {
-            uint8_t above = lengths[j + 1];
-            if (wanted->items[i] == words->items[j])
-                lengths[j + 1] = diagonal + 1;
-            else if (lengths[j] > above)
-                lengths[j + 1] = lengths[j];
-            diagonal = above;
-        }
+        uint64_t matches = 0;
+        for (size_t j = 0; j < words->count; j++)
+            matches |= (uint64_t)(wanted->items[i] == words->items[j]) << j;
+        row = (row + (row & matches)) | (row & ~matches);
     }
-    return lengths[words->count];
+    return (size_t)__builtin_popcountll(~row);
 }
 
 bool words_have(const struct words *words, size_t count, uint32_t word)

@@ -25,7 +25,8 @@ int main(int count, char **arguments)
         int (*run)(void);
     } groups[] = {{"url", test_url},       {"tag_filter", test_tag_filter},
                   {"decode", test_decode}, {"address", test_address},
-                  {"symbol", test_symbol}, {"base", test_base}};
+                  {"symbol", test_symbol}, {"base", test_base},
+                  {"words", test_words}};
     parser_init_library();
     int failed = 0, ran = 0;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

@@ -19,6 +19,6 @@ int unit_tear_down(void **state);
 #define assert_str(actual, expected) assert_string_equal(arena_copy(*state, actual).data, expected)
 
 int test_url(void), test_tag_filter(void), test_decode(void), test_address(void), test_symbol(void),
-    test_base(void);
+    test_base(void), test_words(void);
 
 #endif
