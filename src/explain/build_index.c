@@ -284,9 +284,13 @@ static struct str words_key(struct build_index *index, enum name_type type, stru
 {
     struct buffer *key = &index->key;
     struct str variant = spelling_variant(key, name);
-    for (size_t i = 0; i < variant.size; i++)
-        if (!ascii_is_one_of(variant.data[i], "/:,?!()'"))
-            key->data[key->size++] = variant.data[i];
+    /* The variant lies in the buffer's spare room, and its other signs are taken out in place. */
+    while (variant.size) {
+        struct str part = str_head(variant, str_find_any(variant, "/:,?!()'"));
+        memmove(key->data + key->size, part.data, part.size);
+        key->size += part.size;
+        variant = str_skip(variant, part.size + 1);
+    }
     /* add_ is another function than add. */
     buffer_add_text(key, str_ends(name, "_") ? "_" : "");
     buffer_add_char(key, (char)type);
@@ -313,38 +317,48 @@ const struct place *build_index_place_of(const struct build_index *index, struct
     return arena_duplicate(arena, &place, sizeof(place));
 }
 
-static void index_words(struct build_index *index)
+static void add_page_names(struct build_index *index, enum name_type type, struct str path)
 {
-    index->has_words = true;
+    struct str document = document_name(path), name = path_name(document);
+    /* A source listing is named after a module, and a page of that name is something else. */
+    if (type != NAME_DOCUMENT && str_starts(document, "_modules/"))
+        return;
+    struct place *place = arena_new(&index->arena, struct place);
+    place->page = path;
+    if (type == NAME_WORD)
+        for (struct str rest = str_contains(name, ".") ? STR("") : name; rest.size;)
+            add_name(index, type, name_take_word(&rest), place);
+    else
+        add_name(index, type,
+                 type == NAME_DOCUMENT ? document
+                 : type == NAME_PAGE   ? name
+                                       : path_extension(name),
+                 place);
+}
+
+static void index_words(struct build_index *index, enum name_type type)
+{
+    index->has_words[type] = true;
+    if (type == NAME_TITLE || type == NAME_LABEL) {
+        ARRAY_EACH (object, &inventory_of(index)->objects)
+            if (object->title.size && (type == NAME_TITLE || str_is(object->role, "std:label")))
+                add_name(index, type, type == NAME_TITLE ? object->title : object->name,
+                         build_index_place_of(index, &index->arena, object));
+        return;
+    }
     index_files(index);
-    ARRAY_EACH (path, &index->paths.words) {
-        if (index->build && !path_is_page(*path))
-            continue;
-        struct place *place = arena_new(&index->arena, struct place);
-        struct str document = document_name(place->page = *path), name = path_name(document);
-        add_name(index, NAME_DOCUMENT, document, place);
-        /* A source listing is named after a module, and a page of that name is something else. */
-        if (str_starts(document, "_modules/"))
-            continue;
-        add_name(index, NAME_PAGE, name, place);
-        add_name(index, NAME_MEMBER, path_extension(name), place);
-        for (struct str rest = name; rest.size && !str_contains(name, ".");)
-            add_name(index, NAME_WORD, name_take_word(&rest), place);
-    }
-    ARRAY_EACH (object, &inventory_of(index)->objects) {
-        const struct place *place =
-            object->title.size ? build_index_place_of(index, &index->arena, object) : NULL;
-        add_name(index, NAME_TITLE, object->title, place);
-        if (place && str_is(object->role, "std:label"))
-            add_name(index, NAME_LABEL, object->name, place);
-    }
+    ARRAY_EACH (path, &index->paths.words)
+        if (!index->build || path_is_page(*path))
+            add_page_names(index, type, *path);
 }
 
 const struct place_list *build_index_find_named(struct build_index *index, enum name_type type,
                                                 struct str name)
 {
-    if (!index->has_words)
-        index_words(index);
+    if (!name.size)
+        return NULL;
+    if (!index->has_words[type])
+        index_words(index, type);
     return table_get(&index->by_words, words_key(index, type, name));
 }
 

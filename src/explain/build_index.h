@@ -36,6 +36,7 @@ enum name_type {
     NAME_WORD,     /* "a" and "b" of a-b.html and a_b.html */
     NAME_LABEL,
     NAME_TITLE, /* of a document or a label */
+    NAME_TYPE_COUNT
 };
 
 struct build_index {
@@ -44,7 +45,7 @@ struct build_index {
     struct inventory inventory; /* of a remote one */
 
     struct arena arena;
-    bool has_files, has_ids, has_names, has_words;
+    bool has_files, has_ids, has_names, has_words[NAME_TYPE_COUNT];
     node_array pages;
     struct spelling paths;
     struct table by_file_name, by_hash, by_hash_prefix, by_id, by_name, by_scope, by_object;
