@@ -259,9 +259,12 @@ struct batch {
 static void check_share(void *context, size_t share)
 {
     const struct batch *batch = context;
+    struct worker *worker = &batch->workers[share];
+    if (!worker->memos)
+        worker->memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo));
     ARRAY_EACH (file, batch->files)
         if ((*file)->reader == share && !interrupt_requested())
-            check_file(&batch->workers[share], *file, false);
+            check_file(worker, *file, false);
 }
 
 static void merge_files(struct table *files, const struct table *other)
@@ -333,7 +336,6 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
     for (size_t i = 0; i < count; i++)
         workers[i] = (struct worker){.checker = checker,
                                      .outcomes = outcomes_new(outcomes->keeps_unchecked),
-                                     .memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo)),
                                      .plain_links = plain_links_new(checker)};
     parallel_run(count, count, check_share, &(struct batch){workers, &tree->pages});
 
