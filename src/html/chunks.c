@@ -7,13 +7,13 @@ enum {
     LONGEST_CHUNK = 256 * 1024,
     KEY_SIZE = 128, /* the bytes at a chunk's start by which it is looked up */
     BUCKETS = 2048,
-    WAYS = 4, /* chunks that start alike and go on differently, as with a highlighted entry */
-    SIGHTINGS = 32768,
+    WAYS = 4,       /* chunks that start alike and go on differently, as with a highlighted entry */
+    SIGHTINGS = 16, /* for each bucket */
 };
 
 struct chunks_index {
     struct chunk *buckets[BUCKETS][WAYS];
-    uint32_t sightings[SIGHTINGS]; /* hashes of chunks that were offered once */
+    uint32_t sightings[BUCKETS][SIGHTINGS]; /* hashes of chunks that were offered once */
 };
 
 static size_t bucket_of(struct str rest)
@@ -32,10 +32,14 @@ static bool comes_next(const struct chunk *chunk, struct str rest, const struct 
 static struct chunk *look_up(const struct chunks *chunks, struct str rest,
                              const struct nesting *nesting)
 {
-    struct chunk *const *bucket = chunks->index->buckets[bucket_of(rest)];
+    size_t number = bucket_of(rest);
+    struct chunk *const *bucket = chunks->index->buckets[number];
     for (size_t way = 0; way < WAYS && bucket[way]; way++)
         if (comes_next(bucket[way], rest, nesting))
             return bucket[way];
+    /* The chunk will be read and then offered, and meanwhile its sightings can come from memory. */
+    __builtin_prefetch(&chunks->index->sightings[number][0]);
+    __builtin_prefetch(&chunks->index->sightings[number][SIGHTINGS - 1]);
     return NULL;
 }
 
@@ -66,18 +70,18 @@ void chunks_offer(struct chunks *chunks, struct str rest, const struct chunk *ch
         chunks->index = memory_zeroed(1, sizeof(*chunks->index));
 
     /* Its two ends and its size tell a chunk from the others well enough. */
-    size_t size = chunk->text.size;
+    size_t size = chunk->text.size, number = bucket_of(rest);
     uint64_t hash =
         (str_hash(str_head(chunk->text, KEY_SIZE)) + size) * UINT64_C(0x9E3779B97F4A7C15) ^
         str_hash(str_skip(chunk->text, size > KEY_SIZE ? size - KEY_SIZE : 0));
-    uint32_t *sighting = &chunks->index->sightings[hash % SIGHTINGS];
+    uint32_t *sighting = &chunks->index->sightings[number][hash % SIGHTINGS];
     if (*sighting != hash >> 32) {
         *sighting = (uint32_t)(hash >> 32);
         return;
     }
     struct chunk *kept = arena_duplicate(&chunks->memory, chunk, sizeof(*chunk));
     kept->text = arena_copy(&chunks->memory, chunk->text);
-    struct chunk **bucket = chunks->index->buckets[bucket_of(rest)];
+    struct chunk **bucket = chunks->index->buckets[number];
     for (size_t way = WAYS - 1; way > 0; way--)
         bucket[way] = bucket[way - 1];
     bucket[0] = kept;
