@@ -113,6 +113,15 @@ def test_a_label_or_object_with_the_file_name_is_proof(site, server):
     assert suggested(site, server, *expected) == expected
 
 
+def test_a_page_is_found_by_its_title_whatever_that_starts_with(site, server):
+    titles = {"quick-tour": "Quick Tour", "3d-plots": "3D plots", "old-macros": "(Old) macros",
+              "aquatic-life": "Aquatic life", "wheels": "'Wheels'"}
+    publish(server, "/", *(f"p{n} std:doc -1 p{n}.html {title}"
+                           for n, title in enumerate(titles.values())))
+    expected = {f"/{name}.html": (f"/p{n}.html", False) for n, name in enumerate(titles)}
+    assert suggested(site, server, *expected) == expected
+
+
 def test_a_label_alone_is_no_proof(site, server):
     publish(server, "/stable/", *NEW)
     expected = {"/stable/tips.html#speed": ("/stable/fast.html#speed", False),

@@ -57,16 +57,7 @@ static struct str hash_prefix(struct str path)
 
 static void add_file(struct build_index *index, struct str path)
 {
-    struct place *place = arena_new(&index->arena, struct place);
-    place->page = path;
     array_push(&index->paths.words, path);
-    if (!path_is_page(path))
-        add_choice(index, &index->by_file_name, path_name(path), place);
-    struct str hash = symbol_hash(page_name(path));
-    if (hash.size) {
-        add_choice(index, &index->by_hash, hash, place);
-        add_choice(index, &index->by_hash_prefix, hash_prefix(path), place);
-    }
     /* Even dirhtml writes a host's error page and copied files under their own names. */
     index->has_page_outside_folder |= path_is_page(path) &&
                                       !str_is(path_name(path), "index.html") &&
@@ -105,6 +96,25 @@ static void index_files(struct build_index *index)
     table_free(&seen);
     ARRAY_EACH (object, &inventory_of(index)->objects)
         index->lists_folders |= str_ends(object->page, "/");
+}
+
+static void index_file_names(struct build_index *index)
+{
+    if (index->has_file_names)
+        return;
+    index->has_file_names = true;
+    index_files(index);
+    ARRAY_EACH (path, &index->paths.words) {
+        struct place *place = arena_new(&index->arena, struct place);
+        place->page = *path;
+        if (!path_is_page(*path))
+            add_choice(index, &index->by_file_name, path_name(*path), place);
+        struct str hash = symbol_hash(page_name(*path));
+        if (hash.size) {
+            add_choice(index, &index->by_hash, hash, place);
+            add_choice(index, &index->by_hash_prefix, hash_prefix(*path), place);
+        }
+    }
 }
 
 /* Few ids are ever asked for. Until then, those of a page share one place, which names no id. */
@@ -171,6 +181,9 @@ static void add_chunk_ids(struct build_index *index, const struct page *page,
 {
     if (!chunk->id_count || (page->traits & ~chunk->traits & PAGE_HAS_MAIN))
         return;
+    /* Refs lie far apart, and the loop below would wait for each in turn. */
+    for (size_t i = 0; i < chunk->ref_count; i++)
+        __builtin_prefetch(chunk->refs_at[i].ref);
     for (const struct ref_at *at = chunk->refs_at; at < chunk->refs_at + chunk->ref_count; at++)
         if (!at->in_graphic && page_is_content(page, at) && at->ref->type == REF_ID)
             add_id(index, (struct place){.page = shared->page, .id = ref_text(at->ref)}, shared);
@@ -243,19 +256,19 @@ const struct place_list *build_index_find_functions(struct build_index *index, s
 
 const struct place_list *build_index_find_siblings(struct build_index *index, struct str path)
 {
-    index_files(index);
+    index_file_names(index);
     return table_get(&index->by_hash_prefix, hash_prefix(path));
 }
 
 const struct place_list *build_index_find_hash(struct build_index *index, struct str hash)
 {
-    index_files(index);
+    index_file_names(index);
     return table_get(&index->by_hash, hash);
 }
 
 const struct place_list *build_index_find_file_name(struct build_index *index, struct str path)
 {
-    index_files(index);
+    index_file_names(index);
     return table_get(&index->by_file_name, path_name(path));
 }
 
@@ -336,29 +349,46 @@ static void add_page_names(struct build_index *index, enum name_type type, struc
                  place);
 }
 
-static void index_words(struct build_index *index, enum name_type type)
+static void index_page_names(struct build_index *index, enum name_type type)
 {
-    index->has_words[type] = true;
-    if (type == NAME_TITLE || type == NAME_LABEL) {
-        ARRAY_EACH (object, &inventory_of(index)->objects)
-            if (object->title.size && (type == NAME_TITLE || str_is(object->role, "std:label")))
-                add_name(index, type, type == NAME_TITLE ? object->title : object->name,
-                         build_index_place_of(index, &index->arena, object));
-        return;
-    }
+    index->indexed_initials[type] = UINT32_MAX;
     index_files(index);
     ARRAY_EACH (path, &index->paths.words)
         if (!index->build || path_is_page(*path))
             add_page_names(index, type, *path);
 }
 
+/* A bit for a name's first letter or digit. Names that have one key have the same. */
+static uint32_t initial_of(struct str name)
+{
+    while (name.size && !ascii_is_alnum(name.data[0]))
+        name = str_skip(name, 1);
+    return UINT32_C(1) << (unsigned)ascii_lower(str_at(name, 0)) % 32;
+}
+
+/* An API's titles and labels are many and long, so only those with one initial are indexed at once.
+ */
+static void index_listed_names(struct build_index *index, enum name_type type, uint32_t initial)
+{
+    index->indexed_initials[type] |= initial;
+    ARRAY_EACH (object, &inventory_of(index)->objects) {
+        struct str name = type == NAME_TITLE ? object->title : object->name;
+        if (object->title.size && (type == NAME_TITLE || str_is(object->role, "std:label")) &&
+            initial_of(name) == initial)
+            add_name(index, type, name, build_index_place_of(index, &index->arena, object));
+    }
+}
+
 const struct place_list *build_index_find_named(struct build_index *index, enum name_type type,
                                                 struct str name)
 {
-    if (!name.size)
-        return NULL;
-    if (!index->has_words[type])
-        index_words(index, type);
+    uint32_t initial = initial_of(name);
+    if (name.size && !(index->indexed_initials[type] & initial)) {
+        if (type == NAME_TITLE || type == NAME_LABEL)
+            index_listed_names(index, type, initial);
+        else
+            index_page_names(index, type);
+    }
     return table_get(&index->by_words, words_key(index, type, name));
 }
 

@@ -45,7 +45,8 @@ struct build_index {
     struct inventory inventory; /* of a remote one */
 
     struct arena arena;
-    bool has_files, has_ids, has_names, has_words[NAME_TYPE_COUNT];
+    bool has_files, has_file_names, has_ids, has_names;
+    uint32_t indexed_initials[NAME_TYPE_COUNT]; /* of the names that are in by_words */
     node_array pages;
     struct spelling paths;
     struct table by_file_name, by_hash, by_hash_prefix, by_id, by_name, by_scope, by_object;
