@@ -48,6 +48,8 @@ static int compare_entries(const void *left, const void *right)
     const struct entry *a = left, *b = right;
     const struct link_file *x = a->occurrence->file, *y = b->occurrence->file;
     int order = x == y ? 0 : str_compare(link_file_path_in_build(x), link_file_path_in_build(y));
+    /* Builds of one name are the likeliest to have equal sources, for place_like(). */
+    order = order ? order : COMPARE(x->version->first_of_name, y->version->first_of_name);
     order = order ? order : COMPARE(x->version->index, y->version->index);
     order = order ? order : compare_links(a, b);
     return order ? order : COMPARE((uintptr_t)a->occurrence, (uintptr_t)b->occurrence);
