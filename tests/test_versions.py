@@ -9,6 +9,7 @@ from support.program import Site, ids, inventory, links, module, sphinx_build
 from support.server import reply
 
 NAMES = ["1.0", "2.0", "10.0"]
+FILLER = f"<!-- {'x' * 5000} -->"
 
 
 def page(content="", theme=""):
@@ -200,9 +201,8 @@ def test_the_html_report_is_worked_through_by_version(site, browser):
 
 @pytest.mark.parametrize("jobs", ["-j1", "-j4"])
 def test_pages_that_are_nearly_copies_keep_their_own_answers(site, jobs):
-    """These have one name, one size and one start, and only two are equal."""
-    start = f"<!-- {'x' * 5000} -->"
-    site.write({f"{folder}/a.html": start + ids(anchor) + links("#one", "b.html")
+    """These have one name, one size, one start and one end, and only two are equal."""
+    site.write({f"{folder}/a.html": FILLER + ids(anchor) + links("#one", "b.html") + FILLER
                 for folder, anchor in (("1", "one"), ("2", "two"), ("3", "one"))})
     assert site.write({"1/b.html": "", "2/b.html": ""}).check(jobs).pairs == {
         ("missing-anchor", "2/a.html#one"), ("missing-file", "3/b.html")}
@@ -226,8 +226,8 @@ def test_equal_pages_have_the_makers_of_their_own_broken_links(site, jobs):
 
 
 def test_a_repaired_page_is_not_taken_for_its_old_self_behind_a_symlink(site):
-    """The repair changes neither the page's size nor its start."""
-    site.write({"1.0/a.html": f"<!-- {'x' * 5000} -->{ids('top')}{links('B.html')}",
+    """The repair changes neither the page's size nor its ends."""
+    site.write({"1.0/a.html": FILLER + ids("top") + links("B.html") + FILLER,
                 "1.0/b.html": "", "1.0/objects.inv": inventory()}).link("latest/a.html#top")
     (site.path / "latest").symlink_to("1.0")
     report = site.check("--repair", "--frozen=^1")
