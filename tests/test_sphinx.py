@@ -139,6 +139,17 @@ def test_equal_links_get_their_own_lines_in_their_own_version(site):
     assert [one["source"]["line"] for one in site.check().occurrences] == [1, 3, 2, 4]
 
 
+def test_builds_of_one_source_get_the_lines_that_each_shows(site):
+    shown = {"de": "Deutsche Leser finden im {} weitere Hinweise",
+             "en": "English readers should see the {} for more help"}
+    source = "".join(f".. only:: {tag}\n\n   {text.format('`x <a>`__')}\n\n"
+                     for tag, text in shown.items())
+    for folder in ("de/1", "de/2", "en/1", "en/2"):
+        text = shown[folder[:2]].format('<a href="a">x</a>')
+        site.write({f"{folder}/p.html": f"<p>{text}</p>", f"{folder}/_sources/p.rst.txt": source})
+    assert [one["source"]["line"] for one in site.check().occurrences] == [3, 3, 7, 7]
+
+
 DECLARATIONS = [
     ("function", "n::A::A(int)", "n::A::A"),
     ("function", "n::A::~A()", "n::A::~A"),

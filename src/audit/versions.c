@@ -1,8 +1,6 @@
 /* Finds the versions of a site, and tells each file that has a broken link which one it is in. */
 #include "audit/auditor.h"
 
-#include "base/path.h"
-
 static size_t count_folders(struct str path)
 {
     size_t count = 0;
@@ -76,21 +74,6 @@ static struct version *version_of(struct auditor *auditor, struct table *version
     return version;
 }
 
-static void number_versions(version_array *versions)
-{
-    struct table by_name = {0};
-    array_sort(versions, compare_versions);
-    for (size_t i = 0; i < versions->count; i++) {
-        struct version *version = versions->items[i];
-        struct str name = str_skip(version->folder, path_parent(version->folder).size);
-        struct table_entry *entry = table_enter(&by_name, name, NULL);
-        const struct version *first = entry->value = entry->value ? entry->value : version;
-        version->index = (uint32_t)i;
-        version->first_of_name = first->index;
-    }
-    table_free(&by_name);
-}
-
 void audit_versions(struct auditor *auditor)
 {
     struct outcomes *outcomes = auditor->outcomes;
@@ -105,6 +88,8 @@ void audit_versions(struct auditor *auditor)
             version_of(auditor, &versions, node && node->parent ? node->parent : tree->root);
         file->is_leftover = node && node->is_leftover;
     }
-    number_versions(&outcomes->versions);
+    array_sort(&outcomes->versions, compare_versions);
+    for (size_t i = 0; i < outcomes->versions.count; i++)
+        outcomes->versions.items[i]->index = (uint32_t)i;
     table_free(&versions);
 }

@@ -11,7 +11,6 @@
 struct version {
     struct str folder; /* from the tree's root, with a slash at its end; "" for the root itself */
     uint32_t index;    /* in the list of all, which starts with the newest */
-    uint32_t first_of_name; /* the index of the first with its folder's name, as in en/2 and de/2 */
     size_t pages;
     bool is_build;  /* false for a root that only holds the versions */
     bool is_frozen; /* by --frozen */

@@ -48,8 +48,8 @@ static int compare_entries(const void *left, const void *right)
     const struct entry *a = left, *b = right;
     const struct link_file *x = a->occurrence->file, *y = b->occurrence->file;
     int order = x == y ? 0 : str_compare(link_file_path_in_build(x), link_file_path_in_build(y));
-    /* Builds of one name are the likeliest to have equal sources, for place_like(). */
-    order = order ? order : COMPARE(x->version->first_of_name, y->version->first_of_name);
+    /* Equal files share one parsed page, and so come together for place_like(). */
+    order = order ? order : COMPARE((uintptr_t)x->node->page, (uintptr_t)y->node->page);
     order = order ? order : COMPARE(x->version->index, y->version->index);
     order = order ? order : compare_links(a, b);
     return order ? order : COMPARE((uintptr_t)a->occurrence, (uintptr_t)b->occurrence);
@@ -200,15 +200,16 @@ static void place_page(struct placing *placing, const struct entry *entries, siz
     }
 }
 
-/* Most documents stay the same from one version of a site to the next. If a page has the links of
- * the page at hand, and an equal copy in _sources, this gives it the same lines without tracing. */
+/* A site may hold several copies of one build. If a page equals the page at hand, with the same
+ * links broken and an equal copy in _sources, this gives it the same lines without tracing. An
+ * equal source alone is not enough: each translation of it may show another of its links. */
 static bool place_like(struct placing *placing, const struct entry *done,
                        const struct entry *entries, size_t count)
 {
     const struct page_source *source = &placing->tracer.source;
     const struct link_file *old = done->occurrence->file, *new = entries->occurrence->file;
-    if (project_exists(&placing->tracer.files.project) || !source->is_copy ||
-        !new->version->folder.size)
+    if (old->node->page != new->node->page || project_exists(&placing->tracer.files.project) ||
+        !source->is_copy || !new->version->folder.size)
         return false;
     for (size_t i = 0; i < count; i++)
         if (compare_links(&done[i], &entries[i]) != 0)
