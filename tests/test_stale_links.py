@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.program import Site, links, sphinx_build
+from support.program import Site, inventory, links, sphinx_build
 
 INDEX = "Top\n===\n\n.. toctree::\n\n   {}\n   other\n\n{}\n"
 PAGE = "Moving page\n===========\n\n.. py:function:: pkg.run()\n"
@@ -71,3 +71,14 @@ def test_the_check_after_a_repair_finds_the_same(site):
     site.write({"deep/a.html": '<img src="_images/math/f.png">', "_images/math/f.png": ""})
     report = site.check("--repair")
     assert report.summary["repaired"] == 1 and report.findings == before != []
+
+
+def test_pages_that_are_first_read_by_the_audit(site):
+    """The inventory's check parses them while the links' check looks at them on another thread."""
+    paths = [f"alias/{n}/old.html" for n in range(300)]
+    build_and_rename(site, "")
+    Site(site.top / "elsewhere").write({path.removeprefix("alias/"): "" for path in paths})
+    (site.path / "alias").symlink_to(site.top / "elsewhere")
+    site.write({"p.html": links("old.html", *paths),
+                "objects.inv": inventory(*(f"{path} std:doc -1 {path} -" for path in paths))})
+    assert site.check("-j2", "--exclude-href=^alias/").pairs == {("stale-link", "old.html")}

@@ -67,9 +67,9 @@ static void audit_inventory(struct auditor *auditor, struct build *build)
         if (object->page.data != last_path)
             node = tree_find(auditor->tree, build->root, object->page);
         last_path = object->page.data;
+        const struct page *page = node ? node_page_if_read(node) : NULL;
         if (interrupt_requested() ||
-            (node && node->page &&
-             (!object->fragment.size || page_count_id(node->page, object->fragment))))
+            (page && (!object->fragment.size || page_count_id(page, object->fragment))))
             continue;
         arena_reset(&auditor->scratch);
         check_object(auditor, build, &seen, object);
@@ -167,7 +167,8 @@ static void audit_lists(struct auditor *auditor)
     }
 }
 
-/* The checks of what the pages say. */
+/* The checks of what the pages say. Their outcomes are merged, which leaves out `audited` and
+ * `was_sought`. */
 static void audit_contents(struct auditor *auditor)
 {
     if (checker_wants(auditor->checker, KIND_STALE_LINK))

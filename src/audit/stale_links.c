@@ -18,8 +18,8 @@ static bool names_current_file(struct tree *tree, const struct node *file, struc
         folder = folder->parent;
     const struct node *node =
         file->page->base || tree->host_rules ? NULL : tree_find(tree, folder, path);
-    return node && node->type == NODE_FILE && !node->is_leftover && node->page &&
-           !node->page->refresh;
+    const struct page *page = node ? node_page_if_read(node) : NULL;
+    return page && !node->is_leftover && !page->refresh;
 }
 
 static bool may_name_one(struct auditor *auditor, const struct table *names,

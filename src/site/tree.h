@@ -99,6 +99,13 @@ static inline bool node_was_read(const struct node *file)
     return atomic_load(&file->ready);
 }
 
+/* The page of a file, or NULL if it has none yet. Another thread may be parsing it on first need.
+ */
+static inline const struct page *node_page_if_read(const struct node *file)
+{
+    return node_was_read(file) ? file->page : NULL;
+}
+
 /* A folder's entries: name -> struct node, in no particular order. */
 const struct table *tree_children(struct tree *tree, struct node *folder);
 /* An entry of a folder, or NULL. */
