@@ -127,3 +127,17 @@ def test_a_diagram_cannot_link_to_an_id_of_its_page(site):
     site.write({"index.html": ids("sec") + '<object data="g.svg"></object>' + links("g.svg#any"),
                 "g.svg": '<svg><g id="own"/><a xlink:href="#own"/><a xlink:href="#sec"/></svg>'})
     assert site.check().pairs == {("missing-anchor", "g.svg#sec")}
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j4"])
+def test_a_diagrams_link_to_itself_is_not_judged_as_its_neighbours_is(site, jobs):
+    for n in range(40):
+        site.write({f"{n}.html": f'<object data="{n}.svg"></object>',
+                    f"{n}.svg": '<svg><a href="30.svg#gone"/></svg>'})
+    assert site.check(jobs).pairs == {("missing-anchor", "30.svg#gone")}
+
+
+def test_a_snippet_that_links_to_itself_and_is_linked_by_its_neighbour(site):
+    site.link().write({"_static/a.html": links("a.html", "#icon"),
+                       "_static/b.html": links("a.html")})
+    assert site.check().pairs == {("missing-anchor", "_static/a.html#icon")}

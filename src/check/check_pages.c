@@ -235,7 +235,10 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
     struct url url = site_url_of(&worker->page_arena, home, file);
     worker->file = file;
     worker->base = site_base(&worker->page_arena, &url, page);
-    worker->scope = page->base || worker->is_excluded ? file : file->parent;
+    /* In an SVG file or a snippet, a link to the file itself counts otherwise than a neighbour's.
+     */
+    bool stands_alone = page->base || worker->is_excluded || !file->is_page || file->is_snippet;
+    worker->scope = stands_alone ? file : file->parent;
     worker->in_static = path_is_static(file->path);
     worker->chunks.count = 0;
     for (const struct chunk_use *use = page->uses; use < page->uses + page->use_count; use++) {
@@ -290,6 +293,7 @@ static void check_used_files(struct worker *workers, size_t count)
         node_array files = {0};
         for (; done < table_count(&used); done++) {
             struct node *file = used.entries.items[done].value;
+            /* An excluded file is read only if its links must be recorded as skipped. */
             if (checker_excludes_page(worker->checker, file->path))
                 check_file(worker, file, false);
             else
