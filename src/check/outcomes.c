@@ -36,10 +36,10 @@ void outcomes_merge(struct outcomes *outcomes, struct outcomes *other)
 void outcomes_add_file(struct outcomes *outcomes, struct link_file file, bool has_main,
                        const struct chunk_outcomes *chunks, size_t count)
 {
-    array_push(&outcomes->files, (struct file_outcomes){file, has_main,
-                                                        arena_duplicate(&outcomes->arena, chunks,
-                                                                        count * sizeof(*chunks)),
-                                                        count});
+    array_push(&outcomes->files,
+               (struct file_outcomes){
+                   file, has_main,
+                   arena_duplicate(&outcomes->arena, chunks, count * sizeof(*chunks)), count});
 }
 
 void outcomes_add_place(struct outcomes *outcomes, struct outcome *outcome, struct link_file file,
