@@ -297,13 +297,9 @@ static struct str words_key(struct build_index *index, enum name_type type, stru
 {
     struct buffer *key = &index->key;
     struct str variant = spelling_variant(key, name);
-    /* The variant lies in the buffer's spare room, and its other signs are taken out in place. */
-    while (variant.size) {
-        struct str part = str_head(variant, str_find_any(variant, "/:,?!()'"));
-        memmove(key->data + key->size, part.data, part.size);
-        key->size += part.size;
-        variant = str_skip(variant, part.size + 1);
-    }
+    for (size_t i = 0; i < variant.size; i++)
+        if (!ascii_is_one_of(variant.data[i], "/:,?!()'"))
+            key->data[key->size++] = variant.data[i];
     /* add_ is another function than add. */
     buffer_add_text(key, str_ends(name, "_") ? "_" : "");
     buffer_add_char(key, (char)type);

@@ -9,7 +9,7 @@ static inline size_t sign_size(struct str text)
 {
     unsigned char c = (unsigned char)text.data[0];
     if (c < 0x80)
-        return c == '\\' && str_at(text, 1) == 'n' ? 2 : !ascii_is_alnum(c);
+        return str_starts(text, "\\n") ? 2 : !ascii_is_alnum(c);
     if (c == 0xC2)
         return 2;
     return c == 0xE2 || str_starts(text, "\xE3\x80") || str_starts(text, "\xEF\xBC") ? 3 : 0;
@@ -59,8 +59,8 @@ struct words words_from_end(struct str text, size_t most)
     return words;
 }
 
-/* The length of the longest common subsequence, by the bit-vector method of Crochemore and others
- * (2001). Each bit stands for one of `words`, and is clear where the length grows by one. */
+/* The length of the longest common subsequence, with a row of the usual table held as bits.
+ * Each bit stands for one of `words`, and is clear where the length grows by one. */
 size_t words_in_order(const struct words *wanted, size_t count, const struct words *words)
 {
     _Static_assert(MOST_WORDS <= 64, "a row has a bit for each word");
