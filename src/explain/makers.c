@@ -192,6 +192,16 @@ static void mark_theme_around_article(const struct file_places *places, const st
     }
 }
 
+static void read_places(struct reading *reading, size_t share, struct link_markup *markup,
+                        struct reread *page, const struct file_places *places)
+{
+    reread_page(page, reading->tree->folder, places->file, places->occurrences.items[0]->line);
+    link_markup_open(markup, page->text, page->first_line);
+    read_file(markup, places);
+    mark_theme_around_article(places, page);
+    markup_errors_quote(&reading->arenas[share], &markup->names, places, page);
+}
+
 /* Equal files of two versions may still differ in which of their links are broken. */
 static bool has_same_links(const struct file_places *done, const struct file_places *places)
 {
@@ -235,20 +245,17 @@ static void read_share(void *context, size_t share)
     struct link_markup *markup = link_markup_new();
     struct reread page = {0};
     for (size_t i; (i = atomic_fetch_add(&reading->next, 1)) < all->count;) {
-        for (bool goes_on = !equals_previous(all, i); goes_on && !interrupt_requested();
-             goes_on = equals_previous(all, ++i)) {
+        if (equals_previous(all, i))
+            continue;
+        if (interrupt_requested())
+            break;
+        do {
             const struct file_places *places = &all->items[i];
-            if (equals_previous(all, i) && has_same_links(places - 1, places)) {
+            if (equals_previous(all, i) && has_same_links(places - 1, places))
                 copy_reading(places - 1, places);
-                continue;
-            }
-            reread_page(&page, reading->tree->folder, places->file,
-                        places->occurrences.items[0]->line);
-            link_markup_open(markup, page.text, page.first_line);
-            read_file(markup, places);
-            mark_theme_around_article(places, &page);
-            markup_errors_quote(&reading->arenas[share], &markup->names, places, &page);
-        }
+            else
+                read_places(reading, share, markup, &page, places);
+        } while (equals_previous(all, ++i) && !interrupt_requested());
     }
     reread_free(&page);
     link_markup_free(markup);
