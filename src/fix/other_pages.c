@@ -28,7 +28,7 @@ static bool visit_pages(struct visitor *visitor)
     bool is_done = false;
     for (size_t i = 0; i < tree->pages.count && !is_done && !interrupt_requested(); i++) {
         const struct node *page = tree->pages.items[i];
-        if (!node_was_read(page) || !page->page || page->is_leftover)
+        if (!node_page_if_read(page) || page->is_leftover)
             continue;
         table_clear(&visitor->seen);
         PAGE_EACH_REF (use, ref_at, page->page)
