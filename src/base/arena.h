@@ -15,6 +15,10 @@ struct arena {
 
 #define arena_new(arena, type) ((type *)arena_zeroed(arena, 1, sizeof(type)))
 
+/* A copy of a struct. The value is variadic so that a compound literal needs no parentheses. */
+#define arena_keep(arena, ...)                                                                     \
+    ((__typeof__(__VA_ARGS__) *)arena_duplicate(arena, &(__VA_ARGS__), sizeof(__VA_ARGS__)))
+
 /* Not cleared. Aligned for pointers and 64-bit numbers. */
 void *arena_alloc(struct arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_zeroed(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));

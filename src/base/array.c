@@ -38,3 +38,17 @@ void array_sort_items(void *items, size_t count, size_t size,
     merge_sort(items, count, size, compare, spare);
     free(spare);
 }
+
+size_t array_rank_items(const void *items, size_t count, size_t size, const void *key,
+                        int (*compare)(const void *item, const void *key))
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare((const char *)items + middle * size, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -2,6 +2,7 @@
 #ifndef BASE_ARRAY_H
 #define BASE_ARRAY_H
 
+#include "base/arena.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -17,8 +18,10 @@
          item && item < (array)->items + (array)->count; item++)
 
 /* The value is variadic so that a compound literal needs no parentheses. */
-#define array_push(array, ...)                                                                     \
-    ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity,          \
+#define array_push(array, ...) array_push_in(NULL, array, __VA_ARGS__)
+/* The same for an array that lives in an arena, and so is never freed. */
+#define array_push_in(arena, array, ...)                                                           \
+    ((array)->items = array_make_room(arena, (array)->items, (array)->count, &(array)->capacity,   \
                                       sizeof(*(array)->items)),                                    \
      (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
@@ -28,17 +31,27 @@
 #define array_free(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
-static inline void *array_make_room(void *items, size_t count, size_t *capacity, size_t size)
+static inline void *array_make_room(struct arena *arena, void *items, size_t count,
+                                    size_t *capacity, size_t size)
 {
     if (items && count < *capacity)
         return items;
     *capacity = *capacity ? *capacity * 2 : 2;
-    return memory_resize(items, *capacity, size);
+    if (!arena)
+        return memory_resize(items, *capacity, size);
+    void *room = arena_alloc(arena, *capacity * size);
+    return items ? memcpy(room, items, count * size) : room;
 }
 
 /* Equal items keep their order. qsort() leaves that to the system, and reports would differ. */
 void array_sort_items(void *items, size_t count, size_t size,
                       int (*compare)(const void *, const void *));
+
+/* How many items of a sorted array come before a key. `compare` gets an item and the key. */
+#define array_rank(array, key, compare)                                                            \
+    array_rank_items((array)->items, (array)->count, sizeof(*(array)->items), key, compare)
+size_t array_rank_items(const void *items, size_t count, size_t size, const void *key,
+                        int (*compare)(const void *item, const void *key));
 
 /* The order of two numbers, as array_sort() wants it. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

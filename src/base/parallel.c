@@ -1,9 +1,11 @@
 #include "base/parallel.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "platform/platform.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -57,4 +59,25 @@ void parallel_run(size_t count, size_t threads, void (*work)(void *context, size
         if (shares[i].started)
             pthread_join(shares[i].thread, NULL);
     free(shares);
+}
+
+struct turns {
+    void (*work)(void *, size_t, size_t);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+};
+
+static void take_turns(void *context, size_t thread)
+{
+    struct turns *turns = context;
+    for (size_t i;
+         (i = atomic_fetch_add(&turns->next, 1)) < turns->count && !interrupt_requested();)
+        turns->work(turns->context, i, thread);
+}
+
+void parallel_each(size_t count, size_t threads,
+                   void (*work)(void *context, size_t index, size_t thread), void *context)
+{
+    parallel_run(threads, threads, take_turns, &(struct turns){work, context, count, 0});
 }

@@ -16,4 +16,9 @@ size_t parallel_thread_count(size_t items, size_t per_thread, size_t jobs);
 void parallel_run(size_t count, size_t threads, void (*work)(void *context, size_t share),
                   void *context);
 
+/* Calls work(context, index, thread) for each index below `count`, in turn on `threads` threads,
+ * which are numbered from 0. After Ctrl-C it starts no further call. */
+void parallel_each(size_t count, size_t threads,
+                   void (*work)(void *context, size_t index, size_t thread), void *context);
+
 #endif

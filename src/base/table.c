@@ -21,7 +21,8 @@ static void grow(struct table *table)
     if (table->entries.count >= UINT32_MAX / 4)
         memory_exhausted();
     size_t count = table->slot_count ? table->slot_count * 2 : 8;
-    struct table_slot *slots = memory_zeroed(count, sizeof(*slots));
+    struct table_slot *slots = table->arena ? arena_zeroed(table->arena, count, sizeof(*slots))
+                                            : memory_zeroed(count, sizeof(*slots));
     for (size_t old = 0; old < table->slot_count; old++) {
         if (!table->slots[old].entry)
             continue;
@@ -30,7 +31,8 @@ static void grow(struct table *table)
             i = (i + 1) & (count - 1);
         slots[i] = table->slots[old];
     }
-    free(table->slots);
+    if (!table->arena)
+        free(table->slots);
     table->slots = slots;
     table->slot_count = count;
 }
@@ -56,10 +58,27 @@ struct table_entry *table_enter(struct table *table, struct str key, struct aren
         grow(table);
     struct table_slot *slot = probe(table, key, hash);
     if (!slot->entry) {
-        array_push(&table->entries, (struct table_entry){keys ? arena_copy(keys, key) : key, NULL});
+        array_push_in(table->arena, &table->entries,
+                      (struct table_entry){keys ? arena_copy(keys, key) : key, NULL});
         *slot = (struct table_slot){hash, (uint32_t)table->entries.count};
     }
     return &table->entries.items[slot->entry - 1];
+}
+
+void *table_obtain_bytes(struct table *table, struct str key, struct arena *arena, size_t size)
+{
+    struct table_entry *entry = table_enter(table, key, arena);
+    return entry->value = entry->value ? entry->value : arena_zeroed(arena, 1, size);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return str_compare(((const struct table_entry *)a)->key, ((const struct table_entry *)b)->key);
+}
+
+void table_sort(struct table *table)
+{
+    array_sort(&table->entries, compare_keys);
 }
 
 bool table_add(struct table *table, struct str key, struct arena *keys)

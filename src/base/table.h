@@ -1,4 +1,5 @@
-/* A hash table from bytes to pointers. It owns neither. A zeroed table is empty.
+/* A hash table from bytes to pointers. It owns neither. A zeroed table is empty, and must be freed.
+ * One that is made as {.arena = a} lives in that arena instead.
  * Entries keep the order in which they came, so no result depends on a hash.
  * Any number of threads may read while none writes. */
 #ifndef BASE_TABLE_H
@@ -16,6 +17,7 @@ struct table {
     ARRAY(struct table_entry) entries;
     struct table_slot *slots;
     size_t slot_count;
+    struct arena *arena;
 };
 
 #define TABLE_EACH(entry, table) ARRAY_EACH (entry, &(table)->entries)
@@ -29,6 +31,11 @@ void *table_get(const struct table *table, struct str key);
  * if that is NULL, the key must outlive the table. */
 struct table_entry *table_enter(struct table *table, struct str key, struct arena *keys)
     __attribute__((returns_nonnull));
+/* The value of a key. A new key is copied to the arena, and gets a zeroed value there. */
+#define table_obtain(table, key, arena, type)                                                      \
+    ((type *)table_obtain_bytes(table, key, arena, sizeof(type)))
+void *table_obtain_bytes(struct table *table, struct str key, struct arena *arena, size_t size)
+    __attribute__((returns_nonnull));
 /* Uses the table as a set: true if the key is new. */
 bool table_add(struct table *table, struct str key, struct arena *keys);
 
@@ -40,6 +47,8 @@ static inline size_t table_count(const struct table *table)
     return table->entries.count;
 }
 
+/* Puts the entries in the order of their keys. After that, the table can only be gone through. */
+void table_sort(struct table *table);
 /* Empties the table but keeps its memory. */
 void table_clear(struct table *table);
 void table_free(struct table *table);

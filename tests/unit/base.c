@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "base/path.h"
+#include "base/table.h"
 #include "net/cache.h"
 
 static void measures_edit_distance_up_to_a_bound(void **state)
@@ -68,10 +69,30 @@ static void finds_bytes_where_the_c_library_does(void **state)
     }
 }
 
+static int compare_numbers(const void *item, const void *key)
+{
+    return COMPARE(*(const size_t *)item, *(const size_t *)key);
+}
+
+static void grows_tables_and_arrays_in_an_arena(void **state)
+{
+    struct table counts = {.arena = *state};
+    ARRAY(size_t) evens = {0};
+    for (size_t i = 0; i < 1000; i++) {
+        ++*table_obtain(&counts, arena_format(*state, "%zu", i % 250), *state, size_t);
+        array_push_in(*state, &evens, 2 * i);
+    }
+    assert_int_equal(table_count(&counts), 250);
+    assert_int_equal(*(size_t *)table_get(&counts, STR("249")), 4);
+    for (size_t key = 0; key <= 2000; key++)
+        assert_int_equal(array_rank(&evens, &key, compare_numbers), (key + 1) / 2);
+}
+
 int test_base(void)
 {
     const struct CMUnitTest base[] = {UNIT_TEST(measures_edit_distance_up_to_a_bound),
                                       UNIT_TEST(works_out_paths),
+                                      UNIT_TEST(grows_tables_and_arrays_in_an_arena),
                                       UNIT_TEST(finds_text_where_the_c_library_does),
                                       UNIT_TEST(finds_bytes_where_the_c_library_does),
                                       UNIT_TEST(spreads_cache_expiry_over_half_the_age)};
