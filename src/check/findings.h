@@ -19,9 +19,9 @@ struct occurrence {
     const struct link_file *file;
     uint32_t line;        /* 0 if it has none */
     uint8_t origin;       /* enum origin */
-    uint8_t maker;        /* enum maker; set by explain/makers.c */
+    uint8_t maker;        /* enum maker; set by check/makers.c */
     bool in_content : 1;  /* as the page marks it; baselines and fingerprints go by this */
-    bool in_document : 1; /* the same, but corrected by explain/makers.c where that marking errs */
+    bool in_document : 1; /* the same, but corrected by check/makers.c where that marking errs */
     bool after_markup_error : 1;
 };
 

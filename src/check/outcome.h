@@ -57,7 +57,7 @@ struct outcome {
         struct finding *finding;
         struct outcome *original; /* of a duplicate: the record that stands for all */
     };
-    /* Set by explain/. */
+    /* Set by suggest/. */
     struct suggestion *suggestion;
     /* What would have been tried next, had its host's share of requests not been used up. */
     struct suggestion *unfetched;

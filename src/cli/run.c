@@ -6,18 +6,18 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "check/check_pages.h"
+#include "check/makers.h"
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "compare/known.h"
 #include "compare/records.h"
 #include "compare/unproven.h"
-#include "explain/explain.h"
-#include "explain/makers.h"
-#include "explain/moves.h"
 #include "fix/apply.h"
 #include "fix/redirects.h"
 #include "input/links_from.h"
 #include "report/repairs.h"
+#include "suggest/explain.h"
+#include "suggest/moves.h"
 
 struct run {
     const struct settings *settings;

@@ -4,10 +4,10 @@
 #include "base/password.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "explain/depth.h"
 #include "fix/proof.h"
 #include "fix/spell.h"
 #include "input/file_links.h"
+#include "suggest/depth.h"
 #include "trace/keys.h"
 
 enum {

@@ -6,8 +6,8 @@
 #include "base/parallel.h"
 #include "base/password.h"
 #include "base/path.h"
-#include "explain/makers.h"
-#include "explain/places.h"
+#include "check/makers.h"
+#include "check/places.h"
 #include "fix/splice.h"
 #include "html/overflow.h"
 

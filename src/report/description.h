@@ -2,7 +2,7 @@
 #ifndef REPORT_DESCRIPTION_H
 #define REPORT_DESCRIPTION_H
 
-#include "explain/causes.h"
+#include "causes/causes.h"
 #include "fix/aliases.h"
 #include "report/versions.h"
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_REMEDY_H
 #define REPORT_REMEDY_H
 
-#include "explain/causes.h"
+#include "causes/causes.h"
 
 struct remedy {
     struct str text; /* sentences of our own, with nothing from the site; may be empty */

@@ -3,8 +3,8 @@
  * comment. */
 #include "base/percent.h"
 #include "base/utf8.h"
-#include "explain/replacements.h"
 #include "report/report.h"
+#include "suggest/replacements.h"
 
 /* A list may have one NEW for each OLD, though several links may share that OLD. */
 struct line {

@@ -3,7 +3,7 @@
 #define REPORT_VERSIONS_H
 
 #include "base/json.h"
-#include "explain/causes.h"
+#include "causes/causes.h"
 
 /* A finding counts in each version that has one of its links. */
 struct version_total {

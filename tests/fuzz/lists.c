@@ -1,8 +1,8 @@
 #include "lists.h"
 
 #include "base/charset.h"
-#include "explain/replacements.h"
 #include "input/url_list.h"
+#include "suggest/replacements.h"
 
 /* No line is dropped: each is empty, a comment, a link, or the one that the error names. */
 void fuzz_url_list(struct arena *arena, struct str input)

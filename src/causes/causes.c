@@ -1,0 +1,258 @@
+#include "causes/causes.h"
+
+#include "audit/audit.h"
+#include "trace/place.h"
+
+struct grouping {
+    const struct findings *findings;
+    struct causes causes;
+    struct cause_survey survey;
+    /* Beside the findings: */
+    const struct occurrence **leads;
+    struct cause **owners;
+    uint32_t *principals; /* the index of the finding whose cause it takes; mostly its own */
+};
+
+unsigned occurrence_rank(const struct occurrence *occurrence)
+{
+    const struct link_file *file = occurrence->file;
+    const struct source_place *source = file->source;
+    unsigned writer = !occurrence->in_document ? 2 : occurrence->maker != MAKER_NONE,
+             version = file->version ? file->version->index : 0,
+             vagueness = source && source->line              ? 0
+                         : source && occurrence->in_document ? 1
+                                                             : 2;
+    /* Each counts for more than all that follow it. */
+    return (unsigned)link_file_is_frozen(file) << 30 | (unsigned)file->is_leftover << 29 |
+           writer << 27 | version << 2 | vagueness;
+}
+
+bool occurrence_has_line_to_edit(const struct occurrence *occurrence)
+{
+    const struct source_place *source = occurrence->file->source;
+    return source && source->line && (!occurrence->maker || occurrence->maker == MAKER_THEME);
+}
+
+const struct occurrence *finding_lead(const struct finding *finding)
+{
+    const struct occurrence *lead = finding->occurrences.items;
+    unsigned best = occurrence_rank(lead);
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        unsigned rank = occurrence_rank(occurrence);
+        if (rank < best) {
+            best = rank;
+            lead = occurrence;
+        }
+    }
+    return lead;
+}
+
+const struct source_place *cause_setting(const struct cause *cause)
+{
+    return cause->type == CAUSE_SETTING ? cause->lead->file->source->setting : NULL;
+}
+
+/* Whether a finding is that one of Sphinx's lists names what is not there. */
+static bool is_of_list(const struct finding *finding)
+{
+    return finding->kind == KIND_STALE_INVENTORY ||
+           finding->outcome->fault == &fault_search_lacks_page;
+}
+
+/* Such a finding only repeats what a broken link to its target says, if there is one. Findings with
+ * one target stand together. */
+static uint32_t find_principal(const struct grouping *grouping, size_t index)
+{
+    struct finding *const *all = grouping->findings->list.items;
+    if (!is_of_list(all[index]))
+        return (uint32_t)index;
+    size_t first = index;
+    while (first && str_equal(all[first - 1]->target, all[index]->target))
+        first--;
+    for (size_t i = first;
+         i < grouping->findings->list.count && str_equal(all[i]->target, all[index]->target); i++)
+        if ((all[i]->kind == KIND_MISSING_FILE || all[i]->kind == KIND_MISSING_ANCHOR) &&
+            !grouping->leads[i]->file->is_leftover)
+            return (uint32_t)i;
+    return (uint32_t)index;
+}
+
+/* Without a key, it is for a finding that shares nothing. */
+static struct cause *add_cause(struct grouping *grouping, const struct cause_key *key)
+{
+    static const struct cause_text no_text;
+    struct arena *arena = &grouping->causes.arena;
+    struct cause *cause = arena_new(arena, struct cause);
+    cause->text = &no_text;
+    if (key) {
+        struct cause_text text = {arena_copy(arena, key->subject),
+                                  arena_copy(arena, key->replacement), key->is_in_build};
+        cause->type = (uint8_t)key->type;
+        cause->text = arena_duplicate(arena, &text, sizeof(text));
+    }
+    array_push(&grouping->causes.list, cause);
+    return cause;
+}
+
+static bool find_key(struct grouping *grouping, const struct cause_rule *rule, size_t index,
+                     struct cause_key *key)
+{
+    struct candidate candidate = {grouping->findings->list.items[index], grouping->leads[index]};
+    return !grouping->owners[index] && grouping->principals[index] == index &&
+           rule->find_key(&grouping->survey, &candidate, key);
+}
+
+static struct str key_bytes(struct buffer *bytes, const struct cause_key *key)
+{
+    uintptr_t numbers[] = {key->type << 9 | key->is_in_build << 8 | key->maker, key->mistake,
+                           key->subject.size, key->document.size};
+    bytes->size = 0;
+    buffer_add(bytes, (struct str){(const char *)numbers, sizeof(numbers)});
+    buffer_add(bytes, key->document);
+    buffer_add(bytes, key->subject);
+    buffer_add(bytes, key->replacement);
+    return buffer_str(bytes);
+}
+
+/* Hashes the keys that a rule gives, and clears each hash that stands only once. On a badly broken
+ * site most do, and a table of them all would cost more than the findings themselves. */
+static uint32_t *hash_shared_keys(struct grouping *grouping, const struct cause_rule *rule,
+                                  struct buffer *bytes)
+{
+    size_t count = grouping->findings->list.count, slots = 8 * count;
+    uint32_t *hashes = memory_zeroed(count, sizeof(*hashes));
+    uint8_t *seen = memory_zeroed(slots, sizeof(*seen));
+    struct cause_key key;
+    for (size_t i = 0; i < count; i++)
+        if (find_key(grouping, rule, i, &key))
+            hashes[i] = (uint32_t)str_hash(key_bytes(bytes, &key)) | 1U << 31;
+    for (size_t i = 0; i < count; i++)
+        if (hashes[i])
+            seen[hashes[i] % slots] = seen[hashes[i] % slots] ? 2 : 1;
+    for (size_t i = 0; i < count; i++)
+        if (hashes[i] && seen[hashes[i] % slots] < 2 && rule->least > 1)
+            hashes[i] = 0;
+    free(seen);
+    return hashes;
+}
+
+/* Among the findings that have no cause yet, makes one of each key that enough findings have. Then
+ * the findings of all versions join it, even where a version has too few of its own. */
+static void apply_rule(struct grouping *grouping, const struct cause_rule *rule)
+{
+    struct arena arena = {0};
+    struct table causes = {0}, counts = {0}; /* by key; by key and version */
+    struct buffer bytes = {0};
+    uint32_t *numbers = hash_shared_keys(grouping, rule, &bytes); /* then: its key's, plus one */
+    struct cause_key key;
+    for (size_t i = 0; i < grouping->findings->list.count; i++) {
+        if (!numbers[i] || !find_key(grouping, rule, i, &key))
+            continue;
+        struct table_entry *entry = table_enter(&causes, key_bytes(&bytes, &key), &arena);
+        numbers[i] = (uint32_t)(entry - causes.entries.items) + 1;
+        if (entry->value)
+            continue;
+        if (rule->where == IN_ONE_BUILD)
+            buffer_add(&bytes, TABLE_KEY(grouping->leads[i]->file->version));
+        struct table_entry *count = table_enter(&counts, buffer_str(&bytes), &arena);
+        count->value = count->value ? count->value : arena_new(&arena, size_t);
+        if (++*(size_t *)count->value == rule->least)
+            entry->value = add_cause(grouping, &key);
+    }
+    for (size_t i = 0; i < grouping->findings->list.count && table_count(&causes); i++)
+        if (numbers[i])
+            grouping->owners[i] = causes.entries.items[numbers[i] - 1].value;
+    free(numbers);
+    buffer_free(&bytes);
+    table_free(&causes);
+    table_free(&counts);
+    arena_free(&arena);
+}
+
+static bool is_better_lead(const struct cause *cause, const struct occurrence *lead)
+{
+    if (cause->type == CAUSE_DOCUMENT && lead->file->version == cause->lead->file->version)
+        return lead->line < cause->lead->line;
+    return occurrence_rank(lead) < occurrence_rank(cause->lead);
+}
+
+static void add_finding(struct grouping *grouping, size_t index)
+{
+    const struct finding *finding = grouping->findings->list.items[index];
+    const struct occurrence *lead = grouping->leads[index];
+    struct cause *cause = grouping->owners[index];
+    cause->findings[cause->count++] = (uint32_t)index;
+    cause->severity = finding->severity > cause->severity ? finding->severity : cause->severity;
+    if (grouping->principals[index] != index)
+        return;
+    cause->maker = !cause->lead || cause->maker == lead->maker ? lead->maker : MAKER_NONE;
+    cause->is_authors |=
+        !lead->maker && cause->type != CAUSE_LEFTOVERS && cause->type != CAUSE_DROPPED_IDS;
+    if (!cause->lead || finding->severity > cause_first(cause)->severity ||
+        (finding->severity == cause_first(cause)->severity && is_better_lead(cause, lead)))
+        cause->lead = lead;
+}
+
+static void fill_causes(struct grouping *grouping)
+{
+    size_t count = grouping->findings->list.count;
+    for (size_t i = 0; i < count; i++) {
+        struct cause **owner = &grouping->owners[grouping->principals[i]];
+        *owner = *owner ? *owner : add_cause(grouping, NULL);
+        grouping->owners[i] = *owner;
+        grouping->owners[i]->count++;
+    }
+    uint32_t *indexes = arena_alloc(&grouping->causes.arena, count * sizeof(*indexes));
+    ARRAY_EACH (cause, &grouping->causes.list) {
+        (*cause)->findings = indexes;
+        indexes += (*cause)->count;
+        (*cause)->count = 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        add_finding(grouping, i);
+}
+
+/* Within a severity, the order is the one in which files get mended. */
+static int compare_causes(const void *left, const void *right)
+{
+    const struct cause *a = *(struct cause *const *)left, *b = *(struct cause *const *)right;
+    int order = COMPARE(b->severity, a->severity);
+    order = order ? order : COMPARE(b->is_authors, a->is_authors);
+    if (!order && a->lead->file != b->lead->file)
+        order = str_compare(a->lead->file->path, b->lead->file->path);
+    order = order ? order : COMPARE(a->lead->line, b->lead->line);
+    return order ? order : COMPARE(a->findings[0], b->findings[0]);
+}
+
+struct causes causes_find(const struct findings *findings, struct tree *tree)
+{
+    size_t count = findings->list.count;
+    if (!count)
+        return (struct causes){0};
+    struct grouping grouping = {
+        .findings = findings,
+        .survey = cause_survey_new(tree, findings),
+        .leads = memory_zeroed(count, sizeof(const struct occurrence *)),
+        .owners = memory_zeroed(count, sizeof(struct cause *)),
+        .principals = memory_zeroed(count, sizeof(uint32_t)),
+    };
+    for (size_t i = 0; i < count; i++)
+        grouping.leads[i] = finding_lead(findings->list.items[i]);
+    for (size_t i = 0; i < count; i++)
+        grouping.principals[i] = find_principal(&grouping, i);
+    for (const struct cause_rule *rule = cause_rules; rule->find_key; rule++)
+        apply_rule(&grouping, rule);
+    fill_causes(&grouping);
+    array_sort(&grouping.causes.list, compare_causes);
+    free(grouping.leads);
+    free(grouping.owners);
+    free(grouping.principals);
+    cause_survey_free(&grouping.survey);
+    return grouping.causes;
+}
+
+void causes_free(struct causes *causes)
+{
+    array_free(&causes->list);
+    arena_free(&causes->arena);
+}

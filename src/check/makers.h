@@ -1,0 +1,17 @@
+/* Finds out who wrote each broken link. For the main thread. */
+#ifndef CHECK_MAKERS_H
+#define CHECK_MAKERS_H
+
+#include "check/findings.h"
+#include "sphinx/build.h"
+
+/* Sets each occurrence's `maker`, and quotes markup errors. It reads again, on `jobs` threads,
+ * those pages that have a broken link in their content. */
+void makers_find(struct findings *findings, struct tree *tree, struct builds *builds, size_t jobs);
+
+/* Whether a link is an entry of _modules/index.html for a module that viewcode wrote no page for,
+ * as it does for a compiled one. No other page may link there. The link must have been explained.
+ */
+bool maker_lists_module_without_page(const struct occurrence *occurrence);
+
+#endif

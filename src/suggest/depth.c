@@ -1,0 +1,141 @@
+#include "suggest/depth.h"
+
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "check/judge.h"
+
+#define TEMPLATE_REASON "the link is written for the top folder, so it needs more ../ here"
+
+struct str depth_without_climb(struct str href)
+{
+    href = str_trim(href);
+    while (str_take_prefix(&href, "../") || str_take_prefix(&href, "./"))
+        continue;
+    return href;
+}
+
+bool depth_is_the_mistake(const struct outcome *link)
+{
+    return link->suggestion &&
+           str_equal(depth_without_climb(link->href), depth_without_climb(link->suggestion->href));
+}
+
+bool depth_is_fixed_in_template(const struct outcome *link)
+{
+    return link->suggestion && str_is(link->suggestion->reason, TEMPLATE_REASON);
+}
+
+/* `root` is the path of the link's own build. Another version's pages are never what was meant. */
+static struct suggestion *find_depth(struct checker *checker, struct arena *arena,
+                                     struct arena *scratch, const struct outcome *link,
+                                     struct str root)
+{
+    struct str href = depth_without_climb(link->href);
+    struct suggestion found = {.reason = STR("it has the wrong number of ../"), .certain = true};
+    size_t working = 0;
+    bool lacks_only_anchor =
+        (link->fault->traits & FAULT_OF_FRAGMENT) && str_has_prefix(link->start.page, root);
+    if (str_find_any(href, "#/") == 0 || lacks_only_anchor)
+        return NULL;
+    for (const struct node *folder = link->base->parent; folder; folder = folder->parent) {
+        struct target target;
+        struct verdict verdict;
+        site_resolve_from(&checker->site, scratch, &checker->site.home, link->base, href, &target);
+        judge_in_files(checker, scratch, &target, ROLE_PLAIN, &verdict);
+        if (verdict.state == LINK_GOOD && !verdict.fragment_unchecked &&
+            str_has_prefix(target.name, root) && !working++) {
+            found.target =
+                address_new(arena, target.name, fragment_decode(scratch, target.fragment));
+            found.href = arena_copy(arena, href);
+        }
+        href = arena_concat(scratch, STR("../"), href);
+    }
+    return working == 1 ? arena_duplicate(arena, &found, sizeof(found)) : NULL;
+}
+
+static bool theme_has_link(const struct page *page, struct str href)
+{
+    PAGE_EACH_REF (use, ref_at, page)
+        if (ref_at->ref->type == REF_LINK && !page_is_content(page, ref_at) &&
+            str_equal(ref_text(ref_at->ref), href))
+            return true;
+    return false;
+}
+
+/* Whether the theme writes the same link in the build's top folder, but for the page's own name. */
+static bool is_on_top_page(struct arena *arena, const struct build *build, const struct node *file,
+                           struct str href)
+{
+    static const char *const names[] = {"index.html", "genindex.html", "search.html"};
+    struct str own = build_path(build, file);
+    if (str_ends(href, "/"))
+        own = page_as_folder(own);
+    struct str front = str_head(href, href.size - own.size);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct node *top = build_file(build, names[i]);
+        if (top && top->page &&
+            (theme_has_link(top->page, href) ||
+             (str_has_suffix(href, own) && str_ends(front, "/") &&
+              (theme_has_link(top->page, front) ||
+               theme_has_link(top->page, arena_concat(arena, front, str_from(names[i])))))))
+            return true;
+    }
+    return false;
+}
+
+/* For a template that writes a link as the top folder needs it, such as ../2.0/ in a version menu.
+ */
+static struct suggestion *find_template_depth(struct checker *checker, struct arena *arena,
+                                              struct arena *scratch, const struct occurrence *place,
+                                              const struct build *build)
+{
+    const struct node *file = place->file->node;
+    struct str written = ref_text(place->link->ref), href = written;
+    for (const struct node *folder = file->parent; folder != build->root; folder = folder->parent)
+        href = arena_concat(scratch, STR("../"), href);
+    if (href.size == written.size || str_find_any(written, "#?/") == 0 ||
+        str_contains(written, ":") || file->page->base)
+        return NULL;
+    struct target target;
+    struct verdict verdict;
+    site_resolve_from(&checker->site, scratch, &checker->site.home, file, href, &target);
+    judge_in_files(checker, scratch, &target, ROLE_PLAIN, &verdict);
+    bool works = verdict.state == LINK_GOOD && !verdict.fragment_unchecked;
+    /* A sidebar that has the longer link too means another page by the shorter one. */
+    if ((!works && target.type == TARGET_FILE) || !is_on_top_page(scratch, build, file, written) ||
+        theme_has_link(file->page, href))
+        return NULL;
+    struct suggestion found = {
+        .target = address_new(arena, target.name, fragment_decode(scratch, target.fragment)),
+        .href = arena_copy(arena, href),
+        .reason = STR(TEMPLATE_REASON),
+        .certain = works};
+    return arena_duplicate(arena, &found, sizeof(found));
+}
+
+void depth_suggest(struct findings *findings, struct checker *checker, struct builds *builds)
+{
+    struct arena scratch = {0};
+    ARRAY_EACH (finding, &findings->list) {
+        const struct outcome *tried = NULL;
+        ARRAY_EACH (occurrence, &(*finding)->occurrences) {
+            struct outcome *link = occurrence->link;
+            bool is_themes = occurrence->maker == MAKER_THEME && link != tried &&
+                             link->kind == KIND_MISSING_FILE && link->is_in_page &&
+                             occurrence->file->node->is_page;
+            if ((occurrence->maker != MAKER_DIAGRAM && occurrence->maker != MAKER_MATH &&
+                 !is_themes) ||
+                link->is_explained || interrupt_requested())
+                continue;
+            tried = link;
+            arena_reset(&scratch);
+            const struct build *build = build_of(builds, checker_tree(checker), link->base->parent);
+            link->suggestion =
+                is_themes
+                    ? find_template_depth(checker, &findings->arena, &scratch, occurrence, build)
+                    : find_depth(checker, &findings->arena, &scratch, link, build->root->path);
+            link->is_explained = link->suggestion != NULL;
+        }
+    }
+    arena_free(&scratch);
+}

@@ -1,0 +1,244 @@
+/* The rules for a link that was written wrongly, so that it does not name what its author meant. */
+#include "suggest/search.h"
+
+#include "base/path.h"
+#include "base/percent.h"
+#include "check/scheme.h"
+#include "sphinx/symbol.h"
+
+/* Proposes a whole URL, to be written just as it is given. */
+static bool propose_url(struct search *search, struct str url, enum confidence confidence,
+                        struct str reason)
+{
+    if (!search_propose_link(search, NULL, url, confidence, reason))
+        return false;
+    search->new_href = url;
+    return true;
+}
+
+static bool is_domain(struct str name)
+{
+    struct str ending = str_skip(path_extension(name), 1);
+    for (size_t i = 0; i < name.size; i++)
+        if (!ascii_is_alnum(name.data[i]) && !ascii_is_one_of(name.data[i], ".-"))
+            return false;
+    return ascii_is_alnum(str_at(name, 0)) && ending.size >= 2 && !str_contains(name, "..") &&
+           str_find_any(ending, "0123456789") == ending.size;
+}
+
+/* As opposed to a file such as logo@2x.png. It may have a "?subject=". */
+static bool is_mail_address(struct str text)
+{
+    struct str domain = str_take_until(&text, '?'), user = str_take_until(&domain, '@');
+    return user.size && str_find_any(user, "/:#<> ") == user.size && is_domain(domain) &&
+           !str_in_list(path_extension(domain),
+                        ".html .htm .css .js .json .png .jpg .jpeg .gif .svg .webp .avif .ico .pdf "
+                        ".txt .rst .md .py .ipynb .zip .gz .service");
+}
+
+static bool without_scheme(struct search *search, struct str href)
+{
+    if (is_mail_address(href))
+        return propose_url(search, arena_concat(search->arena, STR("mailto:"), href),
+                           CONFIDENCE_RELATED, STR("a mail address needs mailto:"));
+    struct str host = str_head(href, str_find_any(href, "/?#")), ending = path_extension(host);
+    /* These are also the endings of files and of Python names: logo.ai, scipy.io. */
+    bool is_ambiguous = str_in_list(ending, ".io .dev .ai .info .de .uk .fr .eu");
+    bool has_www = str_starts_nocase(host, "www.");
+    if (!is_domain(str_head(host, str_find(host, ":"))) ||
+        !(has_www || is_ambiguous || str_in_list(ending, ".com .org .net .edu .gov")))
+        return false;
+    bool is_doubtful = is_ambiguous && !has_www && str_at(href, host.size) != '/';
+    return search_propose_link(search, NULL, arena_concat(search->arena, STR("https://"), href),
+                               is_doubtful ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,
+                               STR("the link lacks https://"));
+}
+
+static size_t count_char(struct str text, char c)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.data[i] == c;
+    return count;
+}
+
+/* Removes a link's last character, which may be percent-encoded. */
+static char take_last(struct str *href)
+{
+    size_t size = href->size;
+    int high = ascii_hex(str_at(*href, size - 2)), low = ascii_hex(str_last(*href));
+    bool is_encoded = str_at(*href, size - 3) == '%' && high >= 0 && low >= 0;
+    char last = (char)(is_encoded ? high << 4 | low : str_last(*href));
+    href->size -= is_encoded ? 3 : size > 0;
+    return last;
+}
+
+/* A link less the markup and punctuation that stuck to its end. Clears *is_sure if one of those
+ * signs may also be part of an address. */
+static struct str trim_end(struct arena *arena, struct str href, bool *is_sure)
+{
+    enum {
+        MOST_SIGNS = 6
+    };
+    for (size_t count = 0; count < MOST_SIGNS; count++) {
+        struct str rest = href;
+        if (!str_take_suffix(&rest, "__"))
+            str_take_suffix(&rest, "_");
+        bool had_underscore = rest.size < href.size;
+        /* No page's name ends in ".html_", so that is the end of a reference in reST. */
+        if (had_underscore && path_is_page(rest) && str_find_any(rest, "?#") == rest.size) {
+            *is_sure = false;
+            return rest;
+        }
+        char last = take_last(&rest);
+        if (had_underscore && last != '`')
+            break;
+        const char *pair = last == ')' ? "()" : last == ']' ? "[]" : last == '>' ? "<>" : NULL;
+        if (pair) {
+            struct str before = percent_decode(arena, rest);
+            if (count_char(before, pair[0]) > count_char(before, pair[1]))
+                break;
+        } else if (ascii_is_one_of(last, ".,;:!'*")) {
+            *is_sure = false;
+        } else if (!ascii_is_one_of(last, "`\" ")) {
+            break;
+        }
+        href = rest;
+    }
+    return href;
+}
+
+/* "<https://h/p>", "(https://h/p)" and the like, which a browser takes for relative links. */
+static bool signs_around_url(struct search *search, struct str href)
+{
+    size_t scheme = str_find_nocase(href, "http");
+    struct str front = percent_decode(search->arena, str_head(href, scheme)),
+               url = str_skip(href, scheme);
+    bool is_sure = true;
+    if (!scheme || front.size > 3 || str_contains(front, "/") || !str_contains(url, "://"))
+        return false;
+    /* The quotes may be any pair, or typographic ones. */
+    if (str_ends(front, "'"))
+        str_take_suffix(&url, "'");
+    if (str_ends(front, "\u201c"))
+        str_take_suffix(&url, "\u201d");
+    struct str trimmed = trim_end(search->arena, url, &is_sure),
+               reason = STR("the link has stray signs around its URL");
+    return propose_url(search, trimmed, is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
+                       reason) ||
+           (!is_sure && propose_url(search, url, CONFIDENCE_RELATED, reason));
+}
+
+bool search_stray_ending(struct search *search)
+{
+    struct str href = str_trim(search->href);
+    /* In an id, a sign may be part of the name, as in operator>. */
+    bool is_sure = !search->start.fragment.size;
+    struct str trimmed = trim_end(search->arena, href, &is_sure);
+    /* "https://h/docs/..." is a placeholder, and a bare '#' or ".." is not what was meant. */
+    if (trimmed.size == href.size || !trimmed.size || str_ends(href, "..") ||
+        str_ends(trimmed, "#") ||
+        !search_propose_link(search, &search->base, trimmed,
+                             is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
+                             STR("the link has a stray sign at its end")))
+        return false;
+    search->new_href = trimmed;
+    return true;
+}
+
+static struct str without_slashes(struct str text)
+{
+    while (ascii_is_one_of(str_at(text, 0), ":;/\\"))
+        text = str_skip(text, 1);
+    return text;
+}
+
+/* What follows "mailto:", or something like it. */
+static bool after_mailto(struct search *search, struct str rest)
+{
+    if (str_starts_nocase(rest, "mailto:"))
+        rest = without_slashes(str_skip(rest, strlen("mailto:")));
+    if (is_mail_address(rest))
+        return propose_url(search, arena_concat(search->arena, STR("mailto:"), rest),
+                           CONFIDENCE_RELATED, STR("the scheme is mistyped"));
+    bool is_url = str_starts_nocase(rest, "http://") || str_starts_nocase(rest, "https://");
+    return (is_url || is_domain(str_head(rest, str_find(rest, "/")))) &&
+           search_propose_link(
+               search, NULL, is_url ? rest : arena_concat(search->arena, STR("https://"), rest),
+               CONFIDENCE_RELATED, STR("a web address; a mail address would need an @"));
+}
+
+/* "htps://h/", "https//h/", "https:/h/", "http://https://h/" and "mailto:proj.org". */
+static bool mistyped_scheme(struct search *search, struct str href)
+{
+    struct str scheme = arena_lower(search->arena, str_head(href, str_find_any(href, ":;/"))),
+               rest = without_slashes(str_skip(href, scheme.size));
+    /* With one slash and no colon, it is a folder's name. */
+    if (!rest.size || (str_at(href, scheme.size) == '/' && str_at(href, scheme.size + 1) != '/'))
+        return false;
+    scheme = scheme_meant(scheme);
+    if (!scheme.size || str_is(scheme, "mailto"))
+        return scheme.size && after_mailto(search, rest);
+    struct str second = str_head(rest, str_find_any(rest, ":/"));
+    if (str_in_list(second, "http https")) {
+        scheme = arena_lower(search->arena, second);
+        rest = without_slashes(str_skip(rest, second.size));
+    } else if (search->start.url.absolute && url_is_web(&search->start.url)) {
+        return false;
+    }
+    return propose_url(search,
+                       arena_format(search->arena, "%.*s://%.*s", STR_ARG(scheme), STR_ARG(rest)),
+                       CONFIDENCE_CERTAIN, STR("the scheme is mistyped"));
+}
+
+/* MyST puts '#' before a link that it cannot resolve: "#c.html#x", "#../c.md", "#help@proj.org". */
+static bool link_after_hash(struct search *search)
+{
+    struct str fragment = search->id, page = str_take_until(&fragment, '#'),
+               reason = STR("the link has a stray # at its start");
+    if (str_starts_nocase(page, "http://") || str_starts_nocase(page, "https://"))
+        return propose_url(search, search->start.url.fragment, CONFIDENCE_CERTAIN, reason);
+    if (is_mail_address(search->id) || str_starts_nocase(page, "www."))
+        return without_scheme(search, search->start.url.fragment);
+    if (str_in_list(path_extension(page), ".rst .md"))
+        page = arena_concat(search->arena, path_stem(page), STR(".html"));
+    /* A name with no slash or page's ending is more likely an id, whatever file has it too. */
+    if (str_starts(page, "/") || !(path_is_page(page) || str_contains(page, "/")))
+        return false;
+    struct str href = arena_format(search->arena, "%.*s%s%.*s",
+                                   STR_ARG(percent_encode(search->arena, page, PERCENT_FILE_NAME)),
+                                   fragment.size ? "#" : "",
+                                   STR_ARG(percent_encode(search->arena, fragment, PERCENT_ID)));
+    return search_propose_link(search, &search->base, href, CONFIDENCE_CERTAIN, reason);
+}
+
+/* singlehtml puts a document's anchor before the one that is meant: "#document-g#term-A". */
+static bool two_fragments(struct search *search)
+{
+    size_t hash = str_find_last(search->id, '#');
+    if (hash == search->id.size)
+        return false;
+    struct str first = str_head(search->id, hash), last = str_skip(search->id, hash + 1);
+    bool is_document = str_starts(first, "document-");
+    /* Each document has its own id1, and may have its own "usage". */
+    bool is_sure = (is_document || !first.size || str_equal(first, last)) &&
+                   page_count_id(search->verdict.page, last) == 1 && !symbol_id_is_generated(last);
+    return search_propose_on_page(search, last, is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
+                                  STR("a link can have only one #")) ||
+           (is_document && search_propose_on_page(search, first, CONFIDENCE_RELATED,
+                                                  STR("the anchor is gone; this is its document")));
+}
+
+bool search_href(struct search *search)
+{
+    struct str href = str_trim(search->href);
+    enum kind kind = search->verdict.fault->kind;
+    if (kind == KIND_MISSING_ANCHOR || kind == KIND_MISSING_REMOTE_ANCHOR)
+        return (str_starts(href, "#") && link_after_hash(search)) || two_fragments(search);
+    if (kind != KIND_MISSING_FILE && kind != KIND_BAD_URL && kind != KIND_DEAD_URL)
+        return false;
+    if (search->start.url.absolute)
+        return mistyped_scheme(search, href);
+    return signs_around_url(search, href) || mistyped_scheme(search, href) ||
+           without_scheme(search, href);
+}

@@ -1,0 +1,36 @@
+/* Finds, among many words, the one that another was probably meant to be. A search costs about the
+ * logarithm of their number. A zeroed set is empty; it does not own the words. */
+#ifndef SUGGEST_SPELLING_H
+#define SUGGEST_SPELLING_H
+
+#include "base/array.h"
+#include "base/buffer.h"
+
+enum spelling_order {
+    ORDER_BY_START,
+    ORDER_BY_ENDING,
+    ORDER_BY_VARIANT, /* words that differ only in letter case and punctuation stand together */
+    ORDER_COUNT
+};
+
+struct spelling {
+    ARRAY(struct str) words;       /* all must be added before the first search */
+    uint32_t *orders[ORDER_COUNT]; /* their indexes, each sorted on first need */
+    struct buffer variant;
+};
+
+void spelling_free(struct spelling *spelling);
+
+/* What is left of a word without its letter case and punctuation. It stands in `variant`. */
+struct str spelling_variant(struct buffer *variant, struct str word);
+
+/* Each search gives "" unless exactly one word fits best. */
+
+/* Equal but for letter case, dashes, underscores, dots and spaces. */
+struct str spelling_find_variant(struct spelling *spelling, struct str word);
+/* At most `edits` away, with the same digits: conv2d is no misspelling of conv3d. */
+struct str spelling_find_close(struct spelling *spelling, struct str word, size_t edits);
+/* The dotted name that shares the most last parts, which must be at least `least`. */
+struct str spelling_find_by_ending(struct spelling *spelling, struct str word, size_t least);
+
+#endif

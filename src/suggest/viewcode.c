@@ -1,0 +1,318 @@
+#include "suggest/viewcode.h"
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "base/path.h"
+#include "base/percent.h"
+#include "check/places.h"
+#include "html/link_markup.h"
+#include "site/reread.h"
+
+enum {
+    MOST_COMPARED = 256,
+    WAYS_PER_THREAD = 16
+};
+
+/* An object's definition in the documentation. */
+struct definition {
+    const struct node *page;
+    const struct build *build;
+    struct str id;
+    bool has_source_link;
+    struct definition *next;
+};
+
+/* A broken [docs] link. */
+struct docs_link {
+    struct occurrence *occurrence;
+    const struct build *build;
+    struct str block; /* the object's name within its module, which is the id of its code */
+};
+
+/* A link that may be the [source] link of a definition. Only its markup can tell. */
+struct way_back {
+    struct definition definition;
+    uint32_t first_line, line;
+    struct str href, key;
+    bool is_confirmed;
+};
+
+struct finder {
+    struct searcher *searcher;
+    struct tree *tree;
+    struct arena arena, scratch;
+    ARRAY(struct docs_link) links;
+    struct table by_name;  /* a block's name -> the definitions whose ids end in it */
+    struct table by_block; /* "listing#block" -> the definitions that lead back to it */
+    ARRAY(struct way_back) ways;
+};
+
+static struct str block_key(struct arena *arena, const struct node *listing, struct str block)
+{
+    return address_text(address_new(arena, listing->path, block));
+}
+
+static void add_definition(struct finder *finder, struct table_entry *list,
+                           struct definition definition)
+{
+    definition.next = list->value;
+    list->value = arena_duplicate(&finder->arena, &definition, sizeof(definition));
+}
+
+static const struct build *build_of_page(const struct finder *finder, const struct node *page)
+{
+    return build_of(finder->searcher->indexes.builds, finder->tree, page->parent);
+}
+
+static bool is_unsettled(const struct occurrence *occurrence)
+{
+    return occurrence->maker == MAKER_VIEWCODE && !occurrence->link->is_explained &&
+           occurrence->link->start.id.size;
+}
+
+static bool ends_in_name(struct str id, struct str name)
+{
+    return str_has_suffix(id, name) && str_at(id, id.size - name.size - 1) == '.';
+}
+
+/* A [docs] link directly follows the id of its block, and ends in that name. */
+static void list_links(struct finder *finder, const struct file_places *places)
+{
+    const struct ref *before = NULL;
+    PAGE_EACH_REF (use, ref_at, places->file->page) {
+        const struct ref *ref = ref_at->ref;
+        size_t count = 0, first = 0;
+        if (ref->type == REF_LINK && before && before->type == REF_ID)
+            first = places_find(places, use->line + ref_at->line, ref_text(ref), &count);
+        if (count == 1 &&
+            ends_in_name(places->occurrences.items[first]->link->start.id, ref_text(before))) {
+            struct str block = ref_text(before);
+            array_push(&finder->links,
+                       (struct docs_link){places->occurrences.items[first],
+                                          build_of_page(finder, places->file), block});
+            table_add(&finder->by_name, block, NULL);
+            table_add(&finder->by_block, block_key(&finder->arena, places->file, block), NULL);
+        }
+        before = ref;
+    }
+}
+
+static void note_definition(struct finder *finder, struct definition definition)
+{
+    for (struct str name = definition.id; str_take_until(&name, '.'), name.size;) {
+        struct table_entry *list = table_find(&finder->by_name, name);
+        if (list)
+            add_definition(finder, list, definition);
+    }
+}
+
+static void note_way_back(struct finder *finder, struct way_back way)
+{
+    const struct site *site = &finder->searcher->checker->site;
+    struct str block = way.href;
+    str_take_until(&block, '#');
+    arena_reset(&finder->scratch);
+    block = percent_decode(&finder->scratch, block);
+    if (!table_find(&finder->by_name, block))
+        return;
+    struct target target;
+    site_resolve_from(site, &finder->scratch, &site->home, way.definition.page, way.href, &target);
+    const struct table_entry *wanted =
+        target.node ? table_find(&finder->by_block, block_key(&finder->scratch, target.node, block))
+                    : NULL;
+    if (wanted) {
+        way.key = wanted->key;
+        array_push(&finder->ways, way);
+    }
+}
+
+static void scan_page(struct finder *finder, const struct node *file)
+{
+    const struct build *build = build_of_page(finder, file);
+    struct way_back way = {0};
+    PAGE_EACH_CONTENT_REF (use, ref_at, file->page) {
+        const struct ref *ref = ref_at->ref;
+        if (ref->type == REF_ID && ref->role == ROLE_SECTION) {
+            note_definition(finder, way.definition);
+            way.definition = (struct definition){.page = file, .build = build, .id = ref_text(ref)};
+            way.first_line = use->line + ref_at->line;
+        } else if (ref->type == REF_LINK && way.first_line && str_at(ref_text(ref), 0) != '#' &&
+                   str_contains(ref_text(ref), "_modules/")) {
+            way.href = ref_text(ref);
+            way.line = use->line + ref_at->line;
+            way.definition.has_source_link = true;
+            note_way_back(finder, way);
+        }
+    }
+    note_definition(finder, way.definition);
+}
+
+static bool is_source_link(struct link_markup *markup, const struct way_back *way)
+{
+    size_t known = markup->links.count;
+    link_markup_read(markup, way->first_line, way->line);
+    /* If nothing was added, the line was read for an earlier link. */
+    for (size_t i = markup->links.count; i > (known < markup->links.count ? known : 0); i--) {
+        const struct marked_link *link = &markup->links.items[i - 1];
+        if (link->line == way->line && link->sign == SIGN_SOURCE_LINK &&
+            str_equal(link->href, way->href) && str_equal(link->term, way->definition.id))
+            return true;
+    }
+    return false;
+}
+
+static size_t count_shares(const struct finder *finder)
+{
+    return parallel_thread_count(finder->ways.count, WAYS_PER_THREAD,
+                                 finder->searcher->checker->jobs);
+}
+
+static void confirm_share(void *context, size_t share)
+{
+    const struct finder *finder = context;
+    size_t count = finder->ways.count, shares = count_shares(finder);
+    struct link_markup *markup = link_markup_new();
+    struct reread page = {0};
+    const struct node *open = NULL;
+    for (size_t i = count * share / shares;
+         i < count * (share + 1) / shares && !interrupt_requested(); i++) {
+        struct way_back *way = &finder->ways.items[i];
+        if (way->definition.page != open) {
+            open = way->definition.page;
+            reread_page(&page, finder->tree->folder, open, way->first_line);
+            link_markup_open(markup, page.text, page.first_line);
+        }
+        way->is_confirmed = is_source_link(markup, way);
+    }
+    reread_free(&page);
+    link_markup_free(markup);
+}
+
+static void confirm_ways(struct finder *finder)
+{
+    parallel_run(count_shares(finder), count_shares(finder), confirm_share, finder);
+    ARRAY_EACH (way, &finder->ways)
+        if (way->is_confirmed)
+            add_definition(finder, table_find(&finder->by_block, way->key), way->definition);
+}
+
+/* An object may be documented under several names, or inherited by several classes. The best
+ * definition has the id that the link names, or else the block's name, or is on the link's page. */
+static int score_way_back(const struct docs_link *link, const struct definition *definition)
+{
+    struct address wanted = link->occurrence->link->start;
+    return 1 + 4 * str_equal(definition->id, wanted.id) +
+           2 * ends_in_name(definition->id, link->block) +
+           str_equal(definition->page->path, wanted.page);
+}
+
+static struct str owner_of(const struct docs_link *link, const struct definition *definition)
+{
+    return str_head(definition->id, definition->id.size - link->block.size - 1);
+}
+
+/* Whether a module is the one at `path`, such as "pkg/core", or a package above that. */
+static bool holds_module(struct str module, struct str path)
+{
+    while (module.size)
+        if (!str_equal(str_take_until(&module, '.'), str_take_until(&path, '/')))
+            return false;
+    return true;
+}
+
+/* A public module's code is exported by the packages above it, and a private one's by any module.
+ * What another module has under the same name is another thing. */
+static bool may_export(const struct docs_link *link, const struct definition *definition)
+{
+    struct str wanted = link->occurrence->link->start.id, owner = owner_of(link, definition),
+               listing = str_skip(build_path(link->build, link->occurrence->file->node),
+                                  strlen("_modules/"));
+    listing = document_name(listing);
+    return holds_module(owner, listing) || str_contains(listing, "/_") ||
+           (str_has_prefix(wanted, owner) && str_at(wanted, owner.size) == '.');
+}
+
+/* Without a way back, an id fits if it is the same name in the same build and package, and is
+ * neither a class's member nor the definition of other code. */
+static int score_name(const struct docs_link *link, const struct definition *definition)
+{
+    struct str wanted = link->occurrence->link->start.id, owner = owner_of(link, definition),
+               package = owner;
+    bool is_member = false;
+    for (struct str rest = owner; rest.size;) {
+        struct str part = str_take_until(&rest, '.');
+        str_take_prefix(&part, "_");
+        is_member |= ascii_is_upper(str_at(part, 0)) && part.data > owner.data + 1;
+    }
+    return definition->build == link->build && !definition->has_source_link && !is_member &&
+           str_equal(str_take_until(&package, '.'), str_take_until(&wanted, '.'));
+}
+
+/* The one definition with the highest score above 0, or NULL. */
+static const struct definition *choose(const struct docs_link *link, const struct definition *list,
+                                       int (*score_of)(const struct docs_link *,
+                                                       const struct definition *))
+{
+    const struct definition *best = NULL;
+    int highest = 0;
+    for (size_t compared = 0; list; list = list->next) {
+        int score = score_of(link, list);
+        if (++compared > MOST_COMPARED)
+            return NULL;
+        bool is_repeat = best && best->page == list->page && str_equal(best->id, list->id);
+        if (score && score >= highest && !is_repeat)
+            best = score > highest ? list : NULL;
+        highest = score > highest ? score : highest;
+    }
+    return best;
+}
+
+static void settle_link(struct finder *finder, const struct docs_link *link, struct arena *arena)
+{
+    struct arena *scratch = &finder->scratch;
+    struct occurrence *occurrence = link->occurrence;
+    arena_reset(scratch);
+    const struct definition *ways =
+        table_get(&finder->by_block, block_key(scratch, occurrence->file->node, link->block));
+    const struct definition *definition =
+        ways ? choose(link, ways, score_way_back)
+             : choose(link, table_get(&finder->by_name, link->block), score_name);
+    if (!definition || (!ways && !may_export(link, definition)))
+        return;
+    struct search search = search_new(finder->searcher, scratch, occurrence->link);
+    struct url page = site_url_of(scratch, &finder->searcher->checker->site.home, definition->page);
+    if (str_ends(search.start.url.path, "/"))
+        page.path = page_as_folder(page.path);
+    struct str id = percent_encode(scratch, definition->id, PERCENT_ID);
+    search_propose_link(&search, &page, arena_concat(scratch, STR("#"), id), CONFIDENCE_CERTAIN,
+                        ways ? STR("its [source] link leads back here")
+                             : STR("the only definition of that name"));
+    if (!search.found)
+        return;
+    /* Two listings in one folder may have the same link for different objects. */
+    occurrence->link = arena_duplicate(arena, occurrence->link, sizeof(*occurrence->link));
+    occurrence->link->suggestion = search_suggestion(&search, arena);
+    occurrence->link->is_explained = true;
+}
+
+void viewcode_suggest(struct findings *findings, struct searcher *searcher)
+{
+    struct finder finder = {.searcher = searcher, .tree = checker_tree(searcher->checker)};
+    places_by_file places = places_list(findings, is_unsettled);
+    ARRAY_EACH (each, &places)
+        list_links(&finder, each);
+    places_free(&places);
+    ARRAY_EACH (file, &finder.tree->pages)
+        if (finder.links.count && (*file)->page && !interrupt_requested())
+            scan_page(&finder, *file);
+    confirm_ways(&finder);
+    ARRAY_EACH (link, &finder.links)
+        if (!interrupt_requested())
+            settle_link(&finder, link, &findings->arena);
+    array_free(&finder.links);
+    array_free(&finder.ways);
+    table_free(&finder.by_name);
+    table_free(&finder.by_block);
+    arena_free(&finder.arena);
+    arena_free(&finder.scratch);
+}
