@@ -8,8 +8,7 @@
 #include "sphinx/build.h"
 
 /* `unchanged` is a set of addresses that are not to be fetched, or NULL. */
-void audit_site(struct checker *checker, struct builds *builds, const struct table *unchanged,
-                struct outcomes *outcomes);
+void audit_site(struct checker *checker, const struct table *unchanged, struct outcomes *outcomes);
 
 /* Tells the user what more could be checked, and how. */
 void audit_log_notes(const struct checker *checker, const struct outcomes *outcomes);

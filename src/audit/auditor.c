@@ -12,7 +12,8 @@ struct verdict auditor_judge(struct auditor *auditor, const struct stated_link *
                       link->href, target);
     if (!checker_excludes_page(checker, link->file->path) &&
         !checker_matches(checker, PATTERNS_EXCLUDE_HREF, link->href))
-        judge_in_files(checker, &auditor->scratch, target, link->role, &verdict);
+        judge(checker, &auditor->scratch, target, link->role, auditor->outcomes->question,
+              &verdict);
     return verdict;
 }
 
@@ -28,14 +29,12 @@ void auditor_record(struct auditor *auditor, const struct stated_link *link,
         return;
     const struct ref *ref = ref_new(&outcomes->arena, REF_LINK, link->role, link->href);
     struct outcome *outcome =
-        outcome_new(&outcomes->arena, &auditor->scratch, ref, link->base, target);
+        outcomes_keep(outcomes, &auditor->scratch, ref, link->base, target, verdict);
     outcome->is_in_page = link->file->page != NULL;
-    outcome_set_verdict(outcome, &outcomes->arena, verdict);
-    array_push(&outcomes->all, outcome);
     /* Where such an address stands in a page, the theme has put it there. */
     struct outcome_at *at = arena_new(&outcomes->arena, struct outcome_at);
     at->outcome = outcome;
-    outcomes_add_file(outcomes, link_file_of(auditor->tree, link->file), link->file->is_page,
+    outcomes_add_file(outcomes, link_file_of(auditor->checker, link->file), link->file->is_page,
                       &(struct chunk_outcomes){at, 1, link->line}, 1);
 }
 
@@ -53,6 +52,6 @@ void auditor_blame_file(struct auditor *auditor, const struct fault *fault, stru
                        &(struct other_fault){.fault = fault,
                                              .target.page = file->path,
                                              .detail = detail,
-                                             .file = link_file_of(auditor->tree, file),
+                                             .file = link_file_of(auditor->checker, file),
                                              .line = line});
 }

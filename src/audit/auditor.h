@@ -1,5 +1,5 @@
 /* What the checks in this folder share, and their entry points. Each check has a file of its own.
- * An auditor belongs to one thread, and so do its builds and its outcomes. */
+ * An auditor belongs to one thread, and so do its outcomes. */
 #ifndef AUDIT_AUDITOR_H
 #define AUDIT_AUDITOR_H
 
@@ -8,7 +8,7 @@
 
 struct auditor {
     struct checker *checker;
-    struct builds *builds;
+
     const struct table *unchanged; /* see audit_site() */
     struct outcomes *outcomes;
     struct tree *tree;
@@ -48,9 +48,7 @@ void audit_host_rules(struct auditor *auditor);
 void audit_link_text(struct auditor *auditor);
 void audit_search_index(struct auditor *auditor, struct build *build);
 void audit_sitemap(struct auditor *auditor, const struct build *build);
-void audit_stale_links(struct auditor *auditor);
+
 void audit_switchers(struct auditor *auditor);
-/* Call it last, when all files with broken links are known. */
-void audit_versions(struct auditor *auditor);
 
 #endif

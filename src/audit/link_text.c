@@ -120,7 +120,7 @@ static void report(struct auditor *auditor, struct node *file, const struct slip
                            &(struct other_fault){.fault = slip->fault,
                                                  .target.page = wrong,
                                                  .href = wrong,
-                                                 .file = link_file_of(auditor->tree, file),
+                                                 .file = link_file_of(auditor->checker, file),
                                                  .line = slip->line});
     if (!slip->right.size)
         return;
@@ -136,7 +136,7 @@ static void report(struct auditor *auditor, struct node *file, const struct slip
 static void check_page(struct reading *reading, struct node *file)
 {
     struct auditor *auditor = reading->auditor;
-    const struct build *build = build_of(auditor->builds, auditor->tree, file->parent);
+    const struct build *build = checker_build(auditor->checker, file);
     if (file->is_leftover || build_is_auxiliary_page(build_path(build, file)))
         return;
     arena_reset(&auditor->scratch);

@@ -65,7 +65,7 @@ void audit_log_notes(const struct checker *checker, const struct outcomes *outco
 {
     struct tree *tree = checker_tree(checker);
     bool has_frozen = false;
-    ARRAY_EACH (version, &outcomes->versions)
+    ARRAY_EACH (version, &checker->facts.versions)
         has_frozen |= (*version)->is_frozen;
     if (checker->rules->patterns[PATTERNS_FROZEN].count && !has_frozen)
         log_warning("--frozen matches no build; a build is a folder with objects.inv, "

@@ -24,7 +24,7 @@ static void check_rule(struct auditor *auditor, struct node *file, const struct 
             &(struct other_fault){.fault = rule->spoils_file ? &spoils_file : &malformed,
                                   .target.page = password_hide(arena, rule->text),
                                   .detail = str_from(rule->problem),
-                                  .file = link_file_of(auditor->tree, file),
+                                  .file = link_file_of(auditor->checker, file),
                                   .line = rule->line});
         return;
     }

@@ -46,7 +46,7 @@ static void check_missing(struct auditor *auditor, const struct build *build, st
                                                               : NULL,
                                                  .target.page = target.name,
                                                  .href = href,
-                                                 .file = link_file_of(auditor->tree, file)});
+                                                 .file = link_file_of(auditor->checker, file)});
 }
 
 void audit_search_index(struct auditor *auditor, struct build *build)

@@ -41,7 +41,7 @@ static void reject(struct switcher *switcher, uint32_t line, const char *reason)
                        &(struct other_fault){.fault = &malformed,
                                              .target.page = switcher->name,
                                              .detail = str_from(reason),
-                                             .file = link_file_of(auditor->tree, where.file),
+                                             .file = link_file_of(auditor->checker, where.file),
                                              .line = where.line});
 }
 
@@ -68,7 +68,7 @@ static void check_entries(struct switcher *switcher, const json_t *list, struct 
                 auditor->outcomes, auditor->checker,
                 &(struct other_fault){.fault = &fault_switcher_lacks_slash,
                                       .target.page = password_hide(&switcher->arena, link.href),
-                                      .file = link_file_of(auditor->tree, link.file),
+                                      .file = link_file_of(auditor->checker, link.file),
                                       .line = link.line});
     }
     if (lacks_member)
@@ -152,7 +152,7 @@ void audit_switchers(struct auditor *auditor)
             checker_excludes_page(auditor->checker, file->path))
             continue;
         /* Every page of a build names the same list, so one stands for all. */
-        const struct build *build = build_of(auditor->builds, auditor->tree, file->parent);
+        const struct build *build = checker_build(auditor->checker, file);
         struct str key = arena_concat(&keys, TABLE_KEY(build), ref_text(file->page->switcher));
         if (table_add(&seen, key, NULL))
             check_switcher(auditor, build, file);

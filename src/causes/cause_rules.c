@@ -449,7 +449,7 @@ static bool same_target(struct cause_survey *survey, const struct candidate *can
     *key = (struct cause_key){.type = CAUSE_ALONE,
                               .maker = candidate->lead->maker,
                               .mistake = (uintptr_t)finding->outcome->fault + finding->kind};
-    return survey->findings->outcomes->versions.count > 1 &&
+    return survey->findings->facts->versions.count > 1 &&
            set_path(key, candidate, finding->target) && key->is_in_build;
 }
 

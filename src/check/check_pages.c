@@ -18,7 +18,11 @@ struct memo {
     const void *subject; /* a ref or a chunk */
     const void *scope;   /* what it was resolved against; NULL if that makes no difference */
     union {
-        struct outcome *outcome;     /* of a ref; NULL if it is good */
+        struct {
+            struct outcome *outcome; /* of a ref; NULL if it is good */
+            struct outcome
+                *stale; /* if it leads to a leftover page: what a clean build makes of it */
+        };
         struct chunk_outcomes found; /* of a chunk */
     };
 };
@@ -39,6 +43,7 @@ struct worker {
     struct url base;
     const void *scope;
     bool in_static;
+    bool is_document; /* a current page that a source makes */
     bool is_excluded; /* its links are only recorded as skipped */
 };
 
@@ -79,6 +84,15 @@ static bool needs_record(const struct worker *worker, const struct verdict *verd
             (verdict->state != LINK_GOOD || verdict->fragment_unchecked));
 }
 
+static struct outcome *keep(struct worker *worker, const struct ref *ref,
+                            const struct target *target, const struct verdict *verdict)
+{
+    struct outcome *outcome =
+        outcomes_keep(&worker->outcomes, &worker->scratch, ref, worker->file, target, verdict);
+    outcome->is_in_page = true;
+    return outcome;
+}
+
 static struct memo judge_ref(struct worker *worker, const struct ref *ref)
 {
     struct arena *scratch = &worker->scratch;
@@ -92,7 +106,8 @@ static struct memo judge_ref(struct worker *worker, const struct ref *ref)
         checker_matches(worker->checker, PATTERNS_EXCLUDE_HREF, str_trim(href)))
         verdict = (struct verdict){.state = LINK_SKIPPED, .skip = SKIP_EXCLUDED};
     else
-        judge_in_files(worker->checker, scratch, &target, ref->role, &verdict);
+        judge(worker->checker, scratch, &target, ref->role, outcomes->question | ASK_AS_PUBLISHED,
+              &verdict);
     if (!worker->file->is_page && str_ends_nocase(worker->file->path, ".svg"))
         local_judge_in_graphic(worker->file, scratch, &verdict);
     if (target.node && target.node != worker->file && path_is_static(target.node->path))
@@ -105,11 +120,13 @@ static struct memo judge_ref(struct worker *worker, const struct ref *ref)
 
     bool is_same_everywhere = target.url.absolute && names_its_host(href) && !worker->is_excluded;
     struct memo memo = {.subject = ref, .scope = is_same_everywhere ? NULL : worker->scope};
-    if (needs_record(worker, &verdict)) {
-        memo.outcome = outcome_new(&outcomes->arena, scratch, ref, worker->file, &target);
-        memo.outcome->is_in_page = true;
-        outcome_set_verdict(memo.outcome, &outcomes->arena, &verdict);
-        array_push(&outcomes->all, memo.outcome);
+    if (needs_record(worker, &verdict))
+        memo.outcome = keep(worker, ref, &target, &verdict);
+    if (verdict.end.node && verdict.end.node->is_leftover &&
+        checker_wants(worker->checker, KIND_STALE_LINK)) {
+        judge(worker->checker, scratch, &target, ref->role, outcomes->question, &verdict);
+        memo.stale =
+            verdict_is(&verdict, KIND_STALE_LINK) ? keep(worker, ref, &target, &verdict) : NULL;
     }
     return memo;
 }
@@ -135,34 +152,34 @@ static bool is_unwanted(const struct checker *checker, enum ref_role role)
     return role == ROLE_STYLE_ASSET && !checker_wants(checker, KIND_MISSING_STYLE_ASSET);
 }
 
-/* Gives a link's outcome, or NULL if it needs none. Clears *is_shared if another page of the same
+/* Gives a link's outcomes. Clears *is_shared if another page of the same
  * scope may come to another result. */
-static struct outcome *check_link(struct worker *worker, const struct ref *ref, bool *is_shared)
+static struct memo check_link(struct worker *worker, const struct ref *ref, bool *is_shared)
 {
     struct str href = ref_text(ref);
     if (is_template(worker, href) || (ref->role != ROLE_PLAIN && worker->file->is_page &&
                                       is_unwanted(worker->checker, ref->role))) {
         worker->outcomes.stats.links -= !worker->is_excluded;
         *is_shared = false;
-        return NULL;
+        return (struct memo){0};
     }
     struct memo *slot = memo_slot(worker, ref);
     if (slot->subject == ref && (slot->scope ? slot->scope == worker->scope : !worker->is_excluded))
-        return slot->outcome;
+        return *slot;
     bool is_plainly_good = !worker->file->page->base && !worker->is_excluded &&
                            ref->role == ROLE_PLAIN &&
                            plain_links_is_good(&worker->plain_links, worker->file, href);
     if (is_plainly_good && str_is(href, "#"))
-        return NULL;
+        return (struct memo){0};
     if (!is_plainly_good && interrupt_requested())
-        return NULL;
+        return (struct memo){0};
     struct memo memo = is_plainly_good ? (struct memo){.subject = ref, .scope = worker->scope}
                                        : judge_ref(worker, ref);
     if (depends_on_page(href))
         *is_shared = false;
     else
         *slot = memo;
-    return memo.outcome;
+    return memo;
 }
 
 /* Docutils puts its span right inside the link, but a theme may give each tag a line of its own. */
@@ -180,12 +197,19 @@ static struct chunk_outcomes check_chunk(struct worker *worker, const struct chu
     bool is_shared = true;
     worker->found.count = 0;
     for (const struct ref_at *at = chunk->refs_at, *end = at + chunk->ref_count; at < end; at++) {
-        struct outcome *outcome =
-            at->ref->type == REF_LINK ? check_link(worker, at->ref, &is_shared) : NULL;
-        if (outcome)
+        if (at->ref->type != REF_LINK)
+            continue;
+        struct memo memo = check_link(worker, at->ref, &is_shared);
+        if (memo.outcome)
             array_push(&worker->found,
-                       (struct outcome_at){outcome, at->line, at->in_main,
+                       (struct outcome_at){memo.outcome, at->line, at->in_main,
                                            at + 1 < end && holds_markup_error(at, at + 1)});
+        /* Sphinx does not write an unchanged page or listing anew, so its sidebar may still name a
+         * leftover. A clean build mends that by itself, so only a document's own links count. */
+        is_shared &= !memo.stale;
+        if (memo.stale && worker->is_document && page_is_content(worker->file->page, at))
+            array_push(&worker->found,
+                       (struct outcome_at){memo.stale, at->line, at->in_main, false});
     }
     struct chunk_outcomes found = {.count = (uint32_t)worker->found.count};
     if (found.count)
@@ -196,7 +220,7 @@ static struct chunk_outcomes check_chunk(struct worker *worker, const struct chu
     return found;
 }
 
-static void report_unreadable(struct worker *worker, const struct node *node)
+static void report_unreadable(struct worker *worker, struct node *node)
 {
     struct outcomes *outcomes = &worker->outcomes;
     array_push(&outcomes->unread, node->path);
@@ -212,10 +236,9 @@ static void report_unreadable(struct worker *worker, const struct node *node)
                           .fault = is_folder ? &fault_unreadable_folder : &fault_unreadable_page,
                           .detail = str_from(node_error(node))});
     array_push(&outcomes->all, outcome);
-    outcomes_add_place(outcomes, outcome,
-                       (struct link_file){.folder = checker_tree(worker->checker)->folder,
-                                          .path = outcome->start.page},
-                       0);
+    struct link_file file = link_file_of(worker->checker, node);
+    file.path = outcome->start.page;
+    outcomes_add_place(outcomes, outcome, file, 0);
 }
 
 static void check_file(struct worker *worker, struct node *file, bool is_unused)
@@ -240,6 +263,9 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
     bool stands_alone = page->base || worker->is_excluded || !file->is_page || file->is_snippet;
     worker->scope = stands_alone ? file : file->parent;
     worker->in_static = path_is_static(file->path);
+    worker->is_document =
+        file->is_page && !file->is_leftover &&
+        !build_is_auxiliary_page(build_path(checker_build(worker->checker, file), file));
     worker->chunks.count = 0;
     for (const struct chunk_use *use = page->uses; use < page->uses + page->use_count; use++) {
         outcomes->stats.links += worker->is_excluded ? 0 : use->chunk_refs->link_count;
@@ -249,8 +275,8 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
             array_push(&worker->chunks, found);
     }
     if (worker->chunks.count)
-        outcomes_add_file(outcomes, link_file_of(home->tree, file), page->traits & PAGE_HAS_MAIN,
-                          worker->chunks.items, worker->chunks.count);
+        outcomes_add_file(outcomes, link_file_of(worker->checker, file),
+                          page->traits & PAGE_HAS_MAIN, worker->chunks.items, worker->chunks.count);
 }
 
 struct batch {
@@ -332,14 +358,13 @@ static void excuse_snippets(struct outcomes *outcomes)
 void check_pages(struct checker *checker, struct outcomes *outcomes)
 {
     const struct tree *tree = checker_tree(checker);
-    /* The tree may have been audited before, as it is when it has been repaired. */
-    ARRAY_EACH (page, &tree->pages)
-        (*page)->is_leftover = false;
+
     size_t count = tree->parsers.count;
     struct worker *workers = memory_zeroed(count, sizeof(*workers)), *first = workers;
     for (size_t i = 0; i < count; i++)
         workers[i] = (struct worker){.checker = checker,
-                                     .outcomes = outcomes_new(outcomes->keeps_unchecked),
+                                     .outcomes = {.keeps_unchecked = outcomes->keeps_unchecked,
+                                                  .question = outcomes->question},
                                      .plain_links = plain_links_new(checker)};
     parallel_run(count, count, check_share, &(struct batch){workers, &tree->pages});
 
@@ -362,9 +387,6 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
     }
     free(workers);
     outcomes->stats.pages = tree->pages.count;
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (kinds[kind].way == FOUND_IN_LINKS ||
-            (kinds[kind].way == FOUND_ON_THE_WEB && checker->web))
-            outcomes->was_sought[kind] = checker_wants(checker, kind);
+    outcomes_note_sought(outcomes, checker);
     outcomes->was_sought[KIND_INSECURE_ASSET] = insecure_is_sought(checker);
 }

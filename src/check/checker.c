@@ -82,6 +82,7 @@ struct checker *checker_new(const struct rules *rules, struct site site,
     *checker = (struct checker){.rules = rules, .site = site, .jobs = jobs};
     site.home.tree->keeps_excerpts = checker_wants(checker, KIND_LINK_AS_TEXT);
     tree_set_host(site.home.tree, rules->host, &site.home.prefix);
+    builds_init(&checker->builds);
     anchor_redirects_init(&checker->anchor_redirects);
     if (net)
         checker->web = web_new(net, (struct net_policy){checker, may_follow, is_insecure, accepts},
@@ -95,6 +96,8 @@ void checker_free(struct checker *checker)
         return;
     web_free(checker->web);
     anchor_redirects_free(&checker->anchor_redirects);
+    arena_free(&checker->facts.arena);
+    builds_free(&checker->builds);
     site_free(&checker->site);
     free(checker);
 }

@@ -2,11 +2,13 @@
 #ifndef CHECK_CHECKER_H
 #define CHECK_CHECKER_H
 
+#include "check/fault.h"
 #include "check/kind.h"
 #include "check/patterns.h"
 #include "net/web.h"
 #include "site/anchor_redirects.h"
 #include "site/hosting.h"
+#include "sphinx/build.h"
 
 enum pattern_use {
     PATTERNS_EXCLUDE,
@@ -34,15 +36,32 @@ struct rules {
     const struct hosting *host;
 };
 
+typedef ARRAY(const struct version *) version_array;
+
+/* A row of an inventory that leads to no page or anchor, or that could not be checked. */
+struct inventory_gap {
+    const struct fault *fault; /* NULL for the latter */
+    struct str page, id, href;
+    struct node *inventory;
+};
+
+/* What is true of the checked tree, whichever kinds are on. check/facts.c finds it after reading.
+ */
+struct facts {
+    struct arena arena;
+    version_array versions; /* the newest first */
+    node_array leftovers;
+    struct table inventory_gaps; /* a target -> struct inventory_gap */
+};
+
 struct checker {
     const struct rules *rules;
     struct site site;
+    struct builds builds;
+    struct facts facts;
     struct anchor_redirects anchor_redirects;
     struct web *web; /* NULL when offline */
     size_t jobs;
-    /* A link then has a finding of its own for the fault of a stub or an unreadable page that it
-     * leads to. --since needs that, since the page's finding may be known and the link new. */
-    bool blames_every_link;
 };
 
 /* The checker takes the site over. `net` is NULL when offline. It and the rules must outlive it. */
@@ -53,6 +72,11 @@ void checker_free(struct checker *checker);
 static inline struct tree *checker_tree(const struct checker *checker)
 {
     return checker->site.home.tree;
+}
+
+static inline struct build *checker_build(struct checker *checker, const struct node *file)
+{
+    return build_of(&checker->builds, checker_tree(checker), file->parent);
 }
 
 static inline bool checker_wants(const struct checker *checker, enum kind kind)

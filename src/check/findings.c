@@ -69,6 +69,9 @@ static void group_outcomes(struct findings *findings, const struct outcomes *out
             finding = arena_new(&findings->arena, struct finding);
             *finding = (struct finding){
                 .kind = outcome->kind, .target = outcome_target(outcome), .outcome = outcome};
+            const struct inventory_gap *gap =
+                table_get(&findings->facts->inventory_gaps, finding->target);
+            finding->is_in_inventory = gap && gap->fault;
             array_push(&findings->list, finding);
         }
         outcome->is_duplicate = !is_new && compare_outcomes(each - 1, each) == 0;
@@ -99,23 +102,9 @@ static void make_room_for_occurrences(struct findings *findings, const struct ou
     }
 }
 
-/* Findings with one target stand together. */
-static void mark_targets_of_inventory(struct findings *findings)
+struct findings findings_gather(struct outcomes *outcomes, const struct facts *facts)
 {
-    struct finding **all = findings->list.items;
-    for (size_t first = 0, end; first < findings->list.count; first = end) {
-        bool is_listed = all[first]->kind == KIND_STALE_INVENTORY;
-        for (end = first + 1;
-             end < findings->list.count && str_equal(all[end]->target, all[first]->target); end++)
-            is_listed |= all[end]->kind == KIND_STALE_INVENTORY;
-        for (size_t i = first; i < end && is_listed; i++)
-            all[i]->is_in_inventory = true;
-    }
-}
-
-struct findings findings_gather(struct outcomes *outcomes)
-{
-    struct findings findings = {.outcomes = outcomes};
+    struct findings findings = {.outcomes = outcomes, .facts = facts};
     group_outcomes(&findings, outcomes);
     array_free(&outcomes->all);
     array_sort(&outcomes->files, compare_files);
@@ -138,7 +127,7 @@ struct findings findings_gather(struct outcomes *outcomes)
                                 .after_markup_error = at->after_markup_error};
     }
     findings_drop_empty(&findings);
-    mark_targets_of_inventory(&findings);
+
     return findings;
 }
 

@@ -43,11 +43,12 @@ struct findings {
     struct arena arena;
     ARRAY(struct finding *) list;    /* by target and kind */
     const struct outcomes *outcomes; /* that they were gathered from */
+    const struct facts *facts;
 };
 
 /* The outcomes must outlive the findings, and get no more places. The result does not depend on the
  * order in which workers found things. */
-struct findings findings_gather(struct outcomes *outcomes);
+struct findings findings_gather(struct outcomes *outcomes, const struct facts *facts);
 /* Gives one occurrence its source, which trace/place.h defines. */
 void occurrence_set_source(struct occurrence *occurrence, struct arena *arena,
                            const struct source_place *source);

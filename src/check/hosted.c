@@ -92,7 +92,7 @@ bool hosted_visit(struct route *route, struct next_hop *next)
     if (!rules || is_rewritten || end->mount != &site->home || end->url.climbs)
         return false;
 
-    bool has_file = end->node && !end->node->is_leftover;
+    bool has_file = end->node && !route_misses(route, end->node);
     struct host_answer answer = host_rules_ask(rules, route->arena, &end->url, has_file);
     if (!answer.rule) {
         if (answer.is_in_doubt)

@@ -139,8 +139,8 @@ static bool is_left_alone(const struct route *route, enum ref_role role, enum sk
     return !checker_matches_target(route->checker, PATTERNS_INCLUDE, route->arena, target);
 }
 
-static void judge(struct checker *checker, struct arena *arena, const struct target *target,
-                  enum ref_role role, bool may_ask_web, struct verdict *verdict)
+void judge(struct checker *checker, struct arena *arena, const struct target *target,
+           enum ref_role role, unsigned question, struct verdict *verdict)
 {
     *verdict = (struct verdict){.end = *target};
     /* Its two arrays are large and seldom used, so the route is not cleared as a whole. */
@@ -150,7 +150,7 @@ static void judge(struct checker *checker, struct arena *arena, const struct tar
     route.arena = arena;
     route.start = target;
     route.verdict = verdict;
-    route.may_ask_web = may_ask_web;
+    route.question = question;
     route.all_permanent = true;
     route.is_refresh = role == ROLE_REFRESH || role == ROLE_SLOW_REFRESH;
 
@@ -171,16 +171,4 @@ static void judge(struct checker *checker, struct arena *arena, const struct tar
         follow(&route);
     metadata_restate(role, verdict);
     insecure_judge(checker, target, role, verdict);
-}
-
-void judge_in_files(struct checker *checker, struct arena *arena, const struct target *target,
-                    enum ref_role role, struct verdict *verdict)
-{
-    judge(checker, arena, target, role, false, verdict);
-}
-
-void judge_link(struct checker *checker, struct arena *arena, const struct target *target,
-                enum ref_role role, struct verdict *verdict)
-{
-    judge(checker, arena, target, role, true, verdict);
 }

@@ -5,12 +5,23 @@
 #include "check/checker.h"
 #include "check/verdict.h"
 
-/* Any thread may call this one. A link that comes to the web is left pending. */
-void judge_in_files(struct checker *checker, struct arena *arena, const struct target *target,
-                    enum ref_role role, struct verdict *verdict);
+/* Any thread may call it, unless the question has ASK_THE_WEB. That is for a task of web_settle(),
+ * which runs it again until the verdict is no longer pending. */
+void judge(struct checker *checker, struct arena *arena, const struct target *target,
+           enum ref_role role, unsigned question, struct verdict *verdict);
 
-/* For a task of web_settle(), which runs it again until the verdict is no longer pending. */
-void judge_link(struct checker *checker, struct arena *arena, const struct target *target,
-                enum ref_role role, struct verdict *verdict);
+static inline void judge_in_files(struct checker *checker, struct arena *arena,
+                                  const struct target *target, enum ref_role role,
+                                  struct verdict *verdict)
+{
+    judge(checker, arena, target, role, 0, verdict);
+}
+
+static inline void judge_link(struct checker *checker, struct arena *arena,
+                              const struct target *target, enum ref_role role,
+                              struct verdict *verdict)
+{
+    judge(checker, arena, target, role, ASK_THE_WEB, verdict);
+}
 
 #endif

@@ -44,10 +44,11 @@ static const struct fault long_url = {KIND_BAD_URL, 0,
 
 /* Whether a file's own faults and links are reported when the tree's pages are checked, and
  * so not again for each link to it. */
-static bool is_checked_itself(const struct checker *checker, const struct target *target)
+static bool is_checked_itself(const struct route *route, const struct target *target)
 {
+    const struct checker *checker = route->checker;
     const struct node *node = target->node;
-    if (target->mount != &checker->site.home || checker->blames_every_link)
+    if (target->mount != &checker->site.home || (route->question & ASK_OF_EVERY_LINK))
         return false;
     /* A pattern may leave out the real page that an alias stands for. */
     return node->walked ? !checker_excludes_page(checker, node->path)
@@ -60,7 +61,7 @@ static void fail_unreadable(struct route *route)
     const struct target *end = &verdict->end;
     if (end->node->error == NODE_INTERRUPTED) {
         verdict_skip(verdict, SKIP_INTERRUPTED);
-    } else if (is_checked_itself(route->checker, end)) {
+    } else if (is_checked_itself(route, end)) {
         verdict->state = LINK_REPORTED;
     } else {
         verdict_break(verdict, &fault_unreadable_page);
@@ -109,7 +110,7 @@ static bool visit_page(struct route *route, struct next_hop *next)
     const struct page *page = end->node->page;
     int count = end->fragment.size ? page_count_fragment(page, route->arena, end->fragment) : 0;
     if (!count && find_next(route, next)) {
-        route->left_checked_stub |= page->refresh && is_checked_itself(route->checker, end);
+        route->left_checked_stub |= page->refresh && is_checked_itself(route, end);
         return true;
     }
     route->has_arrived = true;
@@ -163,7 +164,7 @@ static bool visit_file(struct route *route, struct next_hop *next)
     struct node *node = end->node;
     if (!node)
         verdict_break(route->verdict, fault_of_missing(route));
-    else if (node->is_leftover)
+    else if (route_misses(route, node))
         verdict_break(route->verdict, &leftover);
     else if (node->is_page && tree_page(end->mount->tree, node))
         return visit_page(route, next);

@@ -55,7 +55,7 @@ static bool is_singlehtmls_own(struct build *build, const struct outcome *link)
     struct str name = name_at_root(str_skip(link->start.page, build->root->path.size));
     return link->target_type == TARGET_FILE &&
            (str_starts(link->start.id, "document-") || is_index(name) || str_is(name, "search")) &&
-           build_is_single_page(build);
+           build->is_single_page;
 }
 
 static enum maker maker_in_page(struct survey *survey, const struct occurrence *occurrence)
@@ -104,8 +104,8 @@ static enum maker maker_of(struct survey *survey, const struct occurrence *occur
         return occurrence->in_document ? MAKER_NONE : MAKER_THEME;
     struct node *folder =
         tree_find(survey->tree, survey->tree->root, path_folder(occurrence->file->path));
-    return build_is_single_page(build_of(survey->builds, survey->tree, folder)) ? MAKER_SINGLEHTML
-                                                                                : MAKER_INDEX;
+    return build_of(survey->builds, survey->tree, folder)->is_single_page ? MAKER_SINGLEHTML
+                                                                          : MAKER_INDEX;
 }
 
 static void survey_finding(struct survey *survey, struct finding *finding)

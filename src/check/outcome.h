@@ -40,7 +40,8 @@ struct outcome {
     /* The rest of the verdict. NULL if there is no more to say: the link ends in the files where it
      * starts, or is not broken. */
     const struct verdict *verdict;
-    struct web_link *web_link; /* set by compare/web_links.c, if the link leads to the web */
+    /* The address at which the link comes to the web, after any stubs and rules; or NULL. */
+    const char *web_address;
 
     uint8_t state;       /* enum link_state */
     uint8_t kind;        /* enum kind; the fault's, unless the link's place makes it another */
@@ -94,6 +95,15 @@ static inline struct str outcome_target(const struct outcome *outcome)
 static inline int outcome_status(const struct outcome *outcome)
 {
     return outcome->verdict && !kind_is_removal(outcome->kind) ? outcome->verdict->status : 0;
+}
+
+/* A dead URL in a style sheet or in metadata is only a warning, so --since does not take it for an
+ * earlier copy of a link in a page. */
+static inline bool outcome_is_minor(const struct outcome *outcome)
+{
+    enum ref_role role = outcome->ref->role;
+    return role == ROLE_STYLE_ASSET || role == ROLE_STYLE_IMPORT ||
+           (role >= ROLE_PREVIEW_IMAGE && role < ROLE_SECTION);
 }
 
 static inline bool outcome_has_certain_fix(const struct outcome *outcome)

@@ -3,9 +3,18 @@
 #include "base/password.h"
 #include "check/judge.h"
 
-struct outcomes outcomes_new(bool keeps_unchecked)
+struct link_file link_file_of(struct checker *checker, struct node *file)
 {
-    return (struct outcomes){.keeps_unchecked = keeps_unchecked};
+    struct tree *tree = checker_tree(checker);
+    /* What lies behind a symlink to a folder counts for the build that has the symlink. */
+    struct node *folder = file->parent ? file->parent : file;
+    while (!folder->walked)
+        folder = folder->parent;
+    return (struct link_file){.folder = tree->folder,
+                              .path = file->path,
+                              .node = file->page ? file : NULL,
+                              .version = &build_of(&checker->builds, tree, folder)->version,
+                              .is_leftover = file->is_leftover};
 }
 
 void outcomes_free(struct outcomes *outcomes)
@@ -13,8 +22,7 @@ void outcomes_free(struct outcomes *outcomes)
     array_free(&outcomes->all);
     array_free(&outcomes->files);
     array_free(&outcomes->unread);
-    array_free(&outcomes->versions);
-    array_free(&outcomes->leftovers);
+
     table_free(&outcomes->audited);
     stats_free(&outcomes->stats);
     arena_free(&outcomes->arena);
@@ -77,9 +85,35 @@ struct outcome *outcomes_add_link(struct outcomes *outcomes, const struct site *
     struct target start;
     site_resolve_from(site, &scratch, &site->home, base, ref_text(ref), &start);
     struct outcome *outcome = outcome_new(&outcomes->arena, &scratch, ref, base, &start);
+    if (start.type == TARGET_WEB)
+        outcome->web_address = address_text(outcome->start).data;
     array_push(&outcomes->all, outcome);
     arena_free(&scratch);
     return outcome;
+}
+
+struct outcome *outcomes_keep(struct outcomes *outcomes, struct arena *scratch,
+                              const struct ref *ref, const struct node *base,
+                              const struct target *start, const struct verdict *verdict)
+{
+    struct outcome *outcome = outcome_new(&outcomes->arena, scratch, ref, base, start);
+    outcome_set_verdict(outcome, &outcomes->arena, verdict);
+    if (verdict->state == LINK_PENDING || verdict_is(verdict, KIND_INSECURE_ASSET) ||
+        (verdict->state == LINK_SKIPPED && verdict->skip == SKIP_OFFLINE))
+        outcome->web_address =
+            verdict->hops
+                ? arena_copy(&outcomes->arena, target_full_name(scratch, &verdict->end)).data
+                : address_text(outcome->start).data;
+    array_push(&outcomes->all, outcome);
+    return outcome;
+}
+
+void outcomes_note_sought(struct outcomes *outcomes, const struct checker *checker)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kinds[kind].way == FOUND_IN_LINKS ||
+            (kinds[kind].way == FOUND_ON_THE_WEB && checker->web))
+            outcomes->was_sought[kind] = checker_wants(checker, kind);
 }
 
 /* A pending outcome, and what the statistics need of its latest verdict. */
@@ -91,7 +125,7 @@ struct pending {
 
 struct settling {
     struct checker *checker;
-    struct arena *arena;
+    struct outcomes *outcomes;
     struct arena scratch;
     ARRAY(struct pending) pending;
 };
@@ -105,15 +139,16 @@ static void judge_pending(void *context, size_t index)
     struct verdict verdict;
     arena_reset(&settling->scratch);
     outcome_resolve(outcome, &settling->checker->site, &settling->scratch, &start);
-    judge_link(settling->checker, &settling->scratch, &start, outcome->ref->role, &verdict);
-    outcome_set_verdict(outcome, settling->arena, &verdict);
+    judge(settling->checker, &settling->scratch, &start, outcome->ref->role,
+          settling->outcomes->question | ASK_THE_WEB, &verdict);
+    outcome_set_verdict(outcome, &settling->outcomes->arena, &verdict);
     pending->skip = verdict.skip;
     pending->is_unfinished = verdict_is_unfinished(&verdict);
 }
 
 void outcomes_settle(struct outcomes *outcomes, struct checker *checker, struct progress *progress)
 {
-    struct settling settling = {.checker = checker, .arena = &outcomes->arena};
+    struct settling settling = {.checker = checker, .outcomes = outcomes};
     ARRAY_EACH (each, &outcomes->all)
         if ((*each)->state == LINK_PENDING)
             array_push(&settling.pending, (struct pending){.outcome = *each});

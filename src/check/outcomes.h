@@ -7,26 +7,14 @@
 #include "check/outcome.h"
 #include "check/stats.h"
 
-/* One build in the checked tree. A site that publishes its releases side by side has many. */
-struct version {
-    struct str folder; /* from the tree's root, with a slash at its end; "" for the root itself */
-    uint32_t index;    /* in the list of all, which starts with the newest */
-    size_t pages;
-    bool is_build;  /* false for a root that only holds the versions */
-    bool is_frozen; /* by --frozen */
-};
-
-typedef ARRAY(struct version *) version_array;
-
 /* The file in which links stand. */
 struct link_file {
     struct str folder; /* the checked tree or an earlier build, as the user named it; or empty */
     struct str path;   /* from that folder */
     struct node *node; /* NULL unless it is a parsed file of the checked tree */
-    const struct source_place *source; /* set by source/, on a copy for one occurrence */
-    /* Set by the audit: */
-    const struct version *version; /* NULL unless the file is in the checked tree */
-    bool is_leftover;              /* only an earlier build made this page */
+    const struct source_place *source; /* set by trace/, on a copy for one occurrence */
+    const struct version *version;     /* NULL unless the file is in the checked tree */
+    bool is_leftover;                  /* only an earlier build made this page */
 };
 
 static inline struct str link_file_path_in_build(const struct link_file *file)
@@ -79,18 +67,17 @@ typedef ARRAY(struct outcome *) outcome_array;
 struct outcomes {
     /* Skipped links are always counted. They get records only if a later stage will ask. */
     bool keeps_unchecked;
+    unsigned question; /* that is asked of each link; of enum question */
     struct arena arena;
     outcome_array all;
     ARRAY(struct file_outcomes) files;
     struct stats stats;
     ARRAY(struct str) unread; /* the pages and folders whose links are not known */
     struct table audited;     /* paths of the sitemaps, rules and the like that were read */
-    version_array versions;
-    node_array leftovers;
+
     bool was_sought[KIND_COUNT]; /* whether the check for a kind has run */
 };
 
-struct outcomes outcomes_new(bool keeps_unchecked);
 void outcomes_free(struct outcomes *outcomes);
 /* Moves all of `other` into `outcomes`. */
 void outcomes_merge(struct outcomes *outcomes, struct outcomes *other);
@@ -121,15 +108,19 @@ struct outcome *outcomes_add_fault(struct outcomes *outcomes, const struct check
 struct outcome *outcomes_add_link(struct outcomes *outcomes, const struct site *site,
                                   const struct node *base, struct str href);
 
+/* Keeps the verdict on a link that has been resolved. */
+struct outcome *outcomes_keep(struct outcomes *outcomes, struct arena *scratch,
+                              const struct ref *ref, const struct node *base,
+                              const struct target *start, const struct verdict *verdict);
+
+/* Notes that the pages' links, or those of --links-from, were followed. */
+void outcomes_note_sought(struct outcomes *outcomes, const struct checker *checker);
+
 /* Gives the verdict on each pending outcome, fetching what they need. For the main thread. */
 void outcomes_settle(struct outcomes *outcomes, struct checker *checker, struct progress *progress);
 
-/* A file of the checked tree as the holder of links. */
-static inline struct link_file link_file_of(const struct tree *tree, struct node *file)
-{
-    return (struct link_file){
-        .folder = tree->folder, .path = file->path, .node = file->page ? file : NULL};
-}
+/* A file or folder of the checked tree as the holder of links. */
+struct link_file link_file_of(struct checker *checker, struct node *file);
 
 static inline bool outcome_at_is_content(const struct file_outcomes *holder,
                                          const struct outcome_at *at)

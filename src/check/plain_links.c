@@ -19,7 +19,7 @@ static const struct node *find_good(struct tree *tree, struct node *page, struct
     struct node *file = path.size ? follow_path(tree, page->parent, path) : page;
     if (!file || !file->walked || !file->page || file->page->refresh || href.size > URL_SIZE_LIMIT)
         return NULL;
-    if (file->is_snippet || tree_is_lfs_pointer(tree, file))
+    if (file->is_snippet || file->is_leftover || tree_is_lfs_pointer(tree, file))
         return NULL;
     bool is_good =
         !id.size || (str_find_any(id, "~\t\r\n") == id.size && (unsigned char)str_last(id) > ' ' &&

@@ -235,13 +235,13 @@ static bool stops_short(struct route *route, const struct url *url)
 {
     struct checker *checker = route->checker;
     struct verdict *verdict = route->verdict;
-    if (!checker->web)
+    if (!checker->web || (route->question & ASK_OFFLINE))
         verdict_skip(verdict, SKIP_OFFLINE);
     else if (address_host_is_example(url->host) &&
              !checker_matches_target(checker, PATTERNS_INCLUDE, route->arena, &verdict->end) &&
              !checker_includes(checker, url))
         verdict_skip(verdict, SKIP_EXAMPLE);
-    else if (!route->may_ask_web)
+    else if (!(route->question & ASK_THE_WEB))
         verdict->state = LINK_PENDING;
     return verdict->state != LINK_GOOD;
 }

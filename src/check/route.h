@@ -28,7 +28,7 @@ struct route {
     struct arena *arena;
     const struct target *start;
     struct verdict *verdict; /* its `end` is where the route stands */
-    bool may_ask_web;        /* otherwise a route that comes to the web is left pending */
+    unsigned question;       /* of enum question */
     bool is_refresh;         /* the link is a stub's own */
 
     size_t request_count;
@@ -45,5 +45,11 @@ struct route {
     struct stop stops[MOST_HOPS];       /* verdict->hops of them */
     struct url requests[MOST_HOPS + 1]; /* the URLs that were asked for, in order */
 };
+
+/* Whether the route takes a page for gone, as it will be after a clean build. */
+static inline bool route_misses(const struct route *route, const struct node *node)
+{
+    return node->is_leftover && !(route->question & ASK_AS_PUBLISHED);
+}
 
 #endif

@@ -15,6 +15,17 @@ enum link_state {
     LINK_BROKEN,
 };
 
+/* What is asked about a link. With none of these, it is whether the link works after a clean build,
+ * as far as the files can tell. */
+enum question {
+    ASK_THE_WEB = 1 << 0,      /* otherwise a link that comes to the web is left pending */
+    ASK_OFFLINE = 1 << 1,      /* such a link is skipped, even in a run that has the network */
+    ASK_AS_PUBLISHED = 1 << 2, /* leftover pages count as there */
+    /* A link has a finding of its own for the fault of a stub or an unreadable page that it leads
+     * to. --since needs that, since the page's finding may be known and the link new. */
+    ASK_OF_EVERY_LINK = 1 << 3,
+};
+
 struct verdict {
     enum link_state state;
     enum skip skip;

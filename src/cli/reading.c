@@ -5,13 +5,13 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "check/facts.h"
 #include "compare/records.h"
 
 #include <errno.h>
 
-struct reading {
+struct tree_reading {
     struct checker *checker;
-    struct builds *builds;
     struct progress *progress;
 };
 
@@ -64,20 +64,25 @@ struct checker *reading_new_checker(const struct settings *settings)
  * the pages. */
 static void read_share(void *context, size_t share)
 {
-    const struct reading *reading = context;
+    const struct tree_reading *reading = context;
     struct tree *tree = checker_tree(reading->checker);
     if (share == 0)
         tree_read_pages(tree, reading->checker->jobs, reading->progress);
     else
-        builds_read_lists(reading->builds, tree,
-                          checker_wants(reading->checker, KIND_STALE_INVENTORY));
+        builds_read_lists(&reading->checker->builds, tree);
 }
 
-bool reading_read(struct checker *checker, struct builds *builds, struct progress *progress)
+static struct tree *read_tree(struct checker *checker, struct progress *progress)
 {
-    struct tree *tree = checker_tree(checker);
-    tree_walk(tree, checker->jobs);
-    parallel_run(2, checker->jobs, read_share, &(struct reading){checker, builds, progress});
+    tree_walk(checker_tree(checker), checker->jobs);
+    parallel_run(2, checker->jobs, read_share, &(struct tree_reading){checker, progress});
+    facts_find(checker);
+    return checker_tree(checker);
+}
+
+bool reading_read(struct checker *checker, struct progress *progress)
+{
+    const struct tree *tree = read_tree(checker, progress);
     if (tree->root->error)
         return log_failure("cannot read the folder %s: %s", tree->folder.data,
                            node_error(tree->root));
@@ -124,18 +129,16 @@ static const char *load_folder(struct loader *loader, const struct settings *set
 {
     struct snapshot *snapshot = loader->snapshot;
     struct checker *earlier = new_checker(settings, loader->source, NULL);
-    struct tree *tree = checker_tree(earlier);
-    struct builds builds = {0};
+    const struct tree *tree = read_tree(earlier, loader->progress);
     struct buffer records = {0};
-    tree_read_pages(tree, earlier->jobs, loader->progress);
     const char *problem = tree->root->error ? node_error(tree->root)
                           : tree->pages.count
                               ? NULL
                               : "no HTML page in it; give an earlier build's output folder";
     if (!problem)
-        records_write(earlier, &builds, loader->part, &records);
+        records_write(earlier, loader->part, &records);
     snapshot->folder = arena_copy(&snapshot->arena, tree->folder);
-    builds_free(&builds);
+
     checker_free(earlier);
     struct str text = buffer_finish(&records, &snapshot->arena);
     return problem ? problem : snapshot_parse(snapshot, text, loader->part, loader->checker);

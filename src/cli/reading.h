@@ -10,7 +10,7 @@
 struct checker *reading_new_checker(const struct settings *settings);
 
 /* Parses the checker's pages and inventories. It logs why it failed. */
-bool reading_read(struct checker *checker, struct builds *builds, struct progress *progress);
+bool reading_read(struct checker *checker, struct progress *progress);
 
 /* After the check: names the symlinks that lead out of the tree. */
 void reading_warn_of_symlinks(const struct checker *checker);

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "check/check_pages.h"
+#include "check/facts.h"
 #include "check/makers.h"
 #include "cli/output.h"
 #include "cli/reading.h"
@@ -24,7 +25,7 @@ struct run {
     struct source_settings sources;
     struct progress progress;
     struct checker *checker;
-    struct builds builds;
+
     struct searcher searcher;
     struct snapshot against, since; /* empty without their options */
     old_addresses lost;
@@ -49,11 +50,12 @@ static void set_up(struct run *run, const struct settings *settings)
                     .quiet = settings->quiet,
                     .verbose = settings->verbose},
         .checker = reading_new_checker(settings),
-        .outcomes = outcomes_new(settings->baseline || settings->new_baseline),
+
     };
     if (!settings->quiet)
         progress_start(&run->progress);
-    run->searcher = searcher_new(run->checker, &run->builds);
+    run->searcher = searcher_new(run->checker, &run->checker->builds);
+    run->sources.builds = &run->checker->builds;
     run->sources.tree = settings->folder ? checker_tree(run->checker) : NULL;
     run->result.stats = &run->outcomes.stats;
 }
@@ -72,7 +74,7 @@ static void tear_down(struct run *run)
     snapshot_free(&run->against);
     snapshot_free(&run->since);
     searcher_free(&run->searcher);
-    builds_free(&run->builds);
+
     checker_free(run->checker);
 }
 
@@ -84,7 +86,7 @@ static bool read_input(struct run *run)
            replacements_load(&run->searcher.replacements, settings->replacements) &&
            links_from_read(&run->links_from, settings->link_sources.items,
                            settings->link_sources.count, run->checker, &run->sources) &&
-           (!settings->folder || reading_read(run->checker, &run->builds, &run->progress)) &&
+           (!settings->folder || reading_read(run->checker, &run->progress)) &&
            (!settings->since || reading_load_earlier(&run->since, SNAPSHOT_LINKS, settings,
                                                      run->checker, &run->progress)) &&
            (!settings->against || reading_load_earlier(&run->against, SNAPSHOT_ANCHORS, settings,
@@ -95,23 +97,22 @@ static bool read_input(struct run *run)
 static void check(struct run *run)
 {
     struct outcomes *outcomes = &run->outcomes;
-    run->checker->blames_every_link = run->settings->since;
+    *outcomes =
+        (struct outcomes){.keeps_unchecked = run->settings->baseline || run->settings->new_baseline,
+                          .question = run->settings->since ? ASK_OF_EVERY_LINK : 0};
     if (run->settings->folder) {
         check_pages(run->checker, outcomes);
-        audit_site(run->checker, &run->builds, &run->since.web_links, outcomes);
+        audit_site(run->checker, &run->since.web_links, outcomes);
     }
     links_from_add(&run->links_from, run->checker, &run->sources, outcomes);
-    if (run->settings->since) {
+    if (run->settings->since)
         known_skip_web_links(&run->since, outcomes, run->checker);
-        outcomes_settle(outcomes, run->checker, &run->progress);
-        run->checker->blames_every_link = false;
-    }
     if (run->settings->against)
-        run->lost = against_try(&run->against, run->checker, &run->builds, outcomes);
+        run->lost = against_try(&run->against, run->checker, outcomes);
     outcomes_settle(outcomes, run->checker, &run->progress);
     against_conclude(&run->against, &run->lost, outcomes);
-    run->result.findings = findings_gather(outcomes);
-    makers_find(&run->result.findings, checker_tree(run->checker), &run->builds,
+    run->result.findings = findings_gather(outcomes, &run->checker->facts);
+    makers_find(&run->result.findings, checker_tree(run->checker), &run->checker->builds,
                 run->checker->jobs);
 }
 
@@ -131,7 +132,7 @@ static void repair(struct run *run)
         return;
     struct findings before = result->findings;
     struct outcomes outcomes = run->outcomes;
-    run->outcomes = outcomes_new(outcomes.keeps_unchecked);
+    facts_find(run->checker);
     array_free(&run->lost);
     check(run);
     result->repaired = findings_count_gone(&before, &result->findings);
@@ -203,8 +204,8 @@ static void compare(struct run *run)
     unproven_mark(&run->baseline, &run->outcomes, &run->links_from, run->checker, tree,
                   result->complete);
     run->troubled |= run->settings->new_baseline && !renew_baseline(run);
-    result->known = known_remove_baseline(&run->baseline, &result->findings, tree);
-    result->known += known_remove(&run->since, &result->findings, tree);
+    result->known = known_remove_baseline(&run->baseline, &result->findings, run->checker);
+    result->known += known_remove(&run->since, &result->findings, run->checker);
     ARRAY_EACH (entry, &run->baseline.entries)
         if (baseline_entry_is_fixed(entry))
             array_push(&result->fixed, entry);
@@ -249,13 +250,12 @@ static void fix(struct run *run)
         run->troubled |= !apply_edits(&run->result.edits, settings->quiet);
 }
 
-/* It comes last, since it checks the tree anew, and so changes what the audit has marked there. */
 static bool write_snapshot(struct run *run)
 {
     const char *path = run->settings->new_snapshot;
     struct buffer records = {0}, bytes = {0};
     if (run->result.complete)
-        records_write(run->checker, &run->builds, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
+        records_write(run->checker, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
     const char *problem = run->result.complete && !interrupt_requested()
                               ? snapshot_pack(buffer_str(&records), &bytes)
                               : "the check did not finish";

@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
-#include "sphinx/leftovers.h"
 
 struct comparison {
     struct checker *checker;
@@ -52,14 +51,10 @@ static void try_address(struct comparison *comparison, const struct old_page *pa
 }
 
 old_addresses against_try(const struct snapshot *old, struct checker *checker,
-                          struct builds *builds, struct outcomes *outcomes)
+                          struct outcomes *outcomes)
 {
     struct comparison comparison = {.checker = checker, .outcomes = outcomes};
-    /* A leftover page is lost too. Where stale links are sought, the audit has marked those. */
-    if (!checker_wants(checker, KIND_STALE_LINK)) {
-        node_array leftovers = leftovers_mark(checker_tree(checker), builds);
-        array_free(&leftovers);
-    }
+
     TABLE_EACH (entry, &old->pages) {
         const struct old_page *page = entry->value;
         bool is_excluded = checker_excludes_page(checker, page->path);

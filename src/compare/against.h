@@ -17,7 +17,7 @@ typedef ARRAY(struct old_address) old_addresses;
 
 /* Adds an outcome for each old address that is not good. Some may be pending. */
 old_addresses against_try(const struct snapshot *old, struct checker *checker,
-                          struct builds *builds, struct outcomes *outcomes);
+                          struct outcomes *outcomes);
 
 /* Once the outcomes are settled: gives them their kinds and places, and keeps in `tried` only the
  * addresses that are lost. */

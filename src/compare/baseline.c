@@ -127,15 +127,10 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings)
     }
 }
 
-static int compare_lines(const void *a, const void *b)
-{
-    return str_compare(((const struct table_entry *)a)->key, ((const struct table_entry *)b)->key);
-}
-
 void baseline_write(const struct baseline *baseline, struct buffer *out)
 {
     struct arena arena = {0};
-    struct table lines = {0};
+    struct table lines = {.arena = &arena};
     struct buffer line = {0};
     ARRAY_EACH (entry, &baseline->entries) {
         line.size = 0;
@@ -145,11 +140,11 @@ void baseline_write(const struct baseline *baseline, struct buffer *out)
         field_add(&line, entry->place);
         table_add(&lines, str_trim(buffer_str(&line)), &arena);
     }
-    array_sort(&lines.entries, compare_lines);
+    table_sort(&lines);
     buffer_add_text(out, BASELINE_SIGNATURE FORMAT "\n");
     TABLE_EACH (entry, &lines)
         buffer_format(out, "%s\n", entry->key.data);
     buffer_free(&line);
-    table_free(&lines);
+
     arena_free(&arena);
 }

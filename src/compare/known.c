@@ -1,8 +1,8 @@
 #include "compare/known.h"
 
 #include "base/path.h"
+#include "check/insecure.h"
 #include "compare/predecessors.h"
-#include "compare/web_links.h"
 #include "sphinx/symbol.h"
 
 struct matcher {
@@ -247,15 +247,15 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
 static bool had_web_link(struct matcher *matcher, const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
-    if (!link->web_link || !table_find(&matcher->old->web_links, link->web_link->address))
+    struct str address = str_from(link->web_address);
+    if (!address.size || !table_find(&matcher->old->web_links, address))
         return false;
-    struct finding finding = {
-        .kind = KIND_OF_WEB_LINK, .target = link->web_link->address, .outcome = link};
+    struct finding finding = {.kind = KIND_OF_WEB_LINK, .target = address, .outcome = link};
     /* The files of --links-from have no past of their own, so that of any page stands for it. */
     if (link->is_from_file)
         return find_fault(matcher, finding.kind, FAULT_IN_CONTENT, finding.target) ||
                find_fault(matcher, finding.kind, FAULT_IN_THEME, finding.target);
-    return web_link_is_minor(link->ref) || is_known(matcher, &finding, occurrence);
+    return outcome_is_minor(link) || is_known(matcher, &finding, occurrence);
 }
 
 static size_t remove_known(struct matcher *matcher, struct findings *findings)
@@ -282,14 +282,21 @@ static size_t remove_known(struct matcher *matcher, struct findings *findings)
     return before - findings->list.count;
 }
 
+static void matcher_init(struct matcher *matcher, const struct snapshot *old,
+                         struct checker *checker)
+{
+    struct table table = {.arena = &matcher->arena};
+    *matcher = (struct matcher){.old = old,
+                                .finder = {old, checker, &matcher->arena, table, table, table},
+                                .old_numbered = table,
+                                .new_numbered = table,
+                                .theme_faults = table,
+                                .used = table,
+                                .renumbered = table};
+}
+
 static void matcher_free(struct matcher *matcher)
 {
-    predecessor_finder_free(&matcher->finder);
-    table_free(&matcher->old_numbered);
-    table_free(&matcher->new_numbered);
-    table_free(&matcher->theme_faults);
-    table_free(&matcher->used);
-    table_free(&matcher->renumbered);
     buffer_free(&matcher->key);
     arena_free(&matcher->scratch);
     arena_free(&matcher->arena);
@@ -298,27 +305,39 @@ static void matcher_free(struct matcher *matcher)
 void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
                           struct checker *checker)
 {
-    struct table links = web_links_list(outcomes, checker);
-    struct matcher matcher = {.old = old, .finder = {.old = old, .tree = checker_tree(checker)}};
+    struct matcher matcher;
+    matcher_init(&matcher, old, checker);
+    struct table added = {.arena = &matcher.arena};
     OUTCOMES_EACH (holder, chunk, at, outcomes) {
-        struct web_link *link = at->outcome->web_link;
-        if (link && !link->is_added)
-            link->is_added = !had_web_link(
-                &matcher, &(struct occurrence){.link = at->outcome,
+        struct str address = str_from(at->outcome->web_address);
+        if (at->outcome->state == LINK_PENDING && !table_find(&added, address) &&
+            !had_web_link(&matcher,
+                          &(struct occurrence){.link = at->outcome,
                                                .file = &holder->file,
-                                               .line = chunk->line + at->line,
-                                               .in_content = outcome_at_is_content(holder, at)});
+                                               .in_content = outcome_at_is_content(holder, at)}))
+            table_add(&added, address, NULL);
     }
-    web_links_skip(outcomes, checker);
+    ARRAY_EACH (each, &outcomes->all) {
+        struct outcome *link = *each;
+        if (link->state != LINK_PENDING || table_find(&added, str_from(link->web_address)))
+            continue;
+        struct target start;
+        struct verdict verdict = {.state = LINK_SKIPPED, .skip = SKIP_UNCHANGED};
+        arena_reset(&matcher.scratch);
+        outcome_resolve(link, &checker->site, &matcher.scratch, &start);
+        insecure_judge(checker, &start, link->ref->role, &verdict);
+        outcome_set_verdict(link, &outcomes->arena, &verdict);
+        stats_count(&outcomes->stats, address_text(link->start), link->target_type, &verdict);
+    }
     matcher_free(&matcher);
-    table_free(&links);
 }
 
-size_t known_remove(const struct snapshot *old, struct findings *findings, struct tree *tree)
+size_t known_remove(const struct snapshot *old, struct findings *findings, struct checker *checker)
 {
     if (!table_count(&old->files))
         return 0;
-    struct matcher matcher = {.old = old, .finder = {.old = old, .tree = tree}};
+    struct matcher matcher;
+    matcher_init(&matcher, old, checker);
     size_t count = remove_known(&matcher, findings);
     matcher_free(&matcher);
     return count;
@@ -356,12 +375,13 @@ static bool was_used(struct matcher *matcher, enum kind kind, enum fault_place p
 }
 
 size_t known_remove_baseline(struct baseline *baseline, struct findings *findings,
-                             struct tree *tree)
+                             struct checker *checker)
 {
     if (!baseline->entries.count)
         return 0;
     struct snapshot old = snapshot_of(baseline);
-    struct matcher matcher = {.old = &old, .finder = {.old = &old, .tree = tree}};
+    struct matcher matcher;
+    matcher_init(&matcher, &old, checker);
     size_t count = remove_known(&matcher, findings);
     ARRAY_EACH (entry, &baseline->entries) {
         enum kind kind = entry->kind;

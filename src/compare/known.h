@@ -15,10 +15,10 @@ void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
 
 /* Removes the known occurrences from the findings, and returns how many findings had no others.
  * `tree` is NULL if none was checked. */
-size_t known_remove(const struct snapshot *old, struct findings *findings, struct tree *tree);
+size_t known_remove(const struct snapshot *old, struct findings *findings, struct checker *checker);
 
 /* The same for a baseline. It marks the entries that cover an occurrence as found. */
 size_t known_remove_baseline(struct baseline *baseline, struct findings *findings,
-                             struct tree *tree);
+                             struct checker *checker);
 
 #endif

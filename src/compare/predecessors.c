@@ -22,15 +22,6 @@ struct candidate_list {
     const struct candidate_list *next;
 };
 
-void predecessor_finder_free(struct predecessor_finder *finder)
-{
-    table_free(&finder->old_builds);
-    table_free(&finder->by_key);
-    table_free(&finder->known);
-    builds_free(&finder->builds);
-    arena_free(&finder->arena);
-}
-
 static int compare_hashes(const void *a, const void *b)
 {
     return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
@@ -55,22 +46,29 @@ struct str predecessors_terms_of(struct arena *arena, const struct page *page)
     return str_between(terms, end);
 }
 
-struct str predecessors_build_of(struct builds *builds, struct tree *tree, const struct node *file)
+struct str predecessors_build_of(struct checker *checker, const struct node *file)
 {
-    return file && file->parent ? build_of(builds, tree, file->parent)->root->path : STR("");
+    return file && file->parent ? checker_build(checker, file)->root->path : STR("");
+}
+
+/* With only --links-from, no tree has been walked. */
+static const struct node *find_now(const struct predecessor_finder *finder, struct str path)
+{
+    struct tree *tree = checker_tree(finder->checker);
+    return tree->root->walked ? tree_find(tree, tree->root, path) : NULL;
 }
 
 /* A file as the new tree has it. */
 static struct build_page describe(struct predecessor_finder *finder, struct str path)
 {
-    const struct node *file = tree_find(finder->tree, finder->tree->root, path);
+    const struct node *file = find_now(finder, path);
     struct build_page candidate = {
         .path = path,
-        .build = predecessors_build_of(&finder->builds, finder->tree, file),
+        .build = predecessors_build_of(finder->checker, file),
         .has_terms = file && file->is_page && file->page,
     };
     if (candidate.has_terms)
-        candidate.terms = predecessors_terms_of(&finder->arena, file->page);
+        candidate.terms = predecessors_terms_of(finder->arena, file->page);
     return candidate;
 }
 
@@ -98,7 +96,7 @@ static void list_file(struct predecessor_finder *finder, struct str key, struct 
     const struct candidate_list *list = entry->value;
     if (!list || list->count < MOST_PAGES_A_KEY)
         entry->value = arena_duplicate(
-            &finder->arena, &(struct candidate_list){file, list ? list->count + 1 : 1, list},
+            finder->arena, &(struct candidate_list){file, list ? list->count + 1 : 1, list},
             sizeof(*list));
 }
 
@@ -106,7 +104,7 @@ static void list_old_files(struct predecessor_finder *finder)
 {
     TABLE_EACH (entry, &finder->old->files) {
         const struct old_page *old = entry->value;
-        struct build_page *file = arena_new(&finder->arena, struct build_page);
+        struct build_page *file = arena_new(finder->arena, struct build_page);
         /* A baseline says nothing of its pages but their paths, so today's stand in for them. */
         *file = finder->old->is_baseline
                     ? describe(finder, old->path)
@@ -138,7 +136,7 @@ static bool are_alike(struct str a, struct str b)
 /* A stub may stay where a renamed page was. */
 static bool is_gone(struct predecessor_finder *finder, const struct build_page *old)
 {
-    const struct node *now = tree_find(finder->tree, finder->tree->root, old->path);
+    const struct node *now = find_now(finder, old->path);
     return !now || (now->page && now->page->refresh);
 }
 
@@ -208,14 +206,14 @@ static void find_alike(struct predecessor_finder *finder, struct str path,
 
 const struct predecessors *predecessors_of(struct predecessor_finder *finder, struct str path)
 {
-    struct table_entry *entry = table_enter(&finder->known, path, &finder->arena);
+    struct table_entry *entry = table_enter(&finder->known, path, finder->arena);
     if (entry->value)
         return entry->value;
-    struct predecessors *found = entry->value = arena_new(&finder->arena, struct predecessors);
+    struct predecessors *found = entry->value = arena_new(finder->arena, struct predecessors);
     const struct old_page *same = table_get(&finder->old->files, path);
     if (same)
         *found = (struct predecessors){.pages = {same}, .count = 1, .has_stayed = true};
-    else if (finder->tree && tree_find(finder->tree, finder->tree->root, path))
+    else if (find_now(finder, path))
         find_alike(finder, entry->key, found);
     return found;
 }

@@ -19,26 +19,21 @@ struct predecessors {
     bool has_stayed; /* one of them was in the same folder of its build */
 };
 
-/* Set the first two members. `tree` has been read, or is NULL. It does no work until it is asked.
- */
+/* It does no work until it is asked. All that it makes lives in the arena, its tables too. */
 struct predecessor_finder {
     const struct snapshot *old;
-    struct tree *tree;
-
-    struct builds builds;
-    struct arena arena;
+    struct checker *checker;
+    struct arena *arena;
     struct table old_builds; /* the set of their folders */
     struct table by_key;     /* a term, a name or all terms together -> struct candidate_list */
     struct table known;      /* a path -> struct predecessors */
 };
-
-void predecessor_finder_free(struct predecessor_finder *finder);
 
 /* For a path in the new tree. If the snapshot has the same path, that is the only one. */
 const struct predecessors *predecessors_of(struct predecessor_finder *finder, struct str path);
 
 struct str predecessors_terms_of(struct arena *arena, const struct page *page);
 /* The folder of a file's build. `file` may be NULL. */
-struct str predecessors_build_of(struct builds *builds, struct tree *tree, const struct node *file);
+struct str predecessors_build_of(struct checker *checker, const struct node *file);
 
 #endif

@@ -7,13 +7,11 @@
 #include "check/findings.h"
 #include "compare/field.h"
 #include "compare/predecessors.h"
-#include "compare/web_links.h"
 #include "sphinx/symbol.h"
 
 struct writer {
     struct checker *checker;
     struct tree *tree;
-    struct builds *builds;
     struct buffer *out;
     struct arena arena, scratch;
     struct table files;       /* path -> its number, as uint32_t */
@@ -35,11 +33,6 @@ static void add_record(struct buffer *out, const char *name, const struct str *f
         field_add(out, fields[i]);
     }
     buffer_add_char(out, '\n');
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return str_compare(((const struct table_entry *)a)->key, ((const struct table_entry *)b)->key);
 }
 
 static void list_objects(struct writer *writer, struct build *build)
@@ -68,21 +61,15 @@ static void list_objects(struct writer *writer, struct build *build)
 static void survey_ids(struct writer *writer)
 {
     ARRAY_EACH (folder, &writer->tree->folders) {
-        struct build *build = build_of(writer->builds, writer->tree, *folder);
+        struct build *build = build_of(&writer->checker->builds, writer->tree, *folder);
         if (build->root == *folder)
             list_objects(writer, build);
     }
     ARRAY_EACH (file, &writer->tree->pages) {
         if (!(*file)->page)
             continue;
-        PAGE_EACH_ID(use, ref_at, (*file)->page)
-        {
-            struct table_entry *entry =
-                table_enter(&writer->page_counts, ref_text(ref_at->ref), NULL);
-            if (!entry->value)
-                entry->value = arena_new(&writer->arena, size_t);
-            ++*(size_t *)entry->value;
-        }
+        PAGE_EACH_ID (use, ref_at, (*file)->page)
+            ++*table_obtain(&writer->page_counts, ref_text(ref_at->ref), &writer->arena, size_t);
     }
 }
 
@@ -116,8 +103,7 @@ static void write_anchors(struct writer *writer, struct node *file)
 {
     static const struct inventory_object none;
     struct arena *scratch = &writer->scratch;
-    PAGE_EACH_ID(use, ref_at, file->page)
-    {
+    PAGE_EACH_ID (use, ref_at, file->page) {
         arena_reset(scratch);
         struct str id = ref_text(ref_at->ref);
         const struct inventory_object *object =
@@ -145,7 +131,7 @@ static void write_file(struct writer *writer, struct str path, unsigned parts)
     struct node *file = tree_find(writer->tree, writer->tree->root, path);
     bool is_page = file && file->is_page;
     const struct page *page = is_page ? file->page : NULL;
-    struct str build = predecessors_build_of(writer->builds, writer->tree, file),
+    struct str build = predecessors_build_of(writer->checker, file),
                refresh = page && page->refresh ? ref_text(page->refresh) : STR("");
     arena_reset(scratch);
     ADD_RECORD(writer, "file", path, build, str_from(is_page ? "page" : ""),
@@ -159,19 +145,17 @@ static void write_file(struct writer *writer, struct str path, unsigned parts)
 
 static void write_files(struct writer *writer, const struct outcomes *outcomes, unsigned parts)
 {
-    struct table paths = {0};
+    struct table paths = {.arena = &writer->arena};
     ARRAY_EACH (file, &writer->tree->pages)
         table_add(&paths, (*file)->path, NULL);
     ARRAY_EACH (holder, &outcomes->files)
         table_add(&paths, holder->file.path, NULL);
-    array_sort(&paths.entries, compare_keys);
+    table_sort(&paths);
     TABLE_EACH (entry, &paths) {
         uint32_t number = (uint32_t)table_count(&writer->files);
-        table_enter(&writer->files, entry->key, NULL)->value =
-            arena_duplicate(&writer->arena, &number, sizeof(number));
+        *table_obtain(&writer->files, entry->key, &writer->arena, uint32_t) = number;
         write_file(writer, entry->key, parts);
     }
-    table_free(&paths);
 }
 
 static uint32_t number_of(const struct writer *writer, const struct link_file *file)
@@ -200,18 +184,28 @@ static struct str finish_ranges(struct writer *writer, page_ranges *ranges)
     return buffer_finish(&text, &writer->scratch);
 }
 
-static void write_web_links(struct writer *writer, const struct outcomes *outcomes,
-                            struct table *links)
+/* The pages that have one external link in their content, and in their theme. */
+struct web_link {
+    page_ranges pages[2];
+};
+
+static void write_web_links(struct writer *writer, const struct outcomes *outcomes)
 {
-    OUTCOMES_EACH (holder, chunk, at, outcomes)
-        if (at->outcome->web_link && !web_link_is_minor(at->outcome->ref))
-            add_number(&at->outcome->web_link->pages[!outcome_at_is_content(holder, at)],
+    struct table links = {.arena = &writer->arena};
+    OUTCOMES_EACH (holder, chunk, at, outcomes) {
+        if (!at->outcome->web_address)
+            continue;
+        struct web_link *link = table_obtain(&links, str_from(at->outcome->web_address),
+                                             &writer->arena, struct web_link);
+        if (!outcome_is_minor(at->outcome))
+            add_number(&link->pages[!outcome_at_is_content(holder, at)],
                        number_of(writer, &holder->file));
-    array_sort(&links->entries, compare_keys);
-    TABLE_EACH (entry, links) {
+    }
+    table_sort(&links);
+    TABLE_EACH (entry, &links) {
         struct web_link *link = entry->value;
         arena_reset(&writer->scratch);
-        ADD_RECORD(writer, "web", link->address, finish_ranges(writer, &link->pages[0]),
+        ADD_RECORD(writer, "web", entry->key, finish_ranges(writer, &link->pages[0]),
                    finish_ranges(writer, &link->pages[1]));
     }
 }
@@ -232,7 +226,7 @@ static struct str map_of(struct writer *writer, const struct outcome *link)
 
 static void write_faults(struct writer *writer, const struct findings *findings)
 {
-    struct table hrefs = {0};
+    struct table hrefs = {.arena = &writer->arena};
     struct buffer key = {0};
     ARRAY_EACH (each, &findings->list) {
         const struct finding *finding = *each;
@@ -259,26 +253,19 @@ static void write_faults(struct writer *writer, const struct findings *findings)
         }
     }
     buffer_free(&key);
-    table_free(&hrefs);
 }
 
-void records_write(struct checker *checker, struct builds *builds, unsigned parts,
-                   struct buffer *out)
+void records_write(struct checker *checker, unsigned parts, struct buffer *out)
 {
-    struct writer writer = {
-        .checker = checker, .tree = checker_tree(checker), .builds = builds, .out = out};
-    struct outcomes outcomes = outcomes_new(true);
-    struct web *web = checker->web;
-    checker->web = NULL;
-    checker->blames_every_link = true;
+    struct writer writer = {.checker = checker, .tree = checker_tree(checker), .out = out};
+    writer.files.arena = writer.objects.arena = writer.page_counts.arena = &writer.arena;
+    struct outcomes outcomes = {.keeps_unchecked = true,
+                                .question = ASK_OFFLINE | ASK_OF_EVERY_LINK};
     if (parts & SNAPSHOT_LINKS) {
         check_pages(checker, &outcomes);
-        audit_site(checker, builds, NULL, &outcomes);
+        audit_site(checker, NULL, &outcomes);
     }
-    struct table web_links = web_links_list(&outcomes, checker);
-    checker->web = web;
-    checker->blames_every_link = false;
-    struct findings findings = findings_gather(&outcomes);
+    struct findings findings = findings_gather(&outcomes, &checker->facts);
     if (parts & SNAPSHOT_ANCHORS)
         survey_ids(&writer);
 
@@ -286,15 +273,12 @@ void records_write(struct checker *checker, struct builds *builds, unsigned part
     ADD_RECORD(&writer, "host", str_from(checker->rules->host->name),
                writer.tree->host_rules ? checker->site.home.prefix.path : STR(""));
     write_files(&writer, &outcomes, parts);
-    write_web_links(&writer, &outcomes, &web_links);
+    write_web_links(&writer, &outcomes);
     write_faults(&writer, &findings);
 
-    table_free(&web_links);
     findings_free(&findings);
     outcomes_free(&outcomes);
-    table_free(&writer.files);
-    table_free(&writer.objects);
-    table_free(&writer.page_counts);
+
     arena_free(&writer.scratch);
     arena_free(&writer.arena);
 }

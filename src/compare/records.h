@@ -6,7 +6,6 @@
 
 /* The checker's tree must have been read. Its links are checked anew and offline, so the records
  * depend on the tree and the settings alone. `parts` are of enum snapshot_part. */
-void records_write(struct checker *checker, struct builds *builds, unsigned parts,
-                   struct buffer *out);
+void records_write(struct checker *checker, unsigned parts, struct buffer *out);
 
 #endif

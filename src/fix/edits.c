@@ -35,7 +35,7 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
     struct tracer *tracer = &plan->tracer;
     const struct outcome *link = occurrence->link;
     const struct build *build =
-        build_of(&tracer->builds, tracer->tree, occurrence->file->node->parent);
+        build_of(tracer->builds, tracer->tree, occurrence->file->node->parent);
     if (!str_contains(link->href, "://") ||
         (occurrence->in_document && (build->has_sources || build_file(build, "objects.inv"))))
         return false;

@@ -76,7 +76,7 @@ static struct str describe_leftovers(struct arena *arena, const struct findings 
 {
     struct buffer text = {0};
     buffer_add_text(&text, "earlier builds left ");
-    buffer_add_count(&text, findings->outcomes->leftovers.count, "page");
+    buffer_add_count(&text, findings->facts->leftovers.count, "page");
     buffer_add_text(&text, " that no source makes any more");
     return buffer_finish(&text, arena);
 }

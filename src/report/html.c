@@ -85,7 +85,7 @@ static json_t *finding_of(struct report *report, const struct finding *finding, 
     json_append(places, place_of(report, occurrence));
     /* Each version keeps a place, so that the finding shows when that version is chosen. */
     bool *is_listed = arena_zeroed(
-        &report->arena, report->result->findings.outcomes->versions.count + 1, sizeof(bool));
+        &report->arena, report->result->findings.facts->versions.count + 1, sizeof(bool));
     is_listed[occurrence->file->version ? occurrence->file->version->index : 0] = true;
     ARRAY_EACH (other, &finding->occurrences) {
         bool *has_version = &is_listed[other->file->version ? other->file->version->index : 0];

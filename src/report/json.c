@@ -190,7 +190,7 @@ static void add_versions(struct report *report, struct buffer *out)
 /* The paths are those by which the user can delete the pages. */
 static void add_leftovers(struct report *report, struct buffer *out)
 {
-    const node_array *leftovers = &report->result->findings.outcomes->leftovers;
+    const node_array *leftovers = &report->result->findings.facts->leftovers;
     ARRAY_EACH (page, leftovers) {
         add_string(out, page == leftovers->items ? ",\n \"leftovers\": [\n  " : ",\n  ",
                    path_join(&report->arena, str_from(report->folder), (*page)->path));

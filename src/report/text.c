@@ -248,7 +248,7 @@ static void add_page(struct printer *printer, struct str path)
 /* It is the pages that are to go, so their links are not listed. */
 static void add_leftovers(struct printer *printer, const struct description *description)
 {
-    const node_array *all = &printer->report->result->findings.outcomes->leftovers;
+    const node_array *all = &printer->report->result->findings.facts->leftovers;
     size_t shown = printer->report->verbose ? all->count : description->example_count;
     for (size_t i = 0; i < shown; i++)
         add_page(printer, printer->report->verbose

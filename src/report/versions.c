@@ -14,7 +14,7 @@ struct tally {
 
 static struct tally tally_new(struct arena *arena, const struct findings *findings)
 {
-    const version_array *versions = &findings->outcomes->versions;
+    const version_array *versions = &findings->facts->versions;
     size_t builds = 0;
     ARRAY_EACH (version, versions)
         builds += (*version)->is_build;

@@ -42,9 +42,7 @@ struct node {
     unsigned reader; /* which worker parsed it; its pages share chunks */
     bool is_snippet; /* a piece of HTML under _static/, which a script may put into other pages */
 
-    /* Only an earlier build made this page. It is set by the audit, after the pages' own links have
-     * been checked; from then on, a link to it is judged as in a clean build. */
-    bool is_leftover;
+    bool is_leftover;      /* only an earlier build made this page; see check/facts.h */
     atomic_bool is_linked; /* by another file; kept only under _static/ */
     atomic_uchar is_lfs_pointer, declares_bare_links; /* for tree_test_head() */
 };

@@ -4,8 +4,15 @@
 #include "base/log.h"
 #include "base/path.h"
 
+void builds_init(struct builds *builds)
+{
+    *builds = (struct builds){0};
+    pthread_mutex_init(&builds->lock, NULL);
+}
+
 void builds_free(struct builds *builds)
 {
+    pthread_mutex_destroy(&builds->lock);
     TABLE_EACH (entry, &builds->by_folder) {
         struct build *build = entry->value;
         search_index_free(&build->search_index);
@@ -17,29 +24,32 @@ void builds_free(struct builds *builds)
     arena_free(&builds->arena);
 }
 
-bool build_has_own_files(struct tree *tree, struct node *folder)
-{
-    return tree_child(tree, folder, STR(INVENTORY_NAME)) ||
-           tree_child(tree, folder, STR(SEARCH_INDEX_NAME)) ||
-           tree_child(tree, folder, STR("_sources"));
-}
-
-struct build *build_of(struct builds *builds, struct tree *tree, struct node *folder)
+static struct build *find_build(struct builds *builds, struct tree *tree, struct node *folder)
 {
     struct build *build = table_get(&builds->by_folder, TABLE_KEY(folder));
     if (build)
         return build;
-    if (!folder->parent || build_has_own_files(tree, folder))
-        build = arena_duplicate(
-            &builds->arena,
-            &(struct build){.set = builds,
-                            .tree = tree,
-                            .root = folder,
-                            .has_sources = tree_child(tree, folder, STR("_sources")) != NULL},
-            sizeof(*build));
+    bool has_sources = tree_child(tree, folder, STR("_sources")),
+         is_build = has_sources || tree_child(tree, folder, STR(INVENTORY_NAME)) ||
+                    tree_child(tree, folder, STR(SEARCH_INDEX_NAME));
+    if (is_build || !folder->parent)
+        build =
+            arena_keep(&builds->arena,
+                       (struct build){.set = builds,
+                                      .tree = tree,
+                                      .root = folder,
+                                      .has_sources = has_sources,
+                                      .version = {.folder = folder->path, .is_build = is_build}});
     else
-        build = build_of(builds, tree, folder->parent);
-    table_enter(&builds->by_folder, TABLE_KEY(folder), &builds->arena)->value = build;
+        build = find_build(builds, tree, folder->parent);
+    return table_enter(&builds->by_folder, TABLE_KEY(folder), &builds->arena)->value = build;
+}
+
+struct build *build_of(struct builds *builds, struct tree *tree, struct node *folder)
+{
+    pthread_mutex_lock(&builds->lock);
+    struct build *build = find_build(builds, tree, folder);
+    pthread_mutex_unlock(&builds->lock);
     return build;
 }
 
@@ -54,18 +64,18 @@ static const struct inventory *read_inventory(struct build *build)
     const struct node *file = build_file(build, INVENTORY_NAME);
     struct buffer bytes = {0};
     int error = file ? tree_read(build->tree, file, &bytes) : 0;
-    struct table_entry *entry =
-        table_enter(&builds->inventories, error ? STR("") : buffer_str(&bytes), &builds->arena);
-    buffer_free(&bytes);
-    struct inventory *inventory = entry->value =
-        entry->value ? entry->value : arena_new(&builds->arena, struct inventory);
-    if (!file || inventory->objects.count)
-        return inventory;
-    inventory_free(inventory);
-    const char *problem = error ? file_error(error) : inventory_parse(inventory, entry->key);
+    struct str contents = error ? STR("") : buffer_str(&bytes);
+    pthread_mutex_lock(&builds->lock);
+    struct inventory *inventory =
+        table_obtain(&builds->inventories, contents, &builds->arena, struct inventory);
+    pthread_mutex_unlock(&builds->lock);
+    const char *problem = error                               ? file_error(error)
+                          : file && !inventory->objects.count ? inventory_parse(inventory, contents)
+                                                              : NULL;
     if (problem)
-        log_warning("cannot use %s: %s; going on without that inventory",
-                    tree_path(build->tree, &builds->arena, file).data, problem);
+        log_warning("cannot use %s/%s: %s; going on without that inventory",
+                    build->tree->folder.data, file->path.data, problem);
+    buffer_free(&bytes);
     return inventory;
 }
 
@@ -74,35 +84,6 @@ const struct inventory *build_inventory(struct build *build)
     if (!build->inventory)
         build->inventory = read_inventory(build);
     return build->inventory;
-}
-
-static bool has_document_id(const struct page *page)
-{
-    PAGE_EACH_REF (use, ref_at, page)
-        if (ref_at->ref->type == REF_ID && str_starts(ref_text(ref_at->ref), "document-"))
-            return true;
-    return false;
-}
-
-/* The singlehtml builder writes no search index, and gives each document an anchor "document-NAME".
- */
-static bool find_single_page(struct build *build)
-{
-    if (build_file(build, SEARCH_INDEX_NAME))
-        return false;
-    ARRAY_EACH (object, &build_inventory(build)->objects)
-        if (str_is(object->role, "std:doc") && str_starts(object->fragment, "document-"))
-            return true;
-    const struct node *front = build_file(build, "index.html");
-    return front && front->page && has_document_id(front->page);
-}
-
-bool build_is_single_page(struct build *build)
-{
-    if (!build->builder_is_known)
-        build->is_single_page = find_single_page(build);
-    build->builder_is_known = true;
-    return build->is_single_page;
 }
 
 struct str build_path(const struct build *build, const struct node *file)
@@ -154,12 +135,12 @@ const struct search_index *build_search_index(struct build *build)
     return &build->search_index;
 }
 
-void builds_read_lists(struct builds *builds, struct tree *tree, bool reads_inventories)
+void builds_read_lists(struct builds *builds, struct tree *tree)
 {
     ARRAY_EACH (folder, &tree->folders) {
         struct build *build = build_of(builds, tree, *folder);
         build_search_index(build);
-        if (reads_inventories)
-            build_inventory(build);
+
+        build_inventory(build);
     }
 }

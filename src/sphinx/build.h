@@ -1,5 +1,6 @@
 /* The Sphinx builds in a tree. A site with several versions has one in each version's folder, with
- * its own inventory and sources. A set belongs to one thread at a time. */
+ * its own inventory and sources. Any thread may ask for a build. The lists of those in the checked
+ * tree are read ahead, and the others only by the main thread. */
 #ifndef SPHINX_BUILD_H
 #define SPHINX_BUILD_H
 
@@ -7,31 +8,40 @@
 #include "sphinx/inventory.h"
 #include "sphinx/search_index.h"
 
+/* A build as one of the checked site's versions, which check/facts.c works out. */
+struct version {
+    struct str folder; /* from the tree's root, with a slash at its end; "" for the root itself */
+    uint32_t index;    /* in the list of all, which starts with the newest */
+    size_t pages;
+    bool is_build;  /* false for a root that only holds the versions */
+    bool is_frozen; /* by --frozen */
+};
+
 struct build {
     struct builds *set;
     struct tree *tree;
     struct node *root;
     bool has_sources; /* a _sources folder */
-    bool search_index_is_read, builder_is_known;
-    bool is_single_page;
+    bool search_index_is_read;
+    bool is_single_page; /* the singlehtml builder made it; known only in the checked tree */
+    struct version version;
     const struct inventory *inventory; /* NULL until it is read */
     struct search_index search_index;
 };
 
-/* A zeroed set is empty. It may hold the builds of several trees. */
+/* It may hold the builds of several trees. */
 struct builds {
+    pthread_mutex_t lock;
     struct arena arena;
     struct table by_folder;   /* a folder's address -> the build that it belongs to */
     struct table inventories; /* a file's bytes -> struct inventory, which equal files share */
 };
 
+void builds_init(struct builds *builds);
 void builds_free(struct builds *builds);
 
-/* Whether a folder has one of the files that Sphinx writes at the root of a build. */
-bool build_has_own_files(struct tree *tree, struct node *folder);
-/* Reads the search index of each build in a walked tree, and its inventory if asked, ahead of need.
- */
-void builds_read_lists(struct builds *builds, struct tree *tree, bool reads_inventories);
+/* Reads the search index and the inventory of each build in a walked tree. */
+void builds_read_lists(struct builds *builds, struct tree *tree);
 
 /* The build that a folder belongs to: the nearest one above it, or else the whole tree. */
 struct build *build_of(struct builds *builds, struct tree *tree, struct node *folder);
@@ -40,9 +50,6 @@ struct build *build_of(struct builds *builds, struct tree *tree, struct node *fo
 struct node *build_file(const struct build *build, const char *name);
 /* Empty if there is none, or if it is damaged; that gives one warning. */
 const struct inventory *build_inventory(struct build *build);
-
-/* Whether the singlehtml builder made it. The tree's pages must have been read. */
-bool build_is_single_page(struct build *build);
 
 /* A page's path from its build's root. */
 struct str build_path(const struct build *build, const struct node *file);

@@ -102,7 +102,7 @@ static const char *inflate_rows(struct inventory *inventory, struct str bytes)
 
 const char *inventory_parse(struct inventory *inventory, struct str bytes)
 {
-    *inventory = (struct inventory){0};
+    inventory_free(inventory);
     if (!str_starts(bytes, "# Sphinx inventory version 2") || bytes.size > UINT_MAX)
         return "it is not a Sphinx inventory of version 2";
     for (int line = 0; line < HEADER_LINES; line++) {

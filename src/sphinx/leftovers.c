@@ -5,8 +5,7 @@
 
 /* What one build says that it holds. */
 struct contents {
-    const struct table *documents;
-    const struct build *build;
+    struct build *build;
     node_array listings, others;  /* its pages under _modules/, and the rest */
     struct table inventory_pages; /* filled on first need */
 };
@@ -45,9 +44,9 @@ static bool came_from_document(struct arena *arena, const struct build *build,
     return has_linked_heading(file->page) && has_own_script(arena, build, file);
 }
 
-static bool is_listed(struct arena *arena, const struct build *build, const struct table *documents,
-                      struct str path)
+static bool is_listed(struct arena *arena, const struct build *build, struct str path)
 {
+    const struct table *documents = &build->search_index.documents;
     struct str names[2];
     size_t count = build_document_names(path, names);
     /* The document "a" makes a/index.html only where it does not make a.html. */
@@ -73,9 +72,9 @@ static bool is_leftover(struct arena *arena, struct build *build, struct content
                         const struct node *file)
 {
     struct str path = build_path(build, file);
-    return table_count(contents->documents) &&
-           !is_listed(arena, build, contents->documents, path) && !build_is_auxiliary_page(path) &&
-           came_from_document(arena, build, file) && !is_in_inventory(arena, build, contents, path);
+    return table_count(&build->search_index.documents) && !is_listed(arena, build, path) &&
+           !build_is_auxiliary_page(path) && came_from_document(arena, build, file) &&
+           !is_in_inventory(arena, build, contents, path);
 }
 
 /* "pkg/mod" for each way of writing the address of that listing, from _modules/ on. */
@@ -111,9 +110,9 @@ static void mark_listings(struct arena *arena, const struct build *build,
                           const struct contents *contents)
 {
     const struct node *index = tree_find(build->tree, build->root, STR("_modules/index.html"));
-    if (!index || !index->page || !table_count(contents->documents))
+    if (!index || !index->page || !table_count(&build->search_index.documents))
         return;
-    struct table indexed = {0}, wanted = {0}, once_wanted = {0};
+    struct table indexed = {.arena = arena}, wanted = indexed, once_wanted = indexed;
     add_linked_modules(arena, &indexed, index->page, "");
     bool has_candidates = false;
     ARRAY_EACH (file, &contents->listings)
@@ -130,47 +129,30 @@ static void mark_listings(struct arena *arena, const struct build *build,
         (*file)->is_leftover =
             is_all_left || (*file != index && !has_listing(&indexed, build, *file) &&
                             !has_listing(&wanted, build, *file));
-    table_free(&indexed);
-    table_free(&wanted);
-    table_free(&once_wanted);
 }
 
-node_array leftovers_mark(struct tree *tree, struct builds *builds)
+node_array leftovers_mark(struct arena *arena, struct tree *tree, struct builds *builds)
 {
-    struct arena arena = {0};
-    struct table by_build = {0};
+    struct table by_build = {.arena = arena};
     ARRAY_EACH (each, &tree->pages) {
         struct node *file = *each;
         if (!file->page || file->page->refresh)
             continue;
         struct build *build = build_of(builds, tree, file->parent);
-        struct table_entry *entry = table_enter(&by_build, TABLE_KEY(build), &arena);
-        if (!entry->value)
-            entry->value = arena_duplicate(
-                &arena,
-                &(struct contents){.build = build,
-                                   .documents = &build_search_index(build)->documents},
-                sizeof(struct contents));
-        struct contents *contents = entry->value;
+        struct contents *contents =
+            table_obtain(&by_build, TABLE_KEY(build), arena, struct contents);
+        contents->build = build;
+        contents->inventory_pages.arena = arena;
         bool is_generated = file->page->traits & PAGE_IS_GENERATED;
-        file->is_leftover = is_generated && is_leftover(&arena, build, contents, file);
-        if (is_generated && str_starts(build_path(build, file), "_modules/"))
-            array_push(&contents->listings, file);
-        else
-            array_push(&contents->others, file);
+        file->is_leftover = is_generated && is_leftover(arena, build, contents, file);
+        bool is_listing = is_generated && str_starts(build_path(build, file), "_modules/");
+        array_push_in(arena, is_listing ? &contents->listings : &contents->others, file);
     }
-    TABLE_EACH (entry, &by_build) {
-        struct contents *contents = entry->value;
-        mark_listings(&arena, contents->build, contents);
-        array_free(&contents->listings);
-        array_free(&contents->others);
-        table_free(&contents->inventory_pages);
-    }
-    table_free(&by_build);
-    arena_free(&arena);
+    TABLE_EACH (entry, &by_build)
+        mark_listings(arena, ((struct contents *)entry->value)->build, entry->value);
     node_array leftovers = {0};
     ARRAY_EACH (file, &tree->pages)
         if ((*file)->is_leftover)
-            array_push(&leftovers, *file);
+            array_push_in(arena, &leftovers, *file);
     return leftovers;
 }

@@ -8,6 +8,6 @@
 /* Sets `is_leftover` on each page that surely came from a document or a module which is gone, and
  * gives those in order.
  * The tree's pages must have been read. */
-node_array leftovers_mark(struct tree *tree, struct builds *builds);
+node_array leftovers_mark(struct arena *arena, struct tree *tree, struct builds *builds);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/percent.h"
+#include "base/version.h"
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "sphinx/sitemap.h"
@@ -24,16 +25,6 @@ static uint64_t take_number(struct str *text)
     for (; ascii_is_digit(str_at(*text, 0)); *text = str_skip(*text, 1))
         number = number * 10 + (uint64_t)(text->data[0] - '0');
     return number;
-}
-
-int version_compare(struct str a, struct str b)
-{
-    int order = 0;
-    while (!order && (a.size || b.size)) {
-        uint64_t left = take_number(&a), right = take_number(&b);
-        order = COMPARE(left, right);
-    }
-    return order;
 }
 
 static const struct url *dead_url(const struct search *search)

@@ -44,7 +44,4 @@ struct index_view other_roots_view(struct search *search, const struct root *roo
 /* The host's sitemap as an index, or a view with none. */
 struct index_view other_roots_sitemap(struct search *search);
 
-/* Compares "1.26" and "v2.0" by their numbers. A text with none comes first. */
-int version_compare(struct str a, struct str b);
-
 #endif

@@ -1,6 +1,7 @@
 /* The clues to a dead page on the web that lie outside its own site's inventory. */
 #include "base/path.h"
 #include "base/percent.h"
+#include "base/version.h"
 #include "check/code_host.h"
 #include "suggest/other_roots.h"
 #include "suggest/ranking.h"

@@ -344,7 +344,7 @@ void lines_find(struct findings *findings, struct arena *arena, struct tree *tre
         ARRAY_EACH (occurrence, &finding->occurrences) {
             struct node *page = occurrence->in_document ? occurrence->file->node : NULL;
             if (page && !occurrence->file->source && link_file_is_current(occurrence->file) &&
-                (has_project || build_of(&first->tracer.builds, tree, page->parent)->has_sources))
+                (has_project || build_of(first->tracer.builds, tree, page->parent)->has_sources))
                 array_push(&backlog.entries, (struct entry){finding, occurrence});
         }
     }

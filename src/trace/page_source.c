@@ -136,17 +136,6 @@ static const struct project_file *find_script(const struct page_source *source,
     return best.size ? project_files_get(files, best, read_python) : NULL;
 }
 
-/* The singlehtml builder writes no search index, and puts every document in one page. */
-static bool holds_other_documents(const struct build *build, const struct node *page)
-{
-    if (build_file(build, "searchindex.js"))
-        return false;
-    PAGE_EACH_REF (use, ref_at, page->page)
-        if (ref_at->ref->type == REF_ID && str_starts(ref_text(ref_at->ref), "document-"))
-            return true;
-    return false;
-}
-
 void page_source_read(struct page_source *source, const struct build *build,
                       const struct node *page, struct project_files *files)
 {
@@ -171,8 +160,7 @@ void page_source_read(struct page_source *source, const struct build *build,
         .document = source->document,
     };
     includes_add_document(&inclusion, source->file);
-    bool lacks_file =
-        inclusion.lacks_file || (source->is_of_project && holds_other_documents(build, page));
+    bool lacks_file = inclusion.lacks_file || (source->is_of_project && build->is_single_page);
     source->has_generated = inclusion.has_generated || lacks_file;
     source->has_unknown_text |= lacks_file;
     uses_finish(&source->uses, source->document);

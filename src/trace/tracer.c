@@ -6,6 +6,7 @@
 void tracer_init(struct tracer *tracer, const struct source_settings *settings)
 {
     *tracer = (struct tracer){.tree = settings->tree,
+                              .builds = settings->builds,
                               .context = page_context_new(str_from(settings->built_folder))};
     project_files_init(&tracer->files, settings);
     if (tracer->files.config)
@@ -15,7 +16,7 @@ void tracer_init(struct tracer *tracer, const struct source_settings *settings)
 void tracer_free(struct tracer *tracer)
 {
     page_source_free(&tracer->source);
-    builds_free(&tracer->builds);
+
     arena_free(&tracer->scratch);
     page_context_free(tracer->context);
     conf_links_free(&tracer->conf);
@@ -31,7 +32,7 @@ void tracer_open(struct tracer *tracer, const struct node *page)
 {
     if (tracer->page == page)
         return;
-    const struct build *build = build_of(&tracer->builds, tracer->tree, page->parent);
+    const struct build *build = build_of(tracer->builds, tracer->tree, page->parent);
     tracer->page = page;
     page_source_free(&tracer->source);
     page_source_read(&tracer->source, build, page, &tracer->files);

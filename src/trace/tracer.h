@@ -8,7 +8,7 @@
 
 struct tracer {
     struct tree *tree;
-    struct builds builds;
+    struct builds *builds;
     struct project_files files;
     struct conf_links conf;
     struct arena scratch; /* lasts for one group */
