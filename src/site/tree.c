@@ -84,6 +84,7 @@ void tree_free(struct tree *tree)
         return;
     free_listings(tree->root);
     host_rules_free(tree->host_rules);
+    table_free(&tree->passages);
     table_free(&tree->originals);
     arena_free(&tree->original_keys);
     ARRAY_EACH (parser, &tree->parsers)

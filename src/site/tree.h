@@ -65,6 +65,7 @@ struct tree {
 
     pthread_mutex_t lock; /* guards the members below, and all that is done on first need */
     struct arena arena;
+    struct table passages;          /* that libxml2 has parsed; see site/page_reader.h */
     ARRAY(struct parser *) parsers; /* the first one parses on first need */
 
     pthread_mutex_t originals_lock; /* guards the members below */
