@@ -78,9 +78,9 @@ NEW = ["compile/index std:doc -1 compile/index.html Compiling",
        "speed std:label -1 fast.html#speed Speed"]
 
 
-@pytest.mark.parametrize("known_by", ["switcher", "list of versions", "good link", "counting down"])
+@pytest.mark.parametrize("known_by", ["switcher", "list of versions", "good link"])
 def test_an_older_inventory_is_proof(site, server, known_by):
-    publish(server, "/stable/", *NEW, version="1.28" if known_by == "counting down" else "2.0")
+    publish(server, "/stable/", *NEW)
     publish(server, "/1.26/", *OLD, *docs("dev/building"), version="1.26")
     if known_by == "switcher":
         switcher(server, "/stable/", "/stable/", "/1.26/")
@@ -94,6 +94,16 @@ def test_an_older_inventory_is_proof(site, server, known_by):
                 "/stable/tips.html#speed": ("/stable/fast.html#speed", True)}
     also = ("/1.26/tips.html",) * (known_by == "good link")
     assert suggested(site, server, *expected, also=also) == expected
+
+
+@pytest.mark.parametrize("dead", ["/2.0/user/building.html#blas", "/master/tips.html"])
+def test_a_version_that_nothing_names_is_not_asked_for(site, server, dead):
+    publish(server, "/2.0/", *docs("tips"), version="1.28")
+    for other in ("1.27", "stable", "latest", "main"):
+        publish(server, f"/{other}/", *OLD, version="1.27")
+    assert suggested(site, server, dead) == {dead: None}
+    assert not [path for path in server.paths()
+                if path.split("/")[1] in ("1.27", "stable", "latest", "main")]
 
 
 @pytest.mark.parametrize("version, split", [("3.0", False), ("1.26", True)])
@@ -132,10 +142,11 @@ def test_a_label_alone_is_no_proof(site, server):
 
 @pytest.mark.parametrize("has_inventory", [True, False])
 @pytest.mark.parametrize("dead, root, known_by", [
-    ("/docs/master/a.html", "/docs/2.9/", "redirect"), ("/en/v5.2.x/a.html", "/en/stable/", "name"),
-    ("/docs/master/a.html", "/docs/main/", "name"), ("/en/v5.2.x/a.html", "/en/v5.3/", "switcher")])
+    ("/docs/master/a.html", "/docs/2.9/", "redirect"), ("/en/v5.2.x/a.html", "/en/stable/", "link"),
+    ("/docs/master/a.html", "/docs/main/", "link"), ("/en/v5.2.x/a.html", "/en/v5.3/", "switcher")])
 def test_a_version_that_is_gone(site, server, dead, root, known_by, has_inventory):
-    publish(server, root, *docs("a"))
+    publish(server, root, *docs("a", "b"))
+    also = {"link": (root + "b.html",), "switcher": ("/en/stable/b.html",)}.get(known_by, ())
     if known_by == "redirect":
         server.routes.update({"/docs/": redirect(302, root), root: ""})
     elif known_by == "switcher":
@@ -143,13 +154,13 @@ def test_a_version_that_is_gone(site, server, dead, root, known_by, has_inventor
         switcher(server, "/en/stable/", root)
     if not has_inventory:
         server.routes = {path: each for path, each in server.routes.items() if ".inv" not in path}
-    assert suggested(site, server, dead) == {dead: (root + "a.html", False)}
+    assert suggested(site, server, dead, also=also) == {dead: (root + "a.html", False)}
 
 
 @pytest.mark.parametrize("page", ["", "index.html"])
 def test_the_front_page_of_a_version_that_is_gone(site, server, page):
     publish(server, "/stable/", *docs("index"))
-    server.routes["/stable/"] = ""
+    server.routes.update({"/": redirect(302, "/stable/"), "/stable/": ""})
     assert suggested(site, server, "/1.0/" + page) == {"/1.0/" + page: ("/stable/" + page, False)}
 
 
@@ -283,6 +294,7 @@ def test_dead_links_cost_few_requests(site, server, path):
 def test_a_site_that_moved_is_one_cause(site, server, has_inventory):
     names = [f"p{number}" for number in range(500)]
     publish(server, "/stable/", *docs(*names))
+    server.routes["/"] = links("stable/")
     if not has_inventory:
         del server.routes["/stable/objects.inv"]
     report = site.link(*(f"{server.url}/master/{name}.html" for name in names)).online()

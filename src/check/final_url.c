@@ -125,7 +125,7 @@ bool final_url_speaks_of_errors(const struct url *url)
 
 bool final_url_is_version(struct str segment)
 {
-    if (str_in_list(segment, "latest stable dev devel current nightly"))
+    if (str_in_list(segment, "latest stable dev devel current nightly master main trunk"))
         return true;
     if (str_take_prefix(&segment, "v"))
         return ascii_is_digit(str_at(segment, 0));
@@ -173,8 +173,9 @@ static bool names_other_edition(struct str path, struct str other)
 {
     while (path.size) {
         struct str segment = str_take_until(&path, '/');
+        /* A default branch that has been renamed is still the same edition. */
         if ((final_url_is_version(segment) || is_language(segment)) &&
-            !has_same_segment(other, segment))
+            !str_in_list(segment, "master main trunk") && !has_same_segment(other, segment))
             return true;
     }
     return false;

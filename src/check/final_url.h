@@ -14,7 +14,7 @@ bool final_url_is_error_page(const struct url *url);
 bool final_url_speaks_of_sign_in(const struct url *url);
 bool final_url_speaks_of_errors(const struct url *url);
 
-/* Whether a part of a path is such as "2.3", "v2", "1.x" or "latest". */
+/* Whether a part of a path is such as "2.3", "v2", "1.x", "latest" or "main". */
 bool final_url_is_version(struct str segment);
 
 /* A path without any "index.html" and slash at its end, or else without its extension. */

@@ -12,11 +12,6 @@
 
 typedef ARRAY(struct root) root_array;
 
-static bool names_version(struct str segment)
-{
-    return final_url_is_version(segment) || str_in_list(segment, "master main trunk devdocs");
-}
-
 static uint64_t take_number(struct str *text)
 {
     uint64_t number = 0;
@@ -48,7 +43,7 @@ struct version_path other_roots_cut_path(const struct search *search)
             (cut.version.size ||
              (view->index && build_index_has_folder(view->index, str_skip(folder, root.size)))))
             continue;
-        if (names_version(segment))
+        if (final_url_is_version(segment))
             cut = (struct version_path){str_between(path.data, segment.data), segment, rest,
                                         is_in_root};
     }
@@ -152,7 +147,7 @@ static void add_if_version(struct search *search, root_array *roots, const struc
     if (!url_is_web(&url) || !url_is_under(&url, above, &rest))
         return;
     struct str name = str_take_until(&rest, '/');
-    if (names_version(name) && !path_is_page(name))
+    if (final_url_is_version(name) && !path_is_page(name))
         add_root(search, roots, resolve(search, above, arena_concat(search->arena, name, STR("/"))),
                  (struct root){.source = ROOT_OTHER});
 }
@@ -196,31 +191,11 @@ static bool add_from_page(struct search *search, root_array *roots, const struct
     return switcher.size && add_switcher(search, roots, above, resolve(search, url, switcher));
 }
 
-/* With no list of versions, those just before the inventory's own are worth asking for. */
-static void add_counted_down(struct search *search, root_array *roots, const struct url *above,
-                             struct str version)
-{
-    enum {
-        MOST_BACK = 3
-    };
-    unsigned long long major = take_number(&version), minor = take_number(&version);
-    for (int back = 0; back < MOST_BACK && (major > 1 || minor); back++) {
-        major -= !minor;
-        minor -= minor > 0;
-        for (int has_v = 0; has_v <= 1; has_v++)
-            add_root(search, roots,
-                     resolve(search, above,
-                             arena_format(search->arena, "%s%llu.%llu/", has_v ? "v" : "", major,
-                                          minor)),
-                     (struct root){.source = ROOT_OTHER, .is_invented = true});
-    }
-}
-
 static int compare_roots(const void *left, const void *right)
 {
     const struct root *a = left, *b = right;
     int order = COMPARE(a->source, b->source);
-    order = order ? order : COMPARE(a->is_invented, b->is_invented);
+
     order = order ? order : version_compare(name_of(b), name_of(a));
     /* So "stable" comes before "latest", and "main" before "dev". */
     order = order ? order : COMPARE(str_starts(name_of(a), "v"), str_starts(name_of(b), "v"));
@@ -265,21 +240,15 @@ const struct root_list *other_roots_versions(struct search *search)
     bool has_list = add_from_page(search, &roots, &above, &page, html);
     ARRAY_EACH (url, &search->host->working)
         add_if_version(search, &roots, &above, *url);
-    static const char *const usual[] = {"stable/", "latest/", "main/", "dev/"};
-    for (size_t i = 0; i < (cut.has_own_index ? 2 : COUNT_OF(usual)) && cut.version.size; i++)
-        add_root(search, &roots, resolve(search, &above, str_from(usual[i])),
-                 (struct root){.source = ROOT_OTHER});
 
     /* The switcher is named by any page of a version that is there. */
     struct url living = cut.has_own_index ? own : roots.count ? roots.items[0].url : above;
     page = living;
     html = has_list ? STR("") : fetch(search, &page);
-    has_list = has_list || add_from_page(search, &roots, &above, &page, html) ||
-               add_switcher(search, &roots, &above,
-                            resolve(search, &living, STR("_static/switcher.json"))) ||
-               add_switcher(search, &roots, &above, resolve(search, &above, STR("versions.json")));
-    if (!has_list && cut.has_own_index)
-        add_counted_down(search, &roots, &above, search->view.index->inventory.version);
+    if (!has_list && !add_from_page(search, &roots, &above, &page, html) &&
+        !add_switcher(search, &roots, &above,
+                      resolve(search, &living, STR("_static/switcher.json"))))
+        add_switcher(search, &roots, &above, resolve(search, &above, STR("versions.json")));
     return keep(search, key, &roots);
 }
 

@@ -18,8 +18,6 @@ enum root_source {
 struct root {
     struct url url; /* of a folder */
     enum root_source source;
-    bool
-        is_invented; /* counted down from the site's version, so only an inventory vouches for it */
 };
 
 struct root_list {

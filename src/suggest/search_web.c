@@ -117,7 +117,7 @@ static void gather_versions(struct search *search)
             add_in(search, view, CLUE_OTHER_VERSION);
             if (!find_document(&view).size)
                 gather_in(search, view);
-        } else if (!root->is_invented && !search->former.places && guessed++ < MOST_GUESSED) {
+        } else if (!search->former.places && guessed++ < MOST_GUESSED) {
             guess_below(search, CLUE_OTHER_VERSION, root, cut.below);
         }
     }
