@@ -12,16 +12,6 @@
 
 typedef ARRAY(struct root) root_array;
 
-static uint64_t take_number(struct str *text)
-{
-    uint64_t number = 0;
-    while (text->size && !ascii_is_digit(text->data[0]))
-        *text = str_skip(*text, 1);
-    for (; ascii_is_digit(str_at(*text, 0)); *text = str_skip(*text, 1))
-        number = number * 10 + (uint64_t)(text->data[0] - '0');
-    return number;
-}
-
 static const struct url *dead_url(const struct search *search)
 {
     return &search->verdict.end.url;
