@@ -168,6 +168,14 @@ def test_a_reworded_heading(site, before, after, expected):
         for old, new in expected.items() for start in ("", "./")}
 
 
+def test_a_repair_with_nothing_to_do_changes_no_suggestion(site):
+    Site(site.top / "old").write({"a.html": page(ids("one", "setup", "two"))})
+    site.write({"a.html": page(ids("one", "getting-ready", "two"))}).link("./a.html#setup")
+    expected = dict.fromkeys(("a.html#setup", "./a.html#setup"), ("a.html#getting-ready", False))
+    assert site.check("--against", "old").suggestions() == expected
+    assert site.check("--against", "old", "--repair").suggestions() == expected
+
+
 @pytest.mark.parametrize("heading", ["nested-types", "inner-kinds"])
 @pytest.mark.parametrize("namesakes", [0, 1, 2])
 def test_one_heading_does_not_move_a_page(site, heading, namesakes):

@@ -50,8 +50,6 @@ struct outcome {
     bool is_in_page;   /* `ref` stands in a page of the checked tree */
     bool is_from_file; /* or else in a file of --links-from */
 
-    bool is_explained;
-
     /* Set when the findings are gathered. Workers may each have a record of the same link. */
     bool is_duplicate;
     union {

@@ -17,8 +17,8 @@
 #include "fix/redirects.h"
 #include "input/links_from.h"
 #include "report/repairs.h"
-#include "suggest/explain.h"
-#include "suggest/moves.h"
+#include "suggest/suggest.h"
+#include "trace/lines.h"
 
 struct run {
     const struct settings *settings;
@@ -26,7 +26,7 @@ struct run {
     struct progress progress;
     struct checker *checker;
 
-    struct searcher searcher;
+    struct replacements replacements;
     struct snapshot against, since; /* empty without their options */
     old_addresses lost;
     struct baseline baseline;
@@ -54,7 +54,6 @@ static void set_up(struct run *run, const struct settings *settings)
     };
     if (!settings->quiet)
         progress_start(&run->progress);
-    run->searcher = searcher_new(run->checker, &run->checker->builds);
     run->sources.builds = &run->checker->builds;
     run->sources.tree = settings->folder ? checker_tree(run->checker) : NULL;
     run->result.stats = &run->outcomes.stats;
@@ -73,7 +72,7 @@ static void tear_down(struct run *run)
     array_free(&run->lost);
     snapshot_free(&run->against);
     snapshot_free(&run->since);
-    searcher_free(&run->searcher);
+    replacements_free(&run->replacements);
 
     checker_free(run->checker);
 }
@@ -83,7 +82,7 @@ static bool read_input(struct run *run)
 {
     const struct settings *settings = run->settings;
     return baseline_open(&run->baseline, settings->baseline, settings->new_baseline) &&
-           replacements_load(&run->searcher.replacements, settings->replacements) &&
+           replacements_load(&run->replacements, settings->replacements) &&
            links_from_read(&run->links_from, settings->link_sources.items,
                            settings->link_sources.count, run->checker, &run->sources) &&
            (!settings->folder || reading_read(run->checker, &run->progress)) &&
@@ -116,11 +115,43 @@ static void check(struct run *run)
                 run->checker->jobs);
 }
 
+struct suggesting {
+    struct run *run;
+    struct suggester *suggester;
+    struct advice_list *advice;
+    struct arena lines;
+};
+
+static void suggest_or_trace(void *context, size_t share)
+{
+    struct suggesting *work = context;
+    struct run *run = work->run;
+    if (share == 0)
+        work->advice = suggester_run(work->suggester);
+    else
+        lines_find(&run->result.findings, &work->lines, checker_tree(run->checker), &run->sources);
+}
+
+/* Gives the links their suggestions. For the report, another thread finds their source lines. */
+static void suggest(struct run *run, bool is_for_repair)
+{
+    struct findings *findings = &run->result.findings;
+    struct suggest_input input = {findings,      run->checker,        &run->replacements,
+                                  &run->against, &run->lost,          &run->progress,
+                                  is_for_repair, run->settings->quiet};
+    struct suggesting work = {run, .suggester = suggester_start(input)};
+    parallel_run(is_for_repair || !findings->list.count ? 1 : 2, run->checker->jobs,
+                 suggest_or_trace, &work);
+    arena_adopt(&findings->arena, &work.lines);
+    advice_attach(work.advice, findings);
+    suggester_finish(work.suggester);
+}
+
 /* Rewrites the makers' links, and checks again if that changed anything. */
 static void repair(struct run *run)
 {
     struct result *result = &run->result;
-    explain_suggest(&result->findings, &run->searcher, &run->progress);
+    suggest(run, true);
     struct repairs repairs =
         repair_tree(&result->findings, checker_tree(run->checker), run->checker->jobs);
     run->troubled |= repairs.failed;
@@ -216,12 +247,7 @@ static void compare(struct run *run)
 static void explain(struct run *run)
 {
     struct findings *findings = &run->result.findings;
-    moves_find(&run->against, &run->lost, &run->searcher, &findings->arena, &run->progress);
-    explain_findings(findings, &run->searcher, &run->sources, &run->progress);
-    replacements_warn(&run->searcher.replacements);
-    if (!run->settings->quiet)
-        index_set_note_lacking(&run->searcher.indexes);
-    searcher_drop_indexes(&run->searcher);
+    suggest(run, false);
     /* The plan writes nothing. Its verdict on each place is for the causes and remedies too. */
     run->result.edits = edits_plan(findings, &run->sources);
     run->result.causes = causes_find(findings, checker_tree(run->checker));

@@ -7,12 +7,12 @@
 
 void build_index_free(struct build_index *index)
 {
-    struct table *tables[] = {&index->by_file_name, &index->by_hash,  &index->by_hash_prefix,
-                              &index->by_id,        &index->by_name,  &index->by_scope,
-                              &index->by_object,    &index->by_words, &index->by_page,
+    struct table *tables[] = {&index->by_id, &index->by_object, &index->by_words, &index->by_page,
                               &index->folders};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         table_free(tables[i]);
+    for (size_t i = 0; i < KEY_COUNT; i++)
+        table_free(&index->by_key[i]);
     buffer_free(&index->key);
     spelling_free(&index->paths);
     array_free(&index->pages);
@@ -29,8 +29,7 @@ static void add_choice(struct build_index *index, struct table *table, struct st
                        const struct place *place)
 {
     struct table_entry *entry = table_enter(table, key, NULL);
-    entry->value = arena_duplicate(&index->arena, &(struct place_list){place, entry->value},
-                                   sizeof(struct place_list));
+    entry->value = arena_keep(&index->arena, (struct place_list){place, entry->value});
 }
 
 struct str name_take_word(struct str *name)
@@ -76,7 +75,7 @@ static void add_folder(struct build_index *index, struct node *folder)
                 array_push(&index->pages, node);
         } else if (node->type == NODE_FOLDER && !node->is_symlink && entry->key.data[0] != '.' &&
                    !str_is(entry->key, "_sources") &&
-                   build_of(index->builds, build->tree, node) == build) {
+                   build_of(build->set, build->tree, node) == build) {
             add_folder(index, node);
         }
     }
@@ -100,19 +99,17 @@ static void index_files(struct build_index *index)
 
 static void index_file_names(struct build_index *index)
 {
-    if (index->has_file_names)
-        return;
     index->has_file_names = true;
     index_files(index);
     ARRAY_EACH (path, &index->paths.words) {
         struct place *place = arena_new(&index->arena, struct place);
         place->page = *path;
         if (!path_is_page(*path))
-            add_choice(index, &index->by_file_name, path_name(*path), place);
+            add_choice(index, &index->by_key[KEY_FILE_NAME], path_name(*path), place);
         struct str hash = symbol_hash(page_name(*path));
         if (hash.size) {
-            add_choice(index, &index->by_hash, hash, place);
-            add_choice(index, &index->by_hash_prefix, hash_prefix(*path), place);
+            add_choice(index, &index->by_key[KEY_HASH], hash, place);
+            add_choice(index, &index->by_key[KEY_SIBLINGS], hash_prefix(*path), place);
         }
     }
 }
@@ -122,7 +119,7 @@ static struct place *own_place(struct build_index *index, struct table_entry *en
 {
     struct place *place = entry->value;
     if (!place->id.size) {
-        place = entry->value = arena_duplicate(&index->arena, place, sizeof(*place));
+        place = entry->value = arena_keep(&index->arena, *place);
         place->id = entry->key;
     }
     return place;
@@ -134,13 +131,13 @@ static void add_id(struct build_index *index, struct place place, struct place *
     struct table_entry *entry = table_enter(&index->by_id, place.id, NULL);
     struct place *known = entry->value ? own_place(index, entry) : NULL;
     if (!known) {
-        entry->value = shared ? shared : arena_duplicate(&index->arena, &place, sizeof(place));
+        entry->value = shared ? shared : arena_keep(&index->arena, place);
     } else if (str_equal(known->page, place.page)) {
         known->is_object |= place.is_object;
     } else if (!(known->other && str_equal(known->other->page, place.page))) {
         known->is_ambiguous |= known->is_listed == place.is_listed;
         place.other = known->other;
-        known->other = arena_duplicate(&index->arena, &place, sizeof(place));
+        known->other = arena_keep(&index->arena, place);
     }
 }
 
@@ -232,44 +229,24 @@ static void index_names(struct build_index *index)
         if (!decoded.name.size)
             continue;
         struct str scope = symbol_scope(decoded.name);
-        if (decoded.is_function && scope.size && !table_find(&index->by_name, decoded.name))
-            add_choice(index, &index->by_scope, scope, own_place(index, entry));
-        add_choice(index, &index->by_name, decoded.name, own_place(index, entry));
+        if (decoded.is_function && scope.size &&
+            !table_find(&index->by_key[KEY_CPP_NAME], decoded.name))
+            add_choice(index, &index->by_key[KEY_CPP_SCOPE], scope, own_place(index, entry));
+        add_choice(index, &index->by_key[KEY_CPP_NAME], decoded.name, own_place(index, entry));
     }
 }
 
-const struct place_list *build_index_find_name(struct build_index *index, struct str name)
+const struct place_list *build_index_find(struct build_index *index, enum index_key key,
+                                          struct str text)
 {
-    if (!name.size)
+    if (!text.size)
         return NULL;
-    if (!index->has_names)
+    bool is_cpp = key == KEY_CPP_NAME || key == KEY_CPP_SCOPE;
+    if (is_cpp && !index->has_names)
         index_names(index);
-    return table_get(&index->by_name, name);
-}
-
-const struct place_list *build_index_find_functions(struct build_index *index, struct str scope)
-{
-    if (!index->has_names)
-        index_names(index);
-    return table_get(&index->by_scope, scope);
-}
-
-const struct place_list *build_index_find_siblings(struct build_index *index, struct str path)
-{
-    index_file_names(index);
-    return table_get(&index->by_hash_prefix, hash_prefix(path));
-}
-
-const struct place_list *build_index_find_hash(struct build_index *index, struct str hash)
-{
-    index_file_names(index);
-    return table_get(&index->by_hash, hash);
-}
-
-const struct place_list *build_index_find_file_name(struct build_index *index, struct str path)
-{
-    index_file_names(index);
-    return table_get(&index->by_file_name, path_name(path));
+    if (!is_cpp && !index->has_file_names)
+        index_file_names(index);
+    return table_get(&index->by_key[key], key == KEY_SIBLINGS ? hash_prefix(text) : text);
 }
 
 /* It lasts until the next key is made. */
@@ -282,14 +259,26 @@ static struct str object_key(struct build_index *index, const struct inventory_o
     return buffer_str(&index->key);
 }
 
-const struct inventory_object *build_index_find_object(struct build_index *index,
-                                                       const struct inventory_object *object)
+const struct inventory_object *build_index_follow(struct build_index *index,
+                                                  const struct inventory_object *former)
 {
+    if (!former || str_starts(former->role, "cpp:"))
+        return NULL;
     const struct inventory *inventory = inventory_of(index);
     if (!table_count(&index->by_object))
         ARRAY_EACH (each, &inventory->objects)
             table_enter(&index->by_object, object_key(index, each), &index->arena)->value = each;
-    return table_get(&index->by_object, object_key(index, object));
+    return table_get(&index->by_object, object_key(index, former));
+}
+
+const struct inventory_object *build_index_follow_id(struct build_index *index,
+                                                     const struct place_list *former, struct str id)
+{
+    const struct inventory_object *found = NULL;
+    for (; former && id.size && !found; former = former->next)
+        if (str_equal(former->place->id, id))
+            found = build_index_follow(index, former->place->object);
+    return found;
 }
 
 /* It lasts until the next key is made. */
@@ -323,7 +312,7 @@ const struct place *build_index_place_of(const struct build_index *index, struct
     /* A local page is known by its file. */
     if (index->build)
         place.page = page_as_file(arena, place.page);
-    return arena_duplicate(arena, &place, sizeof(place));
+    return arena_keep(arena, place);
 }
 
 static void add_page_names(struct build_index *index, enum name_type type, struct str path)

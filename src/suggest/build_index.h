@@ -28,7 +28,17 @@ struct place_list {
     const struct place_list *next;
 };
 
-/* What a page or a place may be looked up by. Letter case and punctuation do not count. */
+/* What a file or a place may be looked up by, exactly. */
+enum index_key {
+    KEY_FILE_NAME, /* the files, other than pages, of that name */
+    KEY_HASH,      /* the pages whose name ends in that Doxygen hash */
+    KEY_SIBLINGS,  /* the pages that are named like that path, apart from its hash */
+    KEY_CPP_NAME,  /* the overloads of a qualified name */
+    KEY_CPP_SCOPE, /* the functions of a namespace or class, with one overload of each */
+    KEY_COUNT
+};
+
+/* What else it may be looked up by. Letter case and punctuation do not count. */
 enum name_type {
     NAME_DOCUMENT, /* "a/b" of a/b.html, a/b/ and a/b/index.html */
     NAME_PAGE,     /* "b" of those */
@@ -40,7 +50,6 @@ enum name_type {
 };
 
 struct build_index {
-    struct builds *builds;
     struct build *build;        /* of a local one */
     struct inventory inventory; /* of a remote one */
 
@@ -49,8 +58,7 @@ struct build_index {
     uint32_t indexed_initials[NAME_TYPE_COUNT]; /* of the names that are in by_words */
     node_array pages;
     struct spelling paths;
-    struct table by_file_name, by_hash, by_hash_prefix, by_id, by_name, by_scope, by_object;
-    struct table by_words, by_page, folders;
+    struct table by_key[KEY_COUNT], by_id, by_object, by_words, by_page, folders;
     struct buffer key;
     bool has_page_outside_folder, lists_folders;
 };
@@ -63,24 +71,20 @@ void build_index_free(struct build_index *index);
 
 /* The page that has an id in its content. If several do, the one that the inventory names. */
 const struct place *build_index_find_id(struct build_index *index, struct str id);
-/* The overloads of a qualified C++ name. */
-const struct place_list *build_index_find_name(struct build_index *index, struct str name);
-/* The C++ functions of a namespace or class, with one overload of each. */
-const struct place_list *build_index_find_functions(struct build_index *index, struct str scope);
-/* The pages that are named like `path`, apart from its Doxygen hash. */
-const struct place_list *build_index_find_siblings(struct build_index *index, struct str path);
-/* The pages whose name ends in a Doxygen hash. */
-const struct place_list *build_index_find_hash(struct build_index *index, struct str hash);
+const struct place_list *build_index_find(struct build_index *index, enum index_key key,
+                                          struct str text);
 /* The places that have a name. */
 const struct place_list *build_index_find_named(struct build_index *index, enum name_type type,
                                                 struct str name);
 /* What the inventory lists on a page, in any spelling of its path. They are in its order. */
 const struct place_list *build_index_find_listed(struct build_index *index, struct str path);
-/* The files, other than pages, with the same name as `path`. */
-const struct place_list *build_index_find_file_name(struct build_index *index, struct str path);
-/* Where the inventory has an object of the same role and name. */
-const struct inventory_object *build_index_find_object(struct build_index *index,
-                                                       const struct inventory_object *object);
+/* Where the inventory has what another had under the same role and name, or NULL. `former` may be
+ * NULL. C++ overloads share their names, and so are not followed. */
+const struct inventory_object *build_index_follow(struct build_index *index,
+                                                  const struct inventory_object *former);
+/* The same for what an id named among the places of a former page. */
+const struct inventory_object *
+build_index_follow_id(struct build_index *index, const struct place_list *former, struct str id);
 const struct place *build_index_place_of(const struct build_index *index, struct arena *arena,
                                          const struct inventory_object *object);
 /* The row of the inventory for a page, or for an id on it; or NULL. */

@@ -50,7 +50,7 @@ static struct suggestion *find_depth(struct checker *checker, struct arena *aren
         }
         href = arena_concat(scratch, STR("../"), href);
     }
-    return working == 1 ? arena_duplicate(arena, &found, sizeof(found)) : NULL;
+    return working == 1 ? arena_keep(arena, found) : NULL;
 }
 
 static bool theme_has_link(const struct page *page, struct str href)
@@ -110,10 +110,11 @@ static struct suggestion *find_template_depth(struct checker *checker, struct ar
         .href = arena_copy(arena, href),
         .reason = STR(TEMPLATE_REASON),
         .certain = works};
-    return arena_duplicate(arena, &found, sizeof(found));
+    return arena_keep(arena, found);
 }
 
-void depth_suggest(struct findings *findings, struct checker *checker, struct builds *builds)
+void depth_suggest(const struct findings *findings, struct checker *checker,
+                   struct advice_list *advice)
 {
     struct arena scratch = {0};
     ARRAY_EACH (finding, &findings->list) {
@@ -125,16 +126,17 @@ void depth_suggest(struct findings *findings, struct checker *checker, struct bu
                              occurrence->file->node->is_page;
             if ((occurrence->maker != MAKER_DIAGRAM && occurrence->maker != MAKER_MATH &&
                  !is_themes) ||
-                link->is_explained || interrupt_requested())
+                advice_has(advice, link) || interrupt_requested())
                 continue;
             tried = link;
             arena_reset(&scratch);
-            const struct build *build = build_of(builds, checker_tree(checker), link->base->parent);
-            link->suggestion =
+            const struct build *build = checker_build(checker, link->base);
+            struct suggestion *found =
                 is_themes
-                    ? find_template_depth(checker, &findings->arena, &scratch, occurrence, build)
-                    : find_depth(checker, &findings->arena, &scratch, link, build->root->path);
-            link->is_explained = link->suggestion != NULL;
+                    ? find_template_depth(checker, &advice->arena, &scratch, occurrence, build)
+                    : find_depth(checker, &advice->arena, &scratch, link, build->root->path);
+            if (found)
+                advice_add(advice, (struct advice){link, .suggestion = found});
         }
     }
     arena_free(&scratch);

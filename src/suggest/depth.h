@@ -4,13 +4,12 @@
 #ifndef SUGGEST_DEPTH_H
 #define SUGGEST_DEPTH_H
 
-#include "check/findings.h"
-#include "sphinx/build.h"
+#include "suggest/advice.h"
 
-/* Gives a suggestion to each such link that works at exactly one depth within its own build,
- * or, for a template's, that works from the build's top folder.
- * The makers must be known. */
-void depth_suggest(struct findings *findings, struct checker *checker, struct builds *builds);
+/* Adds advice for each such link that has none, and works at exactly one depth within its own
+ * build, or, for a template's, that works from the build's top folder. The makers must be known. */
+void depth_suggest(const struct findings *findings, struct checker *checker,
+                   struct advice_list *advice);
 
 /* Whether a link's suggestion differs from it only in its leading "../". */
 bool depth_is_the_mistake(const struct outcome *link);

@@ -10,16 +10,14 @@
 enum {
     LEVELS = 3,
     MISSES_A_LEVEL = 10,
-    DEEPEST_FOLDER = 8
+    DEEPEST_FOLDER = 8,
+    MOST_LOCAL_KEPT = 8 /* indexes */
 };
 
-struct misses {
-    unsigned counts[LEVELS];
-};
-
-struct index_set index_set_new(const struct site *site, struct web *web, struct builds *builds)
+struct index_set index_set_new(struct checker *checker, struct arena *arena)
 {
-    return (struct index_set){.site = site, .web = web, .builds = builds};
+    struct table empty = {.arena = arena};
+    return (struct index_set){checker, arena, empty, empty, empty, empty, empty, empty};
 }
 
 static void find_local(struct index_set *index_set, struct arena *scratch,
@@ -33,58 +31,45 @@ static void find_local(struct index_set *index_set, struct arena *scratch,
             break;
         folder = child;
     }
-    struct build *build = build_of(index_set->builds, tree, folder);
-    struct table_entry *entry = table_enter(&index_set->local, TABLE_KEY(build), &index_set->arena);
-    if (!entry->value) {
-        entry->value = arena_duplicate(
-            &index_set->arena, &(struct build_index){.builds = index_set->builds, .build = build},
-            sizeof(struct build_index));
+    struct build *build = build_of(&index_set->checker->builds, tree, folder);
+    struct build_index *index =
+        table_obtain(&index_set->local, TABLE_KEY(build), index_set->arena, struct build_index);
+    if (!index->build) {
+        *index = (struct build_index){.build = build};
         if (!build_file(build, INVENTORY_NAME) && build_file(build, "searchindex.js"))
-            table_add(&index_set->lacking, tree_path(tree, scratch, build->root),
-                      &index_set->arena);
+            table_add(&index_set->lacking, tree_path(tree, scratch, build->root), index_set->arena);
     }
-    *view = (struct index_view){.index = entry->value,
+    *view = (struct index_view){.index = index,
                                 .path = str_skip(target->path, build->root->path.size),
                                 .roots = {site_url_of(scratch, target->mount, build->root)},
                                 .root_count = 1};
 }
 
-void index_set_trim(struct index_set *index_set)
+struct inventory *index_set_add(struct index_set *index_set, struct str name, bool is_there)
 {
-    enum {
-        MOST_KEPT = 8
-    };
-    if (table_count(&index_set->local) <= MOST_KEPT)
-        return;
-    TABLE_EACH (entry, &index_set->local)
-        build_index_free(entry->value);
-    table_clear(&index_set->local);
-}
-
-struct build_index *index_set_add(struct index_set *index_set, struct str name)
-{
-    return table_enter(&index_set->remote, name, &index_set->arena)->value =
-               arena_new(&index_set->arena, struct build_index);
+    struct build_index *index = is_there ? arena_new(index_set->arena, struct build_index) : NULL;
+    table_enter(&index_set->remote, name, index_set->arena)->value = index;
+    return index ? &index->inventory : NULL;
 }
 
 bool index_set_fetch(struct index_set *index_set, struct arena *scratch, const struct url *url,
                      enum need need, struct answer *answer)
 {
     struct target target;
-    site_resolve_url(index_set->site, scratch, url, &target);
+    site_resolve_url(&index_set->checker->site, scratch, url, &target);
     *answer = (struct answer){0};
-    if (target.type != TARGET_WEB || !index_set->web)
+    if (target.type != TARGET_WEB || !index_set->checker->web)
         return true;
     struct url request = site_request_url(scratch, &target);
-    return !web_may_follow(index_set->web, &request) ||
-           web_get_end(index_set->web, &request, need, answer);
+    return !web_may_follow(index_set->checker->web, &request) ||
+           web_get_end(index_set->checker->web, &request, need, answer);
 }
 
 static struct target inventory_in(const struct index_set *index_set, struct arena *scratch,
                                   const struct url *folder)
 {
     struct target inventory;
-    site_resolve(index_set->site, scratch, folder, STR(INVENTORY_NAME), &inventory);
+    site_resolve(&index_set->checker->site, scratch, folder, STR(INVENTORY_NAME), &inventory);
     return inventory;
 }
 
@@ -96,12 +81,11 @@ bool index_set_find_in(struct index_set *index_set, struct arena *scratch, const
         struct answer answer;
         if (!index_set_fetch(index_set, scratch, &inventory.url, NEED_BODY, &answer))
             return false;
-        table_add(&index_set->remote, inventory.name, &index_set->arena);
+
         /* Many servers answer 200 with a page of their own for any path. */
-        const char *problem =
-            str_starts(answer.body, "# Sphinx")
-                ? inventory_parse(&index_set_add(index_set, inventory.name)->inventory, answer.body)
-                : NULL;
+        struct inventory *added =
+            index_set_add(index_set, inventory.name, str_starts(answer.body, "# Sphinx"));
+        const char *problem = added ? inventory_parse(added, answer.body) : NULL;
         if (problem)
             log_warning("cannot use %.*s: %s; going on without that inventory",
                         STR_ARG(inventory.name), problem);
@@ -126,10 +110,8 @@ static bool find_remote(struct index_set *index_set, struct arena *scratch,
     struct url folder = target->url;
     folder.query = STR("");
     folder.path = STR("/");
-    struct table_entry *entry =
-        table_enter(&index_set->misses, url_text(scratch, &folder), &index_set->arena);
-    struct misses *misses = entry->value =
-        entry->value ? entry->value : arena_new(&index_set->arena, struct misses);
+    unsigned *misses = table_obtain_bytes(&index_set->misses, url_text(scratch, &folder),
+                                          index_set->arena, LEVELS * sizeof(*misses));
     for (size_t depth = 0, size = 1; size <= path.size;
          depth++, size += str_find(str_skip(path, size), "/") + 1) {
         folder.path = str_head(path, size);
@@ -142,11 +124,11 @@ static bool find_remote(struct index_set *index_set, struct arena *scratch,
                 view->index,
                 percent_decode(scratch, str_skip(folder.path, view->roots[0].path.size))))
             continue;
-        unsigned *count = depth ? &misses->counts[(depth < LEVELS ? depth : LEVELS) - 1] : NULL;
+        unsigned *count = depth ? &misses[(depth < LEVELS ? depth : LEVELS) - 1] : NULL;
         bool is_new = !table_find(&index_set->remote, inventory.name);
         if (depth > DEEPEST_FOLDER || (is_new && count && *count == MISSES_A_LEVEL)) {
             view->is_doubtful = view->index;
-            table_add(&index_set->cut_short, folder.host, &index_set->arena);
+            table_add(&index_set->cut_short, folder.host, index_set->arena);
             break;
         }
         struct build_index *index;
@@ -212,17 +194,6 @@ static void note_names(const char *what, const struct table *names)
                  count - 1);
 }
 
-void index_set_mark_lacking(struct index_set *index_set, const struct target *end)
-{
-    if (index_set_may_list(end))
-        table_add(&index_set->lacking, end->url.host, &index_set->arena);
-}
-
-void index_set_mark_limited(struct index_set *index_set, struct str host)
-{
-    table_add(&index_set->limited, host, &index_set->arena);
-}
-
 void index_set_note_lacking(const struct index_set *index_set)
 {
     note_names("no " INVENTORY_NAME " for", &index_set->lacking);
@@ -237,16 +208,17 @@ static void free_indexes(struct table *indexes)
     TABLE_EACH (entry, indexes)
         if (entry->value)
             build_index_free(entry->value);
-    table_free(indexes);
+    table_clear(indexes);
+}
+
+void index_set_trim(struct index_set *index_set)
+{
+    if (table_count(&index_set->local) > MOST_LOCAL_KEPT)
+        free_indexes(&index_set->local);
 }
 
 void index_set_free(struct index_set *index_set)
 {
     free_indexes(&index_set->local);
     free_indexes(&index_set->remote);
-    table_free(&index_set->lacking);
-    table_free(&index_set->cut_short);
-    table_free(&index_set->misses);
-    table_free(&index_set->limited);
-    arena_free(&index_set->arena);
 }

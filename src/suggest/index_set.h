@@ -2,16 +2,12 @@
 #ifndef SUGGEST_INDEX_SET_H
 #define SUGGEST_INDEX_SET_H
 
-#include "net/web.h"
-#include "site/site.h"
+#include "check/checker.h"
 #include "suggest/build_index.h"
 
 struct index_set {
-    const struct site *site;
-    struct web *web;
-    struct builds *builds;
-
-    struct arena arena;
+    struct checker *checker;
+    struct arena *arena;    /* that the tables live in */
     struct table local;     /* a build's address -> struct build_index */
     struct table remote;    /* an inventory's URL -> struct build_index, or NULL if there is none */
     struct table lacking;   /* the builds and hosts where an inventory was wanted in vain */
@@ -31,7 +27,7 @@ struct index_view {
     bool is_doubtful; /* the link may belong to another build */
 };
 
-struct index_set index_set_new(const struct site *site, struct web *web, struct builds *builds);
+struct index_set index_set_new(struct checker *checker, struct arena *arena);
 
 /* Whether a target on the web is one that an inventory may list. */
 bool index_set_may_list(const struct target *end);
@@ -46,12 +42,10 @@ bool index_set_find_in(struct index_set *index_set, struct arena *scratch, const
  * is zeroed. False if it must wait. */
 bool index_set_fetch(struct index_set *index_set, struct arena *scratch, const struct url *url,
                      enum need need, struct answer *answer);
-/* An empty index of a remote site, which the set keeps under a name. */
-struct build_index *index_set_add(struct index_set *index_set, struct str name);
+/* Keeps an index of a remote site under a name, and gives its inventory to fill. Unless it
+ * `is_there`, the name is only noted as asked for, and this gives NULL. */
+struct inventory *index_set_add(struct index_set *index_set, struct str name, bool is_there);
 
-/* Notes that a search found no inventory for a target. */
-void index_set_mark_lacking(struct index_set *index_set, const struct target *end);
-void index_set_mark_limited(struct index_set *index_set, struct str host);
 /* Says where an inventory was lacking, and what else may have cost suggestions. */
 void index_set_note_lacking(const struct index_set *index_set);
 void index_set_free(struct index_set *index_set);

@@ -5,54 +5,60 @@
 #include "base/percent.h"
 #include "sphinx/cpp_id.h"
 #include "sphinx/symbol.h"
+#include "suggest/rules.h"
+#include "suggest/search_anchor.h"
+
+/* Where a lost address went. */
+struct move {
+    struct suggestion *place; /* NULL if that is not known */
+    bool is_new_section;      /* it is a section that is new there */
+};
 
 struct finder {
     const struct snapshot *old;
     const old_addresses *lost;
+    const struct replacements *replacements;
     struct searcher *searcher;
-    struct arena *arena;
+    struct arena *arena; /* of the suggestions */
+    struct move *moves;  /* beside the lost addresses */
     struct arena scratch;
-    /* For each lost address: it is a section that is new where it was found. */
-    bool *is_new_section;
 };
 
-/* An object keeps its role and name, even where its id changes. C++ overloads share theirs. */
-static void find_object(struct search *search, const struct inventory_object *old)
+/* An object keeps its role and name, even where its id changes. */
+static struct proposal *find_object(const struct query *query, const struct inventory_object *old)
 {
-    if (!old || !search->view.index || str_starts(old->role, "cpp:") ||
-        search->confidence == CONFIDENCE_CERTAIN)
-        return;
-    const struct inventory_object *new = build_index_find_object(search->view.index, old);
-    if (new)
-        search_propose(search, percent_decode(search->arena, new->page),
-                       percent_decode(search->arena, new->fragment), CONFIDENCE_CERTAIN,
-                       STR("the inventory has the same object here"));
+    const struct inventory_object *new = build_index_follow(query->view.index, old);
+    if (!new)
+        return NULL;
+    return search_propose(query, percent_decode(query->arena, new->page),
+                          percent_decode(query->arena, new->fragment), CONFIDENCE_CERTAIN,
+                          STR("the inventory has the same object here"));
 }
 
 /* Of the pages that have an id, the one that did not have it before is where it went. */
-static void find_newcomer(struct search *search, const struct snapshot *old_build)
+static struct proposal *find_newcomer(const struct query *query, const struct snapshot *old_build)
 {
     enum {
         MOST_COMPARED = 64
     };
-    struct build_index *index = search->view.index;
-    if (!index || !index->build || old_build->is_inventory || !search->id.size ||
-        search->confidence == CONFIDENCE_CERTAIN)
-        return;
+    struct build_index *index = query->view.index;
+    if (!index->build || old_build->is_inventory || !query->id.size)
+        return NULL;
     const struct place *newcomer = NULL;
     size_t compared = 0;
-    for (const struct place *place = build_index_find_id(index, search->id); place;
+    for (const struct place *place = build_index_find_id(index, query->id); place;
          place = place->other) {
         bool is_new = !snapshot_has(
-            old_build, search->arena,
-            arena_concat(search->arena, index->build->root->path, place->page), place->id);
+            old_build, query->arena,
+            arena_concat(query->arena, index->build->root->path, place->page), place->id);
         if (++compared > MOST_COMPARED || (is_new && newcomer))
-            return;
+            return NULL;
         newcomer = is_new ? place : newcomer;
     }
-    if (newcomer)
-        search_propose(search, newcomer->page, newcomer->id, CONFIDENCE_LIKELY,
-                       STR("the same anchor is new on this page"));
+    if (!newcomer)
+        return NULL;
+    return search_propose(query, newcomer->page, newcomer->id, CONFIDENCE_LIKELY,
+                          STR("the same anchor is new on this page"));
 }
 
 static bool is_section(struct str id, const struct inventory_object *object)
@@ -74,10 +80,9 @@ static bool has_kept_enough(const struct old_page *old, const struct node *new)
     return kept * 2 >= old->anchors.count || kept_sections * 2 > sections;
 }
 
-static bool has_same_name(const struct search *search)
+static bool has_same_name(const struct target *old, const struct target *new)
 {
-    return str_equal(path_name(document_name(search->start.path)),
-                     path_name(document_name(search->result.path)));
+    return str_equal(path_name(document_name(old->path)), path_name(document_name(new->path)));
 }
 
 /* Whether a page has two of the old one's anchors that are not mere common headings. */
@@ -90,16 +95,15 @@ static bool has_own_anchors(const struct old_page *old, const struct node *new)
     return count > 1;
 }
 
-/* Lets the ranking know which ids the page had. */
-static void set_former(struct search *search, const struct old_page *page)
+static const struct place_list *list_anchors(struct arena *arena, const struct old_page *page)
 {
+    const struct place_list *list = NULL;
     for (size_t i = page->anchors.count; i--;) {
         const struct old_anchor *anchor = &page->anchors.items[i];
         struct place place = {.page = page->path, .id = anchor->id, .object = anchor->object};
-        struct place_list choice = {arena_duplicate(search->arena, &place, sizeof(place)),
-                                    search->former.places};
-        search->former.places = arena_duplicate(search->arena, &choice, sizeof(choice));
+        list = arena_keep(arena, (struct place_list){arena_keep(arena, place), list});
     }
+    return list;
 }
 
 /* Only the same page or anchor counts as the new place, and not something related to it, such as a
@@ -107,33 +111,39 @@ static void set_former(struct search *search, const struct old_page *page)
  * that place too, it is something else. If the place is new, it is the moved one: an object at
  * once, a page if it has kept enough, and a section only if confirm_sections() finds company for
  * it. An inventory alone does not list ordinary sections, and so cannot show that one is new. */
-static bool find_new_place(struct finder *finder, size_t index, struct search *search)
+static struct proposal *find_new_place(struct finder *finder, size_t index, struct query query)
 {
     const struct old_address *address = &finder->lost->items[index];
     const struct inventory_object *object = address->anchor ? address->anchor->object : NULL;
     if (!address->anchor)
-        set_former(search, address->page);
-    search_target(search);
-    find_object(search, object);
-    find_newcomer(search, finder->old);
-    if (!search->found || search->confidence == CONFIDENCE_RELATED)
-        return false;
-    struct str id = percent_decode(search->arena, search->result.fragment);
-    bool is_likely = search->confidence == CONFIDENCE_LIKELY,
-         is_overload = cpp_id_is_mangled(id) && !str_equal(id, search->id),
-         is_plain = is_section(id, object) && !verdict_is(&search->verdict, KIND_FRAGMENT_LOST);
+        query.former.places = list_anchors(query.arena, address->page);
+    if (!rules_prepare(&query))
+        return search_wait(&query);
+    struct proposal *found = rules_find_target(&query), *better;
+    if (query.view.index && proposal_is_open(found) && (better = find_object(&query, object)))
+        found = better;
+    if (query.view.index && proposal_is_open(found) &&
+        (better = find_newcomer(&query, finder->old)))
+        found = better;
+    if (!proposal_is_found(found) || found->confidence == CONFIDENCE_RELATED)
+        return NULL;
+    struct str id = percent_decode(query.arena, found->target.fragment);
+    bool is_likely = found->confidence == CONFIDENCE_LIKELY,
+         is_overload = cpp_id_is_mangled(id) && !str_equal(id, query.id),
+         is_plain = is_section(id, object) && !verdict_is(&query.verdict, KIND_FRAGMENT_LOST);
     if ((is_likely || is_overload || is_plain) &&
-        snapshot_has(finder->old, search->arena, search->result.path, id))
-        return false;
+        snapshot_has(finder->old, query.arena, found->target.path, id))
+        return NULL;
     if (!is_likely || (id.size && finder->old->is_inventory))
-        return true;
-    finder->is_new_section[index] = is_plain;
-    const struct node *page = search->result.node;
+        return found;
+    finder->moves[index].is_new_section = is_plain && str_equal(id, query.id);
+    const struct node *page = found->target.node;
     if (id.size ? !is_plain
                 : has_kept_enough(address->page, page) &&
-                      (has_same_name(search) || has_own_anchors(address->page, page)))
-        search->confidence = CONFIDENCE_CERTAIN;
-    return true;
+                      (has_same_name(&query.start, &found->target) ||
+                       has_own_anchors(address->page, page)))
+        found->confidence = CONFIDENCE_CERTAIN;
+    return found;
 }
 
 static void find_move(void *context, size_t index)
@@ -143,23 +153,26 @@ static void find_move(void *context, size_t index)
     if (interrupt_requested())
         return;
     arena_reset(&finder->scratch);
-    struct search search = search_new(finder->searcher, &finder->scratch, address->outcome);
+    struct query query = search_query(finder->searcher, &finder->scratch, address->outcome);
     /* The suggestion is for a stub or a script in the old page's place, so it starts there. */
-    search.base = search.start.url;
-    search.href =
-        str_skip(search.href, path_folder(str_head(search.href, str_find(search.href, "#"))).size);
-    bool is_found, is_replaced = search_replacement(&search);
-    if (is_replaced || (!address->anchor && address->page->refresh.size &&
-                        search_propose_link(&search, &search.base, address->page->refresh,
-                                            CONFIDENCE_CERTAIN, STR("where it used to redirect"))))
-        is_found = search.found;
-    else
-        is_found = find_new_place(finder, index, &search);
-    if (!is_replaced && (!is_found || search.confidence != CONFIDENCE_CERTAIN))
-        is_found |= search_reworded_heading(&search) && search.found;
-    finder->is_new_section[index] &=
-        is_found && str_equal(percent_decode(search.arena, search.result.fragment), search.id);
-    address->outcome->suggestion = is_found ? search_suggestion(&search, finder->arena) : NULL;
+    query.base = query.start.url;
+    struct str href = query.href;
+    query.href = str_skip(href, path_folder(str_head(href, str_find(href, "#"))).size);
+    struct move *move = &finder->moves[index];
+    *move = (struct move){0};
+    struct proposal *found = replacements_propose(finder->replacements, &query), *reworded;
+    if (!found && !address->anchor && address->page->refresh.size)
+        found = search_propose_link(&query, &query.base, address->page->refresh, CONFIDENCE_CERTAIN,
+                                    STR("where it used to redirect"));
+    if (!found) {
+        found = find_new_place(finder, index, query);
+        if (proposal_is_open(found) && (reworded = search_reworded_heading(&query))) {
+            found = reworded;
+            move->is_new_section = false;
+        }
+    }
+    if (proposal_is_found(found))
+        move->place = search_suggestion(&query, found, finder->arena);
 }
 
 /* How many of one old page's lost addresses have gone to another page. */
@@ -170,14 +183,11 @@ struct votes {
     bool has_page;   /* the page itself has, for certain */
 };
 
-static struct votes *votes_for(struct finder *finder, struct table *tally,
-                               const struct suggestion *place)
+static struct votes *votes_for(struct table *tally, const struct suggestion *place)
 {
-    struct table_entry *entry = table_enter(tally, place->target.page, NULL);
-    if (!entry->value)
-        entry->value = arena_duplicate(&finder->scratch, &(struct votes){.first = place},
-                                       sizeof(struct votes));
-    return entry->value;
+    struct votes *votes = table_obtain(tally, place->target.page, tally->arena, struct votes);
+    votes->first = votes->first ? votes->first : place;
+    return votes;
 }
 
 /* One heading proves nothing: an unrelated page may have gained it. It has moved if its page went
@@ -186,19 +196,20 @@ static void confirm_sections(struct finder *finder, size_t first, size_t end, st
 {
     for (size_t i = first; i < end; i++) {
         const struct old_address *address = &finder->lost->items[i];
-        const struct suggestion *place = address->outcome->suggestion;
+        const struct suggestion *place = finder->moves[i].place;
         if (!place)
             continue;
-        struct votes *votes = votes_for(finder, tally, place);
+        struct votes *votes = votes_for(tally, place);
         votes->has_page |= place->certain && !address->anchor;
         votes->certain += place->certain && address->anchor;
-        votes->sections += finder->is_new_section[i] && !symbol_id_is_commonplace(place->target.id);
+        votes->sections +=
+            finder->moves[i].is_new_section && !symbol_id_is_commonplace(place->target.id);
     }
     for (size_t i = first; i < end; i++) {
-        struct suggestion *place = finder->lost->items[i].outcome->suggestion;
-        if (!place || !finder->is_new_section[i])
+        struct suggestion *place = finder->moves[i].place;
+        if (!place || !finder->moves[i].is_new_section)
             continue;
-        const struct votes *votes = votes_for(finder, tally, place);
+        const struct votes *votes = votes_for(tally, place);
         place->certain = votes->has_page || (!symbol_id_is_commonplace(place->target.id) &&
                                              votes->certain + votes->sections > 1);
     }
@@ -207,13 +218,11 @@ static void confirm_sections(struct finder *finder, size_t first, size_t end, st
 /* Sends a removed page to the one that took most of its anchors, which follow it up to `end`. */
 static void follow_anchors(struct finder *finder, size_t first, size_t end, struct table *tally)
 {
-    struct outcome *page = finder->lost->items[first].outcome;
     const struct votes *best = NULL;
     table_clear(tally);
     for (size_t i = first + 1; i < end; i++) {
-        const struct outcome *anchor = finder->lost->items[i].outcome;
-        struct votes *votes =
-            outcome_has_certain_fix(anchor) ? votes_for(finder, tally, anchor->suggestion) : NULL;
+        const struct suggestion *place = finder->moves[i].place;
+        struct votes *votes = place && place->certain ? votes_for(tally, place) : NULL;
         if (votes && ++votes->certain > (best && best != votes ? best->certain : 0))
             best = votes;
     }
@@ -228,7 +237,7 @@ static void follow_anchors(struct finder *finder, size_t first, size_t end, stru
         .new_url = str_take_until(&new_url, '#'),
         .reason = STR("more of its anchors have moved here than to any other page"),
         .certain = best->certain == end - first - 1};
-    page->suggestion = arena_duplicate(finder->arena, &most, sizeof(most));
+    finder->moves[first].place = arena_keep(finder->arena, most);
 }
 
 /* Weighs the addresses of each old page together. */
@@ -238,38 +247,98 @@ static void weigh_pages(struct finder *finder)
     for (size_t first = 0, end; first < finder->lost->count; first = end) {
         for (end = first + 1; end < finder->lost->count && lost[end].page == lost[first].page;)
             end++;
-        struct table tally = {0}; /* a page -> struct votes */
+        struct table tally = {.arena = &finder->scratch}; /* a page -> struct votes */
         arena_reset(&finder->scratch);
         confirm_sections(finder, first, end, &tally);
-        if (!lost[first].anchor && !outcome_has_certain_fix(lost[first].outcome))
+        const struct suggestion *place = finder->moves[first].place;
+        if (!lost[first].anchor && !(place && place->certain))
             follow_anchors(finder, first, end, &tally);
-        table_free(&tally);
     }
 }
 
-/* Compares each page that has lost an anchor with its earlier version. */
-static void compare_pages(const struct finder *finder)
+/* The sections that one version alone has, between two that both have. */
+struct gap {
+    struct str before, after; /* empty at the page's start and end */
+    struct str id;            /* of the last of them */
+    size_t count;
+};
+
+typedef ARRAY(struct gap) gap_array;
+
+/* As opposed to an object's definition, whose successor is another object. */
+static bool is_heading(const struct page *page, const struct ref_at *ref_at)
 {
-    struct tree *new = checker_tree(finder->searcher->checker);
-    const struct old_page *last = NULL;
-    ARRAY_EACH (address, finder->lost) {
-        if (address->page == last)
+    struct str id = ref_text(ref_at->ref);
+    return ref_at->ref->type == REF_ID && ref_at->ref->role == ROLE_SECTION &&
+           page_is_content(page, ref_at) && !symbol_id_is_generated(id) && !cpp_id_is_mangled(id) &&
+           str_find_any(id, ".:") == id.size && !str_starts(id, "term-") &&
+           !str_starts(id, "cmdoption-") && !str_starts(id, "envvar-");
+}
+
+/* The gaps that hold exactly one section. */
+static gap_array list_gaps(struct arena *arena, const struct page *page, const struct page *other)
+{
+    gap_array gaps = {0};
+    struct gap gap = {.before = STR("")};
+    PAGE_EACH_REF (use, ref_at, page) {
+        if (!is_heading(page, ref_at))
             continue;
-        last = address->page;
-        const struct node *after = tree_find(new, new->root, last->path);
-        if (last->page && after && after->page)
-            searcher_compare_page(finder->searcher, last->page, after->page);
+        struct str id = ref_text(ref_at->ref);
+        if (!page_count_id(other, id)) {
+            gap.id = id;
+            gap.count++;
+            continue;
+        }
+        if (gap.count == 1)
+            array_push_in(arena, &gaps, (struct gap){gap.before, id, gap.id, 1});
+        gap = (struct gap){.before = id};
+    }
+    if (gap.count == 1)
+        array_push_in(arena, &gaps, gap);
+    return gaps;
+}
+
+/* A heading was reworded where exactly one section has gone and one has come, between the same two
+ * neighbours. The page's start and end count as neighbours. */
+static void pair_headings(struct finder *finder, const struct page *old, const struct page *new)
+{
+    struct arena *scratch = &finder->scratch, *arena = &finder->searcher->arena;
+    arena_reset(scratch);
+    gap_array gone = list_gaps(scratch, old, new), come = list_gaps(scratch, new, old);
+    struct table by_start = {.arena = scratch};
+    ARRAY_EACH (gap, &come)
+        table_enter(&by_start, gap->before, NULL)->value = gap;
+    ARRAY_EACH (gap, &gone) {
+        const struct gap *successor = table_get(&by_start, gap->before);
+        struct str key = arena_concat(scratch, TABLE_KEY(new), gap->id);
+        if (successor && str_equal(successor->after, gap->after))
+            *table_obtain(&finder->searcher->reworded, key, arena, struct str) = successor->id;
     }
 }
 
-void moves_find(const struct snapshot *old, const old_addresses *lost, struct searcher *searcher,
-                struct arena *arena, struct progress *progress)
+void moves_find(const struct snapshot *old, const old_addresses *lost,
+                const struct replacements *replacements, struct searcher *searcher,
+                struct advice_list *advice, struct progress *progress)
 {
-    struct finder finder = {old,   lost, searcher,
-                            arena, {0},  memory_zeroed(lost->count + 1, sizeof(bool))};
-    compare_pages(&finder);
+    struct finder finder = {
+        old,
+        lost,
+        replacements,
+        searcher,
+        &advice->arena,
+        .moves = arena_zeroed(&searcher->arena, lost->count + 1, sizeof(struct move))};
+    struct tree *tree = checker_tree(searcher->checker);
+    ARRAY_EACH (address, lost) {
+        bool is_first = address == lost->items || address->page != address[-1].page;
+        const struct node *now = is_first ? tree_find(tree, tree->root, address->page->path) : NULL;
+        if (now && now->page && address->page->page)
+            pair_headings(&finder, address->page->page, now->page);
+    }
     web_settle(searcher->checker->web, lost->count, find_move, &finder, progress);
     weigh_pages(&finder);
-    free(finder.is_new_section);
+    for (size_t i = 0; i < lost->count; i++)
+        if (finder.moves[i].place)
+            advice_add(advice, (struct advice){lost->items[i].outcome,
+                                               .suggestion = finder.moves[i].place});
     arena_free(&finder.scratch);
 }

@@ -3,10 +3,12 @@
 #define SUGGEST_MOVES_H
 
 #include "compare/against.h"
-#include "suggest/search.h"
+#include "suggest/advice.h"
+#include "suggest/replacements.h"
 
-/* Gives the lost addresses their suggestions, which live in `arena`. */
-void moves_find(const struct snapshot *old, const old_addresses *lost, struct searcher *searcher,
-                struct arena *arena, struct progress *progress);
+/* Adds advice for the lost addresses, and tells the searcher which headings were reworded. */
+void moves_find(const struct snapshot *old, const old_addresses *lost,
+                const struct replacements *replacements, struct searcher *searcher,
+                struct advice_list *advice, struct progress *progress);
 
 #endif

@@ -1,11 +1,10 @@
 #include "suggest/ranking.h"
 
 #include "base/path.h"
-#include "base/percent.h"
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "sphinx/symbol.h"
-#include "suggest/web_host.h"
+#include "suggest/search_anchor.h"
 
 /* A weight of 50 is a good reason by itself, and one of 25 is worth a look. */
 static const struct {
@@ -50,6 +49,12 @@ enum {
     MOST_WITHOUT_ANCHOR = 45, /* less than another page gets for having it */
     LEARNT_BONUS = 30,
     MOST_FOR_FOLDERS = 12,
+    FREE_MISSES = 2,
+};
+
+/* One way of guessing an address, such as taking ".html" away, and how it has fared on a host. */
+struct guess_way {
+    unsigned hits, misses;
 };
 
 struct ranked_page {
@@ -78,13 +83,6 @@ static unsigned weigh_folders(struct str a, struct str b)
     return points < MOST_FOR_FOLDERS ? points : MOST_FOR_FOLDERS;
 }
 
-static struct ranked_page *enter(struct search *search, struct str key)
-{
-    struct table_entry *entry = table_enter(&search->searcher->candidates, key, NULL);
-    return entry->value =
-               entry->value ? entry->value : arena_new(search->arena, struct ranked_page);
-}
-
 static void weigh(struct ranked_page *candidate, struct evidence evidence)
 {
     unsigned weight =
@@ -103,145 +101,156 @@ static void weigh(struct ranked_page *candidate, struct evidence evidence)
     candidate->best.confidence = highest;
 }
 
-void ranking_add(struct search *search, struct evidence evidence)
+void ranking_add(struct ranking *ranking, const struct index_view *view, struct evidence evidence)
 {
     if (!evidence.page.size)
         return;
-    const void *index = search->view.index;
-    struct str key = arena_concat(search->arena, TABLE_KEY(index), evidence.page);
-    struct ranked_page *candidate = enter(search, key);
+    struct arena *arena = ranking->query->arena;
+    struct str key = arena_concat(arena, TABLE_KEY(view->index), evidence.page);
+    struct ranked_page *candidate =
+        table_obtain(&ranking->candidates, key, arena, struct ranked_page);
     if (!candidate->clues) {
-        candidate->view = search->view;
-        candidate->score = evidence.clue == CLUE_LAST_VERSION
-                               ? 0
-                               : weigh_folders(search->view.path, evidence.page);
+        candidate->view = *view;
+        candidate->score =
+            evidence.clue == CLUE_LAST_VERSION ? 0 : weigh_folders(view->path, evidence.page);
     }
     weigh(candidate, evidence);
 }
 
-void ranking_guess(struct search *search, enum clue clue, struct str way, const struct url *url)
+void ranking_guess(struct ranking *ranking, enum clue clue, struct str way, const struct url *url)
 {
-    struct target target;
-    site_resolve_url(&search->searcher->checker->site, search->arena, url, &target);
-    struct guess_way *guess = web_host_guess_way(
-        search->host, arena_format(search->arena, "%d %.*s", (int)clue, STR_ARG(way)));
-    if (!search_may_ask(search, &target) || !web_host_allows_guess(search->host, guess))
+    const struct query *query = ranking->query;
+    struct arena *arena = query->arena;
+    struct guess_way *guess = table_obtain(&query->host->guess_ways,
+                                           arena_format(arena, "%d %.*s", (int)clue, STR_ARG(way)),
+                                           &query->searcher->arena, struct guess_way);
+    if (!search_may_ask(query, url) ||
+        (!query->host->has_spare && guess->misses >= FREE_MISSES * (guess->hits + 1)))
         return;
-    struct ranked_page *candidate = enter(search, url_text(search->arena, url));
+    struct ranked_page *candidate =
+        table_obtain(&ranking->candidates, url_text(arena, url), arena, struct ranked_page);
     if (!candidate->clues)
         *candidate = (struct ranked_page){
             .url = *url, .guess = guess, .score = guess->hits ? LEARNT_BONUS : 0};
     weigh(candidate, (struct evidence){.clue = clue, .confidence = CONFIDENCE_RELATED});
 }
 
-/* Whether a folder on the web answers 200 for a page that it cannot have. While that is not known,
- * the search is pending or held back. */
-static bool answers_anything(struct search *search, const struct url *folder, struct str like)
+/* A folder on the web may answer 200 for a page that it cannot have. Then all in it has failed. */
+static enum proposal_state test_folder(struct ranking *ranking, const struct url *folder,
+                                       struct str like)
 {
-    if (!search->host || code_host_is_known(folder))
-        return false;
-    struct str ending = str_ends(like, "/") ? STR("/") : path_extension(like);
-    struct search control = *search;
-    control.found = false;
-    search_propose_link(&control, folder,
-                        arena_concat(search->arena, STR("anchorwatch-no-such-page"), ending),
-                        CONFIDENCE_RELATED, STR(""));
-    search->pending |= control.pending;
-    search->is_held_back |= control.tried.was_not_requested;
-    return control.tried.state == LINK_GOOD || verdict_is(&control.tried, KIND_MOVED);
+    const struct query *query = ranking->query;
+    if (!query->host || code_host_is_known(folder))
+        return PROPOSAL_FOUND;
+    struct str ending = str_ends(like, "/") ? STR("/") : path_extension(like),
+               href = arena_concat(query->arena, STR("anchorwatch-no-such-page"), ending);
+    const struct verdict *control = &search_try(query, folder, href)->verdict;
+    if (control->state == LINK_PENDING)
+        return PROPOSAL_PENDING;
+    ranking->is_held_back |= control->was_not_requested;
+    return control->state == LINK_GOOD || verdict_is(control, KIND_MOVED) ? PROPOSAL_FAILED
+                                                                          : PROPOSAL_FOUND;
 }
 
-static bool propose(struct search *search, const struct ranked_page *candidate, struct str id,
-                    enum confidence confidence, struct str reason)
+/* Never NULL: the verdict on a link that fails says whether only its anchor is lacking. */
+static struct proposal *try_place(const struct query *query, const struct ranked_page *candidate,
+                                  struct str id, enum confidence confidence, struct str reason)
 {
-    if (!candidate->guess) {
-        search->view = candidate->view;
-        return search_propose(search, candidate->best.page, id, confidence, reason);
-    }
-    struct str href =
-        arena_format(search->arena, "%.*s%s%.*s", STR_ARG(url_text(search->arena, &candidate->url)),
-                     id.size ? "#" : "", STR_ARG(percent_encode(search->arena, id, PERCENT_ID)));
+    struct arena *arena = query->arena;
+    struct proposal *tried =
+        candidate->guess ? search_try(query, &candidate->url,
+                                      arena_concat(arena, url_text(arena, &candidate->url),
+                                                   search_write_place(arena, STR(""), id)))
+                         : search_try_page(query, &candidate->view, candidate->best.page, id);
     /* An anchor that cannot be checked, such as a line on GitHub, stays as it is. */
-    return search_propose_link(search, &candidate->url, href, confidence, reason) ||
-           (search_checks_out(&search->tried) &&
-            search_conclude(search, &search->proposed, confidence, reason));
+    if (candidate->guess && search_checks_out(&tried->verdict))
+        tried->state = PROPOSAL_FOUND;
+    search_claim(tried, confidence, reason);
+    return tried;
 }
 
-/* The page may have the anchor in another spelling. */
-static bool propose_like_anchor(struct search *search, const struct ranked_page *candidate,
-                                struct str reason)
+/* The page may have the anchor in another spelling. If not, it is proposed without. */
+static struct proposal *try_like_anchor(const struct query *query,
+                                        const struct ranked_page *candidate, struct str reason)
 {
-    propose(search, candidate, search->id, CONFIDENCE_RELATED, reason);
-    struct search there = *search;
-    there.verdict = search->tried;
-    there.start = search->proposed;
-    return verdict_lacks_anchor(&there.verdict) && search_misspelled_anchor(&there) &&
-           there.found &&
-           search_conclude(
-               search, &there.result, CONFIDENCE_RELATED,
-               arena_format(search->arena, "%.*s, and a similar anchor", STR_ARG(reason)));
+    const struct proposal *page =
+        try_place(query, candidate, query->id, CONFIDENCE_RELATED, reason);
+    struct query there = *query;
+    there.start = page->target;
+    there.verdict = page->verdict;
+    there.view = candidate->view;
+    struct proposal *like =
+        verdict_lacks_anchor(&there.verdict) ? search_misspelled_anchor(&there) : NULL;
+    if (!like)
+        return try_place(query, candidate, candidate->best.id, CONFIDENCE_RELATED,
+                         arena_concat(query->arena, reason, STR(", though without the anchor")));
+    return search_claim(like, CONFIDENCE_RELATED,
+                        arena_concat(query->arena, reason, STR(", and a similar anchor")));
 }
 
 /* Keeps the link's fragment if the page has it. Without it, the result is no longer certain. */
-static bool propose_with_fragment(struct search *search, const struct ranked_page *candidate)
+static struct proposal *try_with_fragment(const struct query *query,
+                                          const struct ranked_page *candidate)
 {
     const struct evidence *best = &candidate->best;
-    struct str reason = best->reason.size ? best->reason : str_from(clues[best->clue].reason);
-    if (best->id_is_final || !search->id.size)
-        return propose(search, candidate, best->id, best->confidence, reason);
+    struct str id = query->id,
+               reason = best->reason.size ? best->reason : str_from(clues[best->clue].reason);
+    if (best->id_is_final || !id.size)
+        return try_place(query, candidate, best->id, best->confidence, reason);
     if (candidate->lacks_anchor)
-        return propose_like_anchor(search, candidate, reason) ||
-               propose(search, candidate, best->id, CONFIDENCE_RELATED,
-                       arena_concat(search->arena, reason, STR(", though without the anchor")));
+        return try_like_anchor(query, candidate, reason);
     /* Docutils numbers such ids anew on a page that was moved, and so perhaps rewritten. */
-    if (symbol_id_is_generated(search->id) && best->clue != CLUE_VARIANT &&
-        best->clue != CLUE_SOURCE_NAME)
-        return propose(search, candidate, search->id, CONFIDENCE_RELATED, reason);
+    if (symbol_id_is_generated(id) && best->clue != CLUE_VARIANT && best->clue != CLUE_SOURCE_NAME)
+        return try_place(query, candidate, id, CONFIDENCE_RELATED, reason);
+    struct proposal *tried = try_place(query, candidate, id, best->confidence, reason);
+    if (tried->state != PROPOSAL_FAILED)
+        return tried;
     /* A section that is named like a dotted id may be about another object. */
-    return propose(search, candidate, search->id, best->confidence, reason) ||
-           propose(search, candidate, search_plain_id(search),
-                   str_contains(search->id, ".") ? CONFIDENCE_RELATED : best->confidence, reason);
+    return try_place(query, candidate, search_plain_id(query),
+                     str_contains(id, ".") ? CONFIDENCE_RELATED : best->confidence, reason);
 }
 
 /* A guess may be redirected to its proper address, but also to any other page. */
-static bool follow_guess(struct search *search, const struct ranked_page *candidate)
+static bool follow_guess(const struct query *query, const struct ranked_page *candidate,
+                         struct proposal *found)
 {
-    const struct target *end = &search->tried.end;
-    if (!search->tried.hops)
+    struct target end = found->verdict.end;
+    if (!found->verdict.hops)
         return true;
-    if (searcher_sees_secret(search->searcher, search->arena, end) ||
-        !str_equal_nocase(path_name(final_url_bare_path(end->url.path)),
+    if (searcher_sees_secret(query->searcher, query->arena, &end) ||
+        !str_equal_nocase(path_name(final_url_bare_path(end.url.path)),
                           path_name(final_url_bare_path(candidate->url.path))))
         return false;
-    if (verdict_is(&search->tried, KIND_MOVED) ||
-        (candidate->best.clue == CLUE_DEFAULT_BRANCH && code_host_names_branch(&end->url))) {
-        struct str fragment = search->result.fragment;
-        search->result = *end;
-        search->result.fragment = fragment;
-    }
+    end.fragment = found->target.fragment;
+    if (verdict_is(&found->verdict, KIND_MOVED) ||
+        (candidate->best.clue == CLUE_DEFAULT_BRANCH && code_host_names_branch(&end.url)))
+        found->target = end;
     return true;
 }
 
-/* True if the search is over. */
-static bool try_candidate(struct search *search, struct ranked_page *candidate)
+static struct proposal *try_candidate(struct ranking *ranking, const struct ranked_page *candidate)
 {
+    const struct query *query = ranking->query;
     struct guess_way *guess = candidate->guess;
     /* One request tells for a whole index. A guess is most often wrong, so it is asked first. */
-    if (!guess && answers_anything(search, candidate->view.roots, candidate->best.page))
-        return false;
-    if (search->pending || (propose_with_fragment(search, candidate) && search->pending))
-        return true;
-    if (!guess)
-        return search->found;
-    if (search->is_held_back)
-        search->found &= guess->hits > 0;
-    else if (search->found)
-        search->found = follow_guess(search, candidate) &&
-                        ((guess->hits > 1 && !guess->misses) ||
-                         !answers_anything(search, &candidate->url, candidate->url.path));
-    if (!search->is_held_back && !search->pending && !verdict_lacks_anchor(&search->tried))
-        web_host_note_guess(search->host, guess, search->found);
-    return search->found || search->pending;
+    enum proposal_state folder =
+        guess ? PROPOSAL_FOUND : test_folder(ranking, candidate->view.roots, candidate->best.page);
+    if (folder != PROPOSAL_FOUND)
+        return arena_keep(query->arena, (struct proposal){.state = folder});
+    struct proposal *tried = try_with_fragment(query, candidate);
+    ranking->is_held_back |= tried->is_unfetched;
+    if (guess && proposal_is_found(tried)) {
+        if (ranking->is_held_back ? !guess->hits : !follow_guess(query, candidate, tried))
+            tried->state = PROPOSAL_FAILED;
+        else if (!ranking->is_held_back && (guess->hits < 2 || guess->misses))
+            tried->state = test_folder(ranking, &candidate->url, candidate->url.path);
+    }
+    if (guess && !ranking->is_held_back && tried->state != PROPOSAL_PENDING &&
+        !verdict_lacks_anchor(&tried->verdict))
+        array_push_in(&query->searcher->arena, &query->host->lessons,
+                      proposal_is_found(tried) ? &guess->hits : &guess->misses);
+    tried->is_unfetched = ranking->is_held_back;
+    return tried;
 }
 
 /* The heaviest candidate that is left. *equals counts the listed ones of its score. */
@@ -269,27 +278,30 @@ static void drop_equals(const struct table *candidates, unsigned score)
     }
 }
 
-/* The first candidate of at least that score which checks out, or at which the search must wait. */
-static struct ranked_page *try_in_turn(struct search *search, unsigned least)
+/* Tries the candidates of at least that score, until one checks out or must wait. That is *chosen.
+ */
+static struct proposal *try_in_turn(struct ranking *ranking, unsigned least,
+                                    const struct ranked_page **chosen)
 {
-    const struct table *candidates = &search->searcher->candidates;
+    const struct query *query = ranking->query;
     for (size_t tries = 0, equals = 0; tries < MOST_TRIED; tries++) {
-        struct ranked_page *best = find_best(candidates, &equals);
+        struct ranked_page *best = find_best(&ranking->candidates, &equals);
         if (!best || best->score < least)
             break;
         /* Only the anchor can decide among equals. On the web two are both named, as they would be
          * hard to find by hand. */
-        bool has_anchor = search->id.size && !best->best.id_is_final && !best->lacks_anchor;
-        if (equals > (has_anchor ? MOST_TRIED / 2 : search->host ? 2 : 1) && !best->guess) {
-            drop_equals(candidates, best->score);
+        bool has_anchor = query->id.size && !best->best.id_is_final && !best->lacks_anchor;
+        if (equals > (has_anchor ? MOST_TRIED / 2 : query->host ? 2 : 1) && !best->guess) {
+            drop_equals(&ranking->candidates, best->score);
             continue;
         }
         if (equals > 1 && best->best.confidence == CONFIDENCE_CERTAIN)
             best->best.confidence = CONFIDENCE_LIKELY;
         best->is_out = true;
-        if (try_candidate(search, best))
-            return best;
-        if (has_anchor && verdict_lacks_anchor(&search->tried)) {
+        struct proposal *tried = try_candidate(ranking, *chosen = best);
+        if (tried->state != PROPOSAL_FAILED)
+            return tried;
+        if (has_anchor && verdict_lacks_anchor(&tried->verdict)) {
             best->is_out = false;
             best->lacks_anchor = true;
             best->score =
@@ -299,33 +311,26 @@ static struct ranked_page *try_in_turn(struct search *search, unsigned least)
     return NULL;
 }
 
-/* Names the next candidate too, unless its evidence is slight beside that of the first. */
-static void find_second(struct search *search, const struct ranked_page *first)
+struct proposal *ranking_choose(struct ranking *ranking)
 {
-    if (search->confidence == CONFIDENCE_CERTAIN || first->guess ||
-        (search->host && !search->host->has_spare))
-        return;
-    struct search *second = arena_duplicate(search->arena, search, sizeof(*search));
-    second->found = false;
-    TABLE_EACH (entry, &search->searcher->candidates) {
+    const struct query *query = ranking->query;
+    const struct ranked_page *chosen;
+    struct proposal *first =
+        try_in_turn(ranking, query->depth == DEPTH_ALL ? 0 : GOOD_SCORE, &chosen);
+    if (!first || !proposal_is_open(first) || chosen->guess ||
+        (query->host && !query->host->has_spare))
+        return first;
+
+    /* The next listed page is named too, unless its evidence is slight beside that of the first. */
+    TABLE_EACH (entry, &ranking->candidates) {
         struct ranked_page *each = entry->value;
         each->is_out |= each->guess != NULL;
     }
-    try_in_turn(second, first->score / 4 > LEAST_FOR_SECOND ? first->score / 4 : LEAST_FOR_SECOND);
-    search->pending = second->pending;
-    if (second->found && !second->is_held_back &&
-        !str_equal(second->result.name, search->result.name))
-        search->second = second;
-}
-
-bool ranking_choose(struct search *search)
-{
-    struct index_view view = search->view;
-    const struct ranked_page *chosen =
-        search->pending ? NULL : try_in_turn(search, search->depth == DEPTH_ALL ? 0 : GOOD_SCORE);
-    if (chosen && !search->pending)
-        find_second(search, chosen);
-    search->view = view;
-    table_clear(&search->searcher->candidates);
-    return search->found || search->pending;
+    unsigned least = chosen->score / 4 > LEAST_FOR_SECOND ? chosen->score / 4 : LEAST_FOR_SECOND;
+    struct proposal *second = try_in_turn(ranking, least, &chosen);
+    if (second && second->state == PROPOSAL_PENDING)
+        return second;
+    if (second && !second->is_unfetched && !str_equal(second->target.name, first->target.name))
+        first->second = second;
+    return first;
 }

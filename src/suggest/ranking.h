@@ -45,21 +45,24 @@ enum clue {
 struct evidence {
     enum clue clue;
     enum confidence confidence;
-    struct str page;   /* in the index that the search has in view */
+    struct str page;   /* in the index that it comes from */
     struct str id;     /* for a link that has none, unless `id_is_final` */
     bool id_is_final;  /* it takes the place of the link's fragment */
     unsigned percent;  /* of the clue's weight; 0 stands for all */
     struct str reason; /* if it is empty, the clue's own */
 };
 
-/* Adds a page of the index in view. */
-void ranking_add(struct search *search, struct evidence evidence);
+struct ranking {
+    const struct query *query;
+    struct table candidates; /* in the query's arena */
+    bool is_held_back;       /* a request was left out, as the host has had its share */
+};
+
+void ranking_add(struct ranking *ranking, const struct index_view *view, struct evidence evidence);
 /* Adds a URL that no index lists. Guesses with the same clue and `way` teach one another: a host is
  * soon spared those that fail, and one that has worked is tried first. */
-void ranking_guess(struct search *search, enum clue clue, struct str way, const struct url *url);
-
-/* Tries the candidates, and forgets them. True if the search is over, with a result or as pending.
- */
-bool ranking_choose(struct search *search);
+void ranking_guess(struct ranking *ranking, enum clue clue, struct str way, const struct url *url);
+/* Tries the candidates. NULL if none checks out. */
+struct proposal *ranking_choose(struct ranking *ranking);
 
 #endif

@@ -50,8 +50,7 @@ static const char *add_line(struct replacements *replacements, struct str old, s
         return arena_format(arena, "line %zu gives another NEW for the same OLD", earlier->line)
             .data;
     if (!earlier)
-        entry->value = arena_duplicate(arena, &(struct replacement){new, line, is_prefix},
-                                       sizeof(struct replacement));
+        entry->value = arena_keep(arena, (struct replacement){new, line});
     if (is_prefix && key.size > replacements->longest_prefix)
         replacements->longest_prefix = key.size;
     return NULL;
@@ -92,7 +91,6 @@ void replacements_free(struct replacements *replacements)
 {
     table_free(&replacements->urls);
     table_free(&replacements->prefixes);
-    table_free(&replacements->trials);
     arena_free(&replacements->arena);
 }
 
@@ -161,56 +159,66 @@ const struct replacement *replacements_find(const struct replacements *replaceme
     return found;
 }
 
-struct trial {
+/* The new URLs of one line that did not check out for one cause. */
+struct failed_line {
     size_t line;
-    struct str new;
-    enum replacement_result result;
     const char *cause;
+    bool is_unchecked;
+    struct table urls;
 };
 
-void replacements_record(struct replacements *replacements, const struct replacement *replacement,
-                         struct str new, enum replacement_result result, const char *cause)
+static void note_failure(const struct query *query, size_t line, struct str new,
+                         const struct proposal *tried)
 {
-    struct arena *arena = &replacements->arena;
-    struct str key = arena_concat(arena, TABLE_KEY(replacement), new);
-    struct trial trial = {replacement->line, str_skip(key, sizeof(void *)), result, cause};
-    table_enter(&replacements->trials, key, NULL)->value =
-        arena_duplicate(arena, &trial, sizeof(trial));
+    const struct verdict *verdict = &tried->verdict;
+    const char *cause = verdict->state == LINK_SKIPPED  ? skip_names[verdict->skip]
+                        : verdict->state == LINK_BROKEN ? kinds[verdict->fault->kind].name
+                                                        : "it leads to a broken page";
+    struct arena *arena = &query->searcher->arena;
+    /* The keys sort by line. */
+    struct failed_line *failed = table_obtain(&query->searcher->failed_lines,
+                                              arena_format(query->arena, "%020zu %s", line, cause),
+                                              arena, struct failed_line);
+    if (!failed->line)
+        *failed = (struct failed_line){line, cause, proposal_is_found(tried), {.arena = arena}};
+    table_add(&failed->urls, new, arena);
 }
 
-static int compare_causes(const struct trial *a, const struct trial *b)
+struct proposal *replacements_propose(const struct replacements *replacements,
+                                      const struct query *query)
 {
-    int order = COMPARE(a->line, b->line);
-    return order ? order : strcmp(a->cause, b->cause);
+    const struct url *old = &query->start.url;
+    struct str new;
+    const struct replacement *replacement =
+        replacements_find(replacements, query->arena, query->href, &query->start, &new);
+    if (!replacement)
+        return NULL;
+    struct proposal *tried = search_try(query, NULL, new);
+    /* The user's word stands for an anchor that cannot be checked. */
+    bool is_good = search_checks_out(&tried->verdict);
+    if (is_good)
+        tried->state = PROPOSAL_FOUND;
+    else if (tried->state != PROPOSAL_PENDING)
+        note_failure(query, replacement->line, new, tried);
+    /* A relative link stays relative where it can. */
+    if (old->absolute || !url_is_web(old) || !url_is_web(&tried->target.url))
+        tried->href = new;
+    return search_claim(tried, is_good ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
+                        arena_format(query->arena, "line %zu of --replace%s", replacement->line,
+                                     is_good ? "" : ", which could not be checked"));
 }
 
-static int compare_trials(const void *left, const void *right)
+void replacements_warn(const struct replacements *replacements, struct searcher *searcher)
 {
-    const struct trial *a = left, *b = right;
-    int order = compare_causes(a, b);
-    return order ? order : str_compare(a->new, b->new);
-}
-
-void replacements_warn(const struct replacements *replacements)
-{
-    ARRAY(struct trial) failed = {0};
-    TABLE_EACH (entry, &replacements->trials)
-        if (((const struct trial *)entry->value)->result != REPLACEMENT_GOOD)
-            array_push(&failed, *(const struct trial *)entry->value);
-    array_sort(&failed, compare_trials);
-    struct arena arena = {0};
-    for (size_t first = 0, end; first < failed.count; first = end) {
-        const struct trial *trial = &failed.items[first];
-        for (end = first + 1; end < failed.count && compare_causes(trial, &failed.items[end]) == 0;)
-            end++;
+    table_sort(&searcher->failed_lines);
+    TABLE_EACH (entry, &searcher->failed_lines) {
+        struct failed_line *failed = entry->value;
+        size_t more = table_count(&failed->urls) - 1;
+        table_sort(&failed->urls);
         log_warning("%s:%zu: %.*s %s (%s), so it is no certain fix%s", replacements->path,
-                    trial->line, STR_ARG(trial->new),
-                    trial->result == REPLACEMENT_BAD ? "does not check out" : "cannot be checked",
-                    trial->cause,
-                    end - first > 1
-                        ? arena_format(&arena, "; likewise %zu more", end - first - 1).data
-                        : "");
+                    failed->line, STR_ARG(failed->urls.entries.items[0].key),
+                    failed->is_unchecked ? "cannot be checked" : "does not check out",
+                    failed->cause,
+                    more ? arena_format(&searcher->arena, "; likewise %zu more", more).data : "");
     }
-    arena_free(&arena);
-    array_free(&failed);
 }

@@ -3,20 +3,11 @@
 #ifndef SUGGEST_REPLACEMENTS_H
 #define SUGGEST_REPLACEMENTS_H
 
-#include "base/table.h"
-#include "site/site.h"
+#include "suggest/search.h"
 
 struct replacement {
     struct str new; /* as written */
     size_t line;
-    bool is_prefix;
-};
-
-/* What came of checking a new URL. */
-enum replacement_result {
-    REPLACEMENT_GOOD,
-    REPLACEMENT_UNCHECKED,
-    REPLACEMENT_BAD,
 };
 
 struct replacements {
@@ -24,7 +15,6 @@ struct replacements {
     struct arena arena;
     struct table urls, prefixes; /* a decoded old URL -> struct replacement */
     size_t longest_prefix;
-    struct table trials; /* a line and a new URL -> what came of it */
 };
 
 /* Gives NULL, or what is wrong and in *line where. */
@@ -43,10 +33,10 @@ const struct replacement *replacements_find(const struct replacements *replaceme
                                             struct arena *arena, struct str href,
                                             const struct target *start, struct str *new);
 
-/* Notes what came of a new URL, in place of any earlier note. `cause` must outlive the set. */
-void replacements_record(struct replacements *replacements, const struct replacement *replacement,
-                         struct str new, enum replacement_result result, const char *cause);
-/* Warns once for each line and each way in which its new URLs did not check out. */
-void replacements_warn(const struct replacements *replacements);
+/* The rule that goes before all others. */
+struct proposal *replacements_propose(const struct replacements *replacements,
+                                      const struct query *query);
+/* After the last search: warns once for each line and each way in which its URLs failed. */
+void replacements_warn(const struct replacements *replacements, struct searcher *searcher);
 
 #endif

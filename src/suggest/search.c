@@ -9,49 +9,15 @@
 #include "input/url_list.h"
 #include "net/proxy.h"
 
-struct searcher searcher_new(struct checker *checker, struct builds *builds)
+struct query search_query(struct searcher *searcher, struct arena *scratch,
+                          const struct outcome *link)
 {
-    return (struct searcher){.checker = checker,
-                             .indexes = index_set_new(&checker->site, checker->web, builds)};
-}
-
-void searcher_drop_indexes(struct searcher *searcher)
-{
-    index_set_free(&searcher->indexes);
-    TABLE_EACH (entry, &searcher->spellings)
-        spelling_free(entry->value);
-    table_free(&searcher->spellings);
-}
-
-void searcher_free(struct searcher *searcher)
-{
-    searcher_drop_indexes(searcher);
-    replacements_free(&searcher->replacements);
-    table_free(&searcher->source_offers);
-    table_free(&searcher->reworded);
-    table_free(&searcher->candidates);
-    reread_free(&searcher->reread);
-    arena_free(&searcher->arena);
-}
-
-struct search search_new(struct searcher *searcher, struct arena *scratch,
-                         const struct outcome *link)
-{
-    struct search search = {.searcher = searcher, .arena = scratch, .href = ref_text(link->ref)};
-    search.base = outcome_resolve(link, &searcher->checker->site, scratch, &search.start);
-    search.verdict = outcome_verdict(link, &search.start);
-    search.id = percent_decode(scratch, search.verdict.end.fragment);
-    search.depth = DEPTH_ALL;
-    return search;
-}
-
-struct search search_for(struct searcher *searcher, struct arena *scratch,
-                         const struct link_search *link)
-{
-    struct search search = search_new(searcher, scratch, link->outcome);
-    search.link = link;
-    search.host = link->host;
-    return search;
+    struct query query = {
+        .searcher = searcher, .arena = scratch, .href = ref_text(link->ref), .depth = DEPTH_ALL};
+    query.base = outcome_resolve(link, &searcher->checker->site, scratch, &query.start);
+    query.verdict = outcome_verdict(link, &query.start);
+    query.id = percent_decode(scratch, query.verdict.end.fragment);
+    return query;
 }
 
 static void skip_element(void *context, const struct token *token, const struct sax *sax)
@@ -64,21 +30,21 @@ static void add_text(void *buffer, struct str text)
     buffer_add(buffer, text);
 }
 
-struct str search_link_text(struct search *search)
+struct str search_link_text(const struct query *query)
 {
     enum {
         LONGEST_LINK = 1024,
         SHORTEST_TEXT = 5 /* "API" and "here" say too little */
     };
-    struct searcher *searcher = search->searcher;
-    const struct node *page = search->link ? search->link->page : NULL;
+    struct searcher *searcher = query->searcher;
+    const struct node *page = query->page;
     if (!page)
         return STR("");
     if (searcher->reread_file != page)
         reread_page(&searcher->reread, checker_tree(searcher->checker)->folder,
-                    searcher->reread_file = page, search->link->line);
+                    searcher->reread_file = page, query->line);
     struct str html = searcher->reread.text,
-               start = arena_format(search->arena, "href=\"%.*s\"", STR_ARG(search->href));
+               start = arena_format(query->arena, "href=\"%.*s\"", STR_ARG(query->href));
     html = str_head(str_skip(html, str_find_str(html, start)), LONGEST_LINK);
     if (!str_contains(html, "</a>"))
         return STR("");
@@ -90,7 +56,7 @@ struct str search_link_text(struct search *search)
     sax_parse(&names, buffer_str(&link), &(struct sax_handler){skip_element, add_text, false},
               &text);
     buffer_free(&link);
-    struct str words = str_trim(buffer_finish(&text, search->arena));
+    struct str words = str_trim(buffer_finish(&text, query->arena));
     return words.size >= SHORTEST_TEXT ? words : STR("");
 }
 
@@ -102,20 +68,22 @@ bool searcher_sees_secret(const struct searcher *searcher, struct arena *scratch
     return text.size && !str_equal(text, web_hide_secrets(web, scratch, text));
 }
 
-bool search_may_ask(const struct search *search, const struct target *target)
+bool search_may_ask(const struct query *query, const struct url *url)
 {
-    const struct target *dead = &search->verdict.end;
-    if (target->type != TARGET_WEB || searcher_sees_secret(search->searcher, search->arena, target))
+    const struct target *dead = &query->verdict.end;
+    struct target target;
+    site_resolve_url(&query->searcher->checker->site, query->arena, url, &target);
+    if (target.type != TARGET_WEB || searcher_sees_secret(query->searcher, query->arena, &target))
         return false;
-    return target->mount || (!dead->mount && (proxy_for(&target->url) || !proxy_for(&dead->url)));
+    return target.mount || (!dead->mount && (proxy_for(&target.url) || !proxy_for(&dead->url)));
 }
 
 /* The new link, in the style of the old: absolute, from the root, or relative. */
-static struct str write_href(const struct search *search)
+static struct str write_href(const struct query *query, const struct target *target)
 {
-    struct arena *arena = search->arena;
-    const struct url *old = &search->start.url, *new = &search->result.url, *base = &search->base;
-    struct str front = url_text(arena, new), href = str_trim(search->href);
+    struct arena *arena = query->arena;
+    const struct url *old = &query->start.url, *new = &target->url, *base = &query->base;
+    struct str front = url_text(arena, new), href = str_trim(query->href);
     if (url_equal(new, old))
         front = str_take_until(&href, '#');
     else if (url_same_origin(base, new) && !old->absolute && !str_starts(href, "//"))
@@ -126,9 +94,8 @@ static struct str write_href(const struct search *search)
     if (!front.size && !str_equal(new->path, base->path))
         front = STR("./");
     /* A text directive is kept along with the fragment that it follows. */
-    struct str fragment = str_equal(search->result.fragment, search->start.fragment)
-                              ? old->fragment
-                              : search->result.fragment;
+    struct str fragment =
+        str_equal(target->fragment, query->start.fragment) ? old->fragment : target->fragment;
     return arena_format(arena, "%.*s%s%.*s", STR_ARG(front), fragment.size ? "#" : "",
                         STR_ARG(fragment));
 }
@@ -144,64 +111,36 @@ static struct str whole_url(struct arena *arena, const struct target *target)
                         STR_ARG(percent_encode(arena, target->fragment, PERCENT_FRAGMENT)));
 }
 
-static void add_whole_urls(const struct search *search, struct arena *arena,
-                           struct suggestion *suggestion)
+struct suggestion *search_suggestion(const struct query *query, const struct proposal *proposal,
+                                     struct arena *arena)
 {
-    struct str old = whole_url(search->arena, &search->start),
-               new = whole_url(search->arena, &search->result);
-    /* One with a mistyped scheme is known only as it is written. */
-    if (!old.size && url_list_is_url(search->href) && !str_contains(search->href, "@"))
-        old = search->href;
+    struct arena *scratch = query->arena;
+    const struct target *target = &proposal->target;
+    struct str href = proposal->href.size ? proposal->href : write_href(query, target),
+               old = whole_url(scratch, &query->start), new = whole_url(scratch, target);
+    struct suggestion suggestion = {
+        .target = address_new(arena, target->name, fragment_decode(scratch, target->fragment)),
+        .href = arena_copy(arena, password_hide(scratch, href)),
+        .reason = arena_copy(arena, proposal->reason),
+        .certain = proposal->confidence == CONFIDENCE_CERTAIN && !proposal->is_unfetched};
+    /* A URL with a mistyped scheme is known only as it is written. */
+    if (!old.size && url_list_is_url(query->href) && !str_contains(query->href, "@"))
+        old = query->href;
     if (old.size && new.size) {
-        suggestion->old_url = arena_copy(arena, old);
-        suggestion->new_url = arena_copy(arena, new);
+        suggestion.old_url = arena_copy(arena, old);
+        suggestion.new_url = arena_copy(arena, new);
     }
-}
-
-struct suggestion *search_suggestion(const struct search *search, struct arena *arena)
-{
-    struct suggestion *suggestion = arena_new(arena, struct suggestion);
-    suggestion->target = address_new(arena, search->result.name,
-                                     fragment_decode(search->arena, search->result.fragment));
-    suggestion->href =
-        arena_copy(arena, password_hide(search->arena, search->new_href.size ? search->new_href
-                                                                             : write_href(search)));
-    suggestion->reason = arena_copy(arena, search->reason);
-    suggestion->certain = search->confidence == CONFIDENCE_CERTAIN;
-    add_whole_urls(search, arena, suggestion);
-    if (search->object && search->result.mount != &search->searcher->checker->site.home)
-        suggestion->role = arena_copy(arena, inventory_role(search->arena, search->object));
-    if (search->second && !suggestion->certain) {
-        struct suggestion *second = search_suggestion(search->second, arena);
+    if (proposal->object)
+        suggestion.role = arena_copy(arena, inventory_role(scratch, proposal->object));
+    if (proposal->second && !suggestion.certain) {
+        struct suggestion *second = search_suggestion(query, proposal->second, arena);
         second->certain = false;
-        suggestion->second = second;
-        suggestion->reason =
-            arena_format(arena, "%.*s; or else %.*s: %.*s", STR_ARG(search->reason),
+        suggestion.second = second;
+        suggestion.reason =
+            arena_format(arena, "%.*s; or else %.*s: %.*s", STR_ARG(proposal->reason),
                          STR_ARG(second->href), STR_ARG(second->reason));
     }
-    return suggestion;
-}
-
-void search_keep(const struct search *search, struct arena *arena, struct outcome *link)
-{
-    if (!search->found || search->pending)
-        return;
-    struct suggestion *suggestion = search_suggestion(search, arena);
-    suggestion->certain &= !search->is_held_back;
-    *(search->is_held_back ? &link->unfetched : &link->suggestion) = suggestion;
-}
-
-bool search_conclude(struct search *search, const struct target *result, enum confidence confidence,
-                     struct str reason)
-{
-    search->found = true;
-    search->result = *result;
-    search->object = NULL;
-    search->second = NULL;
-    search->new_href = STR("");
-    search->confidence = confidence;
-    search->reason = reason;
-    return true;
+    return arena_keep(arena, suggestion);
 }
 
 bool search_checks_out(const struct verdict *verdict)
@@ -210,63 +149,110 @@ bool search_checks_out(const struct verdict *verdict)
            (verdict_is(verdict, KIND_MOVED) && verdict->end_is_certain);
 }
 
-bool search_propose_link(struct search *search, const struct url *base, struct str href,
-                         enum confidence confidence, struct str reason)
+struct proposal *search_try(const struct query *query, const struct url *base, struct str href)
 {
-    struct checker *checker = search->searcher->checker;
-    struct target target;
-    struct verdict verdict;
-    site_resolve(&checker->site, search->arena, base, href, &target);
-    judge_link(checker, search->arena, &target, ROLE_PLAIN, &verdict);
-    if (verdict.state == LINK_PENDING)
-        return search->pending = true;
-    search->proposed = target;
-    search->tried = verdict;
-    if (search->host && verdict.was_not_requested && verdict.failure == FAILURE_OTHER) {
-        search->is_held_back = true;
-        return search_conclude(search, &target, confidence, reason);
-    }
+    struct checker *checker = query->searcher->checker;
+    struct proposal *tried = arena_new(query->arena, struct proposal);
+    const struct verdict *verdict = &tried->verdict;
+    site_resolve(&checker->site, query->arena, base, href, &tried->target);
+    judge_link(checker, query->arena, &tried->target, ROLE_PLAIN, &tried->verdict);
+    tried->state = PROPOSAL_FOUND;
+    tried->confidence = CONFIDENCE_CERTAIN;
+    if (verdict->state == LINK_PENDING)
+        tried->state = PROPOSAL_PENDING;
+    else if (query->host && verdict->was_not_requested && verdict->failure == FAILURE_OTHER)
+        tried->is_unfetched = true;
     /* A whole URL that stands in the link itself is worth naming even if it cannot be tried. */
-    if (!base && (verdict.state == LINK_SKIPPED || verdict_is(&verdict, KIND_UNVERIFIED)))
-        return search_conclude(search, &target, CONFIDENCE_RELATED, reason);
-    return search_checks_out(&verdict) && !(target.fragment.size && verdict.fragment_unchecked) &&
-           search_conclude(search, &target, confidence, reason);
+    else if (!base && (verdict->state == LINK_SKIPPED || verdict_is(verdict, KIND_UNVERIFIED)))
+        tried->confidence = CONFIDENCE_RELATED;
+    else if (!search_checks_out(verdict) ||
+             (tried->target.fragment.size && verdict->fragment_unchecked))
+        tried->state = PROPOSAL_FAILED;
+    return tried;
 }
 
-/* A link to a folder is answered with one, and so is any link into a local dirhtml build. */
-static bool wants_folder(const struct search *search)
+/* Nothing under `root` is certain unless the link lies under it too. A redirect may lead to another
+ * version of a site, or to another owner's. */
+static struct proposal *try_under(const struct query *query, const struct url *root,
+                                  struct str href)
 {
-    return !path_extension(search->start.url.path).size ||
-           (search->view.index->build && build_index_links_to_folders(search->view.index));
-}
-
-enum confidence search_confidence_under(const struct search *search, const struct url *root,
-                                        enum confidence confidence)
-{
+    struct proposal *tried = search_try(query, root, href);
     struct str rest;
-    bool is_own = search->start.type != TARGET_WEB || url_is_under(&search->start.url, root, &rest);
-    return is_own || confidence != CONFIDENCE_CERTAIN ? confidence : CONFIDENCE_LIKELY;
+    if (query->start.type == TARGET_WEB && !url_is_under(&query->start.url, root, &rest))
+        tried->confidence = CONFIDENCE_LIKELY;
+    return tried;
 }
 
-bool search_propose(struct search *search, struct str page, struct str id,
-                    enum confidence confidence, struct str reason)
+struct proposal *search_try_page(const struct query *query, const struct index_view *view,
+                                 struct str page, struct str id)
 {
-    if (str_is(path_name(page), "index.html") && wants_folder(search))
+    struct arena *arena = query->arena;
+    /* A link to a folder is answered with one, and so is any link into a local dirhtml build. */
+    if (str_is(path_name(page), "index.html") &&
+        (!path_extension(query->start.url.path).size ||
+         (view->index->build && build_index_links_to_folders(view->index))))
         page = path_folder(page);
-    struct str href =
-        arena_format(search->arena, "./%.*s%s%.*s",
-                     STR_ARG(percent_encode(search->arena, page, PERCENT_FILE_NAME)),
-                     id.size ? "#" : "", STR_ARG(percent_encode(search->arena, id, PERCENT_ID)));
-    if (search->view.is_doubtful)
-        confidence = CONFIDENCE_RELATED;
-    for (const struct url *root = search->view.roots;
-         root < search->view.roots + search->view.root_count; root++) {
-        if (!search_propose_link(search, root, href,
-                                 search_confidence_under(search, root, confidence), reason))
-            continue;
-        if (search->proposed.mount != &search->searcher->checker->site.home && !search->pending)
-            search->object = build_index_object_at(search->view.index, page, id);
-        return true;
-    }
-    return false;
+    struct str href = arena_concat(arena, STR("./"), search_write_place(arena, page, id));
+    struct proposal *tried = try_under(query, &view->roots[0], href);
+    if (tried->state == PROPOSAL_FAILED && view->root_count > 1)
+        tried = try_under(query, &view->roots[1], href);
+    if (view->is_doubtful)
+        tried->confidence = CONFIDENCE_RELATED;
+    if (proposal_is_found(tried) && tried->target.mount != &query->searcher->checker->site.home)
+        tried->object = build_index_object_at(view->index, page, id);
+    return tried;
+}
+
+struct str search_write_place(struct arena *arena, struct str page, struct str id)
+{
+    return arena_format(arena, "%.*s%s%.*s",
+                        STR_ARG(percent_encode(arena, page, PERCENT_FILE_NAME)), id.size ? "#" : "",
+                        STR_ARG(percent_encode(arena, id, PERCENT_ID)));
+}
+
+struct proposal *search_claim(struct proposal *tried, enum confidence confidence, struct str reason)
+{
+    tried->confidence = confidence < tried->confidence ? confidence : tried->confidence;
+    tried->reason = reason;
+    return tried->state == PROPOSAL_FAILED ? NULL : tried;
+}
+
+struct proposal *search_propose_link(const struct query *query, const struct url *base,
+                                     struct str href, enum confidence confidence, struct str reason)
+{
+    return search_claim(search_try(query, base, href), confidence, reason);
+}
+
+struct proposal *search_propose(const struct query *query, struct str page, struct str id,
+                                enum confidence confidence, struct str reason)
+{
+    return search_claim(search_try_page(query, &query->view, page, id), confidence, reason);
+}
+
+struct proposal *search_propose_id(const struct query *query, struct str id,
+                                   enum confidence confidence, struct str reason)
+{
+    if (!id.size || !page_count_id(query->verdict.page, id))
+        return NULL;
+    struct str href = search_write_place(query->arena, STR(""), id);
+    /* A published address that redirects, such as /stable/, is the one to keep. */
+    struct proposal *found =
+        query->start.type == TARGET_WEB
+            ? search_propose_link(query, &query->start.url, href, confidence, reason)
+            : NULL;
+    return found
+               ? found
+               : search_claim(try_under(query, &query->verdict.end.url, href), confidence, reason);
+}
+
+struct proposal *search_conclude(const struct query *query, const struct target *target,
+                                 enum confidence confidence, struct str reason)
+{
+    struct proposal found = {PROPOSAL_FOUND, *target, .confidence = confidence, .reason = reason};
+    return arena_keep(query->arena, found);
+}
+
+struct proposal *search_wait(const struct query *query)
+{
+    return arena_keep(query->arena, (struct proposal){.state = PROPOSAL_PENDING});
 }

@@ -1,5 +1,4 @@
-/* The rules for a link that was written wrongly, so that it does not name what its author meant. */
-#include "suggest/search.h"
+#include "suggest/search_href.h"
 
 #include "base/path.h"
 #include "base/percent.h"
@@ -7,13 +6,12 @@
 #include "sphinx/symbol.h"
 
 /* Proposes a whole URL, to be written just as it is given. */
-static bool propose_url(struct search *search, struct str url, enum confidence confidence,
-                        struct str reason)
+static struct proposal *propose_url(const struct query *query, struct str url,
+                                    enum confidence confidence, struct str reason)
 {
-    if (!search_propose_link(search, NULL, url, confidence, reason))
-        return false;
-    search->new_href = url;
-    return true;
+    struct proposal *tried = search_try(query, NULL, url);
+    tried->href = url;
+    return search_claim(tried, confidence, reason);
 }
 
 static bool is_domain(struct str name)
@@ -36,10 +34,10 @@ static bool is_mail_address(struct str text)
                         ".txt .rst .md .py .ipynb .zip .gz .service");
 }
 
-static bool without_scheme(struct search *search, struct str href)
+static struct proposal *without_scheme(const struct query *query, struct str href)
 {
     if (is_mail_address(href))
-        return propose_url(search, arena_concat(search->arena, STR("mailto:"), href),
+        return propose_url(query, arena_concat(query->arena, STR("mailto:"), href),
                            CONFIDENCE_RELATED, STR("a mail address needs mailto:"));
     struct str host = str_head(href, str_find_any(href, "/?#")), ending = path_extension(host);
     /* These are also the endings of files and of Python names: logo.ai, scipy.io. */
@@ -47,9 +45,9 @@ static bool without_scheme(struct search *search, struct str href)
     bool has_www = str_starts_nocase(host, "www.");
     if (!is_domain(str_head(host, str_find(host, ":"))) ||
         !(has_www || is_ambiguous || str_in_list(ending, ".com .org .net .edu .gov")))
-        return false;
+        return NULL;
     bool is_doubtful = is_ambiguous && !has_www && str_at(href, host.size) != '/';
-    return search_propose_link(search, NULL, arena_concat(search->arena, STR("https://"), href),
+    return search_propose_link(query, NULL, arena_concat(query->arena, STR("https://"), href),
                                is_doubtful ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,
                                STR("the link lacks https://"));
 }
@@ -109,41 +107,40 @@ static struct str trim_end(struct arena *arena, struct str href, bool *is_sure)
 }
 
 /* "<https://h/p>", "(https://h/p)" and the like, which a browser takes for relative links. */
-static bool signs_around_url(struct search *search, struct str href)
+static struct proposal *signs_around_url(const struct query *query, struct str href)
 {
     size_t scheme = str_find_nocase(href, "http");
-    struct str front = percent_decode(search->arena, str_head(href, scheme)),
+    struct str front = percent_decode(query->arena, str_head(href, scheme)),
                url = str_skip(href, scheme);
     bool is_sure = true;
     if (!scheme || front.size > 3 || str_contains(front, "/") || !str_contains(url, "://"))
-        return false;
+        return NULL;
     /* The quotes may be any pair, or typographic ones. */
     if (str_ends(front, "'"))
         str_take_suffix(&url, "'");
     if (str_ends(front, "\u201c"))
         str_take_suffix(&url, "\u201d");
-    struct str trimmed = trim_end(search->arena, url, &is_sure),
+    struct str trimmed = trim_end(query->arena, url, &is_sure),
                reason = STR("the link has stray signs around its URL");
-    return propose_url(search, trimmed, is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
-                       reason) ||
-           (!is_sure && propose_url(search, url, CONFIDENCE_RELATED, reason));
+    struct proposal *found =
+        propose_url(query, trimmed, is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED, reason);
+    return found || is_sure ? found : propose_url(query, url, CONFIDENCE_RELATED, reason);
 }
 
-bool search_stray_ending(struct search *search)
+struct proposal *search_stray_ending(const struct query *query)
 {
-    struct str href = str_trim(search->href);
+    struct str href = str_trim(query->href);
     /* In an id, a sign may be part of the name, as in operator>. */
-    bool is_sure = !search->start.fragment.size;
-    struct str trimmed = trim_end(search->arena, href, &is_sure);
+    bool is_sure = !query->start.fragment.size;
+    struct str trimmed = trim_end(query->arena, href, &is_sure);
     /* "https://h/docs/..." is a placeholder, and a bare '#' or ".." is not what was meant. */
     if (trimmed.size == href.size || !trimmed.size || str_ends(href, "..") ||
-        str_ends(trimmed, "#") ||
-        !search_propose_link(search, &search->base, trimmed,
-                             is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
-                             STR("the link has a stray sign at its end")))
-        return false;
-    search->new_href = trimmed;
-    return true;
+        str_ends(trimmed, "#"))
+        return NULL;
+    struct proposal *tried = search_try(query, &query->base, trimmed);
+    tried->href = trimmed;
+    return search_claim(tried, is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
+                        STR("the link has a stray sign at its end"));
 }
 
 static struct str without_slashes(struct str text)
@@ -154,91 +151,95 @@ static struct str without_slashes(struct str text)
 }
 
 /* What follows "mailto:", or something like it. */
-static bool after_mailto(struct search *search, struct str rest)
+static struct proposal *after_mailto(const struct query *query, struct str rest)
 {
     if (str_starts_nocase(rest, "mailto:"))
         rest = without_slashes(str_skip(rest, strlen("mailto:")));
     if (is_mail_address(rest))
-        return propose_url(search, arena_concat(search->arena, STR("mailto:"), rest),
+        return propose_url(query, arena_concat(query->arena, STR("mailto:"), rest),
                            CONFIDENCE_RELATED, STR("the scheme is mistyped"));
     bool is_url = str_starts_nocase(rest, "http://") || str_starts_nocase(rest, "https://");
-    return (is_url || is_domain(str_head(rest, str_find(rest, "/")))) &&
-           search_propose_link(
-               search, NULL, is_url ? rest : arena_concat(search->arena, STR("https://"), rest),
-               CONFIDENCE_RELATED, STR("a web address; a mail address would need an @"));
+    if (!is_url && !is_domain(str_head(rest, str_find(rest, "/"))))
+        return NULL;
+    return search_propose_link(
+        query, NULL, is_url ? rest : arena_concat(query->arena, STR("https://"), rest),
+        CONFIDENCE_RELATED, STR("a web address; a mail address would need an @"));
 }
 
 /* "htps://h/", "https//h/", "https:/h/", "http://https://h/" and "mailto:proj.org". */
-static bool mistyped_scheme(struct search *search, struct str href)
+static struct proposal *mistyped_scheme(const struct query *query, struct str href)
 {
-    struct str scheme = arena_lower(search->arena, str_head(href, str_find_any(href, ":;/"))),
+    struct str scheme = arena_lower(query->arena, str_head(href, str_find_any(href, ":;/"))),
                rest = without_slashes(str_skip(href, scheme.size));
     /* With one slash and no colon, it is a folder's name. */
     if (!rest.size || (str_at(href, scheme.size) == '/' && str_at(href, scheme.size + 1) != '/'))
-        return false;
+        return NULL;
     scheme = scheme_meant(scheme);
     if (!scheme.size || str_is(scheme, "mailto"))
-        return scheme.size && after_mailto(search, rest);
+        return scheme.size ? after_mailto(query, rest) : NULL;
     struct str second = str_head(rest, str_find_any(rest, ":/"));
     if (str_in_list(second, "http https")) {
-        scheme = arena_lower(search->arena, second);
+        scheme = arena_lower(query->arena, second);
         rest = without_slashes(str_skip(rest, second.size));
-    } else if (search->start.url.absolute && url_is_web(&search->start.url)) {
-        return false;
+    } else if (query->start.url.absolute && url_is_web(&query->start.url)) {
+        return NULL;
     }
-    return propose_url(search,
-                       arena_format(search->arena, "%.*s://%.*s", STR_ARG(scheme), STR_ARG(rest)),
+    return propose_url(query,
+                       arena_format(query->arena, "%.*s://%.*s", STR_ARG(scheme), STR_ARG(rest)),
                        CONFIDENCE_CERTAIN, STR("the scheme is mistyped"));
 }
 
 /* MyST puts '#' before a link that it cannot resolve: "#c.html#x", "#../c.md", "#help@proj.org". */
-static bool link_after_hash(struct search *search)
+static struct proposal *link_after_hash(const struct query *query)
 {
-    struct str fragment = search->id, page = str_take_until(&fragment, '#'),
+    struct str fragment = query->id, page = str_take_until(&fragment, '#'),
                reason = STR("the link has a stray # at its start");
     if (str_starts_nocase(page, "http://") || str_starts_nocase(page, "https://"))
-        return propose_url(search, search->start.url.fragment, CONFIDENCE_CERTAIN, reason);
-    if (is_mail_address(search->id) || str_starts_nocase(page, "www."))
-        return without_scheme(search, search->start.url.fragment);
+        return propose_url(query, query->start.url.fragment, CONFIDENCE_CERTAIN, reason);
+    if (is_mail_address(query->id) || str_starts_nocase(page, "www."))
+        return without_scheme(query, query->start.url.fragment);
     if (str_in_list(path_extension(page), ".rst .md"))
-        page = arena_concat(search->arena, path_stem(page), STR(".html"));
+        page = arena_concat(query->arena, path_stem(page), STR(".html"));
     /* A name with no slash or page's ending is more likely an id, whatever file has it too. */
     if (str_starts(page, "/") || !(path_is_page(page) || str_contains(page, "/")))
-        return false;
-    struct str href = arena_format(search->arena, "%.*s%s%.*s",
-                                   STR_ARG(percent_encode(search->arena, page, PERCENT_FILE_NAME)),
-                                   fragment.size ? "#" : "",
-                                   STR_ARG(percent_encode(search->arena, fragment, PERCENT_ID)));
-    return search_propose_link(search, &search->base, href, CONFIDENCE_CERTAIN, reason);
+        return NULL;
+    struct str href = search_write_place(query->arena, page, fragment);
+    return search_propose_link(query, &query->base, href, CONFIDENCE_CERTAIN, reason);
 }
 
 /* singlehtml puts a document's anchor before the one that is meant: "#document-g#term-A". */
-static bool two_fragments(struct search *search)
+static struct proposal *two_fragments(const struct query *query)
 {
-    size_t hash = str_find_last(search->id, '#');
-    if (hash == search->id.size)
-        return false;
-    struct str first = str_head(search->id, hash), last = str_skip(search->id, hash + 1);
+    size_t hash = str_find_last(query->id, '#');
+    if (hash == query->id.size)
+        return NULL;
+    struct str first = str_head(query->id, hash), last = str_skip(query->id, hash + 1);
     bool is_document = str_starts(first, "document-");
     /* Each document has its own id1, and may have its own "usage". */
     bool is_sure = (is_document || !first.size || str_equal(first, last)) &&
-                   page_count_id(search->verdict.page, last) == 1 && !symbol_id_is_generated(last);
-    return search_propose_on_page(search, last, is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
-                                  STR("a link can have only one #")) ||
-           (is_document && search_propose_on_page(search, first, CONFIDENCE_RELATED,
-                                                  STR("the anchor is gone; this is its document")));
+                   page_count_id(query->verdict.page, last) == 1 && !symbol_id_is_generated(last);
+    struct proposal *found =
+        search_propose_id(query, last, is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
+                          STR("a link can have only one #"));
+    if (found || !is_document)
+        return found;
+    return search_propose_id(query, first, CONFIDENCE_RELATED,
+                             STR("the anchor is gone; this is its document"));
 }
 
-bool search_href(struct search *search)
+struct proposal *search_href(const struct query *query)
 {
-    struct str href = str_trim(search->href);
-    enum kind kind = search->verdict.fault->kind;
-    if (kind == KIND_MISSING_ANCHOR || kind == KIND_MISSING_REMOTE_ANCHOR)
-        return (str_starts(href, "#") && link_after_hash(search)) || two_fragments(search);
+    struct str href = str_trim(query->href);
+    enum kind kind = query->verdict.fault->kind;
+    if (verdict_lacks_anchor(&query->verdict)) {
+        struct proposal *found = str_starts(href, "#") ? link_after_hash(query) : NULL;
+        return found ? found : two_fragments(query);
+    }
     if (kind != KIND_MISSING_FILE && kind != KIND_BAD_URL && kind != KIND_DEAD_URL)
-        return false;
-    if (search->start.url.absolute)
-        return mistyped_scheme(search, href);
-    return signs_around_url(search, href) || mistyped_scheme(search, href) ||
-           without_scheme(search, href);
+        return NULL;
+    if (query->start.url.absolute)
+        return mistyped_scheme(query, href);
+    struct proposal *found = signs_around_url(query, href);
+    found = found ? found : mistyped_scheme(query, href);
+    return found ? found : without_scheme(query, href);
 }

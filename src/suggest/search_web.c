@@ -1,10 +1,10 @@
-/* The clues to a dead page on the web that lie outside its own site's inventory. */
+#include "suggest/search_web.h"
+
 #include "base/path.h"
-#include "base/percent.h"
 #include "base/version.h"
 #include "check/code_host.h"
 #include "suggest/other_roots.h"
-#include "suggest/ranking.h"
+#include "suggest/search_page.h"
 
 /* How the index in view spells the link's document, or "". */
 static struct str find_document(const struct index_view *view)
@@ -18,111 +18,109 @@ static struct str find_document(const struct index_view *view)
 }
 
 /* Whether the link's own site is there, with an inventory that knows of the page's loss. */
-static bool has_true_index(const struct search *search)
+static bool has_true_index(const struct survey *survey)
 {
-    return search->view.index && !str_equal(find_document(&search->view), search->view.path);
+    return survey->query->view.index &&
+           !str_equal(find_document(&survey->query->view), survey->query->view.path);
 }
 
-static void add_in(struct search *search, struct index_view view, enum clue clue)
+static void add_in(struct ranking *ranking, const struct index_view *view, enum clue clue)
 {
-    struct index_view own = search->view;
-    search->view = view;
-    ranking_add(search, (struct evidence){.clue = clue, .page = find_document(&view)});
-    search->view = own;
+    ranking_add(ranking, view, (struct evidence){.clue = clue, .page = find_document(view)});
 }
 
 /* Adds all that an index other than the link's own has to offer. */
-static void gather_in(struct search *search, struct index_view view)
+static void gather_in(struct ranking *ranking, struct index_view view)
 {
-    struct index_view own = search->view;
-    search->view = view;
-    search->view.is_doubtful = true;
-    search_gather_pages(search);
-    search->view = own;
+    struct query there = *ranking->query;
+    there.view = view;
+    there.view.is_doubtful = true;
+    search_gather_pages(&there, ranking);
 }
 
 /* The link's fragment as an inventory lists it on the link's page, or with no fragment the page. */
-static bool lists_link(const struct search *search, const struct index_view *view)
+static bool lists_link(const struct survey *survey, const struct index_view *view)
 {
     const struct place_list *choice = build_index_find_listed(view->index, view->path);
-    while (choice && verdict_lacks_anchor(&search->verdict) &&
-           !str_equal(choice->place->id, search->id))
+    while (choice && verdict_lacks_anchor(&survey->query->verdict) &&
+           !str_equal(choice->place->id, survey->query->id))
         choice = choice->next;
     return choice != NULL;
 }
 
-void search_find_former(struct search *search)
+/* Whether an inventory would list the link. It has no name for a version's own folder. */
+static bool is_page_link(const struct survey *survey)
 {
-    if (!search->host || search->former.places)
-        return;
-    struct version_path cut = other_roots_cut_path(search);
-    const struct root_list *versions = other_roots_versions(search);
-    for (size_t i = 0; i < versions->count && !search->pending; i++) {
-        struct index_view view = other_roots_view(search, &versions->items[i], cut.below);
-        if (!view.index || view.index == search->view.index || !lists_link(search, &view))
+    return index_set_may_list(&survey->query->verdict.end) && survey->cut.below.size;
+}
+
+static bool asks_versions(const struct query *query)
+{
+    return !query->verdict.failure && (query->view.index || query->depth == DEPTH_ALL);
+}
+
+bool search_find_former(const struct query *query, struct former_page *former)
+{
+    struct survey survey = survey_new(query);
+    struct version_path cut = survey.cut;
+    if (!verdict_lacks_anchor(&query->verdict) && !(asks_versions(query) && is_page_link(&survey)))
+        return true;
+    const root_array *versions = other_roots_versions(&survey);
+    ARRAY_EACH (root, versions) {
+        struct index_view view = other_roots_view(&survey, root, cut.below);
+        if (!view.index || view.index == query->view.index || !lists_link(&survey, &view))
             continue;
         /* Only an older version shows where something went. A newer one shows where it will go. */
-        struct str own = cut.has_own_index ? search->view.index->inventory.version : STR(""),
+        struct str own = cut.has_own_index ? query->view.index->inventory.version : STR(""),
                    other = view.index->inventory.version;
         int order = version_compare(other, own);
-        bool is_older = order ? order < 0 && other.size
-                              : versions->items[i].source == ROOT_NUMBERED &&
-                                    !(version_compare(cut.version, STR("")) > 0);
-        search->former = (struct former_page){build_index_find_listed(view.index, view.path), view,
-                                              cut.has_own_index && is_older};
-        return;
+        bool is_older =
+            order ? order < 0 && other.size
+                  : root->source == ROOT_NUMBERED && !(version_compare(cut.version, STR("")) > 0);
+        *former = (struct former_page){build_index_find_listed(view.index, view.path), view,
+                                       cut.has_own_index && is_older};
+        break;
     }
+    return !survey.is_pending;
 }
 
-static struct url url_below(struct search *search, const struct url *root, struct str path)
+static void guess_below(struct survey *survey, struct ranking *ranking, enum clue clue,
+                        const struct root *root, struct str path)
 {
-    struct url url = *root;
-    url.path = arena_concat(search->arena, root->path, path);
-    url.query = search->verdict.end.url.query;
-    return url;
-}
-
-static void guess_below(struct search *search, enum clue clue, const struct root *root,
-                        struct str path)
-{
-    struct url url = url_below(search, &root->url, path);
-    if (search->depth == DEPTH_ALL)
-        ranking_guess(search, clue, url_text(search->arena, &root->url), &url);
-}
-
-/* Whether an inventory would list the link. It has no name for a version's own folder. */
-static bool is_page_link(const struct search *search)
-{
-    return index_set_may_list(&search->verdict.end) && other_roots_cut_path(search).below.size;
+    struct url url = root->url;
+    url.path = arena_concat(survey->arena, url.path, path);
+    url.query = survey->dead->query;
+    if (survey->query->depth == DEPTH_ALL)
+        ranking_guess(ranking, clue, url_text(survey->arena, &root->url), &url);
 }
 
 /* If the link's own version is there, another is a last resort. If not, the first that has an
  * inventory stands in for it. */
-static void gather_versions(struct search *search)
+static void gather_versions(struct survey *survey, struct ranking *ranking)
 {
     enum {
         MOST_GUESSED = 4
     };
-    struct version_path cut = other_roots_cut_path(search);
-    const struct root_list *versions = other_roots_versions(search);
-    bool has_current = cut.has_own_index && has_true_index(search);
-    if (is_page_link(search))
-        search_find_former(search);
-    for (size_t i = 0, guessed = 0; i < versions->count && !has_current && !search->pending; i++) {
+    struct version_path cut = survey->cut;
+    const root_array *versions = other_roots_versions(survey);
+    bool has_current = cut.has_own_index && has_true_index(survey);
+
+    for (size_t i = 0, guessed = 0; i < versions->count && !has_current && !survey->is_pending;
+         i++) {
         const struct root *root = &versions->items[i];
-        struct index_view view = is_page_link(search) ? other_roots_view(search, root, cut.below)
+        struct index_view view = is_page_link(survey) ? other_roots_view(survey, root, cut.below)
                                                       : (struct index_view){0};
         if (view.index) {
             has_current = true;
-            add_in(search, view, CLUE_OTHER_VERSION);
+            add_in(ranking, &view, CLUE_OTHER_VERSION);
             if (!find_document(&view).size)
-                gather_in(search, view);
-        } else if (!search->former.places && guessed++ < MOST_GUESSED) {
-            guess_below(search, CLUE_OTHER_VERSION, root, cut.below);
+                gather_in(ranking, view);
+        } else if (!survey->query->former.places && guessed++ < MOST_GUESSED) {
+            guess_below(survey, ranking, CLUE_OTHER_VERSION, root, cut.below);
         }
     }
-    if (search->former.places)
-        add_in(search, search->former.view, CLUE_LAST_VERSION);
+    if (survey->query->former.places)
+        add_in(ranking, &survey->query->former.view, CLUE_LAST_VERSION);
 }
 
 /* The longest end of the link's path that a site lists as a document; or else the whole path. */
@@ -146,57 +144,57 @@ static bool mentions(struct str path, const struct root *root)
     return false;
 }
 
-static void gather_nearby(struct search *search)
+static void gather_nearby(struct survey *survey, struct ranking *ranking)
 {
-    struct version_path cut = other_roots_cut_path(search);
-    struct str path = search->verdict.end.url.path;
-    const struct root_list *roots = other_roots_nearby(search);
-    for (size_t i = 0; i < roots->count && !search->pending; i++) {
+    struct version_path cut = survey->cut;
+    struct str path = survey->dead->path;
+    const root_array *roots = other_roots_nearby(survey);
+    for (size_t i = 0; i < roots->count && !survey->is_pending; i++) {
         const struct root *root = &roots->items[i];
         bool is_redirected = root->source == ROOT_REDIRECTED;
-        struct index_view view = is_page_link(search)
-                                     ? other_roots_view(search, root, str_skip(path, 1))
+        struct index_view view = is_page_link(survey)
+                                     ? other_roots_view(survey, root, str_skip(path, 1))
                                      : (struct index_view){0};
-        if (view.index && view.index != search->view.index) {
+        if (view.index && view.index != survey->query->view.index) {
             view = fit_path(view);
             if (is_redirected)
-                add_in(search, view, CLUE_NEW_ROOT);
+                add_in(ranking, &view, CLUE_NEW_ROOT);
             /* Any two projects have an install.html. */
-            if (is_redirected || !cut.has_own_index || mentions(search->view.path, root) ||
+            if (is_redirected || !cut.has_own_index || mentions(survey->query->view.path, root) ||
                 str_contains(document_name(view.path), "/") == (find_document(&view).size > 0))
-                gather_in(search, view);
+                gather_in(ranking, view);
         } else if (is_redirected) {
             struct str rest = str_skip(path, 1);
-            guess_below(search, CLUE_NEW_ROOT, root, cut.below);
+            guess_below(survey, ranking, CLUE_NEW_ROOT, root, cut.below);
             str_take_until(&rest, '/');
             if (rest.size && !cut.version.size)
-                guess_below(search, CLUE_NEW_ROOT, root, rest);
+                guess_below(survey, ranking, CLUE_NEW_ROOT, root, rest);
         }
     }
 }
 
-static void guess_path(struct search *search, enum clue clue, const char *way, struct str path)
+static void guess_path(struct ranking *ranking, enum clue clue, const char *way, struct str path)
 {
-    struct url url = search->verdict.end.url;
+    struct url dead = ranking->query->verdict.end.url, url = dead;
     url.path = path;
-    if (path.size > 1 && !url_equal(&url, &search->verdict.end.url))
-        ranking_guess(search, clue, str_from(way), &url);
+    if (path.size > 1 && !url_equal(&url, &dead))
+        ranking_guess(ranking, clue, str_from(way), &url);
 }
 
 /* An inventory would have listed these, so they are for a site that has none. */
-static void guess_endings(struct search *search)
+static void guess_endings(struct survey *survey, struct ranking *ranking)
 {
-    struct str path = search->verdict.end.url.path, name = document_name(path);
-    guess_path(search, CLUE_OTHER_ENDING, "bare", name);
-    guess_path(search, CLUE_OTHER_ENDING, "folder", arena_concat(search->arena, name, STR("/")));
+    struct str path = survey->dead->path, name = document_name(path);
+    guess_path(ranking, CLUE_OTHER_ENDING, "bare", name);
+    guess_path(ranking, CLUE_OTHER_ENDING, "folder", arena_concat(survey->arena, name, STR("/")));
     if (name.size > 1)
-        guess_path(search, CLUE_OTHER_ENDING, "page",
-                   arena_concat(search->arena, name, STR(".html")));
+        guess_path(ranking, CLUE_OTHER_ENDING, "page",
+                   arena_concat(survey->arena, name, STR(".html")));
 }
 
-static void guess_origins(struct search *search)
+static void guess_origins(struct survey *survey, struct ranking *ranking)
 {
-    const struct url *dead = &search->verdict.end.url;
+    const struct url *dead = survey->dead;
     struct url url = *dead;
     if (dead->userinfo.size || code_host_is_known(dead))
         return;
@@ -204,32 +202,37 @@ static void guess_origins(struct search *search)
     if (!str_take_prefix(&url.host, "www.") &&
         str_find(url.host, ".") == str_find_last(url.host, '.') && str_contains(url.host, ".") &&
         !str_starts(url.host, "["))
-        url.host = arena_concat(search->arena, STR("www."), url.host);
+        url.host = arena_concat(survey->arena, STR("www."), url.host);
     if (!url_equal(&url, dead))
-        ranking_guess(search, CLUE_OTHER_HOST, STR(""), &url);
+        ranking_guess(ranking, CLUE_OTHER_HOST, STR(""), &url);
     url = *dead;
     url.scheme = URL_HTTPS;
     if (dead->scheme == URL_HTTP && !dead->port)
-        ranking_guess(search, CLUE_HTTPS, STR(""), &url);
+        ranking_guess(ranking, CLUE_HTTPS, STR(""), &url);
 }
 
-void search_gather_web(struct search *search)
+static void gather_elsewhere(struct survey *survey, struct ranking *ranking)
 {
-    bool is_answered = !search->verdict.failure, has_index = search->view.index;
-    if (is_answered && (has_index || search->depth == DEPTH_ALL))
-        gather_versions(search);
-    if (search->depth != DEPTH_ALL)
+    guess_path(ranking, CLUE_DEFAULT_BRANCH, "",
+               code_host_on_default_branch(survey->arena, survey->dead));
+    gather_nearby(survey, ranking);
+    if (!is_page_link(survey) || has_true_index(survey))
         return;
-    guess_origins(search);
-    if (!is_answered)
-        return;
-    guess_path(search, CLUE_DEFAULT_BRANCH, "",
-               code_host_on_default_branch(search->arena, &search->verdict.end.url));
-    gather_nearby(search);
-    if (!is_page_link(search) || has_true_index(search))
-        return;
-    guess_endings(search);
-    struct index_view sitemap = has_index ? (struct index_view){0} : other_roots_sitemap(search);
+    guess_endings(survey, ranking);
+    struct index_view sitemap =
+        survey->query->view.index ? (struct index_view){0} : other_roots_sitemap(survey);
     if (sitemap.index)
-        gather_in(search, sitemap);
+        gather_in(ranking, sitemap);
+}
+
+bool search_gather_web(const struct query *query, struct ranking *ranking)
+{
+    struct survey survey = survey_new(query);
+    if (asks_versions(query))
+        gather_versions(&survey, ranking);
+    if (query->depth == DEPTH_ALL)
+        guess_origins(&survey, ranking);
+    if (query->depth == DEPTH_ALL && !query->verdict.failure)
+        gather_elsewhere(&survey, ranking);
+    return !survey.is_pending;
 }

@@ -24,6 +24,12 @@ void spelling_free(struct spelling *spelling);
 /* What is left of a word without its letter case and punctuation. It stands in `variant`. */
 struct str spelling_variant(struct buffer *variant, struct str word);
 
+/* How many slips to allow in a name. Short names lie too close together for any. */
+static inline size_t spelling_edits_allowed(struct str name)
+{
+    return name.size >= 12 ? 2 : name.size >= 5 ? 1 : 0;
+}
+
 /* Each search gives "" unless exactly one word fits best. */
 
 /* Equal but for letter case, dashes, underscores, dots and spaces. */

@@ -39,8 +39,9 @@ struct way_back {
 
 struct finder {
     struct searcher *searcher;
+    struct advice_list *advice;
     struct tree *tree;
-    struct arena arena, scratch;
+    struct arena arena, scratch; /* the arrays and tables live in the first */
     ARRAY(struct docs_link) links;
     struct table by_name;  /* a block's name -> the definitions whose ids end in it */
     struct table by_block; /* "listing#block" -> the definitions that lead back to it */
@@ -56,18 +57,12 @@ static void add_definition(struct finder *finder, struct table_entry *list,
                            struct definition definition)
 {
     definition.next = list->value;
-    list->value = arena_duplicate(&finder->arena, &definition, sizeof(definition));
+    list->value = arena_keep(&finder->arena, definition);
 }
 
-static const struct build *build_of_page(const struct finder *finder, const struct node *page)
+static bool may_be_docs_link(const struct occurrence *occurrence)
 {
-    return build_of(finder->searcher->indexes.builds, finder->tree, page->parent);
-}
-
-static bool is_unsettled(const struct occurrence *occurrence)
-{
-    return occurrence->maker == MAKER_VIEWCODE && !occurrence->link->is_explained &&
-           occurrence->link->start.id.size;
+    return occurrence->maker == MAKER_VIEWCODE && occurrence->link->start.id.size;
 }
 
 static bool ends_in_name(struct str id, struct str name)
@@ -84,12 +79,13 @@ static void list_links(struct finder *finder, const struct file_places *places)
         size_t count = 0, first = 0;
         if (ref->type == REF_LINK && before && before->type == REF_ID)
             first = places_find(places, use->line + ref_at->line, ref_text(ref), &count);
-        if (count == 1 &&
+        if (count == 1 && !advice_has(finder->advice, places->occurrences.items[first]->link) &&
             ends_in_name(places->occurrences.items[first]->link->start.id, ref_text(before))) {
             struct str block = ref_text(before);
-            array_push(&finder->links,
-                       (struct docs_link){places->occurrences.items[first],
-                                          build_of_page(finder, places->file), block});
+            array_push_in(&finder->arena, &finder->links,
+                          (struct docs_link){places->occurrences.items[first],
+                                             checker_build(finder->searcher->checker, places->file),
+                                             block});
             table_add(&finder->by_name, block, NULL);
             table_add(&finder->by_block, block_key(&finder->arena, places->file, block), NULL);
         }
@@ -122,13 +118,13 @@ static void note_way_back(struct finder *finder, struct way_back way)
                     : NULL;
     if (wanted) {
         way.key = wanted->key;
-        array_push(&finder->ways, way);
+        array_push_in(&finder->arena, &finder->ways, way);
     }
 }
 
 static void scan_page(struct finder *finder, const struct node *file)
 {
-    const struct build *build = build_of_page(finder, file);
+    const struct build *build = checker_build(finder->searcher->checker, file);
     struct way_back way = {0};
     PAGE_EACH_CONTENT_REF (use, ref_at, file->page) {
         const struct ref *ref = ref_at->ref;
@@ -267,7 +263,7 @@ static const struct definition *choose(const struct docs_link *link, const struc
     return best;
 }
 
-static void settle_link(struct finder *finder, const struct docs_link *link, struct arena *arena)
+static void settle_link(struct finder *finder, const struct docs_link *link)
 {
     struct arena *scratch = &finder->scratch;
     struct occurrence *occurrence = link->occurrence;
@@ -279,26 +275,26 @@ static void settle_link(struct finder *finder, const struct docs_link *link, str
              : choose(link, table_get(&finder->by_name, link->block), score_name);
     if (!definition || (!ways && !may_export(link, definition)))
         return;
-    struct search search = search_new(finder->searcher, scratch, occurrence->link);
+    struct query query = search_query(finder->searcher, scratch, occurrence->link);
     struct url page = site_url_of(scratch, &finder->searcher->checker->site.home, definition->page);
-    if (str_ends(search.start.url.path, "/"))
+    if (str_ends(query.start.url.path, "/"))
         page.path = page_as_folder(page.path);
-    struct str id = percent_encode(scratch, definition->id, PERCENT_ID);
-    search_propose_link(&search, &page, arena_concat(scratch, STR("#"), id), CONFIDENCE_CERTAIN,
-                        ways ? STR("its [source] link leads back here")
-                             : STR("the only definition of that name"));
-    if (!search.found)
+    const struct proposal *found = search_propose_link(
+        &query, &page, search_write_place(scratch, STR(""), definition->id), CONFIDENCE_CERTAIN,
+        ways ? STR("its [source] link leads back here") : STR("the only definition of that name"));
+    if (!proposal_is_found(found))
         return;
     /* Two listings in one folder may have the same link for different objects. */
-    occurrence->link = arena_duplicate(arena, occurrence->link, sizeof(*occurrence->link));
-    occurrence->link->suggestion = search_suggestion(&search, arena);
-    occurrence->link->is_explained = true;
+    struct suggestion *suggestion = search_suggestion(&query, found, &finder->advice->arena);
+    advice_add(finder->advice, (struct advice){occurrence->link, occurrence, suggestion, false});
 }
 
-void viewcode_suggest(struct findings *findings, struct searcher *searcher)
+void viewcode_suggest(const struct findings *findings, struct searcher *searcher,
+                      struct advice_list *advice)
 {
-    struct finder finder = {.searcher = searcher, .tree = checker_tree(searcher->checker)};
-    places_by_file places = places_list(findings, is_unsettled);
+    struct finder finder = {searcher, advice, .tree = checker_tree(searcher->checker)};
+    finder.by_name.arena = finder.by_block.arena = &finder.arena;
+    places_by_file places = places_list(findings, may_be_docs_link);
     ARRAY_EACH (each, &places)
         list_links(&finder, each);
     places_free(&places);
@@ -308,11 +304,8 @@ void viewcode_suggest(struct findings *findings, struct searcher *searcher)
     confirm_ways(&finder);
     ARRAY_EACH (link, &finder.links)
         if (!interrupt_requested())
-            settle_link(&finder, link, &findings->arena);
-    array_free(&finder.links);
-    array_free(&finder.ways);
-    table_free(&finder.by_name);
-    table_free(&finder.by_block);
+            settle_link(&finder, link);
+
     arena_free(&finder.arena);
     arena_free(&finder.scratch);
 }

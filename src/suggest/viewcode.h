@@ -6,10 +6,11 @@
 #ifndef SUGGEST_VIEWCODE_H
 #define SUGGEST_VIEWCODE_H
 
-#include "check/findings.h"
+#include "suggest/advice.h"
 #include "suggest/search.h"
 
-/* Gives a suggestion to each such link that can be settled. The makers must be known. */
-void viewcode_suggest(struct findings *findings, struct searcher *searcher);
+/* Adds advice for each such occurrence whose link has none. The makers must be known. */
+void viewcode_suggest(const struct findings *findings, struct searcher *searcher,
+                      struct advice_list *advice);
 
 #endif

@@ -1,0 +1,16 @@
+/* Which rules apply to a broken link, and in what order. For a task of web_settle(). */
+#ifndef SUGGEST_RULES_H
+#define SUGGEST_RULES_H
+
+#include "suggest/search.h"
+
+/* The whole search. */
+struct proposal *rules_apply(const struct query *query);
+
+/* Its first part: completes a query with the inventories that bear on it, as far as its depth
+ * allows. False if it must wait. */
+bool rules_prepare(struct query *query);
+/* The part that then looks for the page or anchor that the link names. */
+struct proposal *rules_find_target(const struct query *query);
+
+#endif
