@@ -70,6 +70,18 @@ void buffer_add_count(struct buffer *buffer, size_t number, const char *noun)
     buffer_format(buffer, " %s%s", noun, number == 1 ? "" : "s");
 }
 
+struct str str_substitute(struct arena *arena, struct str text, const char *old, const char *new)
+{
+    struct buffer changed = {0};
+    for (size_t at; (at = str_find(text, old)) < text.size;
+         text = str_skip(text, at + strlen(old))) {
+        buffer_add(&changed, str_head(text, at));
+        buffer_add_text(&changed, new);
+    }
+    buffer_add(&changed, text);
+    return buffer_finish(&changed, arena);
+}
+
 struct str buffer_finish(struct buffer *buffer, struct arena *arena)
 {
     struct str text = arena_copy(arena, buffer_str(buffer));

@@ -55,6 +55,9 @@ void buffer_add_number(struct buffer *buffer, size_t number);
 /* Adds "1 page" or "2,213 pages". */
 void buffer_add_count(struct buffer *buffer, size_t number, const char *noun);
 
+/* A copy of a text with `new` in the place of each `old`, which is not empty. */
+struct str str_substitute(struct arena *arena, struct str text, const char *old, const char *new);
+
 /* Moves the contents to an arena, with a NUL after them, and frees the buffer. */
 struct str buffer_finish(struct buffer *buffer, struct arena *arena);
 void buffer_free(struct buffer *buffer);

@@ -6,17 +6,18 @@
 #include <errno.h>
 #include <iconv.h>
 
-void charset_add_as_utf8(struct buffer *out, struct str bytes, const char *charset)
+static void convert(struct buffer *out, struct str bytes, const char *from, const char *to)
 {
-    iconv_t converter = iconv_open("UTF-8", charset);
+    iconv_t converter = iconv_open(to, from);
     if ((intptr_t)converter == -1) {
-        log_warning("this system's iconv cannot read %s, so such text is read as UTF-8", charset);
+        log_warning("this system's iconv cannot turn %s into %s, so such text stays as it is", from,
+                    to);
         buffer_add(out, bytes);
         return;
     }
-    size_t unit = str_starts(str_from(charset), "UTF-16") ? 2 : 1;
+    size_t unit = charset_is_utf16(from) ? 2 : 1;
     /* Browsers read the five bytes that windows-1252 leaves undefined as control characters. */
-    bool keeps_undefined = strcmp(charset, CHARSET_WINDOWS_1252) == 0;
+    bool keeps_undefined = strcmp(from, CHARSET_WINDOWS_1252) == 0;
     char *input = (char *)bytes.data;
     for (size_t left = bytes.size - bytes.size % unit; left;) {
         size_t room = left < 16 * 1024 ? 4 * left + 16 : 64 * 1024;
@@ -33,6 +34,11 @@ void charset_add_as_utf8(struct buffer *out, struct str bytes, const char *chars
     iconv_close(converter);
 }
 
+void charset_add_as_utf8(struct buffer *out, struct str bytes, const char *charset)
+{
+    convert(out, bytes, charset, "UTF-8");
+}
+
 const char *charset_take_bom(struct str *bytes)
 {
     if (str_take_prefix(bytes, UTF8_BOM))
@@ -45,9 +51,22 @@ const char *charset_take_bom(struct str *bytes)
 struct str charset_read_saved(struct arena *arena, struct str bytes)
 {
     const char *charset = charset_take_bom(&bytes);
-    if (!charset || strcmp(charset, "UTF-8") == 0)
+    if (!charset_is_utf16(charset))
         return bytes;
     struct buffer text = {0};
     charset_add_as_utf8(&text, bytes, charset);
     return buffer_finish(&text, arena);
+}
+
+struct str charset_save_like(struct arena *arena, struct str text, struct str model)
+{
+    struct str body = model;
+    const char *charset = charset_take_bom(&body);
+    struct buffer bytes = {0};
+    buffer_add(&bytes, str_head(model, model.size - body.size));
+    if (charset_is_utf16(charset))
+        convert(&bytes, text, "UTF-8", charset);
+    else
+        buffer_add(&bytes, text);
+    return buffer_finish(&bytes, arena);
 }

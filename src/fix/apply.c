@@ -4,54 +4,28 @@
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "base/utf8.h"
-
-static void add_unit(struct buffer *out, uint32_t unit, bool is_big_endian)
-{
-    buffer_add_char(out, (char)(is_big_endian ? unit >> 8 : unit & 0xFF));
-    buffer_add_char(out, (char)(is_big_endian ? unit & 0xFF : unit >> 8));
-}
-
-/* `charset` is from charset_take_bom(). */
-static void add_encoded(struct buffer *out, struct str text, const char *charset)
-{
-    if (!str_starts(str_from(charset), "UTF-16")) {
-        buffer_add(out, text);
-        return;
-    }
-    bool is_big_endian = strcmp(charset, CHARSET_UTF_16_BE) == 0;
-    while (text.size) {
-        uint32_t code = utf8_take(&text);
-        if (code > 0xFFFF)
-            add_unit(out, 0xD800 + ((code - 0x10000) >> 10), is_big_endian);
-        add_unit(out, code > 0xFFFF ? 0xDC00 + (code & 0x3FF) : code, is_big_endian);
-    }
-}
 
 /* The file's old or new bytes, made from its lines. */
-static struct buffer encode(const struct edited_file *file, bool wants_new)
+static struct str encode(struct arena *arena, const struct edited_file *file, bool wants_new)
 {
-    struct buffer out = {0};
-    struct str rest = file->old_bytes;
-    const char *charset = charset_take_bom(&rest);
-    buffer_add(&out, str_head(file->old_bytes, file->old_bytes.size - rest.size));
+    struct buffer text = {0};
     ARRAY_EACH (line, &file->lines)
-        add_encoded(&out, wants_new ? line->new : line->old, charset);
-    return out;
+        buffer_add(&text, wants_new ? line->new : line->old);
+    return charset_save_like(arena, buffer_finish(&text, arena), file->old_bytes);
 }
 
 /* Makes a file's edits, or takes them back. Gives NULL, or why the file was not written. */
 static const char *write_file(const struct edited_file *file, bool takes_back)
 {
-    struct buffer old = encode(file, false), new = encode(file, true);
+    struct arena arena = {0};
+    struct str old = encode(&arena, file, false), new = encode(&arena, file, true);
     const char *problem = "it is not valid UTF-16, so bytes would be lost";
-    if (str_equal(buffer_str(&old), file->old_bytes)) {
-        int error = file_replace(file->real_path.data, buffer_str(takes_back ? &new : &old),
-                                 buffer_str(takes_back ? &old : &new));
+    if (str_equal(old, file->old_bytes)) {
+        int error =
+            file_replace(file->real_path.data, takes_back ? new : old, takes_back ? old : new);
         problem = error ? file_error(error) : NULL;
     }
-    buffer_free(&old);
-    buffer_free(&new);
+    arena_free(&arena);
     return problem;
 }
 

@@ -107,7 +107,7 @@ static const char *add_file(struct buffer *out, struct arena *arena, const struc
 {
     struct str text = file->old_bytes;
     const char *charset = charset_take_bom(&text);
-    if (str_starts(str_from(charset), "UTF-16"))
+    if (charset_is_utf16(charset))
         return "git cannot patch UTF-16";
     diff_lines lines = file->lines;
     lines.items = arena_duplicate(arena, lines.items, lines.count * sizeof(*lines.items));

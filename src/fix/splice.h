@@ -23,8 +23,8 @@ struct splice {
 struct page_text page_text_new(struct str bytes);
 void page_text_free(struct page_text *page);
 
-/* Adds the page with the splices made, which it sorts. False if the result would not read back as
- * the old text with only those changes. */
+/* Fills `out` with the page after the splices, which it sorts. False if the result would not read
+ * back as the old text with only those changes. */
 bool splice_page(const struct page_text *page, struct splice *splices, size_t count,
                  struct buffer *out);
 
