@@ -137,6 +137,22 @@ static diff_lines list_lines(struct arena *arena, struct str text, const change_
     return lines;
 }
 
+/* Gives each edit the new text of its block. The edits of one block share one copy. */
+static void keep_messages(struct arena *arena, const expected_array *expected,
+                          const struct source_links *links)
+{
+    struct str latest = {0}, copy = STR("");
+    size_t count = 0;
+    ARRAY_EACH (link, &links->all) {
+        struct edit *edit = is_compared(link) && count < expected->count ? expected->items[count++].edit : NULL;
+        if (!edit)
+            continue;
+        if (link->message.data != latest.data)
+            copy = arena_copy(arena, latest = link->message);
+        edit->new_message = copy;
+    }
+}
+
 /* If the edits hold, they become the file's result. */
 static bool holds(struct arena *arena, struct planned_file *file, edit_array *edits)
 {
@@ -159,10 +175,7 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
             is_same =
                 is_same && count < expected.count && is_as_expected(&expected.items[count++], link);
     if (is_same && count == expected.count) {
-        count = 0;
-        ARRAY_EACH (link, &links.all)
-            if (is_compared(link) && count < expected.count && expected.items[count++].edit)
-                expected.items[count - 1].edit->new_message = arena_copy(arena, link->message);
+        keep_messages(arena, &expected, &links);
         array_free(&file->result.lines);
         file->result.lines = list_lines(arena, source->text, &changes);
         file->result.lines_are_tied = changes.count > edits->count;

@@ -13,6 +13,7 @@ struct tying {
     struct table firsts;    /* a document, page or message and a link -> the first edit there */
     struct table url_names; /* a project or a file -> use_array */
     struct table done;      /* searches that need not be made again */
+    struct table in_catalog; /* the address of a paragraph's text -> bool */
     struct arena arena;
 };
 
@@ -331,11 +332,14 @@ static void keep_translations(struct tying *tying, struct project_files *project
     if (edit->is_translated || edit->link->around.holder >= HELD_BY_MSGID || !message.size ||
         !edit_set(edit)->new_href.size)
         return;
-    project_file_array catalogs =
-        project_files_all_with(project, key_of_message(&tying->arena, message));
-    if (catalogs.count)
+    struct table_entry *in_catalog = table_enter(&tying->in_catalog, TABLE_KEY(message.data), &tying->arena);
+    if (!in_catalog->value) {
+        project_file_array catalogs = project_files_all_with(project, key_of_message(&tying->arena, message));
+        in_catalog->value = arena_keep(&tying->arena, (bool){catalogs.count > 0});
+        array_free(&catalogs);
+    }
+    if (*(bool *)in_catalog->value)
         edit_refuse(edit, "the paragraph has translations, which cannot be changed with it");
-    array_free(&catalogs);
 }
 
 void sets_tie(struct plan *plan)
@@ -371,5 +375,6 @@ void sets_tie(struct plan *plan)
         array_free((use_array *)entry->value);
     table_free(&tying.url_names);
     table_free(&tying.done);
+table_free(&tying.in_catalog);
     arena_free(&tying.arena);
 }
