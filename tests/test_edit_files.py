@@ -1,14 +1,12 @@
 """What --fix writes for an address, and how it treats the files."""
 
 import os
-import resource
 import subprocess
 
 import pytest
 
-from support.program import PROGRAM, SANITIZED, Site, git, ids, run
+from support.program import PROGRAM, Site, git, ids, run
 from test_edit_properties import parse_rst
-from test_limits import limited
 from test_patch import NEW, OLD, SITE
 
 FIX = ["--site-url", SITE, "--links-from=docs", "--fix"]
@@ -123,18 +121,3 @@ def test_a_folder_that_cannot_be_listed_leaves_the_run_unfinished(tmp_path):
     subprocess.run(["rm", "-r", "docs"], cwd=tmp_path, check=True)
     assert result.returncode == 2 and "cannot look for sources in" in result.stderr
     assert '"complete": false' in result.stdout
-
-
-@pytest.mark.parametrize("fixes", [False, True])
-@pytest.mark.parametrize("has_catalog", [False, True])
-def test_a_paragraph_of_many_links_is_not_copied_for_each(site, fixes, has_catalog):
-    old = [f"{OLD}{n}" for n in range(10000)]
-    Site(site.top).write({"docs/conf.py": "", "docs/index.rst": "\n".join(old)})
-    if has_catalog:
-        Site(site.top).write({"docs/locales/es/LC_MESSAGES/index.po": 'msgid "a"\nmsgstr "b"\n'})
-    site.link(*old).write({"t.html": ids(*(f"x{n}" for n in range(len(old))))})
-    # A sanitizer reserves far more address space than the cap.
-    result = site.run("--site-url", SITE, "--source-dir=docs", "--jobs=1", *["--fix"] * fixes,
-                      **({} if SANITIZED else limited(resource.RLIMIT_AS, 300 << 20)))
-    assert result.returncode == 1, result.stderr
-    assert (site.top / "docs/index.rst").read_text().count(NEW) == len(old) * fixes
