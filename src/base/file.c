@@ -184,7 +184,7 @@ int file_load(struct arena *arena, const char *path, struct str *contents)
 
 int file_write_descriptor(int descriptor, struct str contents)
 {
-    return platform_write(descriptor, -1, contents.data, contents.size);
+    return platform_write(descriptor, contents.data, contents.size);
 }
 
 void file_make_folders(const char *path)

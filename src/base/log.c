@@ -22,7 +22,7 @@ void log_line(enum log_level level, const char *format, ...)
     buffer_format(&line, "anchorwatch: %s", labels[level]);
     utf8_add_visible(&line, password_hide_in_text(&arena, str_from(text)));
     buffer_add_char(&line, '\n');
-    platform_write(STANDARD_ERROR, -1, line.data, line.size);
+    platform_write(STANDARD_ERROR, line.data, line.size);
     buffer_free(&line);
     arena_free(&arena);
 }

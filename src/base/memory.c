@@ -8,7 +8,7 @@
 void memory_exhausted(void)
 {
     static const char message[] = "anchorwatch: error: out of memory\n";
-    platform_write(STANDARD_ERROR, -1, message, sizeof(message) - 1);
+    platform_write(STANDARD_ERROR, message, sizeof(message) - 1);
     _Exit(2);
 }
 

@@ -32,7 +32,7 @@ void progress_show(struct progress *progress, size_t done, size_t total, const c
     buffer_add_count(&line, total, noun);
     utf8_add_visible(&line, detail);
     size_t width = strlen(ERASE_LINE) + platform_terminal_width(STANDARD_ERROR) - 1;
-    platform_write(STANDARD_ERROR, -1, line.data, utf8_head(buffer_str(&line), width).size);
+    platform_write(STANDARD_ERROR, line.data, utf8_head(buffer_str(&line), width).size);
     buffer_free(&line);
     progress->shown = true;
     progress->due = clock_now() + redraw_delay;
@@ -41,6 +41,6 @@ void progress_show(struct progress *progress, size_t done, size_t total, const c
 void progress_clear(struct progress *progress)
 {
     if (progress->shown)
-        platform_write(STANDARD_ERROR, -1, ERASE_LINE, strlen(ERASE_LINE));
+        platform_write(STANDARD_ERROR, ERASE_LINE, strlen(ERASE_LINE));
     progress->shown = false;
 }

@@ -168,12 +168,32 @@ struct str str_trim_start(struct str text)
     return str_skip(text, start);
 }
 
-struct str str_trim(struct str text)
+struct str str_trim_end(struct str text)
 {
-    text = str_trim_start(text);
     while (ascii_is_space(str_last(text)))
         text.size--;
     return text;
+}
+
+struct str str_trim(struct str text)
+{
+    return str_trim_end(str_trim_start(text));
+}
+
+size_t str_span(struct str text, const char *set)
+{
+    size_t size = 0;
+    while (size < text.size && text.data[size] && strchr(set, text.data[size]))
+        size++;
+    return size;
+}
+
+size_t str_count(struct str text, char c)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.data[i] == c;
+    return count;
 }
 
 bool str_is_digits(struct str text)

@@ -227,7 +227,12 @@ struct str str_take_line(struct str *text);
 struct str str_take_word(struct str *text);
 
 struct str str_trim_start(struct str text);
+struct str str_trim_end(struct str text);
 struct str str_trim(struct str text);
+
+/* How many bytes at the start of a text are of the set. */
+size_t str_span(struct str text, const char *set);
+size_t str_count(struct str text, char c);
 bool str_is_digits(struct str text);
 /* Reads a whole decimal number of at most `most`. */
 bool str_to_number(struct str text, uint64_t most, uint64_t *number);

@@ -192,8 +192,7 @@ static void judge_arrival(struct route *route, const struct answer *answer)
     verdict->page = checks_anchor ? answer->page : NULL;
     if (!checks_anchor || is_found)
         return;
-    verdict->page = web_near_ids(route->checker->web, answer,
-                                 fragment_decode(route->arena, verdict->end.fragment));
+    verdict->page = answer_near_ids(answer, fragment_decode(route->arena, verdict->end.fragment));
     unsigned traits = answer->page->traits;
     if (answer->may_be_cut)
         verdict_break(verdict, &no_anchor_in_cut_page);

@@ -172,7 +172,7 @@ double cache_lifetime(struct str url, double age)
     return age * (0.5 + (double)(str_fingerprint(url) % 1024) / 2048);
 }
 
-static struct str column(sqlite3_stmt *statement, struct arena *arena, int number)
+struct str cache_copy_column(sqlite3_stmt *statement, struct arena *arena, int number)
 {
     const char *data = sqlite3_column_blob(statement, number);
     return arena_copy(arena, (struct str){data, (size_t)sqlite3_column_bytes(statement, number)});
@@ -193,9 +193,9 @@ bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct 
     if (is_fresh)
         *result = (struct cached){
             .status = sqlite3_column_int(select, 1),
-            .location = column(select, arena, 2),
+            .location = cache_copy_column(select, arena, 2),
             .flags = (unsigned)sqlite3_column_int(select, 3),
-            .ids = column(select, arena, 4),
+            .ids = cache_copy_column(select, arena, 4),
         };
     sqlite3_reset(select);
     return is_fresh;

@@ -28,6 +28,7 @@ struct cached_failure {
 };
 
 struct cache;
+struct sqlite3_stmt;
 
 /* Results count for `age` seconds. No row is deleted within `kept` seconds of its last check. */
 struct cache *cache_open(const char *path, double age, double kept);
@@ -48,6 +49,9 @@ void cache_put(struct cache *cache, struct str url, const struct cached *result)
 /* The same for a failure. */
 void cache_put_failure(struct cache *cache, struct str link, const struct cached_failure *failure);
 void cache_commit(struct cache *cache);
+
+/* A column of the row at which a statement stands. */
+struct str cache_copy_column(struct sqlite3_stmt *statement, struct arena *arena, int number);
 
 /* How long a URL's result lasts: between half the age and all of it, so that the results of one
  * run do not all lapse in another. */

@@ -1,8 +1,185 @@
 #include "net/resource.h"
 
 #include "base/buffer.h"
-#include "base/percent.h"
+#include "base/log.h"
 #include "html/values.h"
+
+#include <sqlite3.h>
+
+enum {
+    MOST_IN_MEMORY = 8 * 1024 * 1024,
+    SMALL_PAGE = 256, /* ids */
+    MOST_NEAR = 24,
+};
+
+/* One page's ids. They are packed as in the cache: each is followed by a NUL. */
+struct stored_ids {
+    struct id_store *store;
+    bool is_large;
+    int64_t row; /* in the database; or 0, and then: */
+    struct str packed;
+};
+
+static struct str pack_ids(struct arena *arena, const struct page *page)
+{
+    struct buffer ids = {0};
+    PAGE_EACH_REF (use, ref_at, page) {
+        if (ref_at->ref->type == REF_ID) {
+            buffer_add(&ids, ref_text(ref_at->ref));
+            buffer_add_char(&ids, '\0');
+        }
+    }
+    return buffer_finish(&ids, arena);
+}
+
+/* Gives the new row, or 0 if there is no room. A database with no name is a temporary file. */
+static int64_t insert_ids(struct id_store *store, struct str packed)
+{
+    if (!store->database && sqlite3_open("", &store->database) == SQLITE_OK)
+        sqlite3_exec(store->database, "PRAGMA journal_mode = MEMORY; CREATE TABLE pages(ids BLOB)",
+                     NULL, NULL, NULL);
+    sqlite3_stmt *insert = NULL;
+    sqlite3_prepare_v2(store->database, "INSERT INTO pages VALUES (?)", -1, &insert, NULL);
+    bool is_stored =
+        insert &&
+        sqlite3_bind_blob(insert, 1, packed.data, (int)packed.size, SQLITE_STATIC) == SQLITE_OK &&
+        sqlite3_step(insert) == SQLITE_DONE;
+    sqlite3_finalize(insert);
+    return is_stored ? sqlite3_last_insert_rowid(store->database) : 0;
+}
+
+static void set_page(struct answer *answer, struct id_store *store, struct str packed,
+                     unsigned traits)
+{
+    struct stored_ids ids = {.store = store, .is_large = str_count(packed, '\0') > SMALL_PAGE};
+    if (store->arena.size + packed.size <= MOST_IN_MEMORY || !(ids.row = insert_ids(store, packed)))
+        ids.packed = arena_copy(&store->arena, packed);
+    answer->ids = arena_keep(&store->arena, ids);
+    answer->page = page_from_refs(&store->arena, NULL, 0, traits);
+}
+
+static struct str load_ids(const struct stored_ids *ids, struct arena *arena)
+{
+    if (!ids->row)
+        return ids->packed;
+    sqlite3_stmt *select = NULL;
+    sqlite3_prepare_v2(ids->store->database, "SELECT ids FROM pages WHERE rowid = ?", -1, &select,
+                       NULL);
+    if (!select || sqlite3_bind_int64(select, 1, ids->row) != SQLITE_OK ||
+        sqlite3_step(select) != SQLITE_ROW) {
+        log_error("cannot read back the temporary file that stands in for memory");
+        memory_exhausted();
+    }
+    struct str packed = cache_copy_column(select, arena, 0);
+    sqlite3_finalize(select);
+    return packed;
+}
+
+void id_store_free(struct id_store *store)
+{
+    sqlite3_close(store->database);
+    table_free(&store->recent);
+    table_free(&store->near);
+    arena_free(&store->recent_arena);
+    arena_free(&store->arena);
+}
+
+static struct page *unpack_ids(struct arena *arena, struct str packed, unsigned traits)
+{
+    ARRAY(struct ref_at) all = {0};
+    while (packed.size)
+        array_push(&all, (struct ref_at){.ref = ref_new(arena, REF_ID, ROLE_PLAIN,
+                                                        str_take_until(&packed, '\0'))});
+    struct page *page = page_from_refs(arena, all.items, all.count, traits);
+    array_free(&all);
+    return page;
+}
+
+bool answer_has_fragment(const struct answer *answer, struct arena *scratch, struct str fragment)
+{
+    if (!answer->page)
+        return false;
+    struct id_store *store = answer->ids->store;
+    if (store->recent_arena.size > MOST_IN_MEMORY &&
+        !table_find(&store->recent, TABLE_KEY(answer->ids))) {
+        table_clear(&store->recent);
+        arena_reset(&store->recent_arena);
+    }
+    struct table_entry *whole =
+        table_enter(&store->recent, TABLE_KEY(answer->ids), &store->recent_arena);
+    if (!whole->value)
+        whole->value =
+            unpack_ids(&store->recent_arena, load_ids(answer->ids, &store->recent_arena), 0);
+    return page_count_fragment(whole->value, scratch, fragment);
+}
+
+/* An id, and how many letters and digits it shares with the missing one at each end. */
+struct likeness {
+    struct str id;
+    size_t start, end;
+};
+
+static size_t count_shared(struct str a, struct str b, bool from_end)
+{
+    size_t shared = 0;
+    for (size_t i = 0, j = 0; i < a.size && j < b.size;) {
+        char one = a.data[from_end ? a.size - 1 - i : i],
+             other = b.data[from_end ? b.size - 1 - j : j];
+        bool is_sign = ascii_is_one_of(one, "-_. "), is_other_sign = ascii_is_one_of(other, "-_. ");
+        if (!is_sign && !is_other_sign && ascii_lower(one) != ascii_lower(other))
+            break;
+        shared += !is_sign && !is_other_sign;
+        i += is_sign || !is_other_sign;
+        j += is_other_sign || !is_sign;
+    }
+    return shared;
+}
+
+static int compare_both_ends(const void *left, const void *right)
+{
+    const struct likeness *a = left, *b = right;
+    return COMPARE(b->start + b->end, a->start + a->end);
+}
+
+static int compare_endings(const void *left, const void *right)
+{
+    return COMPARE(((const struct likeness *)right)->end, ((const struct likeness *)left)->end);
+}
+
+/* A slip leaves both ends of an id, and a move to another module or a shorter heading its end. */
+static struct str pack_nearest(struct arena *arena, struct str packed, struct str missing)
+{
+    ARRAY(struct likeness) all = {0};
+    while (packed.size) {
+        struct str id = str_take_until(&packed, '\0');
+        array_push_in(arena, &all,
+                      (struct likeness){id, count_shared(id, missing, false),
+                                        count_shared(id, missing, true)});
+    }
+    array_sort(&all, compare_both_ends);
+    array_sort_items(all.items + MOST_NEAR, all.count - MOST_NEAR, sizeof(*all.items),
+                     compare_endings);
+    struct buffer nearest = {0};
+    for (size_t i = 0; i < 2 * (size_t)MOST_NEAR; i++)
+        buffer_add(&nearest, (struct str){all.items[i].id.data, all.items[i].id.size + 1});
+    return buffer_finish(&nearest, arena);
+}
+
+const struct page *answer_near_ids(const struct answer *answer, struct str missing)
+{
+    const struct stored_ids *ids = answer->ids;
+    struct arena scratch = {0}, *arena = &ids->store->arena;
+    struct str key = arena_concat(&scratch, TABLE_KEY(ids), ids->is_large ? missing : STR(""));
+    struct table_entry *near = table_enter(&ids->store->near, key, arena);
+    if (!near->value) {
+        struct str packed = load_ids(ids, &scratch);
+        near->value =
+            unpack_ids(arena, ids->is_large ? pack_nearest(&scratch, packed, missing) : packed,
+                       answer->page->traits);
+    }
+    arena_free(&scratch);
+    return near->value;
+}
 
 static enum hop hop_of_status(int status)
 {
@@ -21,24 +198,6 @@ static void set_hop(struct answer *answer, struct arena *arena, enum hop hop,
                           url_is_web(&answer->next);
     if (answer->next_is_web && !answer->next.userinfo.size && url_same_origin(&answer->next, base))
         answer->next.userinfo = base->userinfo;
-}
-
-static struct str pack_ids(struct arena *arena, const struct page *page)
-{
-    struct buffer ids = {0};
-    PAGE_EACH_REF (use, ref_at, page) {
-        if (ref_at->ref->type == REF_ID) {
-            buffer_add(&ids, ref_text(ref_at->ref));
-            buffer_add_char(&ids, '\0');
-        }
-    }
-    return buffer_finish(&ids, arena);
-}
-
-static void set_page(struct answer *answer, struct id_store *store, struct str ids, unsigned traits)
-{
-    answer->page = page_from_refs(&store->arena, NULL, 0, traits);
-    answer->ids = id_store_add(store, ids);
 }
 
 static void set_stub(struct answer *answer, struct arena *arena, const struct request *request,
@@ -191,19 +350,9 @@ struct cached answer_to_cache(const struct answer *answer, struct arena *arena)
     if (answer->page) {
         cached.flags |= CACHED_IS_PAGE |
                         (answer->page->traits & PAGE_PASSES_FRAGMENT ? CACHED_PASSES_FRAGMENT : 0);
-        cached.ids = id_set_packed(answer->ids, arena);
+        cached.ids = load_ids(answer->ids, arena);
     }
     return cached;
-}
-
-bool answer_has_fragment(const struct answer *answer, struct arena *scratch, struct str fragment)
-{
-    /* The page itself has no ids, so it knows only the fragments that every page has. */
-    return answer->page &&
-           (id_set_has(answer->ids, fragment) ||
-            id_set_has(answer->ids, percent_decode(scratch, fragment)) ||
-            id_set_has(answer->ids, percent_encode(scratch, fragment, PERCENT_FRAGMENT)) ||
-            page_count_fragment(answer->page, scratch, fragment));
 }
 
 bool answer_is_good(const struct answer *answer)

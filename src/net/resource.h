@@ -2,9 +2,9 @@
 #ifndef NET_RESOURCE_H
 #define NET_RESOURCE_H
 
+#include "base/table.h"
 #include "html/parser.h"
 #include "net/cache.h"
-#include "net/id_store.h"
 #include "net/notice.h"
 #include "net/request.h"
 
@@ -30,10 +30,10 @@ struct answer {
     bool next_is_web;    /* otherwise it is no URL, or has another scheme */
     struct url next;
 
-    const struct page *page;  /* its traits alone; NULL unless it is HTML */
-    const struct id_set *ids; /* of that page */
-    bool may_be_cut;          /* it lacks its closing tags, and nothing else marks its end */
-    bool may_forward;         /* a script of ours, or a late refresh, may send fragments on */
+    const struct page *page;      /* its traits alone; NULL unless it is HTML */
+    const struct stored_ids *ids; /* of that page */
+    bool may_be_cut;              /* it lacks its closing tags, and nothing else marks its end */
+    bool may_forward;             /* a script of ours, or a late refresh, may send fragments on */
     enum notice notice;
     struct str body; /* for NEED_BODY */
 };
@@ -47,6 +47,17 @@ struct resource {
     unsigned cookie_tries;
 };
 
+/* The ids of all fetched pages, since a link that is judged later may ask for any of them. Past a
+ * few megabytes they go to a temporary database. A zeroed one is ready. For one thread. */
+struct id_store {
+    struct arena arena, recent_arena;
+    struct sqlite3 *database;
+    struct table recent; /* struct stored_ids -> its whole page; emptied when it grows large */
+    struct table near;   /* the same and a missing id -> the page of answer_near_ids() */
+};
+
+void id_store_free(struct id_store *store);
+
 /* The ids go to the store, and the answer's other parts to the store's arena. */
 void answer_from_response(struct answer *answer, struct id_store *store,
                           const struct request *request, const struct response *response,
@@ -57,6 +68,10 @@ struct cached answer_to_cache(const struct answer *answer, struct arena *arena);
 
 /* Whether the page has a link's fragment, in any spelling that a browser tries. */
 bool answer_has_fragment(const struct answer *answer, struct arena *scratch, struct str fragment);
+
+/* For an answer with a page that lacks an id: a page with the ids that may have been meant. It
+ * lasts as long as the store, so of a large page it has only a few. */
+const struct page *answer_near_ids(const struct answer *answer, struct str missing);
 
 /* Whether it is a page or file that is there. */
 bool answer_is_good(const struct answer *answer);

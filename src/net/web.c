@@ -5,7 +5,6 @@
 #include "base/table.h"
 #include "net/address.h"
 #include "net/fetcher.h"
-#include "net/near_ids.h"
 #include "net/outage.h"
 
 enum {
@@ -34,7 +33,7 @@ struct web {
     struct arena arena, scratch;
     struct table resources; /* URL -> struct resource */
     struct id_store store;
-    struct near_ids near_ids;
+
     struct fetcher *fetcher;
     struct cache *cache;
     struct history history; /* zeroed unless the cache can keep it */
@@ -174,7 +173,7 @@ void web_free(struct web *web)
     history_free(&web->history);
     cache_close(web->cache);
     table_free(&web->resources);
-    near_ids_free(&web->near_ids);
+
     id_store_free(&web->store);
     arena_free(&web->arena);
     arena_free(&web->scratch);
@@ -269,11 +268,6 @@ bool web_distrust(struct web *web, const struct url *url)
     if (resource && !resource->pending && resource->answer.from_cache)
         submit(web, resource);
     return resource && resource->pending;
-}
-
-const struct page *web_near_ids(struct web *web, const struct answer *answer, struct str missing)
-{
-    return near_ids_find(&web->near_ids, answer->ids, missing, answer->page->traits);
 }
 
 struct str web_hide_secrets(const struct web *web, struct arena *arena, struct str text)

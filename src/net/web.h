@@ -53,9 +53,6 @@ struct request_limit *web_limit(struct web *web, struct request_limit *limit);
 /* The requests that have had a good answer, by URL. The caller frees the array. */
 request_array web_list_good(const struct web *web);
 
-/* For an answer with a page: a page with the ids that may have been meant by one that it lacks. */
-const struct page *web_near_ids(struct web *web, const struct answer *answer, struct str missing);
-
 /* Whether the user's rules let a URL be requested that no link names. */
 bool web_may_follow(const struct web *web, const struct url *url);
 /* Whether --accept names a status for a URL. */

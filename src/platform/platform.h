@@ -129,10 +129,10 @@ int platform_open(const char *path, enum open_mode mode, int *descriptor);
 /* A file with no name, to read and write. */
 int platform_open_temporary(int *descriptor);
 /* One read of at most *size bytes, which is then the number read; 0 at the end. An offset of -1
- * stands for the descriptor's own position, here and in platform_write(). */
+ * stands for the descriptor's own position. */
 int platform_read(int descriptor, int64_t offset, void *data, size_t *size);
 /* Writes all of the bytes. */
-int platform_write(int descriptor, int64_t offset, const void *data, size_t size);
+int platform_write(int descriptor, const void *data, size_t size);
 /* Waits until what was written is on the disk. */
 int platform_sync(int descriptor);
 int platform_close(int descriptor);

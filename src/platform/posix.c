@@ -403,12 +403,10 @@ int platform_read(int descriptor, int64_t offset, void *data, size_t *size)
     return error_if(got < 0);
 }
 
-int platform_write(int descriptor, int64_t offset, const void *data, size_t size)
+int platform_write(int descriptor, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const char *rest = (const char *)data + done;
-        ssize_t written = offset < 0 ? write(descriptor, rest, size - done)
-                                     : pwrite(descriptor, rest, size - done, offset + (off_t)done);
+        ssize_t written = write(descriptor, (const char *)data + done, size - done);
         if (written >= 0)
             done += (size_t)written;
         else if (errno == EAGAIN)

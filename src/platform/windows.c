@@ -561,14 +561,9 @@ int platform_open_temporary(int *descriptor)
     return error_unless(file != INVALID_HANDLE_VALUE);
 }
 
-static OVERLAPPED place_at(int64_t offset)
-{
-    return (OVERLAPPED){.Offset = (DWORD)offset, .OffsetHigh = (DWORD)((uint64_t)offset >> 32)};
-}
-
 int platform_read(int descriptor, int64_t offset, void *data, size_t *size)
 {
-    OVERLAPPED place = place_at(offset);
+    OVERLAPPED place = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)((uint64_t)offset >> 32)};
     DWORD got = 0;
     bool is_read =
         ReadFile(handle_of(descriptor), data, (DWORD)*size, &got, offset < 0 ? NULL : &place);
@@ -589,16 +584,15 @@ static int write_to_console(HANDLE console, const char *text, size_t size)
     return error;
 }
 
-int platform_write(int descriptor, int64_t offset, const void *data, size_t size)
+int platform_write(int descriptor, const void *data, size_t size)
 {
     HANDLE file = handle_of(descriptor);
     if (descriptor <= STANDARD_ERROR && GetConsoleMode(file, &(DWORD){0}))
         return write_to_console(file, data, size);
     for (size_t done = 0; done < size;) {
-        OVERLAPPED place = place_at(offset + (int64_t)done);
+
         DWORD written, wanted = size - done < MAXLONG ? (DWORD)(size - done) : MAXLONG;
-        if (!WriteFile(file, (const char *)data + done, wanted, &written,
-                       offset < 0 ? NULL : &place))
+        if (!WriteFile(file, (const char *)data + done, wanted, &written, NULL))
             return last_error();
         done += written;
     }
