@@ -18,8 +18,8 @@ def test_a_link_after_thai_marks_is_read_and_fixed(site):
     rule = "=" * (column_width(word) + 1 + len(OLD)) + " ="
     after = fix(site, "a.rst", f"{rule}\n{word} U a\n{rule}\n")
     assert after == f"={rule}\n{word} V a\n={rule}\n"
-    tree = str(parse_rst(after.replace("V", NEW)))
-    assert f'refuri="{NEW}"' in tree and "system_message" not in tree
+    found, tree = parse_rst(after.replace("V", NEW))
+    assert found == [NEW] and "<table" in tree and "<message>" not in tree
 
 
 def test_each_character_is_as_wide_as_for_docutils(site):
