@@ -27,7 +27,7 @@ struct cache {
     const char *path;
     double age, kept;
     sqlite3 *database; /* NULL once it has been given up on */
-    sqlite3_stmt *select, *insert, *remove, *insert_failure, *remove_failure;
+
     bool writing, is_new;
 };
 
@@ -56,11 +56,6 @@ static const char *find_objection(const char *path)
 
 static void disconnect(struct cache *cache)
 {
-    sqlite3_finalize(cache->select);
-    sqlite3_finalize(cache->insert);
-    sqlite3_finalize(cache->remove);
-    sqlite3_finalize(cache->insert_failure);
-    sqlite3_finalize(cache->remove_failure);
     sqlite3_close(cache->database);
     *cache = (struct cache){.path = cache->path, .age = cache->age, .kept = cache->kept};
 }
@@ -87,9 +82,14 @@ static bool execute(struct cache *cache, const char *sql)
     return succeeded(cache, sqlite3_exec(cache->database, sql, NULL, NULL, NULL));
 }
 
-static bool prepare(struct cache *cache, const char *sql, sqlite3_stmt **statement)
+/* A statement whose first parameter is `key`. NULL if the cache is given up on. */
+static sqlite3_stmt *prepare(struct cache *cache, const char *sql, struct str key)
 {
-    return succeeded(cache, sqlite3_prepare_v2(cache->database, sql, -1, statement, NULL));
+    sqlite3_stmt *statement = NULL;
+    if (cache->database &&
+        succeeded(cache, sqlite3_prepare_v2(cache->database, sql, -1, &statement, NULL)))
+        sqlite3_bind_text(statement, 1, key.data, (int)key.size, SQLITE_STATIC);
+    return statement;
 }
 
 static int note_row(void *matched, int columns, char **values, char **names)
@@ -126,11 +126,7 @@ static bool connect_to_file(struct cache *cache)
                         "status INTEGER, location BLOB, flags INTEGER, ids BLOB); COMMIT")) &&
         ask(cache, "PRAGMA quick_check(1)", &is_sound) &&
         succeeded(cache, is_sound ? SQLITE_OK : SQLITE_CORRUPT) &&
-        prepare(cache, "SELECT checked, status, location, flags, ids FROM results WHERE url = ?",
-                &cache->select) &&
-        prepare(cache, "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",
-                &cache->insert) &&
-        prepare(cache, "DELETE FROM results WHERE url = ?", &cache->remove);
+        execute(cache, "SELECT url, checked, status, location, flags, ids FROM results LIMIT 0");
     cache->is_new = !is_marked;
     return good;
 }
@@ -180,15 +176,13 @@ struct str cache_copy_column(sqlite3_stmt *statement, struct arena *arena, int n
 
 bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct cached *result)
 {
-    if (!cache->database)
+    sqlite3_stmt *select = prepare(
+        cache, "SELECT checked, status, location, flags, ids FROM results WHERE url = ?", url);
+    if (!select)
         return false;
-    sqlite3_stmt *select = cache->select;
-    sqlite3_bind_text(select, 1, url.data, (int)url.size, SQLITE_STATIC);
-    int step = sqlite3_step(select);
-    if (!succeeded(cache, step))
-        return false;
-    double elapsed =
-        step == SQLITE_ROW ? (double)time(NULL) - sqlite3_column_double(select, 0) : -1;
+    double elapsed = sqlite3_step(select) == SQLITE_ROW
+                         ? (double)time(NULL) - sqlite3_column_double(select, 0)
+                         : -1;
     bool is_fresh = elapsed >= 0 && elapsed < cache_lifetime(url, cache->age);
     if (is_fresh)
         *result = (struct cached){
@@ -197,75 +191,42 @@ bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct 
             .flags = (unsigned)sqlite3_column_int(select, 3),
             .ids = cache_copy_column(select, arena, 4),
         };
-    sqlite3_reset(select);
-    return is_fresh;
+    return succeeded(cache, sqlite3_finalize(select)) && is_fresh;
 }
 
-void cache_read_failures(struct cache *cache, cache_failure_reader *reader, void *context)
+/* The same as prepare(), within the transaction that cache_commit() ends. */
+static sqlite3_stmt *prepare_change(struct cache *cache, const char *sql, struct str key)
 {
-    sqlite3_stmt *select = NULL;
-    /* There may be no such table yet. Any other trouble shows again on writing. */
-    if (!cache->database ||
-        sqlite3_prepare_v2(cache->database,
-                           "SELECT link, since, health FROM failures WHERE checked >= ?", -1,
-                           &select, NULL) != SQLITE_OK)
-        return;
-    sqlite3_bind_double(select, 1, (double)time(NULL) - cache->kept);
-    while (sqlite3_step(select) == SQLITE_ROW) {
-        const char *link = sqlite3_column_blob(select, 0);
-        reader(context, (struct str){link, (size_t)sqlite3_column_bytes(select, 0)},
-               (struct cached_failure){sqlite3_column_double(select, 1),
-                                       sqlite3_column_int(select, 2)});
-    }
-    sqlite3_finalize(select);
+    if (cache->database && !cache->writing)
+        cache->writing = execute(
+            cache, "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
+                   "checked INTEGER, since REAL, health INTEGER)");
+    return prepare(cache, sql, key);
 }
 
-static bool start_writing(struct cache *cache)
+static void make_change(struct cache *cache, sqlite3_stmt *change)
 {
-    if (!cache->database || cache->writing)
-        return cache->writing;
-    cache->writing =
-        execute(cache,
-                "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
-                "checked INTEGER, since REAL, health INTEGER)") &&
-        (cache->insert_failure ||
-         (prepare(cache, "INSERT OR REPLACE INTO failures VALUES (?, ?, ?, ?)",
-                  &cache->insert_failure) &&
-          prepare(cache, "DELETE FROM failures WHERE link = ?", &cache->remove_failure)));
-    return cache->writing;
-}
-
-void cache_put_failure(struct cache *cache, struct str link, const struct cached_failure *failure)
-{
-    if (!start_writing(cache))
-        return;
-    sqlite3_stmt *statement = failure ? cache->insert_failure : cache->remove_failure;
-    sqlite3_bind_text(statement, 1, link.data, (int)link.size, SQLITE_STATIC);
-    if (failure) {
-        sqlite3_bind_int64(statement, 2, time(NULL));
-        sqlite3_bind_double(statement, 3, failure->since);
-        sqlite3_bind_int(statement, 4, failure->health);
-    }
-    if (succeeded(cache, sqlite3_step(statement)))
-        sqlite3_reset(statement);
+    if (change)
+        sqlite3_step(change);
+    succeeded(cache, sqlite3_finalize(change));
 }
 
 void cache_put(struct cache *cache, struct str url, const struct cached *result)
 {
-    if (!start_writing(cache))
-        return;
-    sqlite3_stmt *statement = result ? cache->insert : cache->remove;
-    sqlite3_bind_text(statement, 1, url.data, (int)url.size, SQLITE_STATIC);
-    if (result) {
-        sqlite3_bind_int64(statement, 2, time(NULL));
-        sqlite3_bind_int(statement, 3, result->status);
-        sqlite3_bind_blob(statement, 4, result->location.data, (int)result->location.size,
+    sqlite3_stmt *change =
+        prepare_change(cache,
+                       result ? "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)"
+                              : "DELETE FROM results WHERE url = ?",
+                       url);
+    if (change && result) {
+        sqlite3_bind_int64(change, 2, time(NULL));
+        sqlite3_bind_int(change, 3, result->status);
+        sqlite3_bind_blob(change, 4, result->location.data, (int)result->location.size,
                           SQLITE_STATIC);
-        sqlite3_bind_int(statement, 5, (int)result->flags);
-        sqlite3_bind_blob(statement, 6, result->ids.data, (int)result->ids.size, SQLITE_STATIC);
+        sqlite3_bind_int(change, 5, (int)result->flags);
+        sqlite3_bind_blob(change, 6, result->ids.data, (int)result->ids.size, SQLITE_STATIC);
     }
-    if (succeeded(cache, sqlite3_step(statement)))
-        sqlite3_reset(statement);
+    make_change(cache, change);
 }
 
 void cache_commit(struct cache *cache)
@@ -279,4 +240,84 @@ void cache_commit(struct cache *cache)
                                                oldest, oldest));
     execute(cache, sql);
     sqlite3_free(sql);
+}
+
+/* Zeroed for a link that is not failing. */
+struct failure_row {
+    double since;
+    enum health health;
+};
+
+struct record {
+    struct failure_row earlier;
+    enum health seen; /* in this run */
+};
+
+struct history history_load(struct cache *cache, struct arena *arena)
+{
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    struct history history = {
+        cache, (double)now.tv_sec + (double)now.tv_nsec / 1e9, {.arena = arena}};
+    sqlite3_stmt *select;
+    /* There may be no such table yet. Any other trouble shows again on writing. */
+    if (sqlite3_prepare_v2(cache->database,
+                           "SELECT link, since, health FROM failures WHERE checked >= ?", -1,
+                           &select, NULL) != SQLITE_OK)
+        return history;
+    sqlite3_bind_double(select, 1, (double)now.tv_sec - cache->kept);
+    while (sqlite3_step(select) == SQLITE_ROW) {
+        struct failure_row row = {sqlite3_column_double(select, 1),
+                                  (enum health)sqlite3_column_int(select, 2)};
+        /* A clock that was once wrong must not keep a link in grace for years. */
+        if (row.since > 0 && row.since <= history.now)
+            table_enter(&history.links, cache_copy_column(select, arena, 0), NULL)->value =
+                arena_keep(arena, (struct record){.earlier = row});
+    }
+    sqlite3_finalize(select);
+    return history;
+}
+
+/* Only a good answer ends the failure of a link that was broken. Otherwise the count starts anew
+ * when doubtful answers begin or end: months of 403 do not make one 404 an old fault, and a host
+ * that answers at all has not only timed out. */
+static struct failure_row carry_on(struct failure_row earlier, enum health seen, double now)
+{
+    if (seen == HEALTH_GOOD)
+        return (struct failure_row){0};
+    if (seen == HEALTH_UNKNOWN || earlier.health == HEALTH_BROKEN)
+        return earlier;
+    bool goes_on =
+        earlier.since > 0 && (earlier.health == HEALTH_DOUBTFUL) == (seen == HEALTH_DOUBTFUL);
+    return (struct failure_row){.since = goes_on ? earlier.since : now, .health = seen};
+}
+
+double history_note(struct history *history, struct str link, enum health health)
+{
+    struct record *record =
+        table_obtain(&history->links, link, history->links.arena, struct record);
+    if (health > record->seen)
+        record->seen = health;
+    return carry_on(record->earlier, health, history->now).since;
+}
+
+void history_save(const struct history *history)
+{
+    TABLE_EACH (entry, &history->links) {
+        const struct record *record = entry->value;
+        struct failure_row failure = carry_on(record->earlier, record->seen, history->now);
+        if (!record->seen || (failure.since <= 0 && record->earlier.since <= 0))
+            continue;
+        sqlite3_stmt *change =
+            prepare_change(history->cache,
+                           failure.since > 0 ? "INSERT OR REPLACE INTO failures VALUES (?, ?, ?, ?)"
+                                             : "DELETE FROM failures WHERE link = ?",
+                           entry->key);
+        if (change && failure.since > 0) {
+            sqlite3_bind_int64(change, 2, time(NULL));
+            sqlite3_bind_double(change, 3, failure.since);
+            sqlite3_bind_int(change, 4, (int)failure.health);
+        }
+        make_change(history->cache, change);
+    }
 }

@@ -5,7 +5,7 @@
 #ifndef NET_CACHE_H
 #define NET_CACHE_H
 
-#include "base/arena.h"
+#include "base/table.h"
 
 /* These numbers are part of the format. */
 enum cached_flag {
@@ -22,11 +22,6 @@ struct cached {
     struct str location, ids;
 };
 
-struct cached_failure {
-    double since;
-    int health; /* enum health */
-};
-
 struct cache;
 struct sqlite3_stmt;
 
@@ -41,13 +36,8 @@ bool cache_is_new(const struct cache *cache);
 /* Finds a result that has not lapsed. Its texts are copied to the arena. */
 bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct cached *result);
 
-typedef void cache_failure_reader(void *context, struct str link, struct cached_failure failure);
-void cache_read_failures(struct cache *cache, cache_failure_reader *reader, void *context);
-
 /* Stores a result, or with NULL forgets the URL's. Nothing is kept before cache_commit(). */
 void cache_put(struct cache *cache, struct str url, const struct cached *result);
-/* The same for a failure. */
-void cache_put_failure(struct cache *cache, struct str link, const struct cached_failure *failure);
 void cache_commit(struct cache *cache);
 
 /* A column of the row at which a statement stands. */
@@ -56,5 +46,32 @@ struct str cache_copy_column(struct sqlite3_stmt *statement, struct arena *arena
 /* How long a URL's result lasts: between half the age and all of it, so that the results of one
  * run do not all lapse in another. */
 double cache_lifetime(struct str url, double age);
+
+/* What a run saw of a link. The numbers are part of the cache's format. */
+enum health {
+    HEALTH_UNKNOWN = 0, /* it was not requested */
+    HEALTH_GOOD = 1,
+    HEALTH_DOUBTFUL = 2, /* no clear answer, such as a 403 or 503 */
+    HEALTH_SILENT = 3,   /* a time-out */
+    HEALTH_BROKEN = 4,
+};
+
+/* Since when links have been failing. It never stands in for a request: it only dates a failure
+ * that this run has seen for itself. */
+struct history {
+    struct cache *cache;
+    double now;         /* the Unix time at which the run began */
+    struct table links; /* link -> struct record */
+};
+
+/* For a cache that is writable. That and the arena must outlive the history. */
+struct history history_load(struct cache *cache, struct arena *arena);
+
+/* Notes what was seen of a link; of several notes in one run, the worst counts. Gives the Unix time
+ * since which the link has been failing in that way, or 0 if it is not known to be. */
+double history_note(struct history *history, struct str link, enum health health);
+
+/* Hands the notes to the cache, for cache_commit(). */
+void history_save(const struct history *history);
 
 #endif

@@ -149,7 +149,7 @@ static void open_cache(struct web *web)
         cache_open(settings->cache, settings->cache_age, settings->cache_age + 2 * settings->grace);
     /* With no memory, every failure would be new for ever. */
     if (cache_is_writable(web->cache))
-        web->history = history_load(web->cache);
+        web->history = history_load(web->cache, &web->arena);
     else if (settings->grace > 0)
         log_warning("--grace does not apply, since the cache cannot be written");
 }
@@ -170,7 +170,7 @@ void web_free(struct web *web)
     if (!web)
         return;
     fetcher_free(web->fetcher);
-    history_free(&web->history);
+
     cache_close(web->cache);
     table_free(&web->resources);
 

@@ -6,7 +6,6 @@
 #define NET_WEB_H
 
 #include "base/progress.h"
-#include "net/history.h"
 #include "net/resource.h"
 
 enum {
