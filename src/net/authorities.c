@@ -29,10 +29,7 @@ static const char *fault_of_file(const char *path)
 /* OpenSSL finds a certificate in a folder only by a name such as "5ed36f99.0". */
 static bool is_hashed_name(struct str name)
 {
-    for (size_t i = 0; i < 8; i++)
-        if (ascii_hex(str_at(name, i)) < 0)
-            return false;
-    return str_is(str_skip(name, 8), ".0");
+    return str_span(name, "0123456789abcdefABCDEF") == 8 && str_is(str_skip(name, 8), ".0");
 }
 
 /* One certificate of a folder, or NULL if it has none. */

@@ -1,8 +1,54 @@
 #include "net/client.h"
 
 #include "base/buffer.h"
+#include "base/log.h"
 #include "base/path.h"
+#include "net/address.h"
+#include "net/idn.h"
+#include "net/notice.h"
 #include "net/proxy.h"
+#include "platform/platform.h"
+#include "platform/sockets.h"
+
+#include <time.h>
+
+enum {
+    BODY_LIMIT = 64 * 1024 * 1024, /* after decompression */
+    ALL_BODIES_LIMIT = 8 * BODY_LIMIT,
+    /* Dropping a body loses an HTTP/1.1 connection, so small ones are read though not needed. */
+    SMALL_PAGE = 512 * 1024,
+    SMALL_FILE = 64 * 1024,
+    /* OpenSSL's X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY and _TO_VERIFY_LEAF_SIGNATURE. */
+    ISSUER_NOT_FOUND = 20,
+    LEAF_NOT_VERIFIED = 21,
+    PROXY_WANTS_LOGIN = 407,
+};
+
+#ifdef LINKED_CURL
+
+static bool libcurl_load(struct libcurl *curl)
+{
+#define TAKE(name) curl->name = curl_##name;
+    LIBCURL_FUNCTIONS(TAKE)
+    return true;
+}
+
+#else
+
+/* First the copy that the program was built against, then whichever the system finds. */
+static bool libcurl_load(struct libcurl *curl)
+{
+    const char *problem;
+    void *library = platform_load_library(LIBCURL_FOLDER "/" LIBCURL_NAME, &problem);
+    if (!library)
+        library = platform_load_library(LIBCURL_NAME, &problem);
+#define FIND(name) &&platform_find_function(library, "curl_" #name, &curl->name)
+    return (library LIBCURL_FUNCTIONS(FIND)) ||
+           log_failure("cannot load libcurl, which external links need: %s",
+                       problem ? problem : "it is too old");
+}
+
+#endif
 
 bool client_init(struct client *client, const struct net_settings *settings,
                  const struct net_policy *policy)
@@ -47,7 +93,8 @@ static struct curl_slist *add_header(const struct libcurl *curl, struct curl_sli
     return list;
 }
 
-struct curl_slist *client_set_headers(const struct client *client, CURL *handle,
+/* The caller frees the list after the handle. */
+static struct curl_slist *set_headers(const struct client *client, CURL *handle,
                                       const struct url *url)
 {
     const struct libcurl *curl = &client->curl;
@@ -96,7 +143,7 @@ static void set_authorities(const struct libcurl *curl, CURL *handle,
 #endif
 }
 
-void client_set_connection(const struct client *client, CURL *handle, const struct request *request,
+static void set_connection(const struct client *client, CURL *handle, const struct request *request,
                            const char *proxy)
 {
     const struct libcurl *curl = &client->curl;
@@ -123,4 +170,272 @@ void client_set_connection(const struct client *client, CURL *handle, const stru
         curl->easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);
     }
     avoid_earlier_trouble(curl, handle, request);
+}
+
+/* The address is judged here, after the look-up and just before connecting, so that no name and no
+ * second look-up can slip past. */
+static curl_socket_t on_open_socket(void *context, curlsocktype purpose,
+                                    struct curl_sockaddr *address)
+{
+    (void)purpose;
+    struct transfer *transfer = context;
+    if (!transfer->client->settings->allow_private && !transfer->proxy &&
+        address_is_private(&address->addr)) {
+        transfer->address_refused = true;
+        return CURL_SOCKET_BAD;
+    }
+    transfer->socket_opened = true;
+    return socket(address->family, address->socktype, address->protocol);
+}
+
+static size_t on_header(char *data, size_t size, size_t count, void *context)
+{
+    struct transfer *transfer = context;
+    struct str value = {data, size * count};
+    if (str_starts(value, "HTTP/")) {
+        /* An interim answer, such as 103, may have come first. */
+        transfer->response = (struct response){0};
+        transfer->location.size = transfer->refresh.size = 0;
+        transfer->quota_reset = 0;
+        transfer->has_length = !str_starts(value, "HTTP/1");
+        return size * count;
+    }
+    struct str name = str_take_until(&value, ':');
+    value = str_trim(value);
+    if (str_is_nocase(name, "location") && !transfer->location.size)
+        buffer_add(&transfer->location, value);
+    if (str_is_nocase(name, "refresh") && !transfer->refresh.size)
+        buffer_add(&transfer->refresh, value);
+    if (str_is_nocase(name, "x-ratelimit-reset") &&
+        !str_to_number(value, UINT32_MAX, &transfer->quota_reset))
+        transfer->quota_reset = 0;
+    transfer->response.is_out_of_quota |=
+        str_is_nocase(name, "x-ratelimit-remaining") && str_is(value, "0");
+    transfer->has_length |= str_in_list(name, "content-length transfer-encoding");
+    transfer->is_compressed |= str_is_nocase(name, "content-encoding");
+    transfer->response.sets_cookie |= str_is_nocase(name, "set-cookie");
+    transfer->response.is_challenge |= challenge_in_header(name, value);
+    return size * count;
+}
+
+/* Without a Content-Type, a browser goes by how the body starts. */
+static bool may_be_html(struct str start)
+{
+    str_take_prefix(&start, "\xEF\xBB\xBF");
+    start = str_trim_start(start);
+    return !start.size || start.data[0] == '<';
+}
+
+static void read_head(struct transfer *transfer, struct str body_start)
+{
+    const struct libcurl *curl = &transfer->client->curl;
+    struct response *response = &transfer->response;
+    long status = 0;
+    const char *type = NULL;
+    curl->easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
+    curl->easy_getinfo(transfer->handle, CURLINFO_CONTENT_TYPE, &type);
+    response->status = status >= 200 ? (int)status : 0;
+    response->content_type = str_from(type);
+    response->is_html =
+        !type ? may_be_html(body_start)
+              : str_starts_nocase(response->content_type, "text/html") ||
+                    str_starts_nocase(response->content_type, "application/xhtml+xml");
+}
+
+static bool body_is_needed(const struct transfer *transfer)
+{
+    enum need need = transfer->request->need;
+    return status_is_success(transfer->response.status) &&
+           (need == NEED_BODY || (need == NEED_IDS && transfer->response.is_html));
+}
+
+static size_t on_body(char *data, size_t size, size_t count, void *context)
+{
+    struct transfer *transfer = context;
+    struct response *response = &transfer->response;
+    struct str piece = {data, size * count};
+    if (!transfer->body.size)
+        read_head(transfer, piece);
+    size_t total = transfer->body.size + piece.size;
+    if (!body_is_needed(transfer)) {
+        curl_off_t length = -1;
+        transfer->client->curl.easy_getinfo(transfer->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T,
+                                            &length);
+        transfer->dropped =
+            response->is_html ? total > SMALL_PAGE : total > SMALL_FILE || length > SMALL_FILE;
+        response->met = transfer->request->need;
+    } else if (total > BODY_LIMIT) {
+        response->failure = FAILURE_TOO_LARGE;
+    } else if (transfer->client->buffered > ALL_BODIES_LIMIT && total > SMALL_PAGE) {
+        response->failure = FAILURE_CUT_SHORT;
+    }
+    if (transfer->dropped || response->failure)
+        return 0;
+    buffer_add(&transfer->body, piece);
+    transfer->client->buffered += piece.size;
+    return piece.size;
+}
+
+struct transfer *transfer_new(struct client *client, struct request *request)
+{
+    const struct libcurl *curl = &client->curl;
+    struct transfer *transfer = memory_zeroed(1, sizeof(*transfer));
+    transfer->client = client;
+    transfer->request = request;
+    CURL *handle = transfer->handle = memory_checked(curl->easy_init());
+    struct arena scratch = {0};
+    /* With no URL, the transfer fails with CURLE_URL_MALFORMAT. */
+    curl->easy_setopt(handle, CURLOPT_URL, idn_url_text(&scratch, &request->url));
+    arena_free(&scratch);
+    curl->easy_setopt(handle, CURLOPT_PRIVATE, transfer);
+    curl->easy_setopt(handle, CURLOPT_SHARE, client->share);
+    curl->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl->easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
+    curl->easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
+    curl->easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
+    curl->easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+    curl->easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
+    curl->easy_setopt(handle, CURLOPT_OPENSOCKETDATA, transfer);
+    transfer->proxy = proxy_for(&request->url);
+    transfer->headers = set_headers(client, handle, &request->url);
+    set_connection(client, handle, request, transfer->proxy);
+    return transfer;
+}
+
+static long number_of(const struct transfer *transfer, CURLINFO what)
+{
+    long number = 0;
+    transfer->client->curl.easy_getinfo(transfer->handle, what, &number);
+    return number;
+}
+
+static enum failure failure_to_connect(const struct transfer *transfer)
+{
+    if (transfer->proxy)
+        return FAILURE_PROXY;
+    if (transfer->address_refused && !transfer->socket_opened)
+        return FAILURE_PRIVATE;
+    return number_of(transfer, CURLINFO_OS_ERRNO) == SOCKET_REFUSED ? FAILURE_REFUSED
+                                                                    : FAILURE_UNREACHABLE;
+}
+
+static enum failure failure_of(const struct transfer *transfer, CURLcode result)
+{
+    long tunnel_status = number_of(transfer, CURLINFO_HTTP_CONNECTCODE);
+    if (tunnel_status >= 300)
+        return tunnel_status == PROXY_WANTS_LOGIN ? FAILURE_PROXY_LOGIN : FAILURE_TUNNEL;
+    switch (result) {
+#if LIBCURL_VERSION_NUM >= 0x074900
+    case CURLE_PROXY:
+        return FAILURE_TUNNEL;
+#endif
+    case CURLE_SSL_CACERT_BADFILE:
+        return FAILURE_NO_AUTHORITIES;
+    case CURLE_URL_MALFORMAT:
+        return idn_lacks_converter(transfer->request->url.host) ? FAILURE_NO_CONVERTER
+                                                                : FAILURE_BAD_URL;
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return FAILURE_PROXY;
+    case CURLE_COULDNT_RESOLVE_HOST:
+        return transfer->proxy ? FAILURE_PROXY : FAILURE_NO_ADDRESS;
+    case CURLE_COULDNT_CONNECT:
+        return failure_to_connect(transfer);
+    case CURLE_OPERATION_TIMEDOUT:
+        return FAILURE_TIMEOUT;
+    case CURLE_PEER_FAILED_VERIFICATION: {
+        if (proxy_has_tls(transfer->proxy) && !tunnel_status)
+            return FAILURE_PROXY_CERTIFICATE;
+        long reason = number_of(transfer, CURLINFO_SSL_VERIFYRESULT);
+        return reason == ISSUER_NOT_FOUND || reason == LEAF_NOT_VERIFIED ? FAILURE_UNKNOWN_ISSUER
+                                                                         : FAILURE_CERTIFICATE;
+    }
+    default:
+        return transfer->response.status ? FAILURE_CUT_SHORT : FAILURE_OTHER;
+    }
+}
+
+/* Whether the host itself took part, and not only a proxy or firewall on the way. A connection
+ * that was used before shows nothing of the kind, but its first transfer has. */
+static bool has_reached_host(const struct transfer *transfer)
+{
+    const struct response *response = &transfer->response;
+    bool has_tls = transfer->request->url.scheme == URL_HTTPS;
+    int status = response->status;
+    /* With these, a proxy refuses or fails in the host's place. */
+    if (transfer->proxy && !has_tls)
+        return status && status != 403 && status != PROXY_WANTS_LOGIN &&
+               (status < 502 || status > 504);
+    if (status || response->failure == FAILURE_CERTIFICATE ||
+        response->failure == FAILURE_UNKNOWN_ISSUER)
+        return true;
+    if (proxy_has_tls(transfer->proxy))
+        return status_is_success((int)number_of(transfer, CURLINFO_HTTP_CONNECTCODE));
+    curl_off_t time = 0;
+    transfer->client->curl.easy_getinfo(
+        transfer->handle, has_tls ? CURLINFO_APPCONNECT_TIME_T : CURLINFO_CONNECT_TIME_T, &time);
+    return time > 0;
+}
+
+/* The seconds that the host asks for, or 0. GitHub names the Unix time at which the quota is
+ * renewed, and some others the seconds until then. */
+static double wait_of(const struct transfer *transfer)
+{
+    const double least_unix_time = 1e9;
+    curl_off_t retry_after = 0;
+    transfer->client->curl.easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &retry_after);
+    if (retry_after > 0)
+        return (double)retry_after;
+    double wait = transfer->response.is_out_of_quota ? (double)transfer->quota_reset : 0;
+    wait -= wait >= least_unix_time ? (double)time(NULL) : 0;
+    return wait > 0 ? wait : 0;
+}
+
+void transfer_conclude(struct transfer *transfer, CURLcode result)
+{
+    const struct libcurl *curl = &transfer->client->curl;
+    struct response *response = &transfer->response;
+    if (!transfer->dropped)
+        read_head(transfer, buffer_str(&transfer->body));
+    /* Trouble in a body that has nothing to tell leaves the status standing. */
+    bool status_decides = response->status && !body_is_needed(transfer) &&
+                          !(status_is_success(response->status) && response->is_html);
+    if (result == CURLE_OK) {
+        response->met = NEED_BODY;
+    } else if (status_decides) {
+        response->met = transfer->request->need;
+    } else if (!transfer->dropped && !response->failure) {
+        response->failure = failure_of(transfer, result);
+        response->detail = curl->easy_strerror(result);
+        response->blames_http2 =
+            result == CURLE_HTTP2 || result == CURLE_HTTP2_STREAM ||
+            (result != CURLE_OPERATION_TIMEDOUT &&
+             number_of(transfer, CURLINFO_HTTP_VERSION) == CURL_HTTP_VERSION_2_0);
+    }
+    if (response->status == PROXY_WANTS_LOGIN && transfer->proxy &&
+        transfer->request->url.scheme == URL_HTTP)
+        response->failure = FAILURE_PROXY_LOGIN;
+    transfer->request->has_reached_host |= has_reached_host(transfer);
+    response->retry_after = wait_of(transfer);
+    response->body = buffer_str(&transfer->body);
+    response->location = buffer_str(&transfer->location);
+    response->refresh = buffer_str(&transfer->refresh);
+    response->end_is_unmarked = !transfer->has_length || transfer->is_compressed;
+    response->is_challenge |= response->is_html && challenge_in_page(response->body);
+    const struct net_policy *policy = transfer->client->policy;
+    response->is_accepted =
+        response->status && !response->failure &&
+        (!status_is_success(response->status) || response->is_challenge) &&
+        policy->accepts(policy->context, &transfer->request->url, response->status);
+}
+
+void transfer_free(struct transfer *transfer)
+{
+    const struct libcurl *curl = &transfer->client->curl;
+    transfer->client->buffered -= transfer->body.size;
+    curl->easy_cleanup(transfer->handle);
+    curl->slist_free_all(transfer->headers);
+    buffer_free(&transfer->body);
+    buffer_free(&transfer->location);
+    buffer_free(&transfer->refresh);
+    free(transfer);
 }

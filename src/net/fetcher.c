@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/table.h"
+#include "net/client.h"
 #include "net/queue.h"
-#include "net/transfer.h"
 #include "platform/platform.h"
 
 /* A request may hold two sockets while it connects, and two more while its name is looked up. */
@@ -39,8 +39,11 @@ struct fetcher *fetcher_new(const struct net_settings *settings, const struct ne
                             fetcher_receiver *receiver, void *context)
 {
     struct fetcher *fetcher = memory_zeroed(1, sizeof(*fetcher));
-    *fetcher = (struct fetcher){
-        .settings = settings, .policy = policy, .receiver = receiver, .context = context};
+    *fetcher = (struct fetcher){.settings = settings,
+                                .policy = policy,
+                                .receiver = receiver,
+                                .context = context,
+                                .queues.arena = &fetcher->arena};
     return fetcher;
 }
 
@@ -51,9 +54,7 @@ void fetcher_free(struct fetcher *fetcher)
         client_free(&fetcher->client);
     }
     TABLE_EACH (entry, &fetcher->queues)
-        lookup_free(((struct queue *)entry->value)->lookup);
-    table_free(&fetcher->queues);
-    array_free(&fetcher->active);
+        queue_free(entry->value);
     arena_free(&fetcher->arena);
     free(fetcher);
 }
@@ -85,12 +86,10 @@ static struct queue *queue_of(struct fetcher *fetcher, const struct request *req
     struct str key = url->port
                          ? arena_format(&fetcher->arena, "%.*s:%u", STR_ARG(url->host), url->port)
                          : url->host;
-    struct table_entry *entry = table_enter(&fetcher->queues, key, &fetcher->arena);
-    if (!entry->value) {
-        struct queue queue = queue_new(fetcher->settings, entry->key);
-        entry->value = arena_duplicate(&fetcher->arena, &queue, sizeof(queue));
-    }
-    return entry->value;
+    struct queue *queue = table_obtain(&fetcher->queues, key, &fetcher->arena, struct queue);
+    if (!queue->settings)
+        *queue = queue_new(fetcher->settings, key);
+    return queue;
 }
 
 void fetcher_add(struct fetcher *fetcher, struct request *request)
@@ -137,7 +136,7 @@ static double start_requests(struct fetcher *fetcher, double now)
         struct transfer *transfer = transfer_new(&fetcher->client, request);
         if (fetcher->client.curl.multi_add_handle(fetcher->multi, transfer->handle) != CURLM_OK)
             memory_exhausted();
-        array_push(&fetcher->active, transfer);
+        array_push_in(&fetcher->arena, &fetcher->active, transfer);
         queue->active++;
     }
     return wake;

@@ -1,4 +1,4 @@
-/* Recognises a page that comes with status 200 but is only a notice in place of the real one. */
+/* Recognises a page that is only a notice in place of the real one. */
 #ifndef NET_NOTICE_H
 #define NET_NOTICE_H
 
@@ -10,6 +10,11 @@ enum notice {
     NOTICE_SIGN_IN,   /* its title says so, and it asks for a password */
 };
 
+/* For a page that comes with status 200. */
 enum notice notice_in_page(struct str html);
+
+/* The challenges that bot protection serves, with any status. */
+bool challenge_in_header(struct str name, struct str value);
+bool challenge_in_page(struct str html);
 
 #endif

@@ -1,7 +1,161 @@
 #include "net/queue.h"
 
-static const double first_back_off = 0.5, longest_back_off = 8;
+#include "base/memory.h"
+#include "net/idn.h"
+#include "platform/platform.h"
+#include "platform/sockets.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static const double first_wait = 0.5, longest_back_off = 8, longest_guessed_wait = 15;
+/* For a host that has only ever refused, all further waits must fit into this time. */
+static const double short_patience = 5;
+static const double longest_first_gap = 1, longest_gap = 2, gap_decay = 0.98;
+/* Requests do not arrive quite as evenly as they leave. */
+static const double rate_margin = 1.05;
 static const double lookup_interval = 0.01;
+
+enum lookup_result {
+    LOOKUP_PENDING,
+    LOOKUP_FOUND,
+    LOOKUP_NO_SUCH_HOST,
+    LOOKUP_NO_ANSWER
+};
+
+struct lookup {
+    atomic_int result;
+    atomic_int owners; /* the thread and the caller; the last one frees it */
+    char host[];
+};
+
+/* Does not wait for one that is pending. */
+static void lookup_free(struct lookup *lookup)
+{
+    if (lookup && atomic_fetch_sub(&lookup->owners, 1) == 1)
+        free(lookup);
+}
+
+static void *look_up(void *argument)
+{
+    struct lookup *lookup = argument;
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found = NULL;
+    int error = getaddrinfo(lookup->host, NULL, &hints, &found);
+    if (!error)
+        freeaddrinfo(found);
+    bool means_absent = error == EAI_NONAME;
+    means_absent |= error == EAI_NODATA;
+    /* Some systems say "no such host" when they have nobody to ask. */
+    bool is_absent = means_absent && platform_has_interface();
+    atomic_store(&lookup->result, !error      ? LOOKUP_FOUND
+                                  : is_absent ? LOOKUP_NO_SUCH_HOST
+                                              : LOOKUP_NO_ANSWER);
+    lookup_free(lookup);
+    return NULL;
+}
+
+/* Finds out, on a thread of its own, why a name did not resolve. libcurl gives one error both for
+ * "there is no such host", which is a dead link, and for "no name server answered", which proves
+ * nothing. */
+static struct lookup *lookup_start(struct str host)
+{
+    struct arena scratch = {0};
+    host = idn_host(&scratch, host);
+    struct lookup *lookup = memory_zeroed(1, sizeof(*lookup) + host.size + 1);
+    memcpy(lookup->host, host.data, host.size);
+    arena_free(&scratch);
+    atomic_init(&lookup->owners, 2);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, look_up, lookup) == 0) {
+        pthread_detach(thread);
+    } else {
+        atomic_store(&lookup->owners, 1);
+        atomic_store(&lookup->result, LOOKUP_NO_ANSWER);
+    }
+    return lookup;
+}
+
+static double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double pace_next_start(const struct pace *pace)
+{
+    if (pace->last_start <= 0)
+        return 0;
+    return greater(pace->resume_at, pace->last_start + greater(pace->gap, pace->least_gap));
+}
+
+static void pace_note_start(struct pace *pace, double now)
+{
+    if (pace->last_start <= 0)
+        pace->counted_from = now;
+    pace->last_start = now;
+    pace->is_probing = pace->refusals > 0;
+}
+
+/* The answers before a limit, spread over the time until it ended, show what the host allows. The
+ * gap starts at half of that, as the limit may not come back, and doubles each time it does. */
+static void slow_down(struct pace *pace, double now)
+{
+    double allowed = (now - pace->counted_from) / pace->answers;
+    double gap = greater(2 * pace->gap, lesser(allowed / 2, longest_first_gap));
+    pace->gap = lesser(gap, lesser(allowed, longest_gap));
+}
+
+static void pace_note_answer(struct pace *pace, double now)
+{
+    if (pace->is_probing) {
+        if (pace->answers)
+            slow_down(pace, now);
+        pace->is_probing = false;
+        pace->refusals = pace->answers = 0;
+        pace->counted_from = now;
+    }
+    pace->has_answered = true;
+    pace->answers++;
+    pace->gap *= gap_decay;
+}
+
+/* The wait before a further try: `first_wait`, doubled for each failure after the first. */
+static double back_off(unsigned failures, double longest)
+{
+    double wait = first_wait;
+    while (failures-- > 1 && wait < longest)
+        wait *= 2;
+    return lesser(wait, longest);
+}
+
+static bool is_worth_waiting(const struct pace *pace, double wait, double now)
+{
+    double waited = now - pace->limited_since;
+    if (pace->has_answered)
+        return pace->refusals <= 2 || waited < pace->max_wait;
+    return pace->refusals == 1 ||
+           (pace->refusals <= 3 && waited + wait <= lesser(short_patience, pace->max_wait));
+}
+
+/* `retry_after` is 0 if the host named no time. False if it is not worth waiting any more. */
+static bool pace_note_refusal(struct pace *pace, double retry_after, double now)
+{
+    if (!pace->refusals)
+        pace->limited_since = now;
+    if (!pace->refusals || pace->is_probing)
+        pace->refusals++;
+    pace->is_probing = false;
+    double wait = retry_after > 0
+                      ? retry_after
+                      : back_off(pace->refusals, lesser(longest_guessed_wait, pace->max_wait));
+    pace->resume_at = greater(pace->resume_at, now + wait);
+    return wait <= pace->max_wait && is_worth_waiting(pace, wait, now);
+}
 
 static void list_add(struct request_list *list, struct request *request)
 {
@@ -20,9 +174,15 @@ static struct request *list_take(struct request_list *list)
 
 struct queue queue_new(const struct net_settings *settings, struct str host)
 {
+    double least_gap = settings->host_rate > 0 ? rate_margin / settings->host_rate : 0;
     return (struct queue){.settings = settings,
                           .host = host,
-                          .pace = pace_new(settings->host_rate, settings->max_wait)};
+                          .pace = {.max_wait = settings->max_wait, .least_gap = least_gap}};
+}
+
+void queue_free(struct queue *queue)
+{
+    lookup_free(queue->lookup);
 }
 
 void queue_add(struct queue *queue, struct request *request)
@@ -41,25 +201,11 @@ struct request *queue_take_any(struct queue *queue)
     return list_take(queue->retries.first ? &queue->retries : &queue->fresh);
 }
 
-static double back_off(unsigned attempts)
-{
-    double wait = first_back_off;
-    while (attempts-- > 1 && wait < longest_back_off)
-        wait *= 2;
-    return wait;
-}
-
-static void hold_back(struct queue *queue, double until)
-{
-    if (until > queue->not_before)
-        queue->not_before = until;
-}
-
 static void poll_lookup(struct queue *queue, double now)
 {
-    enum lookup_result result = lookup_poll(queue->lookup);
+    enum lookup_result result = (enum lookup_result)atomic_load(&queue->lookup->result);
     if (result == LOOKUP_PENDING) {
-        hold_back(queue, now + lookup_interval);
+        queue->not_before = greater(queue->not_before, now + lookup_interval);
         return;
     }
     lookup_free(queue->lookup);
@@ -71,7 +217,8 @@ static void poll_lookup(struct queue *queue, double now)
     else if (is_last)
         queue->given_up = FAILURE_NO_ADDRESS;
     else
-        hold_back(queue, now + back_off(queue->lookups));
+        queue->not_before =
+            greater(queue->not_before, now + back_off(queue->lookups, longest_back_off));
 }
 
 static unsigned most_in_flight(const struct queue *queue)
@@ -88,13 +235,11 @@ struct request *queue_take_ready(struct queue *queue, double now, double *wake)
     if (queue->given_up || queue_is_empty(queue) || queue->active >= most_in_flight(queue))
         return NULL;
     const struct request *retry = queue->retries.first;
-    double due = pace_next_start(&queue->pace);
-    if (due < queue->not_before)
-        due = queue->not_before;
-    if (!queue->fresh.first && due < retry->not_before)
-        due = retry->not_before;
+    double due = greater(pace_next_start(&queue->pace), queue->not_before);
+    if (!queue->fresh.first)
+        due = greater(due, retry->not_before);
     if (due > now) {
-        *wake = due < *wake ? due : *wake;
+        *wake = lesser(due, *wake);
         return NULL;
     }
     pace_note_start(&queue->pace, now);
@@ -184,7 +329,7 @@ bool queue_settle(struct queue *queue, struct request *request, const struct res
         count_time_out(queue);
     if (!may_pass(response) || queue->given_up || ++request->attempts > queue->settings->retries)
         return false;
-    request->not_before = now + back_off(request->attempts);
+    request->not_before = now + back_off(request->attempts, longest_back_off);
     list_add(&queue->retries, request);
     return true;
 }

@@ -3,9 +3,27 @@
 #ifndef NET_QUEUE_H
 #define NET_QUEUE_H
 
-#include "net/lookup.h"
-#include "net/pace.h"
 #include "net/request.h"
+
+/* How fast the host is asked, in seconds. After a refusal nothing is sent for a while, and then one
+ * request at a time until one is answered. From then on requests are spaced out, less and less as
+ * the answers keep coming. */
+struct pace {
+    double max_wait;
+    double least_gap; /* between requests, by --host-rate */
+    double gap;       /* between requests, since the host limited its rate */
+    double last_start;
+    bool has_answered; /* with anything but a refusal */
+
+    /* Since the first request, or the end of the last limit: */
+    double counted_from;
+    unsigned answers;
+
+    /* While the limit lasts: */
+    unsigned refusals; /* those of requests that were in flight together count as one */
+    double limited_since, resume_at;
+    bool is_probing; /* a request has been sent since the last refusal */
+};
 
 struct request_list {
     struct request *first, *last;
@@ -26,6 +44,7 @@ struct queue {
 };
 
 struct queue queue_new(const struct net_settings *settings, struct str host);
+void queue_free(struct queue *queue);
 
 void queue_add(struct queue *queue, struct request *request);
 bool queue_is_empty(const struct queue *queue);

@@ -43,7 +43,7 @@ struct resource {
     struct answer answer;
     bool pending, unsaved;
     bool is_limited;        /* it was asked for under a struct request_limit */
-    struct reader *readers; /* the tasks to run again when a new answer comes */
+    struct waiter *waiters; /* the tasks to run again when a new answer comes */
     unsigned cookie_tries;
 };
 

@@ -5,17 +5,23 @@
 #include "base/table.h"
 #include "net/address.h"
 #include "net/fetcher.h"
-#include "net/outage.h"
 
 enum {
     COOKIE_TRIES = 2,
+    /* One or two hosts may well be gone. This many, while no other answers, are not believed. */
+    TOO_MANY_ABSENT_HOSTS = 3,
 };
 
 /* A task that has asked for a resource. */
-struct reader {
+struct waiter {
     size_t task;
     unsigned round;
-    struct reader *next;
+    struct waiter *next;
+};
+
+struct outage {
+    bool is_total;      /* no host was reached, so no failure says anything about its link */
+    enum failure cause; /* what kept some or all links from being checked, or FAILURE_NONE */
 };
 
 struct web {
@@ -38,6 +44,77 @@ struct web {
     struct cache *cache;
     struct history history; /* zeroed unless the cache can keep it */
 };
+
+/* The failures that an outage can be made of. The first that occurs is named as its cause. */
+static const struct cause {
+    enum failure failure;
+    const char *words;
+} causes[] = {
+    {FAILURE_PROXY_LOGIN, "the proxy wants a user and password that it accepts (407)"},
+    {FAILURE_NO_AUTHORITIES, "there are no certificate authorities to verify https links with"},
+    {FAILURE_PROXY_CERTIFICATE, "the proxy's certificate could not be verified (see --cacert)"},
+    {FAILURE_PROXY, "the proxy is down or cannot be reached"},
+    {FAILURE_TUNNEL, "the proxy connected to no host"},
+    {FAILURE_UNREACHABLE, "there is no network, or no host can be reached on it"},
+    {FAILURE_NO_ADDRESS, "there is no network, or no name server answers"},
+    {FAILURE_TIMEOUT, "every connection timed out before it was made"},
+    {FAILURE_OTHER, "every connection failed before it was made"},
+    {FAILURE_REFUSED, "every host refused the connection, as behind a firewall"},
+    {FAILURE_NO_SUCH_HOST, "there is no network, or the name server denies every host"},
+};
+
+/* These say nothing about a link even if other hosts answer. */
+static bool is_ours_alone(enum failure failure)
+{
+    return failure == FAILURE_PROXY_LOGIN || failure == FAILURE_NO_AUTHORITIES ||
+           failure == FAILURE_PROXY_CERTIFICATE;
+}
+
+/* The index of a failure in `causes`, or their count. */
+static size_t rank_of(enum failure failure)
+{
+    size_t rank = 0;
+    while (rank < COUNT_OF(causes) && causes[rank].failure != failure)
+        rank++;
+    return rank;
+}
+
+/* Trouble on this side, such as a lost network or a proxy that lets nothing through, shows only in
+ * all the answers together. With `doubts_refusals`, it is an outage too if every one of several
+ * hosts refuses the connection, as behind some firewalls. */
+static struct outage outage_find(const struct table *resources, bool doubts_refusals)
+{
+    struct table absent_hosts = {0};
+    bool is_reached = false, is_cut_off = false, has_cached = false;
+    size_t rank = COUNT_OF(causes);
+    TABLE_EACH (entry, resources) {
+        const struct resource *resource = entry->value;
+        /* It is only a guess at a dead link's new address, whose host may well be absent. */
+        if (resource->is_limited)
+            continue;
+        const struct answer *answer = &resource->answer;
+        /* A status that did not come from the host is the proxy's way to refuse plain http. */
+        enum failure failure = answer->failure ? answer->failure : FAILURE_TUNNEL;
+        if (answer->from_cache) {
+            has_cached = true;
+        } else if (resource->request.has_reached_host || answer->is_accepted ||
+                   (failure == FAILURE_REFUSED && !doubts_refusals)) {
+            is_reached = true;
+        } else if (rank_of(failure) < COUNT_OF(causes)) {
+            rank = rank_of(failure) < rank ? rank_of(failure) : rank;
+            if (!answer->failure || failure == FAILURE_NO_SUCH_HOST || failure == FAILURE_REFUSED)
+                table_add(&absent_hosts, resource->request.url.host, NULL);
+            else
+                is_cut_off |= !is_ours_alone(failure);
+        }
+    }
+    is_cut_off |= !has_cached && table_count(&absent_hosts) >= TOO_MANY_ABSENT_HOSTS;
+    table_free(&absent_hosts);
+    struct outage outage = {.is_total = is_cut_off && !is_reached};
+    if (rank < COUNT_OF(causes) && (outage.is_total || is_ours_alone(causes[rank].failure)))
+        outage.cause = causes[rank].failure;
+    return outage;
+}
 
 static void submit(struct web *web, struct resource *resource)
 {
@@ -97,7 +174,7 @@ static bool is_within_limit(struct web *web, struct resource *resource, bool nee
 static void make_due(struct web *web, size_t task)
 {
     if (!web->is_due[task])
-        array_push(&web->due, task);
+        array_push_in(&web->arena, &web->due, task);
     web->is_due[task] = true;
 }
 
@@ -136,9 +213,9 @@ static void receive(void *context, struct request *request, const struct respons
         submit(web, resource);
         return;
     }
-    for (; resource->readers; resource->readers = resource->readers->next)
-        if (resource->readers->round == web->round)
-            make_due(web, resource->readers->task);
+    for (; resource->waiters; resource->waiters = resource->waiters->next)
+        if (resource->waiters->round == web->round)
+            make_due(web, resource->waiters->task);
     retry_cookie_loop(web, resource);
 }
 
@@ -158,7 +235,8 @@ struct web *web_new(const struct net_settings *settings, struct net_policy polic
                     enum parser_mode mode)
 {
     struct web *web = memory_zeroed(1, sizeof(*web));
-    *web = (struct web){.settings = settings, .policy = policy, .mode = mode};
+    *web = (struct web){
+        .settings = settings, .policy = policy, .mode = mode, .resources.arena = &web->arena};
     web->fetcher = fetcher_new(settings, &web->policy, receive, web);
     if (settings->cache)
         open_cache(web);
@@ -172,12 +250,11 @@ void web_free(struct web *web)
     fetcher_free(web->fetcher);
 
     cache_close(web->cache);
-    table_free(&web->resources);
 
     id_store_free(&web->store);
     arena_free(&web->arena);
     arena_free(&web->scratch);
-    array_free(&web->due);
+
     free(web);
 }
 
@@ -201,10 +278,10 @@ bool web_get(struct web *web, const struct url *url, enum need need, struct answ
     if (needs_request)
         submit(web, resource);
     /* An answer that is there may be renewed too, as when another link distrusts the cache. */
-    struct reader *last = resource->readers;
+    struct waiter *last = resource->waiters;
     if (!last || last->task != web->running || last->round != web->round)
-        resource->readers = arena_duplicate(
-            &web->arena, &(struct reader){web->running, web->round, last}, sizeof(*last));
+        resource->waiters =
+            arena_keep(&web->arena, (struct waiter){web->running, web->round, last});
     *answer = resource->answer;
     answer->url = &resource->request.url;
     return !resource->pending;
@@ -377,11 +454,19 @@ bool web_ran_out_of_time(const struct web *web)
 
 bool web_is_to_blame(const struct web *web, const struct answer *answer)
 {
-    return outage_explains(&web->outage, answer->failure);
+    return web->outage.is_total || is_ours_alone(answer->failure);
 }
 
 const char *web_describe_outage(struct web *web)
 {
-    return outage_describe(&web->outage, &web->arena, fetcher_authorities_problem(web->fetcher))
+    size_t rank = rank_of(web->outage.cause);
+    const char *detail = web->outage.cause == FAILURE_NO_AUTHORITIES
+                             ? fetcher_authorities_problem(web->fetcher)
+                             : "";
+    return arena_format(&web->arena, "%s%s%s; %s (--offline checks the rest alone)",
+                        rank < COUNT_OF(causes) ? causes[rank].words : "the network failed",
+                        *detail ? ": " : "", detail,
+                        web->outage.is_total ? "no host was reached, so external links were skipped"
+                                             : "the links concerned were skipped")
         .data;
 }
