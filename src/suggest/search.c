@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
-#include "html/charref.h"
-#include "html/sax.h"
 #include "input/url_list.h"
 #include "net/proxy.h"
 
@@ -20,44 +18,16 @@ struct query search_query(struct searcher *searcher, struct arena *scratch,
     return query;
 }
 
-static void skip_element(void *context, const struct token *token, const struct sax *sax)
-{
-    (void)context, (void)token, (void)sax;
-}
-
-static void add_text(void *buffer, struct str text)
-{
-    buffer_add(buffer, text);
-}
-
 struct str search_link_text(const struct query *query)
 {
     enum {
-        LONGEST_LINK = 1024,
         SHORTEST_TEXT = 5 /* "API" and "here" say too little */
     };
-    struct searcher *searcher = query->searcher;
-    const struct node *page = query->page;
-    if (!page)
+    if (!query->page)
         return STR("");
-    if (searcher->reread_file != page)
-        reread_page(&searcher->reread, checker_tree(searcher->checker)->folder,
-                    searcher->reread_file = page, query->line);
-    struct str html = searcher->reread.text,
-               start = arena_format(query->arena, "href=\"%.*s\"", STR_ARG(query->href));
-    html = str_head(str_skip(html, str_find_str(html, start)), LONGEST_LINK);
-    if (!str_contains(html, "</a>"))
-        return STR("");
-    struct buffer link = {0}, text = {0};
-    struct names names;
-    names_init(&names);
-    buffer_add_text(&link, "<p><a ");
-    charref_sanitize_page(&link, str_head(html, str_find(html, "</a>")));
-    sax_parse(&names, buffer_str(&link), &(struct sax_handler){skip_element, add_text, false},
-              &text);
-    buffer_free(&link);
-    struct str words = str_trim(buffer_finish(&text, query->arena));
-    return words.size >= SHORTEST_TEXT ? words : STR("");
+    struct str text = str_trim(
+        page_reader_find(query->searcher->reader, query->page, query->line, query->href, 0).text);
+    return text.size >= SHORTEST_TEXT ? text : STR("");
 }
 
 bool searcher_sees_secret(const struct searcher *searcher, struct arena *scratch,

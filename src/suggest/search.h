@@ -5,7 +5,7 @@
 #define SUGGEST_SEARCH_H
 
 #include "check/findings.h"
-#include "site/reread.h"
+#include "site/page_reader.h"
 #include "suggest/index_set.h"
 
 /* What lasts from one search to the next. The tables live in the arena. */
@@ -16,8 +16,7 @@ struct searcher {
     struct table reworded;  /* a page's address and an id that it had -> struct str, the new id */
     struct table source_offers; /* a page's address and an extension -> whether it links to that */
     struct table failed_lines;  /* the lines of --replace whose new URLs did not check out */
-    struct reread reread;       /* the page in which a link's text was last sought */
-    const struct node *reread_file;
+    struct page_reader *reader;
     struct arena arena;
 };
 

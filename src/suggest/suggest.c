@@ -299,6 +299,7 @@ struct suggester *suggester_start(struct suggest_input input)
     suggester->input = input;
     suggester->links = suggester->queues = advice->items = empty;
     searcher->checker = input.checker;
+    searcher->reader = page_reader_new(checker_tree(input.checker));
     searcher->indexes = index_set_new(input.checker, &searcher->arena);
     searcher->spellings = searcher->reworded = searcher->source_offers = searcher->failed_lines =
         empty;
@@ -338,7 +339,7 @@ void suggester_finish(struct suggester *suggester)
     index_set_free(&searcher->indexes);
     TABLE_EACH (entry, &searcher->spellings)
         spelling_free(entry->value);
-    reread_free(&searcher->reread);
+    page_reader_free(searcher->reader);
     arena_free(&searcher->arena);
     arena_free(&suggester->advice.arena);
     arena_free(&suggester->scratch);

@@ -5,8 +5,6 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/places.h"
-#include "html/link_markup.h"
-#include "site/reread.h"
 
 enum {
     MOST_COMPARED = 256,
@@ -32,7 +30,7 @@ struct docs_link {
 /* A link that may be the [source] link of a definition. Only its markup can tell. */
 struct way_back {
     struct definition definition;
-    uint32_t first_line, line;
+    uint32_t line;
     struct str href, key;
     bool is_confirmed;
 };
@@ -131,9 +129,8 @@ static void scan_page(struct finder *finder, const struct node *file)
         if (ref->type == REF_ID && ref->role == ROLE_SECTION) {
             note_definition(finder, way.definition);
             way.definition = (struct definition){.page = file, .build = build, .id = ref_text(ref)};
-            way.first_line = use->line + ref_at->line;
-        } else if (ref->type == REF_LINK && way.first_line && str_at(ref_text(ref), 0) != '#' &&
-                   str_contains(ref_text(ref), "_modules/")) {
+        } else if (ref->type == REF_LINK && way.definition.page &&
+                   str_at(ref_text(ref), 0) != '#' && str_contains(ref_text(ref), "_modules/")) {
             way.href = ref_text(ref);
             way.line = use->line + ref_at->line;
             way.definition.has_source_link = true;
@@ -143,18 +140,14 @@ static void scan_page(struct finder *finder, const struct node *file)
     note_definition(finder, way.definition);
 }
 
-static bool is_source_link(struct link_markup *markup, const struct way_back *way)
+static bool is_source_link(struct page_reader *reader, const struct way_back *way)
 {
-    size_t known = markup->links.count;
-    link_markup_read(markup, way->first_line, way->line);
-    /* If nothing was added, the line was read for an earlier link. */
-    for (size_t i = markup->links.count; i > (known < markup->links.count ? known : 0); i--) {
-        const struct marked_link *link = &markup->links.items[i - 1];
-        if (link->line == way->line && link->sign == SIGN_SOURCE_LINK &&
-            str_equal(link->href, way->href) && str_equal(link->term, way->definition.id))
-            return true;
+    for (size_t skip = 0;; skip++) {
+        const struct marked_link *link =
+            page_reader_find(reader, way->definition.page, way->line, way->href, skip).markup;
+        if (!link || (link->sign == SIGN_SOURCE_LINK && str_equal(link->term, way->definition.id)))
+            return link;
     }
-    return false;
 }
 
 static size_t count_shares(const struct finder *finder)
@@ -167,21 +160,12 @@ static void confirm_share(void *context, size_t share)
 {
     const struct finder *finder = context;
     size_t count = finder->ways.count, shares = count_shares(finder);
-    struct link_markup *markup = link_markup_new();
-    struct reread page = {0};
-    const struct node *open = NULL;
+    struct page_reader *reader = page_reader_new(finder->tree);
+    struct way_back *ways = finder->ways.items;
     for (size_t i = count * share / shares;
-         i < count * (share + 1) / shares && !interrupt_requested(); i++) {
-        struct way_back *way = &finder->ways.items[i];
-        if (way->definition.page != open) {
-            open = way->definition.page;
-            reread_page(&page, finder->tree->folder, open, way->first_line);
-            link_markup_open(markup, page.text, page.first_line);
-        }
-        way->is_confirmed = is_source_link(markup, way);
-    }
-    reread_free(&page);
-    link_markup_free(markup);
+         i < count * (share + 1) / shares && !interrupt_requested(); i++)
+        ways[i].is_confirmed = is_source_link(reader, &ways[i]);
+    page_reader_free(reader);
 }
 
 static void confirm_ways(struct finder *finder)
