@@ -3,6 +3,8 @@
 import graphlib
 import re
 
+import pytest
+
 from support.program import TOP
 
 SOURCES = TOP / "src"
@@ -32,6 +34,75 @@ def test_no_modules_include_each_other():
         module = str(file.with_suffix(""))
         graph.setdefault(module, set()).update(set(headers) - {module})
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 100
+
+
+NOT_CODE = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.S)
+# As clang-format lays it out: only a function has its first brace on a line of its own.
+FUNCTION = re.compile(r"^(?=\w)([^;{}#]*?)(\w+)\((?:[^;{}()]|\([^;{}()]*\))*\)\n\{\n(.*?)^\}",
+                      re.M | re.S)
+MACRO = re.compile(r"^#define (\w+)((?:.*\\\n)*.*)", re.M)
+NAME = re.compile(r"(?<![\w.])(?<!->)(?<!struct )(?<!enum )\w+")
+
+
+def calls_between(files):
+    """For each C file, the others whose functions it names, even through a header."""
+    files = {name: NOT_CODE.sub("", text) for name, text in files.items()}
+    homes, inline, own = {}, {}, {name: set() for name in files}
+    for file, text in files.items():
+        if file.endswith(".h"):
+            inline.update((macro, set(NAME.findall(body))) for macro, body in MACRO.findall(text))
+        for front, function, body in FUNCTION.findall(text):
+            own[file].add(function)
+            if file.endswith(".h"):
+                inline[function] = set(NAME.findall(body))
+            elif "static" not in front.split():
+                homes[function] = file
+    calls = {}
+    for file in (name for name in files if name.endswith(".c")):
+        names = set(NAME.findall(files[file])) - own[file]
+        while more := set().union(*(inline.get(name, ()) for name in names)) - names:
+            names |= more
+        calls[file] = {homes[name] for name in names if name in homes} - {file}
+    return calls
+
+
+def circles_in(calls):
+    """The groups of files of which each leads to all the others."""
+    reach = {file: set(callees) for file, callees in calls.items()}
+    for between in reach:
+        for reached in reach.values():
+            if between in reached:
+                reached |= reach[between]
+    return {" ".join(sorted(other for other in reach[file] if file in reach[other]))
+            for file in reach if file in reach[file]}
+
+
+# Temporary: each of these is to be broken up, and none is to be added.
+CIRCLES_STILL_TO_BREAK = {
+    "audit/slip.c audit/slip_backquotes.c audit/slip_brackets.c",
+    "markup/directives.c markup/markdown.c markup/markdown_inline.c markup/rst.c "
+    "markup/rst_inline.c markup/tables.c",
+    "report/github.c report/html.c report/json.c report/junit.c report/linkcheck.c "
+    "report/markdown.c report/replace.c report/report.c report/sarif.c report/text.c"}
+
+
+def test_no_files_call_each_other():
+    calls = calls_between({file.as_posix(): (SOURCES / file).read_text() for file in INCLUDES})
+    assert "cli/run.c" in calls["cli/main.c"] and len(set().union(*calls.values())) > 100
+    assert circles_in(calls) == CIRCLES_STILL_TO_BREAK
+
+
+@pytest.mark.parametrize("statement, circles", [
+    ("first();", {"a.c b.c c.c"}), ("run(first);", {"a.c b.c c.c"}), ("shared();", {"a.c b.c c.c"}),
+    ("second();", {"b.c c.c"}), ('/* first() */ say("first()", x->first);', set()),
+    ("hidden();", set()), ("WRAPPED();", {"a.c b.c c.c"})])
+def test_a_planted_circle_is_seen(statement, circles):
+    function = "{}(void (*take)(int),\n    int n)\n{{\n    {}\n}}\n".format
+    assert circles_in(calls_between({
+        "all.h": function("static inline void shared", "first();") + "#define WRAPPED \\\n shared",
+        "a.c": function("static void hidden", "") + function("void first", "second();"),
+        "b.c": function("struct thing *\nsecond", "third();"),
+        "c.c": function("void third", statement)})) == circles
 
 
 STANDARD_HEADERS = """assert ctype errno inttypes limits math stdalign stdarg stdatomic stdbool
