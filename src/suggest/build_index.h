@@ -4,6 +4,8 @@
 #ifndef SUGGEST_BUILD_INDEX_H
 #define SUGGEST_BUILD_INDEX_H
 
+#include "base/path.h"
+#include "site/page_name.h"
 #include "sphinx/build.h"
 #include "suggest/spelling.h"
 
@@ -62,6 +64,12 @@ struct build_index {
     struct buffer key;
     bool has_page_outside_folder, lists_folders;
 };
+
+/* "b" of a/b.html, a/b/ and a/b/index.html. */
+static inline struct str document_leaf(struct str path)
+{
+    return path_name(document_name(path));
+}
 
 /* The words of a name or a path are parted by slashes, dashes and underscores. */
 struct str name_take_word(struct str *name);

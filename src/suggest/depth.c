@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "check/judge.h"
+#include "suggest/search.h"
 
 #define TEMPLATE_REASON "the link is written for the top folder, so it needs more ../ here"
 

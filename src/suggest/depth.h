@@ -4,7 +4,9 @@
 #ifndef SUGGEST_DEPTH_H
 #define SUGGEST_DEPTH_H
 
-#include "suggest/advice.h"
+#include "check/findings.h"
+
+struct advice_list;
 
 /* Adds advice for each such link that has none, and works at exactly one depth within its own
  * build, or, for a template's, that works from the build's top folder. The makers must be known. */

@@ -180,13 +180,12 @@ bool index_set_find(struct index_set *index_set, struct arena *scratch, const st
 }
 
 /* "what NAME and 2 more, so ..." for a set of names. */
-static void note_names(const char *what, const struct table *names)
+static void note_names(const char *what, struct table *names)
 {
     size_t count = table_count(names);
-    struct str first = count ? names->entries.items[0].key : STR("");
     /* Hosts answer in no set order. */
-    TABLE_EACH (entry, names)
-        first = str_compare(entry->key, first) < 0 ? entry->key : first;
+    table_sort(names);
+    struct str first = count ? names->entries.items[0].key : STR("");
     if (count == 1)
         log_note("%s %.*s, so there may be fewer suggestions", what, STR_ARG(first));
     else if (count)
@@ -194,7 +193,7 @@ static void note_names(const char *what, const struct table *names)
                  count - 1);
 }
 
-void index_set_note_lacking(const struct index_set *index_set)
+void index_set_note_lacking(struct index_set *index_set)
 {
     note_names("no " INVENTORY_NAME " for", &index_set->lacking);
     note_names(INVENTORY_NAME " was asked for in only some of the many folders of",

@@ -46,8 +46,9 @@ bool index_set_fetch(struct index_set *index_set, struct arena *scratch, const s
  * `is_there`, the name is only noted as asked for, and this gives NULL. */
 struct inventory *index_set_add(struct index_set *index_set, struct str name, bool is_there);
 
-/* Says where an inventory was lacking, and what else may have cost suggestions. */
-void index_set_note_lacking(const struct index_set *index_set);
+/* After the last search: says where an inventory was lacking, and what else may have cost
+ * suggestions. */
+void index_set_note_lacking(struct index_set *index_set);
 void index_set_free(struct index_set *index_set);
 /* Frees the indexes of local builds once there are many. Links are searched in the order of their
  * targets, so one version is done before the next. No search may be under way. */

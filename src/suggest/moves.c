@@ -66,33 +66,21 @@ static bool is_section(struct str id, const struct inventory_object *object)
     return id.size && !object && !str_contains(id, ".") && !cpp_id_is_mangled(id);
 }
 
-/* Whether a page has half of the old one's anchors, or most of its sections: a class's members may
- * all have changed. */
-static bool has_kept_enough(const struct old_page *old, const struct node *new)
+/* A page must have half of the old one's anchors, or most of its sections: a class's members may
+ * all have changed. It must also have its name, or two anchors that are no mere common headings. */
+static bool has_kept_enough(const struct old_page *old, const struct target *from,
+                            const struct target *to)
 {
-    size_t kept = 0, sections = 0, kept_sections = 0;
+    size_t kept = 0, own = 0, sections = 0, kept_sections = 0;
     ARRAY_EACH (anchor, &old->anchors) {
-        bool is_kept = new &&new->page &&page_count_id(new->page, anchor->id);
+        bool is_kept = to->node && to->node->page && page_count_id(to->node->page, anchor->id);
         kept += is_kept;
+        own += is_kept && !symbol_id_is_commonplace(anchor->id);
         sections += is_section(anchor->id, anchor->object);
         kept_sections += is_section(anchor->id, anchor->object) && is_kept;
     }
-    return kept * 2 >= old->anchors.count || kept_sections * 2 > sections;
-}
-
-static bool has_same_name(const struct target *old, const struct target *new)
-{
-    return str_equal(path_name(document_name(old->path)), path_name(document_name(new->path)));
-}
-
-/* Whether a page has two of the old one's anchors that are not mere common headings. */
-static bool has_own_anchors(const struct old_page *old, const struct node *new)
-{
-    size_t count = 0;
-    ARRAY_EACH (anchor, &old->anchors)
-        count += new &&new->page &&page_count_id(new->page, anchor->id) &&
-                 !symbol_id_is_commonplace(anchor->id);
-    return count > 1;
+    return (kept * 2 >= old->anchors.count || kept_sections * 2 > sections) &&
+           (own > 1 || str_equal(document_leaf(from->path), document_leaf(to->path)));
 }
 
 static const struct place_list *list_anchors(struct arena *arena, const struct old_page *page)
@@ -137,11 +125,7 @@ static struct proposal *find_new_place(struct finder *finder, size_t index, stru
     if (!is_likely || (id.size && finder->old->is_inventory))
         return found;
     finder->moves[index].is_new_section = is_plain && str_equal(id, query.id);
-    const struct node *page = found->target.node;
-    if (id.size ? !is_plain
-                : has_kept_enough(address->page, page) &&
-                      (has_same_name(&query.start, &found->target) ||
-                       has_own_anchors(address->page, page)))
+    if (id.size ? !is_plain : has_kept_enough(address->page, &query.start, &found->target))
         found->confidence = CONFIDENCE_CERTAIN;
     return found;
 }
@@ -256,14 +240,10 @@ static void weigh_pages(struct finder *finder)
     }
 }
 
-/* The sections that one version alone has, between two that both have. */
+/* The one section that a version alone has, between two that both have. */
 struct gap {
-    struct str before, after; /* empty at the page's start and end */
-    struct str id;            /* of the last of them */
-    size_t count;
+    struct str id, after; /* the latter is empty at the page's end */
 };
-
-typedef ARRAY(struct gap) gap_array;
 
 /* As opposed to an object's definition, whose successor is another object. */
 static bool is_heading(const struct page *page, const struct ref_at *ref_at)
@@ -275,26 +255,27 @@ static bool is_heading(const struct page *page, const struct ref_at *ref_at)
            !str_starts(id, "cmdoption-") && !str_starts(id, "envvar-");
 }
 
-/* The gaps that hold exactly one section. */
-static gap_array list_gaps(struct arena *arena, const struct page *page, const struct page *other)
+/* The id of the section before a gap, or "" at the page's start -> struct gap. */
+static struct table list_gaps(struct arena *arena, const struct page *page,
+                              const struct page *other)
 {
-    gap_array gaps = {0};
-    struct gap gap = {.before = STR("")};
+    struct table gaps = {.arena = arena};
+    struct str before = STR(""), last = STR("");
+    size_t count = 0;
     PAGE_EACH_REF (use, ref_at, page) {
+        struct str id = ref_text(ref_at->ref);
         if (!is_heading(page, ref_at))
             continue;
-        struct str id = ref_text(ref_at->ref);
-        if (!page_count_id(other, id)) {
-            gap.id = id;
-            gap.count++;
-            continue;
+        if (page_count_id(other, id)) {
+            if (count == 1)
+                *table_obtain(&gaps, before, arena, struct gap) = (struct gap){last, id};
+            before = id;
         }
-        if (gap.count == 1)
-            array_push_in(arena, &gaps, (struct gap){gap.before, id, gap.id, 1});
-        gap = (struct gap){.before = id};
+        count = page_count_id(other, id) ? 0 : count + 1;
+        last = id;
     }
-    if (gap.count == 1)
-        array_push_in(arena, &gaps, gap);
+    if (count == 1)
+        *table_obtain(&gaps, before, arena, struct gap) = (struct gap){last, STR("")};
     return gaps;
 }
 
@@ -304,12 +285,9 @@ static void pair_headings(struct finder *finder, const struct page *old, const s
 {
     struct arena *scratch = &finder->scratch, *arena = &finder->searcher->arena;
     arena_reset(scratch);
-    gap_array gone = list_gaps(scratch, old, new), come = list_gaps(scratch, new, old);
-    struct table by_start = {.arena = scratch};
-    ARRAY_EACH (gap, &come)
-        table_enter(&by_start, gap->before, NULL)->value = gap;
-    ARRAY_EACH (gap, &gone) {
-        const struct gap *successor = table_get(&by_start, gap->before);
+    struct table gone = list_gaps(scratch, old, new), come = list_gaps(scratch, new, old);
+    TABLE_EACH (entry, &gone) {
+        const struct gap *gap = entry->value, *successor = table_get(&come, entry->key);
         struct str key = arena_concat(scratch, TABLE_KEY(new), gap->id);
         if (successor && str_equal(successor->after, gap->after))
             *table_obtain(&finder->searcher->reworded, key, arena, struct str) = successor->id;

@@ -3,7 +3,6 @@
 #define SUGGEST_MOVES_H
 
 #include "compare/against.h"
-#include "suggest/advice.h"
 #include "suggest/replacements.h"
 
 /* Adds advice for the lost addresses, and tells the searcher which headings were reworded. */

@@ -245,7 +245,7 @@ static struct proposal *try_candidate(struct ranking *ranking, const struct rank
         else if (!ranking->is_held_back && (guess->hits < 2 || guess->misses))
             tried->state = test_folder(ranking, &candidate->url, candidate->url.path);
     }
-    if (guess && !ranking->is_held_back && tried->state != PROPOSAL_PENDING &&
+    if (guess && query->host && !ranking->is_held_back && tried->state != PROPOSAL_PENDING &&
         !verdict_lacks_anchor(&tried->verdict))
         array_push_in(&query->searcher->arena, &query->host->lessons,
                       proposal_is_found(tried) ? &guess->hits : &guess->misses);

@@ -1,4 +1,5 @@
-/* Which rules apply to a broken link, and in what order. For a task of web_settle(). */
+/* The rules that need only the link and its verdict, and the order of all rules. For a task of
+ * web_settle(). */
 #ifndef SUGGEST_RULES_H
 #define SUGGEST_RULES_H
 

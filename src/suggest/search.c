@@ -6,6 +6,7 @@
 #include "check/judge.h"
 #include "input/url_list.h"
 #include "net/proxy.h"
+#include "site/page_reader.h"
 
 struct query search_query(struct searcher *searcher, struct arena *scratch,
                           const struct outcome *link)

@@ -1,11 +1,11 @@
 /* The search for what one broken link should be. A rule takes a constant question, the query, and
- * returns a proposal, or NULL if it has none. This file has those two types, and tries a place as a
- * link: it counts only once that link has been judged good. For the main thread. */
+ * returns a proposal, or NULL if it has none. This file has those types and the advice that they
+ * end in, and tries a place as a link: it counts only once that link has been judged good. For the
+ * main thread. */
 #ifndef SUGGEST_SEARCH_H
 #define SUGGEST_SEARCH_H
 
 #include "check/findings.h"
-#include "site/page_reader.h"
 #include "suggest/index_set.h"
 
 /* What lasts from one search to the next. The tables live in the arena. */
@@ -27,7 +27,7 @@ struct web_host {
     struct request_limit for_lists; /* the requests for inventories, switchers and sitemaps */
     struct table guess_ways;        /* see ranking.c */
     ARRAY(unsigned *) lessons;      /* the counts in those to raise once this search is over */
-    struct table roots;             /* see other_roots.c */
+    struct table roots;             /* see survey.c */
     unsigned sitemaps;              /* how many were asked for */
 };
 
@@ -95,6 +95,30 @@ static inline bool proposal_is_found(const struct proposal *proposal)
 static inline bool proposal_is_open(const struct proposal *proposal)
 {
     return !proposal || (proposal_is_found(proposal) && proposal->confidence != CONFIDENCE_CERTAIN);
+}
+
+/* A suggestion, with the link or the occurrence that it is for. */
+struct advice {
+    struct outcome *link;
+    struct occurrence *occurrence; /* if the suggestion is for this one of the link's alone */
+    struct suggestion *suggestion;
+    bool is_unfetched; /* its host had had its share of requests */
+};
+
+struct advice_list {
+    struct table items; /* the address of the occurrence, or else of the link -> struct advice */
+    struct arena arena; /* of the suggestions */
+};
+
+static inline void advice_add(struct advice_list *list, struct advice advice)
+{
+    struct str key = advice.occurrence ? TABLE_KEY(advice.occurrence) : TABLE_KEY(advice.link);
+    *table_obtain(&list->items, key, list->items.arena, struct advice) = advice;
+}
+
+static inline bool advice_has(const struct advice_list *list, const void *link_or_occurrence)
+{
+    return table_find(&list->items, TABLE_KEY(link_or_occurrence));
 }
 
 /* The query for a broken link that has a `ref`. */

@@ -14,7 +14,6 @@ struct gatherer {
     struct arena *arena;
     struct build_index *index;
     struct str path, id; /* of the link, in that index */
-    bool is_in_listing;
 };
 
 static void add(const struct gatherer *in, struct evidence evidence)
@@ -48,18 +47,19 @@ static const struct place_list *find_named(const struct gatherer *in, enum name_
 static bool is_top_of_page(struct build_index *index, struct str page,
                            const struct inventory_object *object)
 {
+    if (!object)
+        return false;
     const struct inventory_object *document = build_index_object_at(index, page, STR(""));
-    return str_equal(object->name, path_name(document_name(page))) ||
+    return str_equal(object->name, document_leaf(page)) ||
            (document && object->title.size && str_equal(document->title, object->title));
 }
 
-static void add_place(const struct gatherer *in, struct evidence evidence,
-                      const struct place *place)
+static void add_place(const struct gatherer *in, enum clue clue, enum confidence confidence,
+                      const struct place *place, unsigned percent)
 {
-    evidence.page = place->page;
-    if (!place->object || !is_top_of_page(in->index, place->page, place->object))
-        evidence.id = place->id;
-    add(in, evidence);
+    bool is_top = is_top_of_page(in->index, place->page, place->object);
+    add(in, (struct evidence){clue, confidence, place->page, is_top ? STR("") : place->id,
+                              .percent = percent});
 }
 
 /* Whether a page was there beside the missing one, and so is something else. */
@@ -81,8 +81,8 @@ static void add_named(const struct gatherer *in, enum clue clue, enum name_type 
     const struct place_list *choice = find_named(in, type, name);
     if (choice && !symbol_id_is_commonplace(arena_replace(in->arena, name, ' ', '-')))
         for (; choice; choice = choice->next)
-            add_place(in, (struct evidence){clue, .percent = percent_for(in, choice->place->page)},
-                      choice->place);
+            add_place(in, clue, CONFIDENCE_RELATED, choice->place,
+                      percent_for(in, choice->place->page));
 }
 
 static void exhale_name(const struct gatherer *in)
@@ -177,7 +177,7 @@ static void case_or_punctuation(const struct gatherer *in)
 {
     struct str path = in->path, variant = spelling_find_variant(build_index_paths(in->index), path);
     /* pkg._core is another module than pkg.core, as add_ is another function than add. */
-    if (!in->is_in_listing && !str_equal(path, variant) &&
+    if (!search_is_in_listing(in->query) && !str_equal(path, variant) &&
         str_ends(page_name(variant), "_") == str_ends(page_name(path), "_"))
         add_page(in, CLUE_VARIANT,
                  is_same_file(in->arena, path, variant) ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
@@ -199,20 +199,15 @@ static bool has_picture_beside(const struct gatherer *in)
     return false;
 }
 
-static bool is_source_name(struct str path)
-{
-    return str_in_list(path_extension(path), ".rst .md .ipynb");
-}
-
 static void same_name_elsewhere(const struct gatherer *in, const struct place_list *choice)
 {
-    struct str name = path_name(document_name(in->path));
+    struct str name = document_leaf(in->path);
     if (!if_short(choice, MOST_OF_A_NAME) || has_picture_beside(in))
         return;
     for (; choice; choice = choice->next) {
         struct str page = choice->place->page;
         bool is_same =
-            str_equal(name, path_name(document_name(page))) &&
+            str_equal(name, document_leaf(page)) &&
             (path_name(in->path).size > name.size || build_index_links_to_folders(in->index) ||
              !path_name(in->path).size || !path_is_page(page));
         add(in, (struct evidence){is_same ? CLUE_SAME_NAME : CLUE_LIKE_NAME,
@@ -254,13 +249,13 @@ static bool same_document(const struct gatherer *in)
          choice; choice = choice->next) {
         struct str page = choice->place->page;
         bool is_exact = str_equal(name, document_name(page));
-        if (is_exact && is_source_name(path)) {
+        if (is_exact && str_in_list(path_extension(path), ".rst .md .ipynb")) {
             is_built = true;
             bool is_offered = offers_its_source(in, page, path_extension(path));
             add(in, (struct evidence){CLUE_SOURCE_NAME,
                                       is_offered ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN, page,
                                       .percent = page_is_index(page) ? 90 : 100});
-        } else if (is_exact || !in->is_in_listing) {
+        } else if (is_exact || !search_is_in_listing(in->query)) {
             add_page(in, CLUE_DOCUMENT, is_exact ? CONFIDENCE_LIKELY : CONFIDENCE_RELATED, page);
         }
     }
@@ -272,7 +267,8 @@ static void close_spelling(const struct gatherer *in)
     struct str path = in->path,
                name = path_stem(page_is_index(path) ? page_name(path) : path_name(path));
     /* Generated pages, such as torch.sin.html and torch.sinh.html, are often a slip apart. */
-    if (str_contains(name, ".") || in->is_in_listing || symbol_from_page(in->arena, path).is_sure)
+    if (str_contains(name, ".") || search_is_in_listing(in->query) ||
+        symbol_from_page(in->arena, path).is_sure)
         return;
     struct str close =
         spelling_find_close(build_index_paths(in->index), path, spelling_edits_allowed(name));
@@ -305,7 +301,7 @@ static void shared_words(const struct gatherer *in, struct str name)
         if (word.size < 5 || !if_short(choice, MOST_PAGES_A_WORD))
             continue;
         for (; choice; choice = choice->next) {
-            struct str page = choice->place->page, other = path_name(document_name(page));
+            struct str page = choice->place->page, other = document_leaf(page);
             size_t shared = count_words(name, other), ours = count_words(name, name),
                    theirs = count_words(other, other), most = ours > theirs ? ours : theirs;
             if (most && shared == ours + theirs - most && shared * 3 >= most &&
@@ -327,25 +323,20 @@ static void label_as_link(const struct gatherer *in)
 }
 
 /* autosummary names a page after its object, which may now be on another page or in another module.
- * The object on a page of the same name is proof.
- */
+ * The object on a page of the same name is proof. */
 static void named_object(const struct gatherer *in, struct str name)
 {
     struct str member = path_extension(name), owner = path_extension(path_stem(name));
     if (!ascii_is_alpha(str_at(member, 1)))
         return;
     const struct place *place = build_index_find_id(in->index, name);
+    bool has_name = place && str_equal(name, document_leaf(place->page));
     if (place && place->is_object && !place->is_ambiguous)
-        add_place(
-            in,
-            (struct evidence){CLUE_NAMED_OBJECT,
-                              .confidence = str_equal(name, path_name(document_name(place->page)))
-                                                ? CONFIDENCE_CERTAIN
-                                                : CONFIDENCE_LIKELY},
-            place);
+        add_place(in, CLUE_NAMED_OBJECT, has_name ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, place,
+                  100);
     for (const struct place_list *choice = find_named(in, NAME_MEMBER, member); choice;
          choice = choice->next) {
-        struct str page = choice->place->page, other = path_name(document_name(page)),
+        struct str page = choice->place->page, other = document_leaf(page),
                    other_owner = path_extension(path_stem(other));
         /* A method of another class is another method. */
         if (str_equal(member, path_extension(other)) && !str_equal(name, other) &&
@@ -367,8 +358,7 @@ static void same_id(const struct gatherer *in)
         (is_bare && (!place->is_listed || symbol_id_is_commonplace(id))))
         return;
     bool is_label = place->is_listed && !is_bare && !symbol_id_is_commonplace(id);
-    bool has_name =
-        str_equal(path_name(document_name(place->page)), path_name(document_name(in->path)));
+    bool has_name = str_equal(document_leaf(place->page), document_leaf(in->path));
     add_page(in, is_label ? CLUE_SAME_LABEL : CLUE_SAME_ID,
              is_label && has_name ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, place->page);
 }
@@ -425,21 +415,17 @@ static void gather_former(const struct gatherer *in)
     }
     bool is_proof = former->is_proof && table_count(&tally.pages) == 1;
     if (own)
-        add_place(in,
-                  (struct evidence){CLUE_FORMER_LABEL, .confidence = is_proof ? CONFIDENCE_CERTAIN
-                                                                              : CONFIDENCE_LIKELY},
-                  own);
+        add_place(in, CLUE_FORMER_LABEL, is_proof ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, own,
+                  100);
     TABLE_EACH (entry, &tally.pages) {
         size_t count = *(size_t *)entry->value;
-        bool is_most = count * 2 > tally.ids && count > 1;
-        add(in,
-            (struct evidence){CLUE_FORMER_IDS,
-                              !is_most                                        ? CONFIDENCE_RELATED
-                              : is_proof && !was_there_before(in, entry->key) ? CONFIDENCE_CERTAIN
-                                                                              : CONFIDENCE_LIKELY,
-                              entry->key,
-                              .percent = (unsigned)(1 + 39 * count / tally.found +
-                                                    (count > 1 ? 60 : 10) * count / tally.ids)});
+        size_t percent = 1 + 39 * count / tally.found + (count > 1 ? 60 : 10) * count / tally.ids;
+        enum confidence confidence = CONFIDENCE_RELATED;
+        if (count * 2 > tally.ids && count > 1)
+            confidence = is_proof && !was_there_before(in, entry->key) ? CONFIDENCE_CERTAIN
+                                                                       : CONFIDENCE_LIKELY;
+        add(in, (struct evidence){CLUE_FORMER_IDS, confidence, entry->key,
+                                  .percent = (unsigned)percent});
     }
 
     const struct inventory_object *object =
@@ -453,14 +439,10 @@ static void gather_former(const struct gatherer *in)
 
 void search_gather_pages(const struct query *query, struct ranking *ranking)
 {
-    const struct gatherer *in = &(struct gatherer){ranking,
-                                                   query,
-                                                   query->arena,
-                                                   query->view.index,
-                                                   query->view.path,
-                                                   query->id,
-                                                   search_is_in_listing(query)};
-    struct str path = in->path, name = path_name(document_name(path));
+    const struct index_view *view = &query->view;
+    const struct gatherer *in =
+        &(struct gatherer){ranking, query, query->arena, view->index, view->path, .id = query->id};
+    struct str path = in->path, name = document_leaf(path);
     bool is_page = document_name(path).size < path.size || !path_extension(path).size;
     /* A source may be offered for download too, but its page is what was meant. */
     if (is_page && same_document(in))
@@ -469,7 +451,7 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
     case_or_punctuation(in);
     /* A source listing such as _modules/io.html has nothing to do with another io.html, and nor has
      * one folder's index.html with the site's. */
-    if (in->is_in_listing || str_is(document_name(path), "index"))
+    if (search_is_in_listing(in->query) || str_is(document_name(path), "index"))
         return;
     if (!path_is_page(path) && path_name(path).size)
         same_name_elsewhere(in, build_index_find(in->index, KEY_FILE_NAME, path_name(path)));

@@ -3,8 +3,12 @@
 #include "base/path.h"
 #include "base/version.h"
 #include "check/code_host.h"
-#include "suggest/other_roots.h"
 #include "suggest/search_page.h"
+#include "suggest/survey.h"
+
+enum {
+    MOST_GUESSED = 4 /* of the versions that have no inventory */
+};
 
 /* How the index in view spells the link's document, or "". */
 static struct str find_document(const struct index_view *view)
@@ -18,40 +22,35 @@ static struct str find_document(const struct index_view *view)
 }
 
 /* Whether the link's own site is there, with an inventory that knows of the page's loss. */
-static bool has_true_index(const struct survey *survey)
+static bool has_true_index(const struct query *query)
 {
-    return survey->query->view.index &&
-           !str_equal(find_document(&survey->query->view), survey->query->view.path);
+    return query->view.index && !str_equal(find_document(&query->view), query->view.path);
 }
 
-static void add_in(struct ranking *ranking, const struct index_view *view, enum clue clue)
+static void add_in(struct survey *survey, const struct index_view *view, enum clue clue)
 {
-    ranking_add(ranking, view, (struct evidence){.clue = clue, .page = find_document(view)});
+    ranking_add(survey->ranking, view,
+                (struct evidence){.clue = clue, .page = find_document(view)});
 }
 
 /* Adds all that an index other than the link's own has to offer. */
-static void gather_in(struct ranking *ranking, struct index_view view)
+static void gather_in(struct survey *survey, struct index_view view)
 {
-    struct query there = *ranking->query;
+    struct query there = *survey->query;
     there.view = view;
     there.view.is_doubtful = true;
-    search_gather_pages(&there, ranking);
+    if (view.index)
+        search_gather_pages(&there, survey->ranking);
 }
 
 /* The link's fragment as an inventory lists it on the link's page, or with no fragment the page. */
-static bool lists_link(const struct survey *survey, const struct index_view *view)
+static bool lists_link(const struct query *query, const struct index_view *view)
 {
     const struct place_list *choice = build_index_find_listed(view->index, view->path);
-    while (choice && verdict_lacks_anchor(&survey->query->verdict) &&
-           !str_equal(choice->place->id, survey->query->id))
+    while (choice && verdict_lacks_anchor(&query->verdict) &&
+           !str_equal(choice->place->id, query->id))
         choice = choice->next;
     return choice != NULL;
-}
-
-/* Whether an inventory would list the link. It has no name for a version's own folder. */
-static bool is_page_link(const struct survey *survey)
-{
-    return index_set_may_list(&survey->query->verdict.end) && survey->cut.below.size;
 }
 
 static bool asks_versions(const struct query *query)
@@ -61,14 +60,15 @@ static bool asks_versions(const struct query *query)
 
 bool search_find_former(const struct query *query, struct former_page *former)
 {
-    struct survey survey = survey_new(query);
+    struct survey survey = survey_new(query, NULL);
     struct version_path cut = survey.cut;
-    if (!verdict_lacks_anchor(&query->verdict) && !(asks_versions(query) && is_page_link(&survey)))
+    if (!verdict_lacks_anchor(&query->verdict) &&
+        !(asks_versions(query) && survey_is_for_page(&survey)))
         return true;
-    const root_array *versions = other_roots_versions(&survey);
+    const root_array *versions = survey_versions(&survey);
     ARRAY_EACH (root, versions) {
-        struct index_view view = other_roots_view(&survey, root, cut.below);
-        if (!view.index || view.index == query->view.index || !lists_link(&survey, &view))
+        struct index_view view = survey_view(&survey, root, cut.below);
+        if (!view.index || view.index == query->view.index || !lists_link(query, &view))
             continue;
         /* Only an older version shows where something went. A newer one shows where it will go. */
         struct str own = cut.has_own_index ? query->view.index->inventory.version : STR(""),
@@ -84,43 +84,39 @@ bool search_find_former(const struct query *query, struct former_page *former)
     return !survey.is_pending;
 }
 
-static void guess_below(struct survey *survey, struct ranking *ranking, enum clue clue,
-                        const struct root *root, struct str path)
+static void guess_below(struct survey *survey, enum clue clue, const struct root *root,
+                        struct str path)
 {
     struct url url = root->url;
     url.path = arena_concat(survey->arena, url.path, path);
     url.query = survey->dead->query;
     if (survey->query->depth == DEPTH_ALL)
-        ranking_guess(ranking, clue, url_text(survey->arena, &root->url), &url);
+        ranking_guess(survey->ranking, clue, url_text(survey->arena, &root->url), &url);
 }
 
 /* If the link's own version is there, another is a last resort. If not, the first that has an
  * inventory stands in for it. */
-static void gather_versions(struct survey *survey, struct ranking *ranking)
+static void gather_versions(struct survey *survey)
 {
-    enum {
-        MOST_GUESSED = 4
-    };
     struct version_path cut = survey->cut;
-    const root_array *versions = other_roots_versions(survey);
-    bool has_current = cut.has_own_index && has_true_index(survey);
+    const root_array *versions = survey_versions(survey);
+    bool has_current = cut.has_own_index && has_true_index(survey->query);
 
-    for (size_t i = 0, guessed = 0; i < versions->count && !has_current && !survey->is_pending;
-         i++) {
+    size_t guessed = 0;
+    for (size_t i = 0; i < versions->count && !has_current; i++) {
         const struct root *root = &versions->items[i];
-        struct index_view view = is_page_link(survey) ? other_roots_view(survey, root, cut.below)
-                                                      : (struct index_view){0};
+        struct index_view view = survey_view(survey, root, cut.below);
         if (view.index) {
             has_current = true;
-            add_in(ranking, &view, CLUE_OTHER_VERSION);
+            add_in(survey, &view, CLUE_OTHER_VERSION);
             if (!find_document(&view).size)
-                gather_in(ranking, view);
+                gather_in(survey, view);
         } else if (!survey->query->former.places && guessed++ < MOST_GUESSED) {
-            guess_below(survey, ranking, CLUE_OTHER_VERSION, root, cut.below);
+            guess_below(survey, CLUE_OTHER_VERSION, root, cut.below);
         }
     }
     if (survey->query->former.places)
-        add_in(ranking, &survey->query->former.view, CLUE_LAST_VERSION);
+        add_in(survey, &survey->query->former.view, CLUE_LAST_VERSION);
 }
 
 /* The longest end of the link's path that a site lists as a document; or else the whole path. */
@@ -144,55 +140,52 @@ static bool mentions(struct str path, const struct root *root)
     return false;
 }
 
-static void gather_nearby(struct survey *survey, struct ranking *ranking)
+static void gather_nearby(struct survey *survey)
 {
     struct version_path cut = survey->cut;
     struct str path = survey->dead->path;
-    const root_array *roots = other_roots_nearby(survey);
-    for (size_t i = 0; i < roots->count && !survey->is_pending; i++) {
-        const struct root *root = &roots->items[i];
+    const root_array *roots = survey_nearby(survey);
+    ARRAY_EACH (root, roots) {
         bool is_redirected = root->source == ROOT_REDIRECTED;
-        struct index_view view = is_page_link(survey)
-                                     ? other_roots_view(survey, root, str_skip(path, 1))
-                                     : (struct index_view){0};
+        struct index_view view = survey_view(survey, root, str_skip(path, 1));
         if (view.index && view.index != survey->query->view.index) {
             view = fit_path(view);
             if (is_redirected)
-                add_in(ranking, &view, CLUE_NEW_ROOT);
+                add_in(survey, &view, CLUE_NEW_ROOT);
             /* Any two projects have an install.html. */
             if (is_redirected || !cut.has_own_index || mentions(survey->query->view.path, root) ||
                 str_contains(document_name(view.path), "/") == (find_document(&view).size > 0))
-                gather_in(ranking, view);
+                gather_in(survey, view);
         } else if (is_redirected) {
             struct str rest = str_skip(path, 1);
-            guess_below(survey, ranking, CLUE_NEW_ROOT, root, cut.below);
+            guess_below(survey, CLUE_NEW_ROOT, root, cut.below);
             str_take_until(&rest, '/');
             if (rest.size && !cut.version.size)
-                guess_below(survey, ranking, CLUE_NEW_ROOT, root, rest);
+                guess_below(survey, CLUE_NEW_ROOT, root, rest);
         }
     }
 }
 
-static void guess_path(struct ranking *ranking, enum clue clue, const char *way, struct str path)
+static void guess_path(struct survey *survey, enum clue clue, const char *way, struct str path)
 {
-    struct url dead = ranking->query->verdict.end.url, url = dead;
+    struct url dead = *survey->dead, url = dead;
     url.path = path;
     if (path.size > 1 && !url_equal(&url, &dead))
-        ranking_guess(ranking, clue, str_from(way), &url);
+        ranking_guess(survey->ranking, clue, str_from(way), &url);
 }
 
 /* An inventory would have listed these, so they are for a site that has none. */
-static void guess_endings(struct survey *survey, struct ranking *ranking)
+static void guess_endings(struct survey *survey)
 {
     struct str path = survey->dead->path, name = document_name(path);
-    guess_path(ranking, CLUE_OTHER_ENDING, "bare", name);
-    guess_path(ranking, CLUE_OTHER_ENDING, "folder", arena_concat(survey->arena, name, STR("/")));
+    guess_path(survey, CLUE_OTHER_ENDING, "bare", name);
+    guess_path(survey, CLUE_OTHER_ENDING, "folder", arena_concat(survey->arena, name, STR("/")));
     if (name.size > 1)
-        guess_path(ranking, CLUE_OTHER_ENDING, "page",
+        guess_path(survey, CLUE_OTHER_ENDING, "page",
                    arena_concat(survey->arena, name, STR(".html")));
 }
 
-static void guess_origins(struct survey *survey, struct ranking *ranking)
+static void guess_origins(struct survey *survey)
 {
     const struct url *dead = survey->dead;
     struct url url = *dead;
@@ -204,35 +197,29 @@ static void guess_origins(struct survey *survey, struct ranking *ranking)
         !str_starts(url.host, "["))
         url.host = arena_concat(survey->arena, STR("www."), url.host);
     if (!url_equal(&url, dead))
-        ranking_guess(ranking, CLUE_OTHER_HOST, STR(""), &url);
+        ranking_guess(survey->ranking, CLUE_OTHER_HOST, STR(""), &url);
     url = *dead;
     url.scheme = URL_HTTPS;
     if (dead->scheme == URL_HTTP && !dead->port)
-        ranking_guess(ranking, CLUE_HTTPS, STR(""), &url);
-}
-
-static void gather_elsewhere(struct survey *survey, struct ranking *ranking)
-{
-    guess_path(ranking, CLUE_DEFAULT_BRANCH, "",
-               code_host_on_default_branch(survey->arena, survey->dead));
-    gather_nearby(survey, ranking);
-    if (!is_page_link(survey) || has_true_index(survey))
-        return;
-    guess_endings(survey, ranking);
-    struct index_view sitemap =
-        survey->query->view.index ? (struct index_view){0} : other_roots_sitemap(survey);
-    if (sitemap.index)
-        gather_in(ranking, sitemap);
+        ranking_guess(survey->ranking, CLUE_HTTPS, STR(""), &url);
 }
 
 bool search_gather_web(const struct query *query, struct ranking *ranking)
 {
-    struct survey survey = survey_new(query);
+    struct survey survey = survey_new(query, ranking);
     if (asks_versions(query))
-        gather_versions(&survey, ranking);
+        gather_versions(&survey);
     if (query->depth == DEPTH_ALL)
-        guess_origins(&survey, ranking);
-    if (query->depth == DEPTH_ALL && !query->verdict.failure)
-        gather_elsewhere(&survey, ranking);
+        guess_origins(&survey);
+    if (query->depth != DEPTH_ALL || query->verdict.failure)
+        return !survey.is_pending;
+    guess_path(&survey, CLUE_DEFAULT_BRANCH, "",
+               code_host_on_default_branch(survey.arena, survey.dead));
+    gather_nearby(&survey);
+    if (survey_is_for_page(&survey) && !has_true_index(query)) {
+        guess_endings(&survey);
+        if (!query->view.index)
+            gather_in(&survey, survey_sitemap(&survey));
+    }
     return !survey.is_pending;
 }

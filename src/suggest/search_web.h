@@ -1,5 +1,6 @@
-/* The clues to a dead page on the web that lie outside its own site's inventory. The query must
- * have a host. Each function is false if the search must wait. */
+/* The clues to a dead page that lie elsewhere on the web: in the other versions of its site, where
+ * the site's root redirects, in the host's other sites and sitemap, and at near twins of its URL.
+ * The query must have a host, which keeps what is found. Each function is false if it must wait. */
 #ifndef SUGGEST_SEARCH_WEB_H
 #define SUGGEST_SEARCH_WEB_H
 

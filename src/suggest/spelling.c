@@ -72,19 +72,14 @@ static int compare_endings(const void *left, const void *right)
                    (unsigned char)str_at(*b->word, b->word->size - 1 - shared));
 }
 
-static int (*const comparisons[ORDER_COUNT])(const void *, const void *) = {
-    [ORDER_BY_START] = compare_starts,
-    [ORDER_BY_ENDING] = compare_endings,
-    [ORDER_BY_VARIANT] = compare_starts,
-};
-
 static uint32_t *sort_words(struct spelling *spelling, enum spelling_order order)
 {
     size_t count = spelling->words.count;
     struct keyed_word *keyed = memory_zeroed(count, sizeof(*keyed));
     for (size_t i = 0; i < count; i++)
         keyed[i] = with_key(spelling, &spelling->words.items[i], order);
-    array_sort_items(keyed, count, sizeof(*keyed), comparisons[order]);
+    array_sort_items(keyed, count, sizeof(*keyed),
+                     order == ORDER_BY_ENDING ? compare_endings : compare_starts);
     uint32_t *indexes = memory_zeroed(count, sizeof(*indexes));
     for (size_t i = 0; i < count; i++)
         indexes[i] = (uint32_t)(keyed[i].word - spelling->words.items);
@@ -108,7 +103,7 @@ static size_t find_rank(struct spelling *spelling, enum spelling_order order,
     for (size_t high = spelling->words.count; low < high;) {
         size_t middle = low + (high - low) / 2;
         struct keyed_word other = with_key(spelling, word_at(spelling, order, middle), order);
-        if (comparisons[order](&other, &wanted) < 0)
+        if ((order == ORDER_BY_ENDING ? compare_endings : compare_starts)(&other, &wanted) < 0)
             low = middle + 1;
         else
             high = middle;

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/log.h"
+#include "site/page_reader.h"
 #include "suggest/depth.h"
 #include "suggest/rules.h"
 #include "suggest/viewcode.h"

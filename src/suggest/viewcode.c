@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/places.h"
+#include "site/page_reader.h"
 
 enum {
     MOST_COMPARED = 256,
@@ -31,14 +32,15 @@ struct docs_link {
 struct way_back {
     struct definition definition;
     uint32_t line;
-    struct str href, key;
+    struct str href;
+    struct table_entry *block; /* in `by_block` */
     bool is_confirmed;
 };
 
 struct finder {
     struct searcher *searcher;
     struct advice_list *advice;
-    struct tree *tree;
+    struct checker *checker;
     struct arena arena, scratch; /* the arrays and tables live in the first */
     ARRAY(struct docs_link) links;
     struct table by_name;  /* a block's name -> the definitions whose ids end in it */
@@ -82,8 +84,7 @@ static void list_links(struct finder *finder, const struct file_places *places)
             struct str block = ref_text(before);
             array_push_in(&finder->arena, &finder->links,
                           (struct docs_link){places->occurrences.items[first],
-                                             checker_build(finder->searcher->checker, places->file),
-                                             block});
+                                             checker_build(finder->checker, places->file), block});
             table_add(&finder->by_name, block, NULL);
             table_add(&finder->by_block, block_key(&finder->arena, places->file, block), NULL);
         }
@@ -102,7 +103,7 @@ static void note_definition(struct finder *finder, struct definition definition)
 
 static void note_way_back(struct finder *finder, struct way_back way)
 {
-    const struct site *site = &finder->searcher->checker->site;
+    const struct site *site = &finder->checker->site;
     struct str block = way.href;
     str_take_until(&block, '#');
     arena_reset(&finder->scratch);
@@ -111,18 +112,16 @@ static void note_way_back(struct finder *finder, struct way_back way)
         return;
     struct target target;
     site_resolve_from(site, &finder->scratch, &site->home, way.definition.page, way.href, &target);
-    const struct table_entry *wanted =
-        target.node ? table_find(&finder->by_block, block_key(&finder->scratch, target.node, block))
+    way.block = target.node
+                    ? table_find(&finder->by_block, block_key(&finder->scratch, target.node, block))
                     : NULL;
-    if (wanted) {
-        way.key = wanted->key;
+    if (way.block)
         array_push_in(&finder->arena, &finder->ways, way);
-    }
 }
 
 static void scan_page(struct finder *finder, const struct node *file)
 {
-    const struct build *build = checker_build(finder->searcher->checker, file);
+    const struct build *build = checker_build(finder->checker, file);
     struct way_back way = {0};
     PAGE_EACH_CONTENT_REF (use, ref_at, file->page) {
         const struct ref *ref = ref_at->ref;
@@ -152,28 +151,19 @@ static bool is_source_link(struct page_reader *reader, const struct way_back *wa
 
 static size_t count_shares(const struct finder *finder)
 {
-    return parallel_thread_count(finder->ways.count, WAYS_PER_THREAD,
-                                 finder->searcher->checker->jobs);
+    return parallel_thread_count(finder->ways.count, WAYS_PER_THREAD, finder->checker->jobs);
 }
 
 static void confirm_share(void *context, size_t share)
 {
     const struct finder *finder = context;
     size_t count = finder->ways.count, shares = count_shares(finder);
-    struct page_reader *reader = page_reader_new(finder->tree);
+    struct page_reader *reader = page_reader_new(checker_tree(finder->checker));
     struct way_back *ways = finder->ways.items;
     for (size_t i = count * share / shares;
          i < count * (share + 1) / shares && !interrupt_requested(); i++)
         ways[i].is_confirmed = is_source_link(reader, &ways[i]);
     page_reader_free(reader);
-}
-
-static void confirm_ways(struct finder *finder)
-{
-    parallel_run(count_shares(finder), count_shares(finder), confirm_share, finder);
-    ARRAY_EACH (way, &finder->ways)
-        if (way->is_confirmed)
-            add_definition(finder, table_find(&finder->by_block, way->key), way->definition);
 }
 
 /* An object may be documented under several names, or inherited by several classes. The best
@@ -260,7 +250,7 @@ static void settle_link(struct finder *finder, const struct docs_link *link)
     if (!definition || (!ways && !may_export(link, definition)))
         return;
     struct query query = search_query(finder->searcher, scratch, occurrence->link);
-    struct url page = site_url_of(scratch, &finder->searcher->checker->site.home, definition->page);
+    struct url page = site_url_of(scratch, &finder->checker->site.home, definition->page);
     if (str_ends(query.start.url.path, "/"))
         page.path = page_as_folder(page.path);
     const struct proposal *found = search_propose_link(
@@ -276,16 +266,19 @@ static void settle_link(struct finder *finder, const struct docs_link *link)
 void viewcode_suggest(const struct findings *findings, struct searcher *searcher,
                       struct advice_list *advice)
 {
-    struct finder finder = {searcher, advice, .tree = checker_tree(searcher->checker)};
+    struct finder finder = {searcher, advice, .checker = searcher->checker};
     finder.by_name.arena = finder.by_block.arena = &finder.arena;
     places_by_file places = places_list(findings, may_be_docs_link);
     ARRAY_EACH (each, &places)
         list_links(&finder, each);
     places_free(&places);
-    ARRAY_EACH (file, &finder.tree->pages)
+    ARRAY_EACH (file, &checker_tree(finder.checker)->pages)
         if (finder.links.count && (*file)->page && !interrupt_requested())
             scan_page(&finder, *file);
-    confirm_ways(&finder);
+    parallel_run(count_shares(&finder), count_shares(&finder), confirm_share, &finder);
+    ARRAY_EACH (way, &finder.ways)
+        if (way->is_confirmed)
+            add_definition(&finder, way->block, way->definition);
     ARRAY_EACH (link, &finder.links)
         if (!interrupt_requested())
             settle_link(&finder, link);

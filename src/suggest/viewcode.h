@@ -6,7 +6,6 @@
 #ifndef SUGGEST_VIEWCODE_H
 #define SUGGEST_VIEWCODE_H
 
-#include "suggest/advice.h"
 #include "suggest/search.h"
 
 /* Adds advice for each such occurrence whose link has none. The makers must be known. */

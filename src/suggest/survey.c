@@ -1,4 +1,4 @@
-#include "suggest/other_roots.h"
+#include "suggest/survey.h"
 
 #include "base/charset.h"
 #include "base/json.h"
@@ -8,6 +8,15 @@
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "sphinx/sitemap.h"
+
+enum {
+    MOST_LISTED = 1000, /* of a switcher's versions */
+    MOST_ROOTS = 16,
+    MOST_LINKED_FOLDERS = 6,
+    MOST_FIRST_FOLDERS = 8,
+    MOST_SITEMAPS = 4, /* on a host */
+    MOST_SITEMAP_FILES = 5,
+};
 
 static struct version_path cut_path(const struct query *query)
 {
@@ -32,22 +41,21 @@ static struct version_path cut_path(const struct query *query)
     return cut;
 }
 
-struct survey survey_new(const struct query *query)
+struct survey survey_new(const struct query *query, struct ranking *ranking)
 {
-    return (struct survey){query,
-                           query->arena,
-                           query->host,
-                           &query->searcher->indexes,
-                           &query->verdict.end.url,
-                           .cut = cut_path(query)};
+    struct survey survey = {query, query->arena, &query->searcher->indexes, .ranking = ranking};
+    survey.site = &query->searcher->checker->site;
+    survey.dead = &query->verdict.end.url;
+    survey.cut = cut_path(query);
+    return survey;
 }
 
 static struct url resolve(struct survey *survey, const struct url *base, struct str href)
 {
-    struct url url = {.scheme = URL_OTHER};
-    if (!url_parse(survey->arena, base, href, &url))
-        url.scheme = URL_OTHER;
-    return url;
+    struct url url;
+    return url_parse(survey->arena, base, arena_copy(survey->arena, href), &url)
+               ? url
+               : (struct url){.scheme = URL_OTHER};
 }
 
 static struct url on_host(const struct survey *survey, struct str path)
@@ -73,15 +81,21 @@ static struct str fetch(struct survey *survey, struct url *url)
             !index_set_fetch(survey->indexes, survey->arena, url, NEED_BODY, &answer);
     if (survey->is_pending || !answer_is_good(&answer))
         return STR("");
-    *url = site_published_url(&survey->indexes->checker->site, survey->arena, answer.url);
+    *url = site_published_url(survey->site, survey->arena, answer.url);
     return answer.body;
 }
 
-struct index_view other_roots_view(struct survey *survey, const struct root *root, struct str path)
+bool survey_is_for_page(const struct survey *survey)
+{
+    return index_set_may_list(&survey->query->verdict.end) && survey->cut.below.size;
+}
+
+struct index_view survey_view(struct survey *survey, const struct root *root, struct str path)
 {
     struct index_view view = {
         .path = percent_decode(survey->arena, path), .roots = {root->url}, .root_count = 1};
-    if (may_ask(survey, &root->url))
+    if ((survey_is_for_page(survey) || verdict_lacks_anchor(&survey->query->verdict)) &&
+        may_ask(survey, &root->url))
         survey->is_pending =
             !index_set_find_in(survey->indexes, survey->arena, &root->url, &view.index);
     return view;
@@ -93,7 +107,7 @@ static struct str name_of(const struct root *root)
 }
 
 /* Adds the folder of a URL, unless the dead link lies in it. */
-static void add_root(struct survey *survey, root_array *roots, struct url url, bool is_redirected)
+static void add_root(struct survey *survey, struct url url, bool is_redirected)
 {
     struct str rest;
     if (!may_ask(survey, &url) || final_url_is_sign_in(&url) || final_url_is_error_page(&url))
@@ -110,68 +124,63 @@ static void add_root(struct survey *survey, root_array *roots, struct url url, b
     else if (version_compare(name_of(&root), STR("")) > 0)
         root.source = ROOT_NUMBERED;
     if (!url_is_under(survey->dead, &url, &rest))
-        array_push_in(survey->arena, roots, root);
+        array_push_in(survey->arena, &survey->found, root);
 }
 
 /* Adds where a folder redirects, and gives its page. */
-static struct str add_redirect(struct survey *survey, root_array *roots, struct url *url)
+static struct str add_redirect(struct survey *survey, struct url *url)
 {
     struct url asked = *url;
     struct str body = fetch(survey, url);
     if (!url_equal(&asked, url))
-        add_root(survey, roots, *url, true);
+        add_root(survey, *url, true);
     return body;
 }
 
 /* Adds the version into which a URL leads, if it lies in the folder of versions. */
-static void add_if_version(struct survey *survey, root_array *roots, const struct url *above,
-                           struct url url)
+static void add_if_version(struct survey *survey, const struct url *above, struct url url)
 {
     struct str rest;
     if (!url_is_web(&url) || !url_is_under(&url, above, &rest))
         return;
     struct str name = str_take_until(&rest, '/');
     if (final_url_is_version(name) && !path_is_page(name))
-        add_root(survey, roots, resolve(survey, above, arena_concat(survey->arena, name, STR("/"))),
+        add_root(survey, resolve(survey, above, arena_concat(survey->arena, name, STR("/"))),
                  false);
 }
 
 /* A list of objects with a "url", as the pydata theme's switcher is, or only a "version". */
-static bool add_switcher(struct survey *survey, root_array *roots, const struct url *above,
-                         struct url url)
+static bool add_switcher(struct survey *survey, const struct url *above, struct url url)
 {
     struct str text = charset_read_saved(survey->arena, fetch(survey, &url));
     json_t *list = text.size ? json_loadb(text.data, text.size, 0, NULL) : NULL;
     size_t count = json_array_size(list);
-    for (size_t i = 0; i < count && i < 1000; i++) {
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
         const json_t *entry = json_array_get(list, i), *href = json_object_get(entry, "url");
         href = href ? href : json_object_get(entry, "version");
         if (json_is_string(href))
-            add_root(survey, roots,
-                     resolve(survey, above, arena_copy(survey->arena, json_to_str(href))), false);
+            add_root(survey, resolve(survey, above, json_to_str(href)), false);
     }
     json_decref(list);
     return count;
 }
 
 /* Adds the versions that a page links to or that its switcher lists. True if it has a switcher. */
-static bool add_from_page(struct survey *survey, root_array *roots, const struct url *above,
-                          const struct url *url, struct str html)
+static bool add_from_page(struct survey *survey, const struct url *above, const struct url *url,
+                          struct str html)
 {
     if (!html.size)
         return false;
     struct parser *parser = parser_new(checker_tree(survey->indexes->checker)->mode);
     const struct page *page = parser_read(parser, html, SYNTAX_HTML, STR(""));
-    struct str switcher =
-        page && page->switcher ? arena_copy(survey->arena, ref_text(page->switcher)) : STR("");
     if (page)
         PAGE_EACH_REF (use, ref_at, page)
             if (ref_at->ref->type == REF_LINK)
-                add_if_version(
-                    survey, roots, above,
-                    resolve(survey, url, arena_copy(survey->arena, ref_text(ref_at->ref))));
+                add_if_version(survey, above, resolve(survey, url, ref_text(ref_at->ref)));
+    bool has_list = page && page->switcher &&
+                    add_switcher(survey, above, resolve(survey, url, ref_text(page->switcher)));
     parser_free(parser);
-    return switcher.size && add_switcher(survey, roots, above, resolve(survey, url, switcher));
+    return has_list;
 }
 
 static int compare_roots(const void *left, const void *right)
@@ -186,19 +195,17 @@ static int compare_roots(const void *left, const void *right)
     return order ? order : str_compare(a->url.path, b->url.path);
 }
 
-/* Keeps the first of the roots with the host. While the survey waits, there are none. */
-static const root_array *keep(struct survey *survey, struct str key, root_array *roots)
+/* Keeps the first of the roots that were found with the host. While the survey waits, there are
+ * none. */
+static const root_array *keep(struct survey *survey, struct str key)
 {
-    enum {
-        MOST_KEPT = 16
-    };
     if (survey->is_pending)
         return arena_new(survey->arena, root_array);
     struct arena *arena = &survey->query->searcher->arena;
-    root_array *kept = table_obtain(&survey->host->roots, key, arena, root_array);
-    array_sort(roots, compare_roots);
-    ARRAY_EACH (root, roots) {
-        bool is_new = kept->count < MOST_KEPT;
+    root_array *kept = table_obtain(&survey->query->host->roots, key, arena, root_array);
+    array_sort(&survey->found, compare_roots);
+    ARRAY_EACH (root, &survey->found) {
+        bool is_new = kept->count < MOST_ROOTS;
         ARRAY_EACH (other, kept)
             is_new &= !url_equal(&other->url, &root->url);
         if (is_new) {
@@ -206,58 +213,55 @@ static const root_array *keep(struct survey *survey, struct str key, root_array 
             array_push_in(arena, kept, *root);
         }
     }
+    survey->found.count = 0;
     return kept;
 }
 
-const root_array *other_roots_versions(struct survey *survey)
+const root_array *survey_versions(struct survey *survey)
 {
     struct version_path cut = survey->cut;
     struct url above = on_host(survey, cut.above), page = above,
                own = on_host(survey, str_between(cut.above.data, cut.below.data));
     struct str key = url_text(survey->arena, &own);
-    const root_array *known = table_get(&survey->host->roots, key);
-    root_array roots = {0};
+    const root_array *known = table_get(&survey->query->host->roots, key);
     if (known || code_host_is_known(&own) || !(cut.version.size || cut.has_own_index))
-        return known ? known : keep(survey, key, &roots);
+        return known ? known : keep(survey, key);
 
-    struct str html = add_redirect(survey, &roots, &page);
-    bool has_list = add_from_page(survey, &roots, &above, &page, html);
-    ARRAY_EACH (url, &survey->host->working)
-        add_if_version(survey, &roots, &above, *url);
+    struct str html = add_redirect(survey, &page);
+    bool has_list = add_from_page(survey, &above, &page, html);
+    ARRAY_EACH (url, &survey->query->host->working)
+        add_if_version(survey, &above, *url);
 
     /* The switcher is named by any page of a version that is there. */
-    struct url living = cut.has_own_index ? own : roots.count ? roots.items[0].url : above;
+    struct url living = cut.has_own_index     ? own
+                        : survey->found.count ? survey->found.items[0].url
+                                              : above;
     page = living;
     html = has_list ? STR("") : fetch(survey, &page);
-    if (!has_list && !add_from_page(survey, &roots, &above, &page, html) &&
-        !add_switcher(survey, &roots, &above,
-                      resolve(survey, &living, STR("_static/switcher.json"))))
-        add_switcher(survey, &roots, &above, resolve(survey, &above, STR("versions.json")));
-    return keep(survey, key, &roots);
+    if (!has_list && !add_from_page(survey, &above, &page, html) &&
+        !add_switcher(survey, &above, resolve(survey, &living, STR("_static/switcher.json"))))
+        add_switcher(survey, &above, resolve(survey, &above, STR("versions.json")));
+    return keep(survey, key);
 }
 
 /* Adds the roots of the inventories that cover the host's good links. */
-static void add_linked_sites(struct survey *survey, root_array *roots)
+static void add_linked_sites(struct survey *survey)
 {
-    enum {
-        MOST_FOLDERS = 6
-    };
-
     struct str covered = STR("");
     size_t asked = 0;
-    ARRAY_EACH (url, &survey->host->working) {
+    ARRAY_EACH (url, &survey->query->host->working) {
         if (survey->is_pending || (covered.size > 1 && str_has_prefix(url->path, covered)))
             continue;
-        if (!str_equal(covered, path_folder(url->path)) && asked++ == MOST_FOLDERS)
+        if (!str_equal(covered, path_folder(url->path)) && asked++ == MOST_LINKED_FOLDERS)
             break;
         struct target target;
         struct index_view view;
-        site_resolve_url(&survey->indexes->checker->site, survey->arena, url, &target);
+        site_resolve_url(survey->site, survey->arena, url, &target);
         survey->is_pending =
             !index_set_find(survey->indexes, survey->arena, &target, &target, &view);
         covered = view.index ? view.roots[0].path : path_folder(url->path);
         if (view.index)
-            add_root(survey, roots, view.roots[0], false);
+            add_root(survey, view.roots[0], false);
     }
 }
 
@@ -267,23 +271,19 @@ static struct str first_folder(struct str path)
     return path_folder(str_head(path, 2 + str_find(str_skip(path, 1), "/")));
 }
 
-const root_array *other_roots_nearby(struct survey *survey)
+const root_array *survey_nearby(struct survey *survey)
 {
-    enum {
-        MOST_FIRST_FOLDERS = 8
-    };
     struct url top = on_host(survey, STR("/")),
                first = on_host(survey, first_folder(survey->dead->path));
     struct str key = arena_concat(survey->arena, STR("near "), url_text(survey->arena, &first));
-    const root_array *known = table_get(&survey->host->roots, key);
-    root_array roots = {0};
+    const root_array *known = table_get(&survey->query->host->roots, key);
     if (known || code_host_is_known(&top))
-        return known ? known : keep(survey, key, &roots);
-    add_redirect(survey, &roots, &top);
-    if (table_count(&survey->host->roots) < MOST_FIRST_FOLDERS)
-        add_redirect(survey, &roots, &first);
-    add_linked_sites(survey, &roots);
-    return keep(survey, key, &roots);
+        return known ? known : keep(survey, key);
+    add_redirect(survey, &top);
+    if (table_count(&survey->query->host->roots) < MOST_FIRST_FOLDERS)
+        add_redirect(survey, &first);
+    add_linked_sites(survey);
+    return keep(survey, key);
 }
 
 struct sitemap {
@@ -297,7 +297,7 @@ static void add_location(void *context, struct str location, uint32_t line, bool
     (void)line;
     struct sitemap *sitemap = context;
     struct survey *survey = sitemap->survey;
-    struct url url = resolve(survey, NULL, arena_copy(survey->arena, location));
+    struct url url = resolve(survey, NULL, location);
     struct str host = url.host, own = survey->dead->host;
     str_take_prefix(&host, "www.");
     str_take_prefix(&own, "www.");
@@ -312,13 +312,10 @@ static void add_location(void *context, struct str location, uint32_t line, bool
 /* Reads a sitemap and the first few that it lists, and adds them to the indexes under a name. */
 static void read_sitemap(struct survey *survey, struct url url, struct str name)
 {
-    enum {
-        MOST_FILES = 5
-    };
     struct sitemap sitemap = {.survey = survey};
     bool is_there = false;
     array_push_in(survey->arena, &sitemap.files, url);
-    for (size_t i = 0; i < sitemap.files.count && i < MOST_FILES; i++) {
+    for (size_t i = 0; i < sitemap.files.count && i < MOST_SITEMAP_FILES; i++) {
         url = sitemap.files.items[i];
         struct str xml = fetch(survey, &url);
         uint32_t line;
@@ -326,7 +323,7 @@ static void read_sitemap(struct survey *survey, struct url url, struct str name)
     }
     if (survey->is_pending)
         return;
-    survey->host->sitemaps++;
+    survey->query->host->sitemaps++;
     struct inventory *inventory = index_set_add(survey->indexes, name, is_there);
     if (inventory)
         ARRAY_EACH (page, &sitemap.pages)
@@ -334,11 +331,8 @@ static void read_sitemap(struct survey *survey, struct url url, struct str name)
                        (struct inventory_object){.page = arena_copy(&inventory->arena, *page)});
 }
 
-struct index_view other_roots_sitemap(struct survey *survey)
+struct index_view survey_sitemap(struct survey *survey)
 {
-    enum {
-        MOST_SITEMAPS = 4
-    };
     const struct table *remote = &survey->indexes->remote;
     struct str path = survey->dead->path, folders[] = {STR("/"), first_folder(path)};
     struct index_view view = {.path = percent_decode(survey->arena, str_skip(path, 1)),
@@ -349,7 +343,7 @@ struct index_view other_roots_sitemap(struct survey *survey)
         struct url url =
             on_host(survey, arena_concat(survey->arena, folders[i], STR("sitemap.xml")));
         struct str name = url_text(survey->arena, &url);
-        if (!table_find(remote, name) && survey->host->sitemaps < MOST_SITEMAPS)
+        if (!table_find(remote, name) && survey->query->host->sitemaps < MOST_SITEMAPS)
             read_sitemap(survey, url, name);
         view.index = table_get(remote, name);
     }
