@@ -80,8 +80,6 @@ def circles_in(calls):
 # Temporary: each of these is to be broken up, and none is to be added.
 CIRCLES_STILL_TO_BREAK = {
     "audit/slip.c audit/slip_backquotes.c audit/slip_brackets.c",
-    "markup/directives.c markup/markdown.c markup/markdown_inline.c markup/rst.c "
-    "markup/rst_inline.c markup/tables.c",
     "report/github.c report/html.c report/json.c report/junit.c report/linkcheck.c "
     "report/markdown.c report/replace.c report/report.c report/sarif.c report/text.c"}
 

@@ -1,85 +1,6 @@
 #include "markup/directives.h"
 
-#include "base/path.h"
 #include "markup/readers.h"
-
-/* What stands in the angle brackets of "title <target>", or else all of the text. */
-static struct str target_of(struct str text)
-{
-    text = str_trim(text);
-    size_t open = str_find_last(text, '<');
-    if (open < text.size && str_take_suffix(&text, ">"))
-        return str_trim(str_skip(text, open + 1));
-    return text;
-}
-
-static void add_standard(struct source_links *links, struct str role, struct str target)
-{
-    struct str number = target;
-    while (str_take_prefix(&number, "0"))
-        continue;
-    source_links_add(links, SOURCE_LINK_STANDARD,
-                     arena_format(&links->arena, "%.*s-%.*s", STR_ARG(role), STR_ARG(number)),
-                     target);
-}
-
-/* Roles such as :issue: take a list, as in "12, 15", where those of extlinks take all as one. */
-static void add_arguments(struct source_links *links, struct str role, struct str target)
-{
-    if (str_contains(target, ","))
-        source_links_add(links, SOURCE_LINK_ROLE, target, target)->role = role;
-    while (target.size) {
-        struct str argument = str_trim(str_take_until(&target, ','));
-        if (!str_take_prefix(&argument, "#"))
-            str_take_prefix(&argument, "@");
-        if (argument.size)
-            source_links_add(links, SOURCE_LINK_ROLE, argument, argument)->role = role;
-    }
-}
-
-/* In "python:print", the first part may name an inventory of intersphinx. */
-static void add_foreign_name(struct source_links *links, struct str target)
-{
-    struct str name = target;
-    str_take_until(&name, ':');
-    if (name.size && name.data[0] != ':')
-        source_links_add(links, SOURCE_LINK_ROLE, name, target);
-}
-
-void role_read(struct source_links *links, struct str role, struct str text)
-{
-    struct str target = target_of(text);
-    if (!target.size || str_in_list(role, "code math literal file samp kbd command program "
-                                          "guilabel menuselection abbr dfn sub sup"))
-        return;
-    if (str_is(role, "doc") || str_ends(role, ":doc")) {
-        source_links_add(links, SOURCE_LINK_DOCUMENT, target, target);
-    } else if (str_is(role, "download") && str_contains(target, "://")) {
-        source_links_add_wrapped(links, target);
-    } else if (str_is(role, "download")) {
-        source_links_add(links, SOURCE_LINK_IMAGE, path_name(target), target);
-    } else if (str_in_list(role, "pep rfc")) {
-        add_standard(links, role, target);
-    } else {
-        struct source_link *label = source_links_add(links, SOURCE_LINK_LABEL, target, target);
-        if (str_contains(role, ":") ||
-            str_in_list(role, "ref class func meth attr mod obj data exc const term any numref "
-                              "option envvar keyword token eq")) {
-            add_foreign_name(links, target);
-            return;
-        }
-        label->role = arena_copy(&links->arena, role);
-        add_arguments(links, label->role, target);
-    }
-}
-
-void role_read_default(struct source_links *links, struct str text)
-{
-    struct str target = target_of(text), name = target;
-    str_take_prefix(&name, "~");
-    str_take_suffix(&name, "()");
-    source_links_add(links, SOURCE_LINK_ROLE, name, target)->has_default_role = true;
-}
 
 /* The condition of "only", with its result for the HTML builders. */
 struct condition {
@@ -194,7 +115,7 @@ static void read_entries(struct source_links *links, struct str text, bool is_hi
 {
     links->around.in_toctree = true;
     while (text.size) {
-        struct str entry = target_of(str_take_line(&text));
+        struct str entry = role_target(str_take_line(&text));
         if (str_contains(entry, "://"))
             source_links_add(links, SOURCE_LINK_URL, entry, entry)->is_definition = is_hidden;
         else if (entry.size && !is_hidden)
@@ -219,8 +140,9 @@ static void add_include(struct source_links *links, const struct directive *dire
         return;
     struct str parser = copy_option(links, directive, "parser");
     if (parser.size)
-        read =
-            str_contains(parser, "myst") || str_contains(parser, "mark") ? read_markdown : read_rst;
+        read = str_contains(parser, "myst") || str_contains(parser, "mark")
+                   ? links->documents->markdown
+                   : links->documents->rst;
     struct include include = {read, copy_option(links, directive, "start-line"),
                               copy_option(links, directive, "end-line"),
                               copy_option(links, directive, "start-after"),
@@ -235,7 +157,8 @@ static source_reader *read_data(struct source_links *links, const struct directi
 {
     const struct str *file = find_option(directive, "file");
     if (file) /* A reader is told no delimiter, so such a file is read as prose. */
-        add_include(links, directive, *file, find_option(directive, "delim") ? read_rst : read);
+        add_include(links, directive, *file,
+                    find_option(directive, "delim") ? links->documents->rst : read);
     return read;
 }
 
@@ -244,23 +167,13 @@ static source_reader *start_csv(struct source_links *links, const struct directi
     const struct str *header = find_option(directive, "header");
     struct str delimiter = copy_option(links, directive, "delim");
     if (header)
-        read_csv(links, *header);
+        links->documents->csv(links, *header);
     /* The others are "space", "tab" and the codes of characters. */
     if (delimiter.size == 1)
         links->around.delimiter = delimiter.data[0];
     else if (delimiter.size)
         source_links_doubt(links, MAYBE_CODE);
-    return read_data(links, directive, read_csv);
-}
-
-void directive_add_image(struct source_links *links, struct str value, struct str written)
-{
-    source_links_add(links, SOURCE_LINK_URL, value, written)->syntax = LINK_IMAGE;
-    if (str_contains(value, "://"))
-        return;
-    source_links_add(links, SOURCE_LINK_IMAGE, path_name(value), written);
-    /* An image that was not found keeps its path from the source root. */
-    source_links_add(links, SOURCE_LINK_DOCUMENT, value, written);
+    return read_data(links, directive, links->documents->csv);
 }
 
 static void read_head(struct source_links *links, const struct directive *directive,
@@ -274,7 +187,7 @@ static void read_head(struct source_links *links, const struct directive *direct
             read_inline(links, option->value);
     }
     if (str_in_list(name, "image figure") && argument.size)
-        directive_add_image(links, argument, argument);
+        source_links_add_image(links, argument, argument);
     else if (str_is(name, "button-link") && argument.size)
         source_links_add_wrapped(links, argument);
     else if (!holds_code(name) && !has_plain_argument(name))
@@ -284,7 +197,8 @@ static void read_head(struct source_links *links, const struct directive *direct
 source_reader *directive_read(struct source_links *links, const struct directive *directive)
 {
     struct str name = directive->name, argument = str_trim(directive->argument);
-    source_reader *read_prose = links->around.in_rst ? read_rst : read_markdown,
+    source_reader *read_prose =
+                      links->around.in_rst ? links->documents->rst : links->documents->markdown,
                   *read_inline = links->around.in_rst ? read_rst_inline : read_markdown_inline;
     if (str_is(name, "only"))
         source_links_doubt(links, take_alternatives(&(struct condition){argument, 0}));
@@ -308,11 +222,11 @@ source_reader *directive_read(struct source_links *links, const struct directive
         return source_links_add_code;
     if (str_in_list(name, "include mdinclude"))
         add_include(links, directive, argument,
-                    str_is(name, "include") ? read_prose : read_markdown);
+                    str_is(name, "include") ? read_prose : links->documents->markdown);
     else if (str_starts(name, "towncrier"))
         links->has_generated = links->has_fragments = true;
     else
         links->has_generated |= str_starts(name, "auto") || str_starts(name, "doxygen") ||
                                 str_ends(name, "include") || str_in_list(name, "jinja kernel-doc");
-    return str_is(name, "eval-rst") ? read_rst : read_prose;
+    return str_is(name, "eval-rst") ? links->documents->rst : read_prose;
 }

@@ -159,11 +159,13 @@ void excerpt_read_dedented(struct source_links *links, struct str text, source_r
     excerpt_read(&excerpt, links, read);
 }
 
-bool excerpt_read_without_tabs(struct source_links *links, struct str text, size_t width,
+void excerpt_read_without_tabs(struct source_links *links, struct str text, size_t width,
                                source_reader *read)
 {
-    if (!str_contains(text, "\t"))
-        return false;
+    if (!str_contains(text, "\t")) {
+        read(links, text);
+        return;
+    }
     struct excerpt excerpt = {0};
     while (text.size) {
         struct str line = str_take_line(&text);
@@ -178,7 +180,6 @@ bool excerpt_read_without_tabs(struct source_links *links, struct str text, size
         excerpt_add_line(&excerpt, line);
     }
     excerpt_read(&excerpt, links, read);
-    return true;
 }
 
 void excerpt_free(struct excerpt *excerpt)

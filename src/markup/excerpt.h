@@ -25,8 +25,8 @@ void excerpt_free(struct excerpt *excerpt);
 /* Reads a text without the indentation that its lines share. That of the first does not count, as
  * it may follow the opening of a docstring or a comment. */
 void excerpt_read_dedented(struct source_links *links, struct str text, source_reader *read);
-/* If a text has tabs, reads it with spaces up to each multiple of `width`, which is at most 8. */
-bool excerpt_read_without_tabs(struct source_links *links, struct str text, size_t width,
+/* Reads a text with spaces for its tabs, up to each multiple of `width`, which is at most 8. */
+void excerpt_read_without_tabs(struct source_links *links, struct str text, size_t width,
                                source_reader *read);
 
 #endif

@@ -18,7 +18,7 @@ enum leaf {
     RAW_HTML,   /* a comment, <pre> or the like, up to its end */
 };
 
-struct reading {
+struct markdown_blocks {
     struct source_links *links;
     size_t containers[DEEPEST_BLOCK], container_count; /* each list item's indentation */
     enum leaf leaf; /* the open block, whose lines are gathered in `text` */
@@ -124,7 +124,7 @@ static void read_fence(struct source_links *links, struct str text)
         directive.name = str_take_until(&info, '}');
         directive.argument = info;
     } else {
-        (sign == ':' ? read_markdown : source_links_add_code)(links, text);
+        (sign == ':' ? links->documents->markdown : source_links_add_code)(links, text);
         return;
     }
     struct surroundings around = links->around;
@@ -135,16 +135,16 @@ static void read_fence(struct source_links *links, struct str text)
     links->around = around;
 }
 
-static void close_leaf(struct reading *reading)
+static void close_leaf(struct markdown_blocks *blocks)
 {
     static source_reader *const readers[] = {[PARAGRAPH] = read_paragraph,
                                              [INDENTED_CODE] = source_links_add_code,
                                              [FENCE] = read_fence,
                                              [HTML_BLOCK] = read_html_block,
                                              [RAW_HTML] = read_html};
-    if (reading->leaf)
-        excerpt_read(&reading->text, reading->links, readers[reading->leaf]);
-    reading->leaf = NO_LEAF;
+    if (blocks->leaf)
+        excerpt_read(&blocks->text, blocks->links, readers[blocks->leaf]);
+    blocks->leaf = NO_LEAF;
 }
 
 /* Removes the '>' of a quotation. */
@@ -159,11 +159,11 @@ static bool take_quotation(struct str *line)
 }
 
 /* Removes what continues the open containers, and gives the count of those that go on. */
-static size_t take_containers(const struct reading *reading, struct str *line)
+static size_t take_containers(const struct markdown_blocks *blocks, struct str *line)
 {
     size_t count = 0;
-    for (; count < reading->container_count; count++) {
-        size_t indent = reading->containers[count];
+    for (; count < blocks->container_count; count++) {
+        size_t indent = blocks->containers[count];
         if (indent == QUOTATION ? !take_quotation(line)
                                 : line->size && columns_of_indent(str_head(*line, indent)) < indent)
             break;
@@ -234,39 +234,39 @@ static enum leaf find_html(struct str text, bool in_paragraph, struct str *end)
 }
 
 /* Gives a line to the open fence, code or HTML. False if it is not theirs. */
-static bool continue_leaf(struct reading *reading, struct str line)
+static bool continue_leaf(struct markdown_blocks *blocks, struct str line)
 {
     size_t indent = columns_of_indent(line);
     struct str fence = find_fence(str_skip(line, indent));
-    if (reading->leaf == FENCE && indent < CODE_INDENT && indent + fence.size == line.size &&
-        str_has_prefix(fence, reading->end)) {
-        close_leaf(reading);
+    if (blocks->leaf == FENCE && indent < CODE_INDENT && indent + fence.size == line.size &&
+        str_has_prefix(fence, blocks->end)) {
+        close_leaf(blocks);
         return true;
     }
-    if (reading->leaf == FENCE)
-        line = str_skip(line, indent < reading->fence_indent ? indent : reading->fence_indent);
-    else if (reading->leaf <= PARAGRAPH || (reading->leaf == HTML_BLOCK && !line.size) ||
-             (reading->leaf == INDENTED_CODE && line.size && indent < CODE_INDENT))
+    if (blocks->leaf == FENCE)
+        line = str_skip(line, indent < blocks->fence_indent ? indent : blocks->fence_indent);
+    else if (blocks->leaf <= PARAGRAPH || (blocks->leaf == HTML_BLOCK && !line.size) ||
+             (blocks->leaf == INDENTED_CODE && line.size && indent < CODE_INDENT))
         return false;
-    excerpt_add_line(&reading->text, line);
-    if (reading->leaf == RAW_HTML && str_find_nocase(line, reading->end.data) < line.size)
-        close_leaf(reading);
+    excerpt_add_line(&blocks->text, line);
+    if (blocks->leaf == RAW_HTML && str_find_nocase(line, blocks->end.data) < line.size)
+        close_leaf(blocks);
     return true;
 }
 
 /* Reads what is left of a line after its containers' markers. */
-static void read_leaf(struct reading *reading, struct str line, size_t matched)
+static void read_leaf(struct markdown_blocks *blocks, struct str line, size_t matched)
 {
     struct str text = str_trim_start(line), rest = text, word = str_take_word(&rest), end = STR("");
-    bool in_paragraph = reading->leaf == PARAGRAPH, is_code = line.size - text.size >= CODE_INDENT;
+    bool in_paragraph = blocks->leaf == PARAGRAPH, is_code = line.size - text.size >= CODE_INDENT;
     bool is_underline = is_made_of(text, "=", 1) || is_made_of(text, "-", 1),
          is_heading = word.size <= strlen("######") && is_made_of(word, "#", 1);
     enum leaf leaf = is_code ? INDENTED_CODE : find_html(text, in_paragraph, &end);
     if (!leaf && (end = find_fence(text)).size)
         leaf = FENCE;
-    if (!leaf && in_paragraph && is_underline && matched == reading->container_count) {
-        excerpt_read(&reading->text, reading->links, read_heading);
-        reading->leaf = NO_LEAF;
+    if (!leaf && in_paragraph && is_underline && matched == blocks->container_count) {
+        excerpt_read(&blocks->text, blocks->links, read_heading);
+        blocks->leaf = NO_LEAF;
         return;
     }
     /* MyST's comments start with '%', and its labels are "(name)=". */
@@ -275,39 +275,39 @@ static void read_leaf(struct reading *reading, struct str line, size_t matched)
         leaf = PARAGRAPH;
     /* A paragraph goes on even where a line lacks its containers' markers. */
     if (in_paragraph && (leaf == PARAGRAPH || leaf == INDENTED_CODE)) {
-        excerpt_add_line(&reading->text, text);
+        excerpt_add_line(&blocks->text, text);
         return;
     }
-    close_leaf(reading);
-    reading->container_count = matched;
-    reading->leaf = leaf;
-    reading->end = end;
-    reading->fence_indent = line.size - text.size;
+    close_leaf(blocks);
+    blocks->container_count = matched;
+    blocks->leaf = leaf;
+    blocks->end = end;
+    blocks->fence_indent = line.size - text.size;
     if (leaf == FENCE || leaf == PARAGRAPH)
-        excerpt_add_line(&reading->text, text);
+        excerpt_add_line(&blocks->text, text);
     else if (leaf)
-        continue_leaf(reading, line);
+        continue_leaf(blocks, line);
     else if (is_heading)
-        read_heading(reading->links, rest);
+        read_heading(blocks->links, rest);
 }
 
-static void read_line(struct reading *reading, struct str line)
+static void read_line(struct markdown_blocks *blocks, struct str line)
 {
     while (ascii_is_space(str_last(line)))
         line.size--;
-    size_t matched = take_containers(reading, &line);
-    if (matched == reading->container_count && continue_leaf(reading, line))
+    size_t matched = take_containers(blocks, &line);
+    if (matched == blocks->container_count && continue_leaf(blocks, line))
         return;
-    while (matched < COUNT_OF(reading->containers)) {
+    while (matched < COUNT_OF(blocks->containers)) {
         size_t indent = QUOTATION;
-        bool interrupts = reading->leaf == PARAGRAPH && matched == reading->container_count;
+        bool interrupts = blocks->leaf == PARAGRAPH && matched == blocks->container_count;
         if (!take_quotation(&line) && !(indent = take_marker(&line, interrupts)))
             break;
-        close_leaf(reading);
-        reading->containers[matched++] = indent;
-        reading->container_count = matched;
+        close_leaf(blocks);
+        blocks->containers[matched++] = indent;
+        blocks->container_count = matched;
     }
-    read_leaf(reading, line, matched);
+    read_leaf(blocks, line, matched);
 }
 
 /* Front matter is data, but for the substitutions that it may define. */
@@ -339,19 +339,18 @@ static struct str read_front_matter(struct source_links *links, struct str text)
     return rest;
 }
 
-void read_markdown(struct source_links *links, struct str text)
+void read_markdown_blocks(struct source_links *links, struct str text)
 {
     if (links->depth >= DEEPEST_BLOCK) {
         source_links_add_code(links, text);
         return;
     }
-    if (excerpt_read_without_tabs(links, text, CODE_INDENT, read_markdown))
-        return;
-    struct reading reading = {.links = links};
+
+    struct markdown_blocks blocks = {.links = links};
     if (links->depth++ == 0)
         text = read_front_matter(links, text);
     while (text.size)
-        read_line(&reading, str_take_line(&text));
-    close_leaf(&reading);
+        read_line(&blocks, str_take_line(&text));
+    close_leaf(&blocks);
     links->depth--;
 }

@@ -1,7 +1,6 @@
 /* The inline markup of Markdown, with MyST's roles and substitutions. */
 #include "base/path.h"
 #include "html/charref.h"
-#include "markup/directives.h"
 #include "markup/readers.h"
 
 enum {
@@ -11,7 +10,7 @@ enum {
     MOST_OPEN = 32 /* of brackets, and of a destination's parentheses */
 };
 
-struct reading {
+struct markdown_paragraph {
     struct source_links *links;
     struct str text;
     size_t brackets[MOST_OPEN], bracket_count; /* where those stand that are open */
@@ -176,24 +175,24 @@ static size_t count_ticks(struct str text)
 }
 
 /* Reads the code span or the role whose backquotes start at text[at], and gives its size. */
-static size_t read_quoted(struct reading *reading, size_t at)
+static size_t read_quoted(struct markdown_paragraph *paragraph, size_t at)
 {
-    size_t ticks = count_ticks(str_skip(reading->text, at)), end = 0;
-    if (ticks >= MOST_TICKS || reading->has_no_end[ticks])
+    size_t ticks = count_ticks(str_skip(paragraph->text, at)), end = 0;
+    if (ticks >= MOST_TICKS || paragraph->has_no_end[ticks])
         return ticks;
-    struct str rest = str_skip(reading->text, at + ticks);
+    struct str rest = str_skip(paragraph->text, at + ticks);
     for (size_t run; (end += str_find(str_skip(rest, end), "`")) < rest.size; end += run)
         if ((run = count_ticks(str_skip(rest, end))) == ticks)
             break;
-    if ((reading->has_no_end[ticks] = end == rest.size))
+    if ((paragraph->has_no_end[ticks] = end == rest.size))
         return ticks;
     struct str before =
-        str_skip(str_head(reading->text, at), at > MOST_TICKS * 2 ? at - MOST_TICKS * 2 : 0);
+        str_skip(str_head(paragraph->text, at), at > MOST_TICKS * 2 ? at - MOST_TICKS * 2 : 0);
     if (str_take_suffix(&before, "}"))
-        role_read(reading->links, str_skip(before, str_find_last(before, '{') + 1),
+        role_read(paragraph->links, str_skip(before, str_find_last(before, '{') + 1),
                   str_head(rest, end));
     else
-        read_code_span(reading->links, str_head(rest, end));
+        read_code_span(paragraph->links, str_head(rest, end));
     return end + 2 * ticks;
 }
 
@@ -208,19 +207,19 @@ static void drop_bare_urls(struct source_links *links, struct str title)
 }
 
 /* Reads what follows the ']' at text[at], and gives the size of both. */
-static size_t read_link(struct reading *reading, size_t at)
+static size_t read_link(struct markdown_paragraph *paragraph, size_t at)
 {
-    if (!reading->bracket_count)
+    if (!paragraph->bracket_count)
         return 1;
-    struct source_links *links = reading->links;
-    size_t start = reading->brackets[--reading->bracket_count];
-    struct str text = reading->text, after = str_skip(text, at + 1), rest = after, url,
+    struct source_links *links = paragraph->links;
+    size_t start = paragraph->brackets[--paragraph->bracket_count];
+    struct str text = paragraph->text, after = str_skip(text, at + 1), rest = after, url,
                name = str_skip(str_head(text, at), start + 1);
     if (str_take_prefix(&rest, "(") && take_destination(&rest, &url) &&
         str_starts(rest = str_trim_start(skip_title(rest)), ")")) {
         drop_bare_urls(links, name);
         if (url.size && str_at(text, start - 1) == '!')
-            directive_add_image(links, unescape(&links->arena, url), url);
+            source_links_add_image(links, unescape(&links->arena, url), url);
         else if (url.size)
             add_destination(links, url, name);
         return text.size - rest.size + 1 - at;
@@ -258,18 +257,18 @@ static size_t read_substitution(struct source_links *links, struct str text)
 
 static void read_text(struct source_links *links, struct str text)
 {
-    struct reading reading = {.links = links, .text = text};
+    struct markdown_paragraph paragraph = {.links = links, .text = text};
     for (size_t at = 0, size; at < text.size; at += size ? size : 1) {
         struct str rest = str_skip(text, at);
         char c = rest.data[0];
         size = 1;
         if (c == '`') {
-            size = read_quoted(&reading, at);
+            size = read_quoted(&paragraph, at);
         } else if (c == '[') {
-            reading.bracket_count %= MOST_OPEN;
-            reading.brackets[reading.bracket_count++] = at;
+            paragraph.bracket_count %= MOST_OPEN;
+            paragraph.brackets[paragraph.bracket_count++] = at;
         } else if (c == ']') {
-            size = read_link(&reading, at);
+            size = read_link(&paragraph, at);
         } else if (c == '<') {
             size = read_angled(links, rest);
             size = size ? size : read_html_tag(links, rest);

@@ -9,7 +9,7 @@ enum {
     MODULE_SCOPE = 0    /* that of the module's docstring and a gallery script's blocks */
 };
 
-struct reading {
+struct python_file {
     struct source_links *links;
     struct str rest;
     bool is_config;
@@ -64,68 +64,68 @@ static struct str last_name(struct str code)
 }
 
 /* Starts a docstring of the innermost class or function, or of an attribute in it. */
-static void enter_docstring(struct reading *reading, struct str attribute)
+static void enter_docstring(struct python_file *python, struct str attribute)
 {
     struct buffer owner = {0};
-    for (size_t i = 0; i <= reading->scope_count; i++) {
-        struct str name = i < reading->scope_count ? reading->scopes[i].name : attribute;
+    for (size_t i = 0; i <= python->scope_count; i++) {
+        struct str name = i < python->scope_count ? python->scopes[i].name : attribute;
         if (!name.size || str_is(name, "__init__") || str_is(name, "__new__"))
             continue;
         buffer_add_text(&owner, owner.size ? "." : "");
         buffer_add(&owner, name);
     }
-    source_links_enter(reading->links, HELD_BY_DOCSTRING, buffer_str(&owner));
+    source_links_enter(python->links, HELD_BY_DOCSTRING, buffer_str(&owner));
     if (!owner.size)
-        reading->links->around.scope = MODULE_SCOPE;
+        python->links->around.scope = MODULE_SCOPE;
     buffer_free(&owner);
 }
 
-static void read_prose(struct reading *reading, struct string string, source_reader *read)
+static void read_prose(struct python_file *python, struct string string, source_reader *read)
 {
     struct excerpt excerpt = {0};
-    reading->links->around.in_string = true;
+    python->links->around.in_string = true;
     (string.is_raw ? excerpt_add : excerpt_add_string)(&excerpt, string.inside);
-    excerpt_read(&excerpt, reading->links, read);
+    excerpt_read(&excerpt, python->links, read);
 }
 
 /* Whether a string is all of a value: nothing is joined to it, or put into it. */
-static bool is_plain(const struct reading *reading, struct str before, struct string string)
+static bool is_plain(const struct python_file *python, struct str before, struct string string)
 {
-    struct str after = reading->rest;
+    struct str after = python->rest;
     while (ascii_is_one_of(str_at(after, 0), " \t") ||
-           (reading->brackets && ascii_is_one_of(str_at(after, 0), "\r\n#")))
+           (python->brackets && ascii_is_one_of(str_at(after, 0), "\r\n#")))
         after = str_skip(after, after.data[0] == '#' ? str_find_any(after, "\r\n") : 1);
     /* A comment may end the line before, so only what joins two values tells. */
     return !string.is_formatted && !ascii_is_one_of(str_last(str_trim(before)), "+%\"'") &&
            (!after.size || ascii_is_one_of(after.data[0], ",;:)]}#\r\n"));
 }
 
-static void read_setting(struct reading *reading, struct str before, struct string string)
+static void read_setting(struct python_file *python, struct str before, struct string string)
 {
-    struct source_links *links = reading->links;
+    struct source_links *links = python->links;
     struct str name = first_name(before), text = string.inside,
-               after = str_trim_start(reading->rest);
+               after = str_trim_start(python->rest);
     size_t first = links->all.count;
     source_links_enter(links, HELD_BY_CONFIG, name);
     /* As in {"key": ...} or name["key"] = ... */
-    bool is_key = str_starts(after, ":") ? reading->brackets > 0
+    bool is_key = str_starts(after, ":") ? python->brackets > 0
                                          : before.size == name.size + 1 && str_ends(before, "[");
-    if (is_key && (!reading->key.size || reading->brackets <= reading->key_depth)) {
-        reading->key = text;
-        reading->key_depth = str_starts(after, ":") ? reading->brackets : 0;
+    if (is_key && (!python->key.size || python->brackets <= python->key_depth)) {
+        python->key = text;
+        python->key_depth = str_starts(after, ":") ? python->brackets : 0;
     }
     if (!is_key && str_is(name, "myst_substitutions")) {
-        read_prose(reading, string, read_markdown);
-        source_links_define_substitution(links, first, reading->key);
+        read_prose(python, string, read_markdown);
+        source_links_define_substitution(links, first, python->key);
     } else if (is_key || str_find_any(text, " \r\n<`") == text.size) {
         struct source_link *link = source_links_add(links, SOURCE_LINK_SETTING, text, text);
-        link->role = arena_copy(&links->arena, reading->key);
-        link->is_partial = !is_plain(reading, before, string);
+        link->role = arena_copy(&links->arena, python->key);
+        link->is_partial = !is_plain(python, before, string);
         link->around.in_string = true;
     } else {
         bool is_html = !str_ends(name, "_prolog") && !str_ends(name, "_epilog") &&
                        (str_contains(text, "href=") || str_contains(text, "src="));
-        read_prose(reading, string, is_html ? read_html : read_docstring);
+        read_prose(python, string, is_html ? read_html : read_docstring);
     }
 }
 
@@ -146,39 +146,39 @@ static struct string take_string(struct str *rest, bool is_raw)
     return (struct string){str_head(text, size), is_raw, is_long, false};
 }
 
-static void read_string(struct reading *reading)
+static void read_string(struct python_file *python)
 {
-    struct str before = str_between(reading->start, reading->rest.data), prefix = before;
+    struct str before = str_between(python->start, python->rest.data), prefix = before;
     while (prefix.size - before.size < 2 && ascii_is_one_of(ascii_lower(str_last(before)), "rubf"))
         before.size--;
     prefix = str_skip(prefix, before.size);
-    struct string string = take_string(&reading->rest, str_find_any(prefix, "rR") < prefix.size);
+    struct string string = take_string(&python->rest, str_find_any(prefix, "rR") < prefix.size);
     string.is_formatted = str_find_any(prefix, "fF") < prefix.size;
     struct str head = str_skip(before, before.size > LONGEST_HEAD ? before.size - LONGEST_HEAD : 0);
-    bool is_first = reading->opens ? !reading->brackets && str_ends(str_trim(head), ":")
-                                   : !before.size && reading->expects_docstring;
-    if (reading->is_config) {
+    bool is_first = python->opens ? !python->brackets && str_ends(str_trim(head), ":")
+                                  : !before.size && python->expects_docstring;
+    if (python->is_config) {
         if (before.size)
-            read_setting(reading, before, string);
+            read_setting(python, before, string);
     } else if (is_first && str_find_any(prefix, "fFbB") == prefix.size) {
-        enter_docstring(reading, reading->opens ? STR("") : reading->attribute);
-        read_prose(reading, string, read_docstring);
+        enter_docstring(python, python->opens ? STR("") : python->attribute);
+        read_prose(python, string, read_docstring);
     } else if (string.is_long ||
                (str_contains(string.inside, "://") && str_contains(string.inside, " "))) {
         /* The name that the statement starts with, or what it calls. */
         head = str_head(before, LONGEST_HEAD);
         head = str_head(head, str_find_any(head, "\"'"));
         bool is_named = !str_starts(head, "assert") && str_find_nocase(head, "doc") < head.size;
-        source_links_enter(reading->links, is_named ? HELD_BY_NAMED_STRING : HELD_BY_STRING,
+        source_links_enter(python->links, is_named ? HELD_BY_NAMED_STRING : HELD_BY_STRING,
                            last_name(head));
-        read_prose(reading, string, read_docstring);
+        read_prose(python, string, read_docstring);
     }
 }
 
 /* Removes the lines that start with `sign`, and adds what follows the sign. */
-static void take_comments(struct reading *reading, const char *sign, struct excerpt *excerpt)
+static void take_comments(struct python_file *python, const char *sign, struct excerpt *excerpt)
 {
-    for (struct str after = reading->rest; after.size; reading->rest = after) {
+    for (struct str after = python->rest; after.size; python->rest = after) {
         struct str line = str_trim_start(str_take_line(&after));
         if (!str_take_prefix(&line, sign))
             return;
@@ -186,112 +186,111 @@ static void take_comments(struct reading *reading, const char *sign, struct exce
     }
 }
 
-static void close_scopes(struct reading *reading)
+static void close_scopes(struct python_file *python)
 {
-    while (reading->scope_count &&
-           reading->scopes[reading->scope_count - 1].indent >= reading->indent)
-        reading->scope_count--;
+    while (python->scope_count && python->scopes[python->scope_count - 1].indent >= python->indent)
+        python->scope_count--;
 }
 
 /* Reads from a '#' that starts its line, to the end of what belongs with it. */
-static void read_comment(struct reading *reading)
+static void read_comment(struct python_file *python)
 {
     struct excerpt excerpt = {0};
-    if (str_starts(reading->rest, "#:") && !reading->is_config) {
-        take_comments(reading, "#:", &excerpt);
-        close_scopes(reading);
-        enter_docstring(reading, first_name(reading->rest));
-        excerpt_read(&excerpt, reading->links, read_rst);
+    if (str_starts(python->rest, "#:") && !python->is_config) {
+        take_comments(python, "#:", &excerpt);
+        close_scopes(python);
+        enter_docstring(python, first_name(python->rest));
+        excerpt_read(&excerpt, python->links, read_rst);
         return;
     }
-    struct str line = str_take_line(&reading->rest);
-    if (reading->indent || reading->is_config ||
+    struct str line = str_take_line(&python->rest);
+    if (python->indent || python->is_config ||
         (!str_starts(line, "# %%") && !str_starts(line, "#%%") &&
          !str_starts(line, "####################")))
         return;
-    take_comments(reading, "#", &excerpt);
+    take_comments(python, "#", &excerpt);
     /* A gallery script is one document, whose blocks share their names. */
-    reading->links->around =
+    python->links->around =
         (struct surroundings){.holder = HELD_BY_DOCSTRING, .scope = MODULE_SCOPE};
-    excerpt_read(&excerpt, reading->links,
+    excerpt_read(&excerpt, python->links,
                  str_contains(line, "[markdown]") ? read_markdown : read_rst);
 }
 
 /* Reads up to the end of a statement, which brackets and backslashes put off. */
-static void read_to_end(struct reading *reading)
+static void read_to_end(struct python_file *python)
 {
-    struct str *rest = &reading->rest;
+    struct str *rest = &python->rest;
     while ((*rest = str_skip(*rest, str_find_any(*rest, "\"'#()[]{}\\\r\n"))).size) {
         char c = rest->data[0];
         if (c == '"' || c == '\'') {
-            read_string(reading);
+            read_string(python);
         } else if (ascii_is_one_of(c, "#\\\r\n")) {
             struct str comment = str_take_line(rest);
-            if (!reading->is_config && !reading->opens && str_take_prefix(&comment, "#:")) {
-                enter_docstring(reading, first_name(str_between(reading->start, comment.data)));
-                read_docstring(reading->links, comment);
+            if (!python->is_config && !python->opens && str_take_prefix(&comment, "#:")) {
+                enter_docstring(python, first_name(str_between(python->start, comment.data)));
+                read_docstring(python->links, comment);
             }
-            if (!reading->brackets && c != '\\')
+            if (!python->brackets && c != '\\')
                 return;
         } else {
             if (ascii_is_one_of(c, "([{"))
-                reading->brackets++;
-            else if (reading->brackets)
-                reading->brackets--;
+                python->brackets++;
+            else if (python->brackets)
+                python->brackets--;
             *rest = str_skip(*rest, 1);
         }
     }
 }
 
-static void read_statement(struct reading *reading)
+static void read_statement(struct python_file *python)
 {
-    struct str code = reading->rest;
-    close_scopes(reading);
-    reading->key = STR("");
-    reading->start = code.data;
+    struct str code = python->rest;
+    close_scopes(python);
+    python->key = STR("");
+    python->start = code.data;
     str_take_prefix(&code, "async ");
     bool is_function = str_take_prefix(&code, "def ");
-    bool opens = reading->opens =
+    bool opens = python->opens =
         is_function || str_take_prefix(&code, "class ") || str_take_prefix(&code, "cdef class ");
     struct str name = first_name(code);
-    if (opens && reading->scope_count < MOST_SCOPES) {
-        reading->scopes[reading->scope_count].name = name;
-        reading->scopes[reading->scope_count].has_attributes =
+    if (opens && python->scope_count < MOST_SCOPES) {
+        python->scopes[python->scope_count].name = name;
+        python->scopes[python->scope_count].has_attributes =
             !is_function || str_is(name, "__init__");
-        reading->scopes[reading->scope_count++].indent = reading->indent;
+        python->scopes[python->scope_count++].indent = python->indent;
     }
-    read_to_end(reading);
-    code = str_between(code.data, reading->rest.data);
+    read_to_end(python);
+    code = str_between(code.data, python->rest.data);
     bool assigns =
         name.size &&
-        (!reading->scope_count || reading->scopes[reading->scope_count - 1].has_attributes) &&
+        (!python->scope_count || python->scopes[python->scope_count - 1].has_attributes) &&
         ascii_is_one_of(str_at(str_trim_start(str_between(str_end(name), str_end(code))), 0), "=:");
-    reading->expects_docstring = opens || assigns;
-    reading->attribute = opens ? STR("") : name;
+    python->expects_docstring = opens || assigns;
+    python->attribute = opens ? STR("") : name;
 }
 
-static void read_file(struct reading reading)
+static void read_file(struct python_file python)
 {
-    reading.expects_docstring = true;
-    while (reading.rest.size) {
-        reading.indent = columns_of_indent(reading.rest);
-        while (ascii_is_one_of(str_at(reading.rest, 0), " \t\f"))
-            reading.rest = str_skip(reading.rest, 1);
-        if (str_starts(reading.rest, "#"))
-            read_comment(&reading);
-        else if (!reading.rest.size || ascii_is_one_of(reading.rest.data[0], "\r\n"))
-            str_take_line(&reading.rest);
+    python.expects_docstring = true;
+    while (python.rest.size) {
+        python.indent = columns_of_indent(python.rest);
+        while (ascii_is_one_of(str_at(python.rest, 0), " \t\f"))
+            python.rest = str_skip(python.rest, 1);
+        if (str_starts(python.rest, "#"))
+            read_comment(&python);
+        else if (!python.rest.size || ascii_is_one_of(python.rest.data[0], "\r\n"))
+            str_take_line(&python.rest);
         else
-            read_statement(&reading);
+            read_statement(&python);
     }
 }
 
 void read_python(struct source_links *links, struct str text)
 {
-    read_file((struct reading){.links = links, .rest = text});
+    read_file((struct python_file){.links = links, .rest = text});
 }
 
 void read_config(struct source_links *links, struct str text)
 {
-    read_file((struct reading){.links = links, .rest = text, .is_config = true});
+    read_file((struct python_file){.links = links, .rest = text, .is_config = true});
 }

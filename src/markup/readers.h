@@ -7,18 +7,24 @@
 source_reader read_rst, read_markdown, read_html, read_template, read_csv, read_notebook,
     read_catalog, read_python, read_config, read_theme_config, read_comments, read_url_list;
 
-/* The reader for a file of this name, or NULL. */
-source_reader *reader_for(struct str path);
-
 /* For the readers: */
+
+/* A document may hold others, in any language. These read them. */
+struct document_readers {
+    source_reader *rst, *markdown, *csv;
+};
 
 /* reStructuredText whose first line lacks the indentation of the others. */
 source_reader read_docstring;
+/* The blocks of a text without tabs. Only for documents.c, which sets links->documents. */
+source_reader read_rst_blocks, read_markdown_blocks;
 /* Each of these reads one paragraph or the like. */
 source_reader read_rst_inline, read_markdown_inline;
 
-/* Adds a reference to a name, or to the next anonymous target. */
-void rst_refer(struct source_links *links, struct str name, bool is_anonymous);
+/* A role such as ref or py:class, with the text between its backquotes. */
+void role_read(struct source_links *links, struct str role, struct str text);
+/* What stands in the angle brackets of "title <target>", or else all of the text. */
+struct str role_target(struct str text);
 /* Adds what a target leads to: a URL, or another name with an underscore after it. */
 struct source_link *rst_add_destination(struct source_links *links, struct str text);
 /* The name of the next anonymous target. */

@@ -5,7 +5,7 @@
 #include "markup/excerpt.h"
 
 enum {
-    TAB_WIDTH = 8,
+
     SHORTEST_RULE = 4,  /* a shorter one that is shorter than its title too is only text */
     LONGEST_FENCE = 200 /* in lines */
 };
@@ -286,7 +286,7 @@ static void read_directive(struct source_links *links, struct lines block)
     }
     source_reader *read = directive_read(links, &directive);
     array_free(&directive.options);
-    if (read == read_rst) {
+    if (read == links->documents->rst) {
         read_blocks(links, content);
         return;
     }
@@ -379,10 +379,9 @@ static void read_blocks(struct source_links *links, struct lines lines)
     links->depth--;
 }
 
-void read_rst(struct source_links *links, struct str text)
+void read_rst_blocks(struct source_links *links, struct str text)
 {
-    if (excerpt_read_without_tabs(links, text, TAB_WIDTH, read_rst))
-        return;
+
     ARRAY(struct str) all = {0};
     while (text.size) {
         struct str line = str_take_line(&text);
@@ -396,10 +395,4 @@ void read_rst(struct source_links *links, struct str text)
         read_blocks(links, (struct lines){all.items, all.count});
     links->around.in_rst = was_in_rst;
     array_free(&all);
-}
-
-void read_docstring(struct source_links *links, struct str text)
-{
-    if (!excerpt_read_without_tabs(links, text, TAB_WIDTH, read_docstring))
-        excerpt_read_dedented(links, text, read_rst);
 }

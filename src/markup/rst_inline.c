@@ -1,6 +1,7 @@
-/* The inline markup of reStructuredText, by Docutils' rules for where it starts and ends. */
+/* The inline markup of reStructuredText, by Docutils' rules for where it starts and ends; and
+ * Sphinx's roles, which MyST has too. */
+#include "base/path.h"
 #include "base/utf8.h"
-#include "markup/directives.h"
 #include "markup/readers.h"
 
 enum markup {
@@ -14,7 +15,7 @@ enum markup {
 
 static const char *const signs[MARKUP_COUNT] = {"*", "**", "``", "|", "`"};
 
-struct reading {
+struct rst_paragraph {
     struct source_links *links;
     struct str text;
     size_t plain;                  /* where the text after the latest markup starts */
@@ -77,7 +78,8 @@ struct str rst_anonymous_target(struct source_links *links)
     return anonymous_name(links, &links->anonymous_urls);
 }
 
-void rst_refer(struct source_links *links, struct str name, bool is_anonymous)
+/* Adds a reference to a name, or to the next anonymous target. */
+static void refer(struct source_links *links, struct str name, bool is_anonymous)
 {
     source_links_refer(links, is_anonymous ? anonymous_name(links, &links->anonymous_uses) : name,
                        name);
@@ -91,7 +93,7 @@ struct source_link *rst_add_destination(struct source_links *links, struct str t
         return source_links_add_wrapped(links, text);
     if (str_take_prefix(&name, "`"))
         str_take_suffix(&name, "`");
-    rst_refer(links, name, false);
+    refer(links, name, false);
     return &links->all.items[links->all.count - 1];
 }
 
@@ -102,7 +104,7 @@ static void read_reference(struct source_links *links, struct str text, bool is_
     struct str address = str_skip(str_head(text, text.size - 1), open + 1);
     if (!address.size || !str_ends(text, ">") || (open && !ascii_is_space(text.data[open - 1])) ||
         str_trim(address).size != address.size || str_contains(address, ">")) {
-        rst_refer(links, text, is_anonymous);
+        refer(links, text, is_anonymous);
         return;
     }
     struct str title = str_trim(str_head(text, open));
@@ -111,6 +113,84 @@ static void read_reference(struct source_links *links, struct str text, bool is_
         link->name = source_links_make_name(&links->arena, title.size ? title : link->value);
     if (str_contains(title, "://") && str_equal(title, link->value))
         link->caption = source_links_split(links, title);
+}
+
+struct str role_target(struct str text)
+{
+    text = str_trim(text);
+    size_t open = str_find_last(text, '<');
+    if (open < text.size && str_take_suffix(&text, ">"))
+        return str_trim(str_skip(text, open + 1));
+    return text;
+}
+
+static void add_standard(struct source_links *links, struct str role, struct str target)
+{
+    struct str number = target;
+    while (str_take_prefix(&number, "0"))
+        continue;
+    source_links_add(links, SOURCE_LINK_STANDARD,
+                     arena_format(&links->arena, "%.*s-%.*s", STR_ARG(role), STR_ARG(number)),
+                     target);
+}
+
+/* Roles such as :issue: take a list, as in "12, 15", where those of extlinks take all as one. */
+static void add_arguments(struct source_links *links, struct str role, struct str target)
+{
+    if (str_contains(target, ","))
+        source_links_add(links, SOURCE_LINK_ROLE, target, target)->role = role;
+    while (target.size) {
+        struct str argument = str_trim(str_take_until(&target, ','));
+        if (!str_take_prefix(&argument, "#"))
+            str_take_prefix(&argument, "@");
+        if (argument.size)
+            source_links_add(links, SOURCE_LINK_ROLE, argument, argument)->role = role;
+    }
+}
+
+/* In "python:print", the first part may name an inventory of intersphinx. */
+static void add_foreign_name(struct source_links *links, struct str target)
+{
+    struct str name = target;
+    str_take_until(&name, ':');
+    if (name.size && name.data[0] != ':')
+        source_links_add(links, SOURCE_LINK_ROLE, name, target);
+}
+
+void role_read(struct source_links *links, struct str role, struct str text)
+{
+    struct str target = role_target(text);
+    if (!target.size || str_in_list(role, "code math literal file samp kbd command program "
+                                          "guilabel menuselection abbr dfn sub sup"))
+        return;
+    if (str_is(role, "doc") || str_ends(role, ":doc")) {
+        source_links_add(links, SOURCE_LINK_DOCUMENT, target, target);
+    } else if (str_is(role, "download") && str_contains(target, "://")) {
+        source_links_add_wrapped(links, target);
+    } else if (str_is(role, "download")) {
+        source_links_add(links, SOURCE_LINK_IMAGE, path_name(target), target);
+    } else if (str_in_list(role, "pep rfc")) {
+        add_standard(links, role, target);
+    } else {
+        struct source_link *label = source_links_add(links, SOURCE_LINK_LABEL, target, target);
+        if (str_contains(role, ":") ||
+            str_in_list(role, "ref class func meth attr mod obj data exc const term any numref "
+                              "option envvar keyword token eq")) {
+            add_foreign_name(links, target);
+            return;
+        }
+        label->role = arena_copy(&links->arena, role);
+        add_arguments(links, label->role, target);
+    }
+}
+
+/* For text in single backquotes that names no role. */
+static void role_read_default(struct source_links *links, struct str text)
+{
+    struct str target = role_target(text), name = target;
+    str_take_prefix(&name, "~");
+    str_take_suffix(&name, "()");
+    source_links_add(links, SOURCE_LINK_ROLE, name, target)->has_default_role = true;
 }
 
 static bool is_url_byte(char c)
@@ -169,10 +249,10 @@ static void read_plain(struct source_links *links, struct str text)
 }
 
 /* Notes that markup stands from `start` to `end`, and gives the latter. */
-static size_t pass_markup(struct reading *reading, size_t start, size_t end)
+static size_t pass_markup(struct rst_paragraph *paragraph, size_t start, size_t end)
 {
-    read_plain(reading->links, str_skip(str_head(reading->text, start), reading->plain));
-    return reading->plain = end;
+    read_plain(paragraph->links, str_skip(str_head(paragraph->text, start), paragraph->plain));
+    return paragraph->plain = end;
 }
 
 static size_t underscores_size(struct str text)
@@ -214,7 +294,7 @@ static void read_markup(struct source_links *links, enum markup markup, struct s
 {
     if (markup == SUBSTITUTION) {
         if (tail.size)
-            rst_refer(links, inside, tail.size == 2);
+            refer(links, inside, tail.size == 2);
         source_links_substitute(links, inside);
     } else if (markup == INTERPRETED && str_starts(tail, "_")) {
         if (!role.size)
@@ -229,16 +309,16 @@ static void read_markup(struct source_links *links, enum markup markup, struct s
 }
 
 /* Reads the markup that may start at text[at], and gives the index at which to go on. */
-static size_t read_at(struct reading *reading, size_t at)
+static size_t read_at(struct rst_paragraph *paragraph, size_t at)
 {
-    struct str text = reading->text, rest = str_skip(text, at);
+    struct str text = paragraph->text, rest = str_skip(text, at);
     size_t name = rst_name_size(rest), tail = underscores_size(str_skip(rest, name));
     if (name && (!tail || !may_end(str_skip(rest, name + tail))))
         return at + name;
     if (name) {
-        pass_markup(reading, at, at + name + tail);
-        rst_refer(reading->links, str_head(rest, name), tail == 2);
-        return reading->plain;
+        pass_markup(paragraph, at, at + name + tail);
+        refer(paragraph->links, str_head(rest, name), tail == 2);
+        return paragraph->plain;
     }
     struct str role = str_head(rest, role_size(rest));
     bool is_target = str_starts(rest, "_`");
@@ -254,27 +334,27 @@ static size_t read_at(struct reading *reading, size_t at)
     size_t inside = text.size - rest.size;
     /* As in "(*)", signs in a pair of quotes or brackets start nothing. */
     char pair[] = {str_at(text, at - 1), rest.data[0]};
-    if (at > reading->plain && !role.size &&
+    if (at > paragraph->plain && !role.size &&
         str_in_list((struct str){pair, 2}, "() [] {} <> '' \"\""))
         return inside;
-    size_t end = reading->has_no_end[markup] ? rest.size : find_end(rest, markup, &tail);
-    if ((reading->has_no_end[markup] = end == rest.size))
-        return pass_markup(reading, at, inside);
+    size_t end = paragraph->has_no_end[markup] ? rest.size : find_end(rest, markup, &tail);
+    if ((paragraph->has_no_end[markup] = end == rest.size))
+        return pass_markup(paragraph, at, inside);
     size_t after = inside + end + strlen(signs[markup]);
-    pass_markup(reading, at, after + tail);
+    pass_markup(paragraph, at, after + tail);
     if (!is_target)
-        read_markup(reading->links, markup, role, str_head(rest, end),
+        read_markup(paragraph->links, markup, role, str_head(rest, end),
                     str_head(str_skip(text, after), tail));
-    return reading->plain;
+    return paragraph->plain;
 }
 
 static void read_text(struct source_links *links, struct str text)
 {
-    struct reading reading = {.links = links, .text = text};
+    struct rst_paragraph paragraph = {.links = links, .text = text};
     /* Most paragraphs are plain prose. */
     for (size_t at = str_find_any(text, "`_|*") < text.size ? 0 : text.size; at < text.size;)
-        at = at == reading.plain || may_start(text, at) ? read_at(&reading, at) : at + 1;
-    pass_markup(&reading, text.size, text.size);
+        at = at == paragraph.plain || may_start(text, at) ? read_at(&paragraph, at) : at + 1;
+    pass_markup(&paragraph, text.size, text.size);
 }
 
 void read_rst_inline(struct source_links *links, struct str text)

@@ -18,6 +18,9 @@ struct source_file {
     uint64_t fingerprint;        /* likewise */
 };
 
+/* The reader for a file of this name, or NULL. */
+source_reader *reader_for(struct str path);
+
 /* The path and the bytes are copied. */
 struct source_file *source_file_new(struct str path, struct str bytes, source_reader *read);
 /* NULL if it cannot be read. `path` ends in a NUL. */

@@ -1,5 +1,7 @@
 #include "markup/source_links.h"
 
+#include "base/path.h"
+
 void source_links_free(struct source_links *links)
 {
     array_free(&links->all);
@@ -79,6 +81,16 @@ struct source_link *source_links_add_wrapped(struct source_links *links, struct 
     link->value = join_url(&links->arena, written);
     link->address = source_links_split(links, written);
     return link;
+}
+
+void source_links_add_image(struct source_links *links, struct str value, struct str written)
+{
+    source_links_add(links, SOURCE_LINK_URL, value, written)->syntax = LINK_IMAGE;
+    if (str_contains(value, "://"))
+        return;
+    source_links_add(links, SOURCE_LINK_IMAGE, path_name(value), written);
+    /* An image that was not found keeps its path from the source root. */
+    source_links_add(links, SOURCE_LINK_DOCUMENT, value, written);
 }
 
 static uint64_t add_to_digest(uint64_t digest, const char *at, const char *end)

@@ -126,6 +126,7 @@ struct source_links {
     unsigned anonymous_uses, anonymous_urls; /* reStructuredText pairs these up in order */
     unsigned depth;                          /* of blocks within each other */
     struct names *html_names;
+    const struct document_readers *documents;
 };
 
 void source_links_free(struct source_links *links);
@@ -146,6 +147,8 @@ struct source_link *source_links_add(struct source_links *links, enum source_lin
                                      struct str value, struct str written);
 /* Adds a URL in reStructuredText, where it may be broken over lines and have escapes. */
 struct source_link *source_links_add_wrapped(struct source_links *links, struct str written);
+/* Adds an image at a path or a URL. */
+void source_links_add_image(struct source_links *links, struct str value, struct str written);
 void source_links_refer(struct source_links *links, struct str name, struct str written);
 /* The words of a text, as pieces. */
 struct pieces source_links_split(struct source_links *links, struct str text);

@@ -62,7 +62,7 @@ static size_t finish(struct table_reading *table, bool is_sound, const struct st
     }
     ARRAY_EACH (entry, &table->entries) {
         if (is_sound)
-            excerpt_read(&entry->text, table->links, read_rst);
+            excerpt_read(&entry->text, table->links, table->links->documents->rst);
         excerpt_free(&entry->text);
     }
     array_free(&table->entries);
@@ -219,29 +219,4 @@ size_t read_simple_table(struct source_links *links, const struct str *lines, si
             add_cell(&table, str_skip(str_head(line, right), left), left, right, 0, line.data[0]);
     }
     return finish(&table, is_sound, lines, size);
-}
-
-void read_csv(struct source_links *links, struct str text)
-{
-    struct surroundings around = links->around;
-    char ends[] = {(char)(around.delimiter ? around.delimiter : ','), '\r', '\n', '\0'};
-    /* A file of its own is read before anything is known of the document that includes it. */
-    source_reader *read = around.in_rst || !links->depth ? read_rst : read_markdown;
-    while ((text = str_trim_start(text)).size) {
-        struct excerpt cell = {0};
-        bool is_quoted = str_starts(text, "\"");
-        while (str_take_prefix(&text, "\"")) {
-            size_t size = str_find(text, "\"");
-            excerpt_add(&cell, str_head(text, size + (str_at(text, size + 1) == '"')));
-            text = str_skip(text, size + 1);
-        }
-        size_t size = 0;
-        while (size < text.size && !strchr(ends, text.data[size]))
-            size++;
-        excerpt_add(&cell, str_head(text, size));
-        text = str_skip(text, size + 1);
-        links->around.delimiter = (char)(is_quoted ? '\0' : ends[0]);
-        excerpt_read(&cell, links, read);
-    }
-    links->around = around;
 }
