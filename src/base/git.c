@@ -53,15 +53,15 @@ const char *git_ask(struct arena *arena, const char *folder, const char *const *
     static const char *const variables[] = {"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", NULL};
     ARRAY(const char *) words = {0};
     for (size_t i = 0; i < COUNT_OF(front); i++)
-        array_push(&words, front[i]);
+        array_push_in(arena, &words, front[i]);
     do
-        array_push(&words, *arguments);
+        array_push_in(arena, &words, *arguments);
     while (*arguments++);
 
     struct program_run run = {words.items, variables, .receive = add_output, .context = output};
     bool has_errors = platform_open_temporary(&run.errors) == 0;
     int error = platform_run(&run);
-    array_free(&words);
+
     struct str reason = has_errors ? read_reason(arena, run.errors) : STR("");
     if (has_errors)
         platform_close(run.errors);

@@ -34,9 +34,7 @@ struct str password_hide(struct arena *arena, struct str link)
     size_t scheme = str_find_any(rest, ":/\\?#");
     if (str_at(rest, scheme) == ':')
         rest = str_skip(rest, scheme + 1);
-    size_t slashes = 0;
-    while (ascii_is_one_of(str_at(rest, slashes), "/\\\t\r\n"))
-        slashes++;
+    size_t slashes = str_span(rest, "/\\\t\r\n");
     if (has_authority || slashes >= 2) {
         struct str password = find_password(str_skip(rest, slashes), "/\\?#");
         if (password.size)

@@ -36,12 +36,8 @@ bool code_host_is_edit_link(const struct url *url)
 
 static bool is_line_range(struct str fragment)
 {
-    if (!str_take_prefix(&fragment, "L") || !ascii_is_digit(str_at(fragment, 0)))
-        return false;
-    for (size_t i = 0; i < fragment.size; i++)
-        if (!ascii_is_one_of(fragment.data[i], "0123456789LC-"))
-            return false;
-    return true;
+    return str_starts(fragment, "L") && ascii_is_digit(str_at(fragment, 1)) &&
+           str_span(fragment, "0123456789LC-") == fragment.size;
 }
 
 bool code_host_owns_fragment(const struct url *url, struct str fragment)
@@ -53,23 +49,11 @@ bool code_host_owns_fragment(const struct url *url, struct str fragment)
                            "blob blame src issues pull pulls merge_requests") &&
                (is_line_range(fragment) || str_starts(fragment, "issuecomment-") ||
                 str_starts(fragment, "note_"));
-    static const char *const prefixes[] = {"issuecomment-",
-                                           "issue-",
-                                           "discussion_r",
-                                           "discussioncomment-",
-                                           "pullrequestreview-",
-                                           "commitcomment-",
-                                           "gistcomment-",
-                                           "event-",
-                                           "diff-",
-                                           "note_",
-                                           "lines-",
-                                           "comment-",
-                                           "ref-",
-                                           "step:",
-                                           "file-"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (str_starts(fragment, prefixes[i]))
+    struct str prefixes =
+        STR("issuecomment- issue- discussion_r discussioncomment- pullrequestreview- "
+            "commitcomment- gistcomment- event- diff- note_ lines- comment- ref- step: file-");
+    while (prefixes.size)
+        if (str_has_prefix(fragment, str_take_word(&prefixes)))
             return true;
     return is_line_range(fragment) || str_is(fragment, "readme") ||
            str_ends(fragment, "-ov-file") ||

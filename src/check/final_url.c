@@ -2,46 +2,20 @@
 
 #include "base/path.h"
 
-enum habit {
-    SIGNS_IN,
-    SHOWS_GITHUB_FILE, /* whose path follows the prefix */
-};
-
-static const struct known_host {
-    const char *host, *prefix;
-    enum habit habit;
-} known_hosts[] = {
-    {"accounts.google.com", "/", SIGNS_IN},
-    {"id.atlassian.com", "/", SIGNS_IN},
-    {"idmsa.apple.com", "/", SIGNS_IN},
-    {"login.live.com", "/", SIGNS_IN},
-    {"login.microsoftonline.com", "/", SIGNS_IN},
-    {"www.linkedin.com", "/authwall", SIGNS_IN},
-    {"colab.research.google.com", "/github/", SHOWS_GITHUB_FILE},
-};
-
-static const struct known_host *find(const struct url *url, enum habit habit)
-{
-    for (const struct known_host *known = known_hosts; known < known_hosts + COUNT_OF(known_hosts);
-         known++)
-        if (known->habit == habit && str_is(url->host, known->host) &&
-            str_starts(url->path, known->prefix))
-            return known;
-    return NULL;
-}
-
 static bool known_host_signs_in(const struct url *url)
 {
-    return find(url, SIGNS_IN) != NULL;
+    return str_in_list(url->host, "accounts.google.com id.atlassian.com idmsa.apple.com "
+                                  "login.live.com login.microsoftonline.com") ||
+           (str_is(url->host, "www.linkedin.com") && str_starts(url->path, "/authwall"));
 }
 
 bool final_url_shows_file(struct arena *arena, const struct url *url, struct url *file)
 {
-    const struct known_host *known = find(url, SHOWS_GITHUB_FILE);
+    struct str path = url->path;
     /* A shorter path opens a list of the repository's notebooks. */
-    if (!known || !str_contains(url->path, "/blob/"))
+    if (!str_is(url->host, "colab.research.google.com") || !str_contains(path, "/blob/") ||
+        !str_take_prefix(&path, "/github/"))
         return false;
-    struct str path = str_skip(url->path, strlen(known->prefix));
     const char *scheme = url->scheme == URL_HTTP ? "http" : "https";
     return url_parse_web(arena, arena_format(arena, "%s://github.com/%.*s", scheme, STR_ARG(path)),
                          file);
@@ -103,13 +77,8 @@ bool final_url_speaks_of_sign_in(const struct url *url)
 static bool has_number(struct str path, const char *number)
 {
     while (path.size) {
-        size_t digits = 0;
-        while (ascii_is_digit(str_at(path, digits)))
-            digits++;
-        struct str found = str_head(path, digits);
-        while (str_take_prefix(&found, "0"))
-            continue;
-        if (str_is(found, number))
+        size_t digits = str_span(path, "0123456789");
+        if (str_is(str_skip(str_head(path, digits), str_span(path, "0")), number))
             return true;
         path = str_skip(path, digits + 1);
     }
@@ -181,14 +150,6 @@ static bool names_other_edition(struct str path, struct str other)
     return false;
 }
 
-static size_t depth_of(struct str path)
-{
-    size_t depth = 0;
-    for (size_t i = 0; i < path.size; i++)
-        depth += path.data[i] == '/';
-    return depth;
-}
-
 static bool is_folder(const struct url *url)
 {
     return str_last(url->path) == '/' || str_starts(path_name(url->path), "index.");
@@ -204,7 +165,8 @@ static bool is_same_page(const struct url *from, const struct url *to)
         return false;
     if (str_equal_nocase(path_name(old), path_name(new)))
         return true;
-    return old.size && depth_of(new) >= depth_of(old) && (is_folder(from) || !is_folder(to)) &&
+    return old.size && str_count(new, '/') >= str_count(old, '/') &&
+           (is_folder(from) || !is_folder(to)) &&
            !str_in_list(path_name(new), "archive archives blog contents docs documentation error "
                                         "help home news overview products search support welcome");
 }

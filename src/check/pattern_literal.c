@@ -23,11 +23,10 @@ static enum repeat read_repeat(struct reader *reader)
     const char *start = reader->rest.data;
     while (ascii_is_one_of(str_at(reader->rest, 0), "*+?{")) {
         size_t size = 1;
-        while (reader->rest.data[0] == '{' &&
-               ascii_is_one_of(str_at(reader->rest, size), "0123456789,"))
-            size++;
-        if (reader->rest.data[0] == '{')
+        if (reader->rest.data[0] == '{') {
+            size += str_span(str_skip(reader->rest, 1), "0123456789,");
             reader->is_lost |= str_at(reader->rest, size++) != '}';
+        }
         reader->rest = str_skip(reader->rest, size);
     }
     struct str signs = str_between(start, reader->rest.data);

@@ -28,18 +28,6 @@ static struct str read_value(struct str text)
     return text;
 }
 
-/* Text that is pasted from a web page may have no-break spaces. */
-static struct str with_plain_spaces(struct arena *arena, struct str line)
-{
-    struct buffer plain = {0};
-    for (; line.size; line = str_skip(line, 1)) {
-        bool is_space = str_starts(line, "\xC2\xA0");
-        line = str_skip(line, is_space);
-        buffer_add(&plain, is_space ? STR(" ") : str_head(line, 1));
-    }
-    return buffer_finish(&plain, arena);
-}
-
 static const char *parse_line(struct settings *settings, const struct provenance *provenance,
                               struct str line)
 {
@@ -79,9 +67,11 @@ static const char *parse_line(struct settings *settings, const struct provenance
 const char *config_parse(struct settings *settings, const struct provenance *provenance,
                          struct str bytes, size_t *line)
 {
-    struct str text = charset_read_saved(&settings->arena, bytes);
+    /* Text that is pasted from a web page may have no-break spaces. */
+    struct str text = str_substitute(&settings->arena, charset_read_saved(&settings->arena, bytes),
+                                     "\xC2\xA0", " ");
     for (*line = 1; text.size; ++*line) {
-        struct str row = str_trim(with_plain_spaces(&settings->arena, str_take_line(&text)));
+        struct str row = str_trim(str_take_line(&text));
         const char *problem =
             row.size && row.data[0] != '#' ? parse_line(settings, provenance, row) : NULL;
         if (problem)

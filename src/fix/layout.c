@@ -5,7 +5,7 @@
 static void add_change(change_array *changes, struct str old, struct str new)
 {
     if (!str_equal(old, new))
-        array_push(changes, (struct change){old, new, changes->count});
+        array_push(changes, (struct change){old, new});
 }
 
 /* A text in several pieces stays so. Each cut keeps its place in the start or the end that the old
@@ -17,8 +17,8 @@ static void replace_pieces(change_array *changes, struct pieces pieces, struct s
     for (size_t i = 0; i < pieces.count; i++)
         buffer_add(&joined, pieces.items[i]);
     size_t size = joined.size, tail = 0;
-    while (tail < size &&
-           tail + 1 < new.size &&joined.data[size - tail - 1] == new.data[new.size - tail - 1])
+    while (tail<size &&new.size> tail + 1 &&
+           joined.data[size - tail - 1] == new.data[new.size - tail - 1])
         tail++;
     buffer_free(&joined);
     for (size_t i = 0, cut = 0, start = 0; i < pieces.count; i++) {
@@ -34,10 +34,8 @@ static void replace_pieces(change_array *changes, struct pieces pieces, struct s
 static int compare_changes(const void *left, const void *right)
 {
     const struct change *a = left, *b = right;
-    if (a->old.data != b->old.data)
-        return COMPARE(a->old.data, b->old.data);
-    return a->old.size != b->old.size ? COMPARE(a->old.size, b->old.size)
-                                      : COMPARE(a->order, b->order);
+    return a->old.data != b->old.data ? COMPARE(a->old.data, b->old.data)
+                                      : COMPARE(a->old.size, b->old.size);
 }
 
 /* The sorted changes that the tables of one level must make room for. */
@@ -47,17 +45,15 @@ struct growths {
     ptrdiff_t *sums; /* of the columns that those before each one add */
 };
 
+static int compare_with_place(const void *change, const void *at)
+{
+    return COMPARE(((const struct change *)change)->old.data, (const char *)at);
+}
+
 static ptrdiff_t growth_before(const struct growths *growths, const char *at)
 {
-    size_t low = 0, high = growths->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (growths->changes->items[middle].old.data < at)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return growths->sums[low];
+    return growths->sums[array_rank_items(growths->changes->items, growths->count,
+                                          sizeof(struct change), at, compare_with_place)];
 }
 
 /* What is put in at a cell's very end counts as in it. */
@@ -122,7 +118,7 @@ static void fit_level(change_array *changes, struct arena *arena, const struct s
                       uint32_t level)
 {
     struct growths growths = {changes, changes->count,
-                              memory_zeroed(changes->count + 1, sizeof(ptrdiff_t))};
+                              arena_zeroed(arena, changes->count + 1, sizeof(ptrdiff_t))};
     for (size_t i = 0; i < growths.count; i++)
         growths.sums[i + 1] = growths.sums[i] + (ptrdiff_t)columns_of(changes->items[i].new) -
                               (ptrdiff_t)columns_of(changes->items[i].old);
@@ -133,7 +129,7 @@ static void fit_level(change_array *changes, struct arena *arena, const struct s
         if (cells[first].level == level)
             fit_table(changes, arena, &growths, cells + first, cells + end);
     }
-    free(growths.sums);
+
     array_sort(changes, compare_changes);
 }
 

@@ -8,7 +8,6 @@
 /* Puts `new` in the place of `old`, which is a view of the file's text. */
 struct change {
     struct str old, new;
-    size_t order; /* in which it was added */
 };
 
 typedef ARRAY(struct change) change_array;

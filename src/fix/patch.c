@@ -16,12 +16,11 @@ static bool is_changed(const struct diff_line *line)
 }
 
 /* Takes back each change whose hunk would show a URL's password. False if there is none. */
-static bool undo_near_passwords(diff_lines *lines)
+static bool undo_near_passwords(struct arena *arena, diff_lines *lines)
 {
     bool has_undone = false;
-    struct arena arena = {0};
     for (size_t i = 0; i < lines->count; i++) {
-        if (str_equal(lines->items[i].old, password_hide_in_text(&arena, lines->items[i].old)))
+        if (str_equal(lines->items[i].old, password_hide_in_text(arena, lines->items[i].old)))
             continue;
         for (size_t near = i > CONTEXT ? i - CONTEXT : 0;
              near <= i + CONTEXT && near < lines->count; near++) {
@@ -29,7 +28,6 @@ static bool undo_near_passwords(diff_lines *lines)
             lines->items[near].new = lines->items[near].old;
         }
     }
-    arena_free(&arena);
     return has_undone;
 }
 
@@ -115,7 +113,7 @@ static const char *add_file(struct buffer *out, struct arena *arena, const struc
         lines.items->old = arena_concat(arena, STR(UTF8_BOM), lines.items->old);
         lines.items->new = arena_concat(arena, STR(UTF8_BOM), lines.items->new);
     }
-    bool has_undone = undo_near_passwords(&lines);
+    bool has_undone = undo_near_passwords(arena, &lines);
     if (!has_undone || !file->lines_are_tied)
         *changed += add_diff(out, file->path, &lines);
     return has_undone ? "the diff would show a password" : NULL;

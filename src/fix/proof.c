@@ -35,7 +35,7 @@ static void expect_markup(expected_array *all, struct arena *arena, const struct
                                    .syntax = link->syntax,
                                    .around = edit->link->around,
                                    .value = arena_copy(arena, link->value)};
-        array_push(all, (struct expected){copy, NULL, true});
+        array_push_in(arena, all, (struct expected){copy, NULL, true});
     }
     source_links_free(&links);
 }
@@ -60,7 +60,7 @@ static expected_array list_expected(struct arena *arena, const struct source_fil
             expected.link.value = expected.edit->value;
         }
         if (is_compared(link) && (!is_replaced || expected.edit))
-            array_push(&all, expected);
+            array_push_in(arena, &all, expected);
     }
     for (; markup < next; markup++)
         if (edits->items[markup]->markup.size)
@@ -144,7 +144,8 @@ static void keep_messages(struct arena *arena, const expected_array *expected,
     struct str latest = {0}, copy = STR("");
     size_t count = 0;
     ARRAY_EACH (link, &links->all) {
-        struct edit *edit = is_compared(link) && count < expected->count ? expected->items[count++].edit : NULL;
+        struct edit *edit =
+            is_compared(link) && count < expected->count ? expected->items[count++].edit : NULL;
         if (!edit)
             continue;
         if (link->message.data != latest.data)
@@ -181,7 +182,7 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
         file->result.lines_are_tied = changes.count > edits->count;
     }
     is_same &= count == expected.count;
-    array_free(&expected);
+
     array_free(&changes);
     source_links_free(&links);
     buffer_free(&text);

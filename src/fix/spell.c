@@ -48,10 +48,7 @@ static bool is_balanced(struct str href)
 static struct str encode(struct arena *arena, const struct needs *needs, struct str href)
 {
     /* "??/" is a trigraph, which would join the next line of C to a comment. */
-    size_t trigraph = needs->in_comment ? str_find(href, "?"
-                                                         "?") +
-                                              1
-                                        : href.size;
+    size_t trigraph = needs->in_comment ? str_find(href, "?\?") + 1 : href.size;
     if (trigraph < href.size)
         href = arena_concat(arena, str_head(href, trigraph),
                             percent_encode(arena, str_skip(href, trigraph), "?"));
@@ -77,12 +74,8 @@ static struct str escape_ampersands(struct arena *arena, struct str url,
     struct buffer out = {0};
     charref_decode(&out, url);
     bool escapes = !str_equal(buffer_str(&out), url) || str_contains(link->written, "&amp;");
-    out.size = 0;
-    for (size_t i = 0; i < url.size; i++) {
-        buffer_add_char(&out, url.data[i]);
-        buffer_add_text(&out, escapes && url.data[i] == '&' ? "amp;" : "");
-    }
-    return buffer_finish(&out, arena);
+    buffer_free(&out);
+    return escapes ? str_substitute(arena, url, "&", "&amp;") : url;
 }
 
 /* Whether a text has one link, which is all of the URL. */
@@ -171,15 +164,11 @@ static const char *spell_argument(struct arena *arena, struct edit *edit, struct
 static void spell_prefix(struct arena *arena, struct edit *edit, struct str old_prefix,
                          struct str new_prefix)
 {
-    struct buffer out = {0};
     new_prefix = percent_encode(arena, new_prefix, UNSAFE "'");
-    for (size_t i = 0; i < new_prefix.size; i++) {
-        buffer_add_char(&out, new_prefix.data[i]);
-        if (new_prefix.data[i] == '%' && str_is(edit->link->around.owner, "extlinks"))
-            buffer_add_char(&out, '%');
-    }
-    buffer_add(&out, str_skip(edit->link->value, old_prefix.size));
-    edit->text = edit->value = buffer_finish(&out, arena);
+    if (str_is(edit->link->around.owner, "extlinks"))
+        new_prefix = str_substitute(arena, new_prefix, "%", "%%");
+    edit->text = edit->value =
+        arena_concat(arena, new_prefix, str_skip(edit->link->value, old_prefix.size));
 }
 
 static const char *spell_markup(struct edit *edit, struct str markup)

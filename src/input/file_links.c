@@ -94,12 +94,12 @@ static void find_in_code(struct file_links *found, struct arena *arena, struct s
             continue;
         url = arena_copy(arena, url);
         if (is_made_of_parts(whole, str_skip(text, at))) {
-            array_push(&found->made_of_parts, url);
+            array_push_in(arena, &found->made_of_parts, url);
             continue;
         }
         uint32_t line = source_file_line(file, rest.data);
-        array_push(
-            &found->links,
+        array_push_in(
+            arena, &found->links,
             (struct file_link){url,
                                line,
                                {.line = line,
@@ -124,9 +124,9 @@ struct file_links file_links_read(struct arena *arena, struct str path, struct s
         if (!is_in_prose(link))
             continue;
         if (!str_contains(link->value, ":") && link->value.size) {
-            array_push(&found.relative, arena_copy(arena, link->value));
+            array_push_in(arena, &found.relative, arena_copy(arena, link->value));
         } else if (is_whole_url(link)) {
-            array_push(&found.links, file_link_of(arena, file, link));
+            array_push_in(arena, &found.links, file_link_of(arena, file, link));
             table_add(&in_prose, TABLE_KEY(link->written.data), NULL);
             if (link->caption.count)
                 table_add(&in_prose, TABLE_KEY(link->caption.items->data), NULL);

@@ -13,7 +13,7 @@ struct file_link {
 
 typedef ARRAY(struct file_link) file_link_array;
 
-/* What one file has. The caller frees the arrays, and all else is in the arena. */
+/* What one file has. All of it is in the arena. */
 struct file_links {
     file_link_array links;
     ARRAY(struct str) relative;      /* links that have no meaning without a page */

@@ -49,8 +49,6 @@ static void find_links(struct reader *reader, struct input_file *file, struct st
         table_add(&links->relative, path_join(&links->arena, path_folder(path), *href), NULL);
     ARRAY_EACH (url, &found.made_of_parts)
         table_add(&links->made_of_parts, *url, NULL);
-    array_free(&found.relative);
-    array_free(&found.made_of_parts);
 }
 
 static void read_listed(struct reader *reader, struct str path, bool is_source, const char *refusal)
@@ -73,7 +71,7 @@ static bool read_folder(struct reader *reader, const char *folder)
     struct arena *arena = &reader->links->arena;
     struct str name = tidy_path(arena, folder), real = path_real(arena, folder);
     struct listing found = project_list_folder(arena, folder, reader->settings);
-    array_push(&reader->links->folders, str_is(name, ".") ? STR("") : name);
+    array_push_in(arena, &reader->links->folders, str_is(name, ".") ? STR("") : name);
     if (found.git_problem)
         log_warning("%s", found.git_problem);
     if (found.folder_problem)
@@ -127,6 +125,8 @@ bool links_from_read(struct links_from *links, const char *const *paths, size_t 
                      const struct checker *checker, const struct source_settings *settings)
 {
     const struct url *site = &checker->site.home.prefix;
+    links->files.arena = links->real_paths.arena = links->relative.arena =
+        links->made_of_parts.arena = &links->arena;
     struct reader reader = {
         links, checker, settings, settings->built_folder && url_is_web(site) ? site : NULL, {0}};
     bool good = true;
@@ -140,13 +140,7 @@ bool links_from_read(struct links_from *links, const char *const *paths, size_t 
 
 void links_from_free(struct links_from *links)
 {
-    TABLE_EACH (entry, &links->files)
-        array_free(&((struct input_file *)entry->value)->links);
-    table_free(&links->files);
-    table_free(&links->real_paths);
-    table_free(&links->relative);
-    table_free(&links->made_of_parts);
-    array_free(&links->folders);
+
     arena_free(&links->arena);
 }
 
@@ -191,7 +185,7 @@ void links_from_add(const struct links_from *links, const struct checker *checke
 {
     if (!table_count(&links->files))
         return;
-    struct table by_url = {0};
+    struct table by_url = {.arena = &outcomes->arena};
     TABLE_EACH (entry, &links->files) {
         const struct input_file *file = entry->value;
         struct link_file holder = {.path = entry->key};
@@ -214,7 +208,7 @@ void links_from_add(const struct links_from *links, const struct checker *checke
             outcomes_add_place(outcomes, known->value, holder, link->line);
         }
     }
-    table_free(&by_url);
+
     count_skipped(outcomes, &links->relative, SKIP_RELATIVE);
     count_skipped(outcomes, &links->made_of_parts, SKIP_EXAMPLE);
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)

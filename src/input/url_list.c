@@ -73,7 +73,7 @@ const char *url_list_parse(struct arena *arena, struct str bytes, file_link_arra
         } else {
             struct file_link link = file_link_of(arena, file, next++);
             read_origin(arena, str_between(str_end(url), text.data), &link);
-            array_push(links, link);
+            array_push_in(arena, links, link);
         }
     }
     source_file_free(file);

@@ -69,17 +69,15 @@ void excerpt_add_string(struct excerpt *excerpt, struct str original)
     }
 }
 
+static int compare_with_offset(const void *piece, const void *at)
+{
+    return COMPARE(((const struct excerpt_piece *)piece)->at, *(const size_t *)at);
+}
+
 static const struct excerpt_piece *piece_at(const struct excerpt *excerpt, size_t at)
 {
-    size_t low = 0, high = excerpt->pieces.count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (excerpt->pieces.items[middle].at <= at)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &excerpt->pieces.items[low];
+    return &excerpt->pieces
+                .items[array_rank(&excerpt->pieces, &(size_t){at + 1}, compare_with_offset) - 1];
 }
 
 /* The bytes of the original that the excerpt's byte at `at` comes from. */

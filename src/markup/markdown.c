@@ -35,13 +35,7 @@ static struct str first_line(struct str text)
 /* Whether a line has only these signs, and at least `least` of the first. */
 static bool is_made_of(struct str line, const char *signs, size_t least)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < line.size; i++) {
-        if (!line.data[i] || !strchr(signs, line.data[i]))
-            return false;
-        count += line.data[i] == signs[0];
-    }
-    return count >= least;
+    return str_span(line, signs) == line.size && str_count(line, signs[0]) >= least;
 }
 
 static void read_row(struct source_links *links, struct str row)
@@ -114,9 +108,7 @@ static void read_fence(struct source_links *links, struct str text)
 {
     char sign = text.data[0];
     struct str info = str_take_line(&text);
-    while (str_at(info, 0) == sign)
-        info = str_skip(info, 1);
-    info = str_trim(info);
+    info = str_trim(str_skip(info, str_span(info, (char[]){sign, 0})));
     struct directive directive = {0};
     if (str_is(info, "eval_rst")) { /* as recommonmark has it */
         directive.name = STR("eval-rst");
@@ -293,8 +285,7 @@ static void read_leaf(struct markdown_blocks *blocks, struct str line, size_t ma
 
 static void read_line(struct markdown_blocks *blocks, struct str line)
 {
-    while (ascii_is_space(str_last(line)))
-        line.size--;
+    line = str_trim_end(line);
     size_t matched = take_containers(blocks, &line);
     if (matched == blocks->container_count && continue_leaf(blocks, line))
         return;

@@ -166,23 +166,15 @@ static void read_code_span(struct source_links *links, struct str text)
     links->around = around;
 }
 
-static size_t count_ticks(struct str text)
-{
-    size_t ticks = 0;
-    while (str_at(text, ticks) == '`')
-        ticks++;
-    return ticks;
-}
-
 /* Reads the code span or the role whose backquotes start at text[at], and gives its size. */
 static size_t read_quoted(struct markdown_paragraph *paragraph, size_t at)
 {
-    size_t ticks = count_ticks(str_skip(paragraph->text, at)), end = 0;
+    size_t ticks = str_span(str_skip(paragraph->text, at), "`"), end = 0;
     if (ticks >= MOST_TICKS || paragraph->has_no_end[ticks])
         return ticks;
     struct str rest = str_skip(paragraph->text, at + ticks);
     for (size_t run; (end += str_find(str_skip(rest, end), "`")) < rest.size; end += run)
-        if ((run = count_ticks(str_skip(rest, end))) == ticks)
+        if ((run = str_span(str_skip(rest, end), "`")) == ticks)
             break;
     if ((paragraph->has_no_end[ticks] = end == rest.size))
         return ticks;

@@ -274,8 +274,7 @@ static void read_file(struct python_file python)
     python.expects_docstring = true;
     while (python.rest.size) {
         python.indent = columns_of_indent(python.rest);
-        while (ascii_is_one_of(str_at(python.rest, 0), " \t\f"))
-            python.rest = str_skip(python.rest, 1);
+        python.rest = str_skip(python.rest, str_span(python.rest, " \t\f"));
         if (str_starts(python.rest, "#"))
             read_comment(&python);
         else if (!python.rest.size || ascii_is_one_of(python.rest.data[0], "\r\n"))

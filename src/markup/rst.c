@@ -119,9 +119,7 @@ static size_t number_size(struct str line)
     while (ascii_is_alnum(str_at(line, end)) || str_at(line, end) == '#')
         end++;
     struct str number = str_skip(str_head(line, end), start);
-    size_t roman = 0;
-    while (ascii_is_one_of(ascii_lower(str_at(number, roman)), "ivxlcdm"))
-        roman++;
+    size_t roman = str_span(number, "ivxlcdmIVXLCDM");
     bool is_number = number.size == 1 || str_is_digits(number) || (roman && roman == number.size);
     return is_number && (str_at(line, end) == ')' || (!start && str_at(line, end) == '.')) &&
                    ends_marker(line, end + 1)
@@ -149,10 +147,7 @@ static size_t option_size(struct str line)
 static bool is_rule(struct str line)
 {
     char sign = str_at(line, 0);
-    for (size_t i = 1; i < line.size; i++)
-        if (line.data[i] != sign)
-            return false;
-    return sign > ' ' && sign <= '~' && !ascii_is_alnum(sign);
+    return sign > ' ' && sign <= '~' && !ascii_is_alnum(sign) && str_count(line, sign) == line.size;
 }
 
 /* `lines` are the title and its one or two rules. */
@@ -273,8 +268,8 @@ static void read_directive(struct source_links *links, struct lines block)
     while (options.count) {
         size_t size = field_size(options.items[0]);
         struct str name = size ? (struct str){options.items->data + 1, size - 2} : STR("");
-        array_push(&directive.options,
-                   (struct option){name, str_trim(text_of(take_marked(&options, size, false)))});
+        array_push_in(&links->arena, &directive.options,
+                      (struct option){name, str_trim(text_of(take_marked(&options, size, false)))});
     }
     if (directive_takes_argument(directive.name)) {
         directive.argument = text_of(argument);
@@ -285,7 +280,7 @@ static void read_directive(struct source_links *links, struct lines block)
             memmove(content.items, argument.items, count * sizeof(struct str));
     }
     source_reader *read = directive_read(links, &directive);
-    array_free(&directive.options);
+
     if (read == links->documents->rst) {
         read_blocks(links, content);
         return;
@@ -383,12 +378,8 @@ void read_rst_blocks(struct source_links *links, struct str text)
 {
 
     ARRAY(struct str) all = {0};
-    while (text.size) {
-        struct str line = str_take_line(&text);
-        while (ascii_is_space(str_last(line)))
-            line.size--;
-        array_push(&all, line);
-    }
+    while (text.size)
+        array_push(&all, str_trim_end(str_take_line(&text)));
     bool was_in_rst = links->around.in_rst;
     links->around.in_rst = true;
     if (all.count)

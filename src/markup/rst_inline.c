@@ -126,9 +126,7 @@ struct str role_target(struct str text)
 
 static void add_standard(struct source_links *links, struct str role, struct str target)
 {
-    struct str number = target;
-    while (str_take_prefix(&number, "0"))
-        continue;
+    struct str number = str_skip(target, str_span(target, "0"));
     source_links_add(links, SOURCE_LINK_STANDARD,
                      arena_format(&links->arena, "%.*s-%.*s", STR_ARG(role), STR_ARG(number)),
                      target);

@@ -76,20 +76,18 @@ void source_file_free(struct source_file *file)
     free(file);
 }
 
+static int compare_offsets(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 uint32_t source_file_line(struct source_file *file, const char *at)
 {
     if (!file->line_starts.count)
         for (struct str rest = file->text; rest.size; str_take_line(&rest))
             array_push(&file->line_starts, (uint32_t)(rest.data - file->text.data));
-    size_t low = 0, high = file->line_starts.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (file->text.data + file->line_starts.items[middle] <= at)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return (uint32_t)low;
+    uint32_t after = (uint32_t)(at - file->text.data) + 1;
+    return (uint32_t)array_rank(&file->line_starts, &after, compare_offsets);
 }
 
 uint64_t source_file_fingerprint(struct source_file *file)

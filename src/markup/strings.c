@@ -107,7 +107,7 @@ static void read_string(struct source_links *links, struct entry *entry, struct 
 void read_catalog(struct source_links *links, struct str text)
 {
     struct entry entry = {0};
-    struct table messages = {0};
+    struct table messages = {.arena = &links->arena};
     while (text.size) {
         struct str line = str_trim(str_take_line(&text)), keyword = str_take_word(&line);
         entry.is_fuzzy |= str_is(keyword, "#,") && str_contains(line, "fuzzy");
@@ -129,7 +129,6 @@ void read_catalog(struct source_links *links, struct str text)
             !table_add(&messages, entry.message, NULL))
             source_links_add_code(links, keyword);
     }
-    table_free(&messages);
 }
 
 void read_url_list(struct source_links *links, struct str text)

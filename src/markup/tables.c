@@ -31,10 +31,7 @@ static struct str take_to(struct cursor *cursor, size_t column)
 
 static bool is_made_of(struct str text, const char *signs)
 {
-    for (size_t i = 0; i < text.size; i++)
-        if (!text.data[i] || !strchr(signs, text.data[i]))
-            return false;
-    return text.size > 0;
+    return text.size && str_span(text, signs) == text.size;
 }
 
 static void add_cell(struct table_reading *table, struct str text, size_t left, size_t right,

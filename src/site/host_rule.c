@@ -161,10 +161,7 @@ static bool is_condition(struct str word)
 
 static size_t count_slashes(struct str url)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < url.size; i++)
-        count += url.data[i] == '/';
-    return names_host(url) ? count - 2 : count;
+    return str_count(url, '/') - (names_host(url) ? 2 : 0);
 }
 
 static const char *check_destination(const struct host_rule *rule, const struct hosting *hosting)

@@ -30,7 +30,7 @@ bool host_rules_is_certain(const struct host_rules *rules, const struct host_rul
 static void apply_limits(struct host_rules *rules)
 {
     const struct hosting *hosting = rules->hosting;
-    struct table paths = {0};
+    struct table paths = {.arena = &rules->arena};
     size_t dynamic = 0;
     ARRAY_EACH (rule, &rules->all) {
         rules->is_ignored |= rule->spoils_file;
@@ -49,7 +49,6 @@ static void apply_limits(struct host_rules *rules)
             !table_add(&paths, rule->from, NULL))
             rule->problem = "an earlier rule has the same path";
     }
-    table_free(&paths);
 }
 
 static void index_rules(struct host_rules *rules)
@@ -63,7 +62,7 @@ static void index_rules(struct host_rules *rules)
                 table_enter(&rules->by_path, key_of(rules, rule->from), NULL);
             entry->value = entry->value ? entry->value : rule;
         } else if (rules->others.count < MOST_OTHERS) {
-            array_push(&rules->others, rule);
+            array_push_in(&rules->arena, &rules->others, rule);
         } else {
             rule->problem = "it is past the limit of 2,000 rules with wildcards or conditions";
         }
@@ -74,8 +73,7 @@ struct host_rules *host_rules_new(const struct hosting *hosting, const struct ur
                                   struct str bytes)
 {
     struct host_rules *rules = memory_zeroed(1, sizeof(*rules));
-    rules->hosting = hosting;
-    rules->site = *site;
+    *rules = (struct host_rules){.hosting = hosting, .site = *site, .by_path.arena = &rules->arena};
     rules->text = arena_copy(&rules->arena, charset_read_saved(&rules->arena, bytes));
     struct str rest = rules->text;
     for (uint32_t number = 1; rest.size; number++) {
@@ -85,7 +83,7 @@ struct host_rules *host_rules_new(const struct hosting *hosting, const struct ur
         struct host_rule rule = host_rule_parse(&rules->arena, hosting, line, number);
         if (!xmlCheckUTF8(BAD_CAST arena_copy(&rules->arena, line).data))
             rule.problem = "it is not text in UTF-8";
-        array_push(&rules->all, rule);
+        array_push_in(&rules->arena, &rules->all, rule);
     }
     rules->is_too_large = hosting->largest_file && bytes.size > hosting->largest_file;
     rules->is_ignored = rules->is_too_large;
@@ -100,9 +98,7 @@ void host_rules_free(struct host_rules *rules)
         return;
     ARRAY_EACH (rule, &rules->all)
         host_rule_free(rule);
-    array_free(&rules->all);
-    array_free(&rules->others);
-    table_free(&rules->by_path);
+
     arena_free(&rules->arena);
     free(rules);
 }

@@ -21,7 +21,6 @@ void fuzz_url_list(struct arena *arena, struct str input)
         count++;
     }
     require(count == links.count, "each link has its line");
-    array_free(&links);
 }
 
 /* In a list that is accepted, each OLD finds a line, and becomes what that line's NEW starts. */
