@@ -19,8 +19,10 @@ typedef struct {
 const char *patterns_add(pattern_array *patterns, struct arena *arena, struct str text);
 void patterns_free(pattern_array *patterns);
 
-/* As the user wrote it. */
-struct str pattern_text(const struct pattern *pattern);
+/* For a pattern that compiles: the longest plain text that every match surely contains. It is ""
+ * for syntax that is not known here, such as (?i). A text without it need not be tried, so a long
+ * list of patterns costs about as much as a short one. */
+struct str pattern_literal(struct arena *arena, struct str pattern);
 
 /* A pattern that backtracks past the limit is reported once, and matches nothing from then on. */
 bool pattern_matches(struct pattern *pattern, struct str text);

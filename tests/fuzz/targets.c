@@ -3,7 +3,7 @@
 #include "../support/dump.h"
 #include "base/password.h"
 #include "built.h"
-#include "check/pattern_literal.h"
+#include "check/patterns.h"
 #include "cli/config.h"
 #include "compare/snapshot.h"
 #include "html/values.h"
