@@ -1,5 +1,4 @@
-#include "markup/directives.h"
-
+/* Sphinx's directives, which reStructuredText and MyST share. */
 #include "markup/readers.h"
 
 /* The condition of "only", with its result for the HTML builders. */

@@ -1,7 +1,6 @@
 /* The blocks of Markdown, found line by line as CommonMark describes, with tables, footnotes and
  * MyST's directives. */
 #include "markup/columns.h"
-#include "markup/directives.h"
 #include "markup/excerpt.h"
 
 enum {
@@ -99,7 +98,7 @@ static void take_options(struct str *text, struct directive *directive)
         if (value.size > 1 && ascii_is_one_of(value.data[0], "\"'") &&
             str_last(value) == value.data[0])
             value = (struct str){value.data + 1, value.size - 2};
-        array_push(&directive->options, (struct option){name, value});
+        array_push(&directive->options, (struct directive_option){name, value});
     }
 }
 

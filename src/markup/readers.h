@@ -43,4 +43,19 @@ struct str read_markdown_definitions(struct source_links *links, struct str text
  * is code. */
 size_t read_html_tag(struct source_links *links, struct str text);
 
+struct directive_option {
+    struct str name, value;
+};
+
+struct directive {
+    struct str name, argument;
+    ARRAY(struct directive_option) options;
+};
+
+/* Otherwise the text after the name starts the content, as in "note:: Text". */
+bool directive_takes_argument(struct str name);
+/* Reads the argument and the options, and gives the reader for the content. It may change
+ * links->around for that, which the caller then sets back. */
+source_reader *directive_read(struct source_links *links, const struct directive *directive);
+
 #endif

@@ -1,7 +1,6 @@
 /* The blocks of reStructuredText, found as Docutils finds them: a block's lines lose their
  * indentation, and are then read as a document of their own. */
 #include "markup/columns.h"
-#include "markup/directives.h"
 #include "markup/excerpt.h"
 
 enum {
@@ -269,7 +268,7 @@ static void read_directive(struct source_links *links, struct lines block)
         size_t size = field_size(options.items[0]);
         struct str name = size ? (struct str){options.items->data + 1, size - 2} : STR("");
         array_push_in(&links->arena, &directive.options,
-                      (struct option){name, str_trim(text_of(take_marked(&options, size, false)))});
+                      (struct directive_option){name, str_trim(text_of(take_marked(&options, size, false)))});
     }
     if (directive_takes_argument(directive.name)) {
         directive.argument = text_of(argument);
