@@ -79,7 +79,8 @@ static bool succeeded(struct cache *cache, int result)
 
 static bool execute(struct cache *cache, const char *sql)
 {
-    return succeeded(cache, sqlite3_exec(cache->database, sql, NULL, NULL, NULL));
+    return cache->database &&
+           succeeded(cache, sqlite3_exec(cache->database, sql, NULL, NULL, NULL));
 }
 
 /* A statement whose first parameter is `key`. NULL if the cache is given up on. */
@@ -92,19 +93,13 @@ static sqlite3_stmt *prepare(struct cache *cache, const char *sql, struct str ke
     return statement;
 }
 
-static int note_row(void *matched, int columns, char **values, char **names)
+/* Whether a pragma gives this answer. */
+static bool answers(struct cache *cache, const char *pragma, const char *wanted)
 {
-    (void)names;
-    *(bool *)matched = columns == 1 && (str_is(str_from(values[0]), "ok") ||
-                                        str_is(str_from(values[0]), APPLICATION_NUMBER));
-    return 0;
-}
-
-/* Runs a pragma, and finds whether it answers "ok" or with our application's number. */
-static bool ask(struct cache *cache, const char *pragma, bool *matched)
-{
-    *matched = false;
-    return succeeded(cache, sqlite3_exec(cache->database, pragma, note_row, matched, NULL));
+    sqlite3_stmt *statement = prepare(cache, pragma, STR(""));
+    bool matches = statement && sqlite3_step(statement) == SQLITE_ROW &&
+                   str_is(str_from((const char *)sqlite3_column_text(statement, 0)), wanted);
+    return succeeded(cache, sqlite3_finalize(statement)) && matches;
 }
 
 static bool connect_to_file(struct cache *cache)
@@ -115,20 +110,18 @@ static bool connect_to_file(struct cache *cache)
     if (!succeeded(cache, result))
         return false;
     sqlite3_busy_timeout(cache->database, BUSY_MILLISECONDS);
-    bool is_marked = false, is_sound;
-    bool good =
-        execute(cache, "PRAGMA trusted_schema = OFF") &&
-        ask(cache, "PRAGMA application_id", &is_marked) &&
-        (is_marked ||
-         execute(cache, "BEGIN IMMEDIATE; PRAGMA application_id = " APPLICATION_NUMBER "; "
-                        "PRAGMA user_version = 1; "
-                        "CREATE TABLE IF NOT EXISTS results(url TEXT PRIMARY KEY, checked INTEGER, "
-                        "status INTEGER, location BLOB, flags INTEGER, ids BLOB); COMMIT")) &&
-        ask(cache, "PRAGMA quick_check(1)", &is_sound) &&
-        succeeded(cache, is_sound ? SQLITE_OK : SQLITE_CORRUPT) &&
-        execute(cache, "SELECT url, checked, status, location, flags, ids FROM results LIMIT 0");
-    cache->is_new = !is_marked;
-    return good;
+    /* Once a step has failed, the cache is given up on and the others do nothing. */
+    execute(cache, "PRAGMA trusted_schema = OFF");
+    bool is_new = !answers(cache, "PRAGMA application_id", APPLICATION_NUMBER);
+    if (is_new)
+        execute(cache, "BEGIN IMMEDIATE; PRAGMA application_id = " APPLICATION_NUMBER "; "
+                       "PRAGMA user_version = 1; "
+                       "CREATE TABLE IF NOT EXISTS results(url TEXT PRIMARY KEY, checked INTEGER, "
+                       "status INTEGER, location BLOB, flags INTEGER, ids BLOB); COMMIT");
+    if (!answers(cache, "PRAGMA quick_check(1)", "ok") && cache->database)
+        succeeded(cache, SQLITE_CORRUPT);
+    cache->is_new = is_new;
+    return execute(cache, "SELECT url, checked, status, location, flags, ids FROM results LIMIT 0");
 }
 
 struct cache *cache_open(const char *path, double age, double kept)
@@ -197,7 +190,7 @@ bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct 
 /* The same as prepare(), within the transaction that cache_commit() ends. */
 static sqlite3_stmt *prepare_change(struct cache *cache, const char *sql, struct str key)
 {
-    if (cache->database && !cache->writing)
+    if (!cache->writing)
         cache->writing = execute(
             cache, "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
                    "checked INTEGER, since REAL, health INTEGER)");

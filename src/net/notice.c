@@ -1,6 +1,5 @@
 #include "net/notice.h"
 
-#include "base/buffer.h"
 #include "base/memory.h"
 
 #include <libxml/HTMLparser.h>
@@ -16,10 +15,9 @@ enum {
 
 /* What a page shows, as far as it matters here. */
 struct look {
-    struct buffer title;
-    size_t prose; /* bytes in paragraphs */
-    unsigned open_paragraphs;
-    bool is_in_title, has_title, has_password_field;
+    struct str title; /* a view of the tree */
+    size_t prose;     /* bytes in paragraphs */
+    bool has_password_field;
 };
 
 static struct str text_of(const xmlChar *text)
@@ -27,55 +25,21 @@ static struct str text_of(const xmlChar *text)
     return str_from((const char *)text);
 }
 
-static void on_start(void *context, const xmlChar *name, const xmlChar **attributes)
+/* libxml2 has limited how deep elements nest. */
+static void look_at(struct look *look, xmlNode *node, bool in_paragraph)
 {
-    struct look *look = context;
-    look->is_in_title = !look->has_title && str_is(text_of(name), "title");
-    look->has_title |= look->is_in_title;
-    look->open_paragraphs += str_is(text_of(name), "p");
-    for (; attributes && attributes[0]; attributes += 2)
-        look->has_password_field |= str_is(text_of(attributes[0]), "type") &&
-                                    str_is_nocase(text_of(attributes[1]), "password");
-}
-
-static void on_end(void *context, const xmlChar *name)
-{
-    struct look *look = context;
-    look->is_in_title = false;
-    look->open_paragraphs -= look->open_paragraphs && str_is(text_of(name), "p");
-}
-
-static void on_text(void *context, const xmlChar *text, int size)
-{
-    struct look *look = context;
-    struct str piece = {(const char *)text, (size_t)size};
-    if (look->is_in_title)
-        buffer_add(&look->title, piece);
-    else if (look->open_paragraphs)
-        look->prose += str_trim(piece).size;
-}
-
-static void on_raw_text(void *context, const xmlChar *text, int size)
-{
-    /* A script is no prose. */
-    if (((struct look *)context)->is_in_title)
-        on_text(context, text, size);
-}
-
-static struct look look_at(struct str html)
-{
-    struct look look = {0};
-    htmlSAXHandler handler = {.startElement = on_start,
-                              .endElement = on_end,
-                              .characters = on_text,
-                              .cdataBlock = on_raw_text};
-    htmlParserCtxtPtr parser = memory_checked(
-        htmlCreatePushParserCtxt(&handler, &look, NULL, 0, NULL, XML_CHAR_ENCODING_UTF8));
-    htmlCtxtUseOptions(parser, HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
-                                   HTML_PARSE_IGNORE_ENC);
-    htmlParseChunk(parser, html.data, (int)html.size, 1);
-    htmlFreeParserCtxt(parser);
-    return look;
+    for (; node; node = node->next) {
+        if (node->type == XML_TEXT_NODE && in_paragraph)
+            look->prose += str_trim(text_of(node->content)).size;
+        if (node->type != XML_ELEMENT_NODE)
+            continue;
+        const xmlAttr *type = xmlHasProp(node, BAD_CAST "type");
+        look->has_password_field |=
+            type && type->children && str_is_nocase(text_of(type->children->content), "password");
+        if (!look->title.data && str_is(text_of(node->name), "title"))
+            look->title = node->children ? text_of(node->children->content) : STR("");
+        look_at(look, node->children, in_paragraph || str_is(text_of(node->name), "p"));
+    }
 }
 
 /* Removes and returns the next part of a title such as "404 - Not found | Our site". */
@@ -192,14 +156,18 @@ enum notice notice_in_page(struct str html)
     start.size = str_find_nocase(start, "</title");
     if (!mentions(start, of_errors) && !mentions(start, of_signing_in))
         return NOTICE_NONE;
-    struct look look = look_at(html);
-    struct str title = str_head(buffer_str(&look.title), LONGEST_TITLE);
+    htmlDocPtr tree = htmlReadMemory(html.data, (int)html.size, NULL, "UTF-8",
+                                     HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
+                                         HTML_PARSE_IGNORE_ENC);
+    struct look look = {0};
+    look_at(&look, tree ? tree->children : NULL, false);
+    struct str title = str_head(look.title, LONGEST_TITLE);
     enum notice notice = NOTICE_NONE;
     if (look.prose <= MOST_PROSE && says_not_found(title))
         notice = NOTICE_NOT_FOUND;
     else if (look.has_password_field && mentions(title, of_signing_in))
         notice = NOTICE_SIGN_IN;
-    buffer_free(&look.title);
+    xmlFreeDoc(tree);
     return notice;
 }
 
