@@ -60,6 +60,9 @@ static const char *parse_line(struct settings *settings, const struct provenance
         return arena_format(arena, "'%s' needs a value: %s = %s", spec->name, spec->name,
                             spec->argument)
             .data;
+    if (provenance->listing)
+        buffer_format(provenance->listing, "%s=%s\n", spec->name,
+                      spec->set == set_severity ? assignment.value.data : "");
     const char *problem = spec->set(&assignment);
     return problem ? arena_format(arena, "%s: %s", spec->name, problem).data : NULL;
 }
@@ -80,11 +83,11 @@ const char *config_parse(struct settings *settings, const struct provenance *pro
     return NULL;
 }
 
-bool config_load(struct settings *settings)
+bool config_load(struct settings *settings, struct buffer *listing)
 {
     struct arena *arena = &settings->arena;
     const char *path = settings->config ? settings->config : CONFIG_NAME;
-    struct provenance provenance = {path_folder(str_from(path)), !settings->config};
+    struct provenance provenance = {path_folder(str_from(path)), !settings->config, listing};
     struct str bytes;
     int error = file_load(arena, path, &bytes);
     if (error == ENOENT && !settings->config)

@@ -11,7 +11,7 @@ const char *config_parse(struct settings *settings, const struct provenance *pro
                          struct str bytes, size_t *line);
 
 /* Reads the file that settings->config names, or else the one in the working folder if there is
- * one. It logs why it failed. */
-bool config_load(struct settings *settings);
+ * one. It logs why it failed. `listing` may be NULL; see struct provenance. */
+bool config_load(struct settings *settings, struct buffer *listing);
 
 #endif

@@ -12,7 +12,7 @@
 
 typedef ARRAY(struct assignment) assignment_array;
 
-static const struct provenance command_line = {{"", 0}, false};
+static const struct provenance command_line = {.folder = {"", 0}};
 
 /* getopt_long's code for an option that has no letter is its row plus this. */
 enum {
@@ -126,7 +126,7 @@ static bool arguments_read(struct settings *settings, int count, char **argument
     if (good && settings->config && settings->no_config)
         good = log_failure("--config and --no-config contradict each other");
     if (good && !settings->help && !settings->version)
-        good = (settings->no_config || config_load(settings)) && apply(&assignments, false) &&
+        good = (settings->no_config || config_load(settings, NULL)) && apply(&assignments, false) &&
                settings_finish(settings);
 
     return good;
@@ -149,6 +149,9 @@ static enum exit_code print_about(struct settings *settings)
     if (settings->help) {
         options_add_help(&text);
         add_place_of_manuals(&settings->arena, &text);
+    } else if (str_is(str_from(getenv("ANCHORWATCH_CALLER")), "sphinx-config")) {
+        /* The extension asks what the file sets, so that its own defaults can give way. */
+        config_load(settings, &text);
     } else {
         buffer_add_text(&text, "anchorwatch " PACKAGE_VERSION "\n");
     }

@@ -68,7 +68,7 @@ def check_settings(app: Sphinx) -> None:
         raise ConfigError('anchorwatch_builder must be "html" or "dirhtml", '
                           f"not {app.config.anchorwatch_builder!r}")
     command = Command(find_program(app.config), Path.cwd())
-    result = command.run("--version", *UserOptions(app, command.start).words, capture=True)
+    result = command.run("--version", *UserOptions(app).words, capture=True)
     if result.returncode:
         raise ConfigError(result.stderr.strip() or f"exit status {result.returncode}")
 

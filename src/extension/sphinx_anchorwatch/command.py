@@ -67,7 +67,7 @@ class Command:
     def run(self, *further: str, capture: bool = False) -> subprocess.CompletedProcess[str]:
         """Without `capture`, the program has Sphinx's terminal for its report and its progress."""
         # The variable stops the program from recommending the builder.
-        variables = {**os.environ, **self.environment, "ANCHORWATCH_CALLER": "sphinx"}
+        variables = {**os.environ, "ANCHORWATCH_CALLER": "sphinx", **self.environment}
         stream: Any = subprocess.PIPE if capture else None
         sys.stdout.flush()
         try:

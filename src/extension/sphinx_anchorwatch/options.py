@@ -59,8 +59,9 @@ def exclude_leftovers(command: Command, app: Sphinx, start: Start) -> None:
 
 def make_command(app: Sphinx, start: Start, defaults: list[str], online: bool) -> Command:
     """The user's options come last, so they override all others, `defaults` included."""
-    config, user = app.config, UserOptions(app, start.folder)
+    config, user = app.config, UserOptions(app)
     command = Command(find_program(config), start.folder, user.is_online(online))
+    user.add_configuration(command.program, command.start)
     command.arguments += [f"--dir={command.path(app.outdir)}",
                           f"--source-dir={command.path(app.srcdir)}", *defaults]
     if command.is_online and not user.has("cache"):

@@ -109,8 +109,7 @@ def is_told_by_cause(link: Link, cause: dict[str, Any]) -> bool:
 def causes_of(app: Sphinx, report: dict[str, Any]) -> Iterator[tuple[Any, list[list[Link]]]]:
     """Each cause, with the links of each of its findings that is not suppressed."""
     findings = report["findings"]
-    # Version 0.1.0 of the program reports no causes.
-    for cause in report.get("causes") or [{"findings": [i]} for i in range(len(findings))]:
+    for cause in report["causes"]:
         kept = [finding for finding in map(findings.__getitem__, cause["findings"])
                 if not logging.is_suppressed_warning("anchorwatch", finding["kind"],
                                                      app.config.suppress_warnings)]

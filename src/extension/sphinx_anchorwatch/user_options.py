@@ -6,14 +6,14 @@ them. They are read here only so that none is overridden by a default of this pa
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import shlex
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
+
+from .command import Command
 
 
 def from_environment() -> list[str]:
@@ -27,18 +27,8 @@ def from_environment() -> list[str]:
         raise ConfigError(f"ANCHORWATCH_OPTIONS cannot be split into words: {error}") from None
 
 
-def read_configuration(file: Path) -> list[tuple[str, str]]:
-    try:
-        data = file.read_bytes()
-    except OSError:  # which the program will say
-        return []
-    lines = data.decode(json.detect_encoding(data), "replace").splitlines()  # UTF-8 or UTF-16
-    found = (re.match(r"""\s*-*([a-z-]+)[\s=:"']*(.*)""", line) for line in lines)
-    return [(each[1], each[2]) for each in found if each]
-
-
 class UserOptions:
-    def __init__(self, app: Sphinx, start: Path) -> None:
+    def __init__(self, app: Sphinx) -> None:
         self.words = [*map(str, app.config.anchorwatch_arguments), *from_environment()]
         self.pairs: list[tuple[str, str]] = []  # each name and value; the last one counts
         for word, following in zip(self.words, [*self.words[1:], ""]):
@@ -46,14 +36,19 @@ class UserOptions:
                 name, sign, value = word[2:].partition("=")
                 self.pairs.append((name, value if sign else following))
 
-        file = dict(self.pairs).get("config")
-        if file is None and not self.has("no-config"):
+        self.file = dict(self.pairs).get("config")
+        if self.file is None and not self.has("no-config"):
             # It is trusted, since conf.py beside it can already do anything.
             beside = Path(app.confdir, "anchorwatch.conf")
-            file = str(beside) if beside.exists() else None
-            self.words.insert(0, f"--config={file}" if file else "--no-config")
-        if file:
-            self.pairs[:0] = read_configuration(start / file)
+            self.file = str(beside) if beside.exists() else None
+            self.words.insert(0, f"--config={self.file}" if self.file else "--no-config")
+
+    def add_configuration(self, program: str, start: Path) -> None:
+        """The program lists what the file sets. It reports any mistake there when it checks."""
+        if self.file:
+            command = Command(program, start, environment={"ANCHORWATCH_CALLER": "sphinx-config"})
+            lines = command.run("--version", f"--config={self.file}", capture=True).stdout
+            self.pairs[:0] = [line.partition("=")[::2] for line in lines.splitlines()]
 
     def has(self, name: str, value_start: str = "") -> bool:
         return any(each == name and value.startswith(value_start) for each, value in self.pairs)
