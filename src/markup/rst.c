@@ -267,8 +267,9 @@ static void read_directive(struct source_links *links, struct lines block)
     while (options.count) {
         size_t size = field_size(options.items[0]);
         struct str name = size ? (struct str){options.items->data + 1, size - 2} : STR("");
-        array_push_in(&links->arena, &directive.options,
-                      (struct directive_option){name, str_trim(text_of(take_marked(&options, size, false)))});
+        array_push_in(
+            &links->arena, &directive.options,
+            (struct directive_option){name, str_trim(text_of(take_marked(&options, size, false)))});
     }
     if (directive_takes_argument(directive.name)) {
         directive.argument = text_of(argument);
