@@ -113,24 +113,27 @@ bool answer_has_fragment(const struct answer *answer, struct arena *scratch, str
     return page_count_fragment(whole->value, scratch, fragment);
 }
 
-/* An id, and how many letters and digits it shares with the missing one at each end. */
+/* An id, and how many bytes it shares with the missing one at each end. */
 struct likeness {
     struct str id;
     size_t start, end;
 };
 
+/* Letter case and the signs between words make no difference. */
 static size_t count_shared(struct str a, struct str b, bool from_end)
 {
     size_t shared = 0;
     for (size_t i = 0, j = 0; i < a.size && j < b.size;) {
         char one = a.data[from_end ? a.size - 1 - i : i],
              other = b.data[from_end ? b.size - 1 - j : j];
-        bool is_sign = ascii_is_one_of(one, "-_. "), is_other_sign = ascii_is_one_of(other, "-_. ");
-        if (!is_sign && !is_other_sign && ascii_lower(one) != ascii_lower(other))
+        if (one == other || ascii_lower(one) == ascii_lower(other))
+            i++, j++, shared++;
+        else if (ascii_is_one_of(one, "-_. "))
+            i++;
+        else if (ascii_is_one_of(other, "-_. "))
+            j++;
+        else
             break;
-        shared += !is_sign && !is_other_sign;
-        i += is_sign || !is_other_sign;
-        j += is_other_sign || !is_sign;
     }
     return shared;
 }
@@ -160,7 +163,7 @@ static struct str pack_nearest(struct arena *arena, struct str packed, struct st
     array_sort_items(all.items + MOST_NEAR, all.count - MOST_NEAR, sizeof(*all.items),
                      compare_endings);
     struct buffer nearest = {0};
-    for (size_t i = 0; i < 2 * (size_t)MOST_NEAR; i++)
+    for (size_t i = 0; i < all.count && i < 2 * (size_t)MOST_NEAR; i++)
         buffer_add(&nearest, (struct str){all.items[i].id.data, all.items[i].id.size + 1});
     return buffer_finish(&nearest, arena);
 }
