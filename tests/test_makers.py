@@ -92,12 +92,11 @@ SIDEBAR = '<li class="toctree-l1"><a class="reference internal" href="side">x</a
 
 
 @pytest.mark.parametrize("body, expected", [
-    (f'<section id="a"></div>\n{links("own")}</section>'
-     '<section id="b">\n<img src="next"></section>',
-     {"own": None, "next": None}),
-    (f'<section id="a"></div>\n{links("own")}<div></section>', {"own": None}),
+    (f'<section id="a"></div>\n{reference("own")}</section>'
+     f'<section id="b">\n{reference("next")}</section>', {"own": None, "next": None}),
+    (f'<section id="a"></div>\n{reference("own")}<div></section>', {"own": None}),
     (f'<div class="section" id="a"></div></div>\n{reference("own")}</div>', {"own": None}),
-    (f'<section id="a"></section></div>\n{reference("footer")}<div>', {"footer": "theme"}),
+    (f'<section id="a"></section></div>\n{links("footer")}<div>', {"footer": "theme"}),
 ])
 def test_a_stray_end_tag_does_not_make_links_the_themes(site, body, expected):
     page = f'<section><div role="main">\n{body}</div>\n{SIDEBAR}</section>'
@@ -112,7 +111,7 @@ def test_a_link_after_a_stray_end_tag_has_its_line_and_is_left_to_its_author(sit
         "index.rst": "T\n=\n\n.. raw:: html\n\n   </div>\n\nSee `g <Guide.html>`_.\n"})
     sphinx_build(source.path, site.path)
     site.run("--repair", "--write-baseline=b")
-    assert "\ttheme\tGuide.html" in (site.top / "b").read_text()
+    assert "\tGuide.html\tpage\tindex.html" in (site.top / "b").read_text()
     result = site.run("--source-dir=docs", "--severity=theme=off")
     assert result.stdout.startswith("docs/index.rst:8: error") and "theme" not in result.stdout
 

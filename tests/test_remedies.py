@@ -97,13 +97,12 @@ def test_a_theme_that_drops_an_id_is_blamed(site):
 
 
 @pytest.mark.parametrize("html, is_slip", [
-    ('<table class="NEEDS_TABLE"><tr><td class="needs_content">\n<p>:ref:`x`</p></td>\n</table>',
+    ('<table><tr><td class="needs_content">\n<p>:ref:`x`</p></td>\n</table>', True),
+    ('<dl><dt id="m.C"></dt><dd><dl></dl>\n<p><cite>&lt;http://h.org/a&gt;</cite></p></dd></dl>',
      False),
-    ('<table class="NEEDS_TABLE"></table>\n<table><tr><td><p>:ref:`x`</p></td></tr></table>', True),
-    ('<dl class="py class"><dd><dl></dl>\n<p><cite>&lt;http://h.org/a&gt;</cite></p></dd></dl>',
-     False),
-    ('<dl class="py class"><dd>\n<p><cite>a &lt;http://h.org/a&gt;</cite></p></dd></dl>', True),
-    ('<dl class="py class"></dl>\n<p><cite>&lt;http://h.org/a&gt;</cite></p>', True)])
+    ('<dl><dt id="m.C"></dt><dd>\n<p><cite>a &lt;http://h.org/a&gt;</cite></p></dd></dl>', True),
+    ('<dl><dt id="m.C"></dt></dl><section id="a">\n<p><cite>&lt;http://h.org/a&gt;</cite></p>',
+     True)])
 def test_markup_that_is_right_is_left_alone(site, html, is_slip):
     assert site.write({"a.html": f"<main>\n{html}\n</main>"}).check().kinds == [
         "link-as-text"] * is_slip

@@ -5,8 +5,8 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "base/utf8.h"
 #include "check/judge.h"
-#include "html/xref.h"
 
 static const struct fault leftover_page = {
     KIND_STALE_PAGE, 0, "no current document makes this page; an earlier build may have left it"};
@@ -70,21 +70,27 @@ static void audit_stale_pages(struct auditor *auditor, struct build *build)
     }
 }
 
-static void audit_references(struct auditor *auditor, struct node *file, struct buffer *bytes)
+struct reference_search {
+    struct auditor *auditor;
+    struct node *file;
+};
+
+static void report_reference(void *context, struct link_in_page reference)
 {
-    if (!file->page || interrupt_requested() || tree_read(auditor->tree, file, bytes) != 0)
-        return;
-    arena_reset(&auditor->scratch);
-    const struct page *references = xref_read(&auditor->scratch, buffer_str(bytes));
-    PAGE_EACH_REF (use, ref_at, references) {
-        struct str text = ref_text(ref_at->ref);
-        if (text.size && page_is_content(references, ref_at))
-            outcomes_add_fault(auditor->outcomes, auditor->checker,
-                               &(struct other_fault){.fault = &unresolved_reference,
-                                                     .target.page = text,
-                                                     .file = link_file_of(auditor->checker, file),
-                                                     .line = use->line + ref_at->line});
-    }
+    enum {
+        LONGEST_TEXT = 1024
+    };
+    const struct reference_search *search = context;
+    struct auditor *auditor = search->auditor;
+    struct str text = utf8_head(str_trim(reference.text), LONGEST_TEXT);
+    if (text.size &&
+        !page_reader_is_beside_article(auditor->reader, search->file, reference.markup->line))
+        outcomes_add_fault(
+            auditor->outcomes, auditor->checker,
+            &(struct other_fault){.fault = &unresolved_reference,
+                                  .target.page = text,
+                                  .file = link_file_of(auditor->checker, search->file),
+                                  .line = reference.markup->line});
 }
 
 /* GitHub Pages looks for .nojekyll at the root of the site, however many builds lie below. */
@@ -133,12 +139,11 @@ static void audit_contents(struct auditor *auditor)
 
     if (checker_wants(auditor->checker, KIND_LINK_AS_TEXT))
         audit_link_text(auditor);
-    if (checker_wants(auditor->checker, KIND_UNRESOLVED_XREF)) {
-        struct buffer bytes = {0};
-        ARRAY_EACH (file, &auditor->tree->pages)
-            audit_references(auditor, *file, &bytes);
-        buffer_free(&bytes);
-    }
+    ARRAY_EACH (file, &auditor->tree->pages)
+        if (checker_wants(auditor->checker, KIND_UNRESOLVED_XREF) && (*file)->page &&
+            !interrupt_requested())
+            page_reader_each_unresolved(auditor->reader, *file, report_reference,
+                                        &(struct reference_search){auditor, *file});
 }
 
 /* The lists stay on the main thread, since a version switcher's may have to be fetched. */
@@ -149,6 +154,7 @@ static void audit_share(void *context, size_t share)
         audit_lists(auditor);
     else
         audit_contents(auditor);
+    page_reader_free(auditor->reader);
     arena_free(&auditor->scratch);
 }
 
@@ -161,8 +167,9 @@ void audit_site(struct checker *checker, const struct table *unchanged, struct o
         outcomes->was_sought[audited[i]] = checker_wants(checker, audited[i]);
     struct tree *tree = checker_tree(checker);
     struct outcomes of_contents = {.keeps_unchecked = outcomes->keeps_unchecked};
-    struct auditor auditors[] = {{checker, unchanged, outcomes, tree, {0}},
-                                 {checker, unchanged, &of_contents, tree, {0}}};
+    struct auditor auditors[] = {
+        {checker, unchanged, outcomes, tree, NULL, {0}},
+        {checker, unchanged, &of_contents, tree, page_reader_new(tree), {0}}};
     parallel_run(COUNT_OF(auditors), checker->jobs, audit_share, auditors);
     outcomes_merge(outcomes, &of_contents);
 }

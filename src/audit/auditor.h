@@ -4,6 +4,7 @@
 #define AUDIT_AUDITOR_H
 
 #include "check/outcomes.h"
+#include "site/page_reader.h"
 #include "sphinx/build.h"
 
 struct auditor {
@@ -12,6 +13,7 @@ struct auditor {
     const struct table *unchanged; /* see audit_site() */
     struct outcomes *outcomes;
     struct tree *tree;
+    struct page_reader *reader; /* only for the checks of what the pages say */
     struct arena scratch;
 };
 

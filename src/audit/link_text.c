@@ -5,11 +5,8 @@
 #include "audit/slip.h"
 #include "base/interrupt.h"
 #include "base/password.h"
-#include "html/charref.h"
-#include "html/decode.h"
-#include "html/sax.h"
 
-struct reading {
+struct slip_search {
     struct auditor *auditor;
     struct names names;
     struct node *file;
@@ -30,19 +27,19 @@ static enum source_syntax syntax_of(struct arena *arena, const struct build *bui
 
 static void find_slips(void *context, const struct prose *prose)
 {
-    struct reading *reading = context;
-    if (prose->in_main || !(reading->file->page->traits & PAGE_HAS_MAIN))
-        slips_find(&reading->slips, prose);
+    struct slip_search *search = context;
+    if (prose->in_main || !(search->file->page->traits & PAGE_HAS_MAIN))
+        slips_find(&search->slips, prose);
 }
 
 static void find_shown_markup(void *context, const struct prose *prose)
 {
     static const char *const signs[] = {"](", ">`_", ":`", "}`"};
-    struct reading *reading = context;
+    struct slip_search *search = context;
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         for (size_t at = 0;
              (at += str_find(str_skip(prose->text, at), signs[i])) < prose->text.size; at++)
-            reading->shows_markup |= prose->styles[at + 1] == PROSE_CODE;
+            search->shows_markup |= prose->styles[at + 1] == PROSE_CODE;
 }
 
 /* The id of a page's first section is its title, in lower case. */
@@ -60,55 +57,25 @@ static bool is_about_markup(const struct page *page)
 }
 
 /* A page that teaches markup may show how not to write it. */
-static bool teaches_markup(struct reading *reading, struct str html)
+static bool teaches_markup(struct slip_search *search)
 {
-    reading->shows_markup = false;
-    if (is_about_markup(reading->file->page))
-        prose_read(&reading->names, &(struct html_excerpt){.html = html}, find_shown_markup,
-                   reading);
-    return reading->shows_markup;
+    search->shows_markup = false;
+    if (is_about_markup(search->file->page))
+        prose_read(&search->names,
+                   &(struct html_excerpt){
+                       .html = page_reader_content(search->auditor->reader, search->file)},
+                   find_shown_markup, search);
+    return search->shows_markup;
 }
 
-/* The lines of a page that are in a docstring or in a table of sphinx-needs. */
-struct text_around {
-    unsigned list_depth, table_depth; /* open <dl> and <table> elements, from such a one in */
-    struct slip *next, *end;          /* the slips whose lines have not been passed */
-};
-
-static void leave_right_markup(struct text_around *around, uint32_t line)
+/* Whether the last definition or section before a line is that of a Python object. */
+static bool is_in_docstring(const struct page *page, uint32_t line)
 {
-    for (; around->next < around->end && around->next->line < line; around->next++)
-        if (around->table_depth || (around->list_depth && around->next->may_be_quoted))
-            around->next->fault = NULL;
-}
-
-static void on_element(void *context, const struct token *token, const struct sax *sax)
-{
-    struct text_around *around = context;
-    struct str classes = attributes_get(&token->attributes, ATTRIBUTE_CLASS);
-    bool is_list = str_is(token->name, "dl");
-    unsigned *depth = is_list ? &around->list_depth : &around->table_depth;
-    if (!is_list && !str_is(token->name, "table"))
-        return;
-    /* A slip on the line of a tag is taken to be inside its element. */
-    leave_right_markup(around, sax_end_line(sax) + token->is_end);
-    if (*depth || (is_list ? str_has_word(classes, STR("py")) : str_contains(classes, "NEEDS_")))
-        *depth += token->is_end ? -1 : 1;
-}
-
-/* Drops the slips whose source is right. The tables of sphinx-needs show a need's text as it was
- * typed, and a docstring may quote a URL in angle brackets, as RDF writes one. */
-static void drop_right_markup(struct reading *reading, struct str html)
-{
-    if (!str_contains(html, "NEEDS_") && !str_contains(html, "<cite>&lt;"))
-        return;
-    static const struct sax_handler handler = {.element = on_element, .wants_end_tags = true};
-    struct slip *slips = reading->slips.found.items;
-    struct buffer clean = {0};
-    charref_sanitize_page(&clean, html);
-    sax_parse(&reading->names, buffer_str(&clean), &handler,
-              &(struct text_around){.next = slips, .end = slips + reading->slips.found.count});
-    buffer_free(&clean);
+    bool is_object = false;
+    PAGE_EACH_CONTENT_REF (use, ref_at, page)
+        if (ref_at->ref->role == ROLE_SECTION && use->line + ref_at->line <= line)
+            is_object = str_contains(ref_text(ref_at->ref), ".");
+    return is_object;
 }
 
 static void report(struct auditor *auditor, struct node *file, const struct slip *slip)
@@ -133,41 +100,34 @@ static void report(struct auditor *auditor, struct node *file, const struct slip
     outcome->suggestion = arena_duplicate(arena, &suggestion, sizeof(suggestion));
 }
 
-static void check_page(struct reading *reading, struct node *file)
+static void check_page(struct slip_search *search, struct node *file)
 {
-    struct auditor *auditor = reading->auditor;
+    struct auditor *auditor = search->auditor;
     const struct build *build = checker_build(auditor->checker, file);
     if (file->is_leftover || build_is_auxiliary_page(build_path(build, file)))
         return;
     arena_reset(&auditor->scratch);
-    reading->file = file;
-    reading->slips = (struct slips){.arena = &auditor->scratch,
-                                    .syntax = syntax_of(&auditor->scratch, build, file)};
+    search->file = file;
+    search->slips = (struct slips){.arena = &auditor->scratch,
+                                   .syntax = syntax_of(&auditor->scratch, build, file)};
     for (const struct html_excerpt *excerpt = file->page->excerpts; excerpt;
          excerpt = excerpt->next)
-        if (!prose_read(&reading->names, excerpt, find_slips, reading))
+        if (!prose_read(&search->names, excerpt, find_slips, search))
             array_push(&auditor->outcomes->unread, file->path);
-    slips_finish(&reading->slips);
-    /* Few pages have a slip, so only those are read again. */
-    struct buffer bytes = {0}, decoded = {0};
-    struct str html = reading->slips.found.count && tree_read(auditor->tree, file, &bytes) == 0
-                          ? decode_page(&reading->names, buffer_str(&bytes), STR(""), &decoded)
-                          : STR("");
-    drop_right_markup(reading, html);
-    if (html.size && !teaches_markup(reading, html))
-        ARRAY_EACH (slip, &reading->slips.found)
-            if (slip->fault)
+    slips_finish(&search->slips);
+    /* A docstring may quote a URL in angle brackets, as RDF writes one. */
+    if (search->slips.found.count && !teaches_markup(search))
+        ARRAY_EACH (slip, &search->slips.found)
+            if (slip->fault && !(slip->may_be_quoted && is_in_docstring(file->page, slip->line)))
                 report(auditor, file, slip);
-    buffer_free(&bytes);
-    buffer_free(&decoded);
-    slips_free(&reading->slips);
+    slips_free(&search->slips);
 }
 
 void audit_link_text(struct auditor *auditor)
 {
-    struct reading reading = {.auditor = auditor};
-    names_init(&reading.names);
+    struct slip_search search = {.auditor = auditor};
+    names_init(&search.names);
     ARRAY_EACH (file, &auditor->tree->pages)
         if ((*file)->page && (*file)->page->excerpts && !interrupt_requested())
-            check_page(&reading, *file);
+            check_page(&search, *file);
 }

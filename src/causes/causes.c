@@ -17,11 +17,11 @@ unsigned occurrence_rank(const struct occurrence *occurrence)
 {
     const struct link_file *file = occurrence->file;
     const struct source_place *source = file->source;
-    unsigned writer = !occurrence->in_document ? 2 : occurrence->maker != MAKER_NONE,
+    unsigned writer = occurrence->in_theme ? 2 : occurrence->maker != MAKER_NONE,
              version = file->version ? file->version->index : 0,
-             vagueness = source && source->line              ? 0
-                         : source && occurrence->in_document ? 1
-                                                             : 2;
+             vagueness = source && source->line            ? 0
+                         : source && !occurrence->in_theme ? 1
+                                                           : 2;
     /* Each counts for more than all that follow it. */
     return (unsigned)link_file_is_frozen(file) << 30 | (unsigned)file->is_leftover << 29 |
            writer << 27 | version << 2 | vagueness;

@@ -203,13 +203,14 @@ static struct chunk_outcomes check_chunk(struct worker *worker, const struct chu
         if (memo.outcome)
             array_push(&worker->found,
                        (struct outcome_at){memo.outcome, at->line, at->in_main,
-                                           at + 1 < end && holds_markup_error(at, at + 1)});
+                                           at + 1 < end && holds_markup_error(at, at + 1),
+                                           at->is_reference});
         /* Sphinx does not write an unchanged page or listing anew, so its sidebar may still name a
          * leftover. A clean build mends that by itself, so only a document's own links count. */
         is_shared &= !memo.stale;
         if (memo.stale && worker->is_document && page_is_content(worker->file->page, at))
             array_push(&worker->found,
-                       (struct outcome_at){memo.stale, at->line, at->in_main, false});
+                       (struct outcome_at){memo.stale, at->line, at->in_main, false, false});
     }
     struct chunk_outcomes found = {.count = (uint32_t)worker->found.count};
     if (found.count)

@@ -121,9 +121,9 @@ struct findings findings_gather(struct outcomes *outcomes, const struct facts *f
             (struct occurrence){.link = link,
                                 .file = &holder->file,
                                 .line = chunk->line + at->line,
-                                .origin = in_content ? ORIGIN_UNKNOWN : ORIGIN_THEME,
+                                .in_theme = !in_content,
                                 .in_content = in_content,
-                                .in_document = in_content,
+                                .is_reference = at->is_reference,
                                 .after_markup_error = at->after_markup_error};
     }
     findings_drop_empty(&findings);
@@ -132,10 +132,11 @@ struct findings findings_gather(struct outcomes *outcomes, const struct facts *f
 }
 
 void occurrence_set_source(struct occurrence *occurrence, struct arena *arena,
-                           const struct source_place *source)
+                           const struct source_place *source, bool is_generated)
 {
     struct link_file *file = arena_duplicate(arena, occurrence->file, sizeof(*file));
     file->source = source;
+    file->is_generated = is_generated;
     occurrence->file = file;
 }
 

@@ -3,26 +3,21 @@
 #ifndef CHECK_FINDINGS_H
 #define CHECK_FINDINGS_H
 
-#include "check/maker.h"
 #include "check/outcomes.h"
-
-enum origin {
-    ORIGIN_UNKNOWN,   /* there is no source to look in */
-    ORIGIN_SOURCE,    /* the page's source file, though the line may not be known */
-    ORIGIN_GENERATED, /* a docstring, an included file or a generator */
-    ORIGIN_THEME,
-};
 
 /* A site may have millions of these, so they are kept small. */
 struct occurrence {
     struct outcome *link;
     const struct link_file *file;
-    uint32_t line;        /* 0 if it has none */
-    uint8_t origin;       /* enum origin */
-    uint8_t maker;        /* enum maker; set by check/makers.c */
-    bool in_content : 1;  /* as the page marks it; baselines and fingerprints go by this */
-    bool in_document : 1; /* the same, but corrected by check/makers.c where that marking errs */
-    bool after_markup_error : 1;
+    uint32_t line; /* 0 if it has none */
+    uint8_t maker; /* enum maker; set by check/makers.c */
+    /* It stands in what the theme puts around the document. Every stage goes by this. It is
+     * !in_content, but where check/makers.c finds that the page's own marking errs. */
+    bool in_theme : 1;
+    bool is_known : 1; /* the baseline or --since has it; set by compare/known.c */
+    /* What the page's markup says: */
+    bool in_content : 1, after_markup_error : 1, is_reference : 1;
+    bool is_lone_module : 1; /* an entry of _modules/index.html, and no other page links there */
 };
 
 struct finding {
@@ -51,7 +46,7 @@ struct findings {
 struct findings findings_gather(struct outcomes *outcomes, const struct facts *facts);
 /* Gives one occurrence its source, which trace/place.h defines. */
 void occurrence_set_source(struct occurrence *occurrence, struct arena *arena,
-                           const struct source_place *source);
+                           const struct source_place *source, bool is_generated);
 /* How many findings of one list another lacks. */
 size_t findings_count_gone(const struct findings *before, const struct findings *after);
 /* Drops the findings that have no occurrence left. */

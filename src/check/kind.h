@@ -1,4 +1,5 @@
-/* The kinds of finding and the reasons for skipping a link. Their names are part of the interface.
+/* The kinds of finding, the makers and the reasons for skipping a link. Their names are part of the
+ * interface.
  */
 #ifndef CHECK_KIND_H
 #define CHECK_KIND_H
@@ -39,6 +40,27 @@ enum kind {
     KIND_INSECURE_ASSET,
     KIND_COUNT,
 };
+
+/* A maker is whatever wrote a link that no author typed. */
+enum maker {
+    MAKER_NONE, /* an author, as far as can be told */
+    MAKER_VIEWCODE,
+    MAKER_EXHALE,
+    MAKER_INDEX,
+    MAKER_MARKUP,
+    MAKER_DIAGRAM,
+    MAKER_MATH,
+    MAKER_SINGLEHTML,
+    MAKER_STUB,
+    MAKER_THEME,
+    MAKER_COUNT,
+};
+
+/* That of MAKER_NONE is NULL. */
+extern const char *const maker_names[MAKER_COUNT];
+
+/* MAKER_NONE if there is none of that name. */
+enum maker maker_find(struct str name);
 
 /* What a run must do to find a kind. */
 enum finding_way {

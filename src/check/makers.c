@@ -1,25 +1,18 @@
 #include "check/makers.h"
 
-#include "base/interrupt.h"
 #include "base/parallel.h"
+#include "base/password.h"
 #include "base/path.h"
-#include "check/markup_errors.h"
+#include "base/utf8.h"
 #include "check/places.h"
-#include "check/stray_tags.h"
-#include "html/link_markup.h"
-#include "html/scan.h"
-#include "site/reread.h"
+#include "html/prose.h"
+#include "site/page_reader.h"
 
 enum {
     FILES_PER_THREAD = 4
 };
 
 /* Makers that are known by the file that a link stands in, or by the link alone. */
-
-struct survey {
-    struct tree *tree;
-    struct builds *builds;
-};
 
 /* The name of a page at the root of a build, as html and dirhtml write it; or "". */
 static struct str name_at_root(struct str path)
@@ -58,7 +51,7 @@ static bool is_singlehtmls_own(struct build *build, const struct outcome *link)
            build->is_single_page;
 }
 
-static enum maker maker_in_page(struct survey *survey, const struct occurrence *occurrence)
+static enum maker maker_in_page(struct checker *checker, const struct occurrence *occurrence)
 {
     const struct node *file = occurrence->file->node;
     const struct outcome *link = occurrence->link;
@@ -69,13 +62,11 @@ static enum maker maker_in_page(struct survey *survey, const struct occurrence *
     if (link->ref->role == ROLE_EXHALE_TREE)
         return MAKER_EXHALE;
     if (!file->is_page)
-        return is_diagram(file)          ? MAKER_DIAGRAM
-               : occurrence->in_document ? MAKER_NONE
-                                         : MAKER_THEME;
-    struct build *build = build_of(survey->builds, survey->tree, file->parent);
+        return is_diagram(file) ? MAKER_DIAGRAM : !occurrence->in_theme ? MAKER_NONE : MAKER_THEME;
+    struct build *build = checker_build(checker, file);
     if (is_singlehtmls_own(build, link))
         return MAKER_SINGLEHTML;
-    if (!occurrence->in_document)
+    if (occurrence->in_theme)
         return MAKER_THEME;
     struct str path = build_path(build, file);
     if (is_index(name_at_root(path)))
@@ -86,202 +77,170 @@ static enum maker maker_in_page(struct survey *survey, const struct occurrence *
     return str_contains(link->href, "_images/math/") ? MAKER_MATH : MAKER_NONE;
 }
 
-bool maker_lists_module_without_page(const struct occurrence *occurrence)
-{
-    const struct outcome *link = occurrence->link;
-    const struct occurrence *all = link->finding->occurrences.items;
-    return occurrence->maker == MAKER_VIEWCODE && link->kind == KIND_MISSING_FILE &&
-           !outcome_has_certain_fix(link) &&
-           str_is(link_file_path_in_build(occurrence->file), "_modules/index.html") &&
-           all[0].file->node == all[link->finding->occurrences.count - 1].file->node;
-}
-
-static enum maker maker_of(struct survey *survey, const struct occurrence *occurrence)
+static enum maker maker_of(struct checker *checker, const struct occurrence *occurrence)
 {
     if (occurrence->link->is_in_page)
-        return maker_in_page(survey, occurrence);
+        return maker_in_page(checker, occurrence);
     if (occurrence->link->kind != KIND_STALE_INVENTORY)
-        return occurrence->in_document ? MAKER_NONE : MAKER_THEME;
-    struct node *folder =
-        tree_find(survey->tree, survey->tree->root, path_folder(occurrence->file->path));
-    return build_of(survey->builds, survey->tree, folder)->is_single_page ? MAKER_SINGLEHTML
-                                                                          : MAKER_INDEX;
+        return !occurrence->in_theme ? MAKER_NONE : MAKER_THEME;
+    struct tree *tree = checker_tree(checker);
+    return checker_build(checker, tree_find(tree, tree->root, occurrence->file->path))
+                   ->is_single_page
+               ? MAKER_SINGLEHTML
+               : MAKER_INDEX;
 }
 
-static void survey_finding(struct survey *survey, struct finding *finding)
+static void survey_finding(struct checker *checker, struct finding *finding)
 {
     const struct occurrence *last = NULL;
     ARRAY_EACH (occurrence, &finding->occurrences) {
         /* A sidebar's link comes again on thousands of pages. */
         bool is_repeat = last && last->maker == MAKER_THEME && last->link == occurrence->link &&
-                         !occurrence->in_document && !occurrence->after_markup_error &&
+                         occurrence->in_theme && !occurrence->after_markup_error &&
                          occurrence->link->is_in_page && !occurrence->file->node->page->refresh;
-        occurrence->maker = (uint8_t)(is_repeat ? MAKER_THEME : maker_of(survey, occurrence));
+        occurrence->maker = (uint8_t)(is_repeat ? MAKER_THEME : maker_of(checker, occurrence));
         last = occurrence;
+        occurrence->is_lone_module =
+            occurrence->maker == MAKER_VIEWCODE && finding->kind == KIND_MISSING_FILE &&
+            finding->occurrences.items[0].file->node ==
+                finding->occurrences.items[finding->occurrences.count - 1].file->node;
     }
 }
 
 /* Makers that are known by the markup around a link. */
 
-struct reading {
-    const struct tree *tree;
+struct markup_reading {
     places_by_file places;
-    struct arena *arenas; /* one for each thread */
-    atomic_size_t next;
+    struct {
+        struct page_reader *reader;
+        struct arena arena;
+    } * threads;
 };
+
+/* A stray </div> in an author's raw HTML ends the main element early, so that the rest of the
+ * document stands after it. */
+static bool may_have_strayed(const struct occurrence *occurrence)
+{
+    return occurrence->is_reference && occurrence->maker == MAKER_THEME &&
+           occurrence->line >= occurrence->file->node->page->main_line;
+}
+
+/* Docutils turns markup that it cannot read into a link such as "#id3", which tells an author
+ * nothing. The reports quote the text of that link instead. */
+static bool is_quoted(const struct occurrence *occurrence)
+{
+    return occurrence->after_markup_error && occurrence->link->finding->is_markup_error &&
+           !occurrence->file->is_leftover &&
+           str_equal(occurrence->link->start.page, occurrence->file->path);
+}
 
 static bool needs_markup(const struct occurrence *occurrence)
 {
-    return occurrence->maker == MAKER_NONE ||
-           (occurrence->after_markup_error && !occurrence->file->is_leftover);
+    return occurrence->maker == MAKER_NONE || may_have_strayed(occurrence) || is_quoted(occurrence);
 }
 
-static void read_file(struct link_markup *markup, const struct file_places *places)
+/* NULL if the link has no text. */
+static const char *quote(struct arena *arena, struct page_reader *reader, struct str text)
+{
+    enum {
+        LONGEST_QUOTE = 80,
+        /* A lone * or ` is hard to find in a source, so it is quoted with the words after it. */
+        SHORTEST_QUOTE = 4,
+        QUOTE_WITH_WORDS = 30,
+    };
+    bool is_short = str_trim(text).size < SHORTEST_QUOTE;
+    if (is_short) {
+        struct str before, after;
+        page_reader_surroundings(reader, &before, &after);
+        text = arena_concat(arena, text, str_take_until(&after, BLOCK_END));
+    }
+    struct buffer words = {0};
+    for (struct str word; (word = str_take_word(&text)).size;)
+        for (buffer_add_text(&words, words.size ? " " : ""); word.size;)
+            buffer_add(&words, prose_take_plain(&word));
+    struct str all = password_hide(arena, buffer_finish(&words, arena)),
+               head = utf8_head(all, is_short ? QUOTE_WITH_WORDS : LONGEST_QUOTE);
+    return all.size ? arena_concat(arena, head, head.size < all.size ? STR("...") : STR("")).data
+                    : NULL;
+}
+
+static bool may_have_sign(struct str html)
+{
+    static const char *const words[] = {"viewcode-", "treeView", "backref",
+                                        "backlink",  "<area",    "math"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (str_contains(html, words[i]))
+            return true;
+    return false;
+}
+
+static void read_markup(struct arena *arena, struct page_reader *reader,
+                        struct occurrence *occurrence, size_t skip)
 {
     static const enum maker makers[] = {
-        [SIGN_NONE] = MAKER_NONE,
-        [SIGN_DOCS_LINK] = MAKER_VIEWCODE,
-        [SIGN_SOURCE_LINK] = MAKER_VIEWCODE,
-        [SIGN_TREE_VIEW] = MAKER_EXHALE,
-        [SIGN_BACK_LINK] = MAKER_MARKUP,
-        [SIGN_DIAGRAM] = MAKER_DIAGRAM,
-        [SIGN_FORMULA] = MAKER_MATH,
+        [SIGN_DOCS_LINK] = MAKER_VIEWCODE, [SIGN_SOURCE_LINK] = MAKER_VIEWCODE,
+        [SIGN_TREE_VIEW] = MAKER_EXHALE,   [SIGN_BACK_LINK] = MAKER_MARKUP,
+        [SIGN_DIAGRAM] = MAKER_DIAGRAM,    [SIGN_FORMULA] = MAKER_MATH,
+        [SIGN_UNRESOLVED] = MAKER_NONE,
     };
-    /* Lines that lie close together are read as one part. */
-    struct occurrence *const *items = places->occurrences.items;
-    for (size_t first = 0, last; first < places->occurrences.count; first = last + 1) {
-        for (last = first; last + 1 < places->occurrences.count &&
-                           items[last + 1]->line <= items[last]->line + 1;)
-            last++;
-        link_markup_read(markup, items[first]->line, items[last]->line);
+    struct link_in_page link = page_reader_find(reader, occurrence->file->node, occurrence->line,
+                                                ref_text(occurrence->link->ref), skip);
+    if (link.markup && is_quoted(occurrence)) {
+        occurrence->link->finding->quote = quote(arena, reader, link.text);
+    } else if (link.markup && !(occurrence->in_theme && link.markup->starts_item)) {
+        /* The entries of a sidebar's toctree have Docutils' class too, but each starts an item. */
+        occurrence->in_theme = false;
+        occurrence->maker = (uint8_t)makers[link.markup->sign];
     }
-    /* For the first of several equal links on a line: how many of them have been met. */
-    size_t *met = memory_zeroed(places->occurrences.count + 1, sizeof(*met));
-    ARRAY_EACH (link, &markup->links) {
-        size_t count, first = places_find(places, link->line, link->href, &count);
-        struct occurrence *occurrence = met[first] < count ? items[first + met[first]++] : NULL;
-        if (occurrence && !occurrence->maker)
-            occurrence->maker = (uint8_t)makers[link->sign];
-    }
-    free(met);
 }
 
-static void give_to_theme(struct occurrence *occurrence)
+static void read_page(void *context, size_t index, size_t thread)
 {
-    occurrence->maker = MAKER_THEME;
-    occurrence->origin = ORIGIN_THEME;
-    occurrence->in_document = false;
-}
-
-/* The pydata theme, and sphinx-book-theme with it, put buttons, a sidebar and a footer into <main>.
- * The document is the article between them. */
-static void mark_theme_around_article(const struct file_places *places, const struct reread *page)
-{
-    struct str rest = str_skip(page->text, str_find(page->text, "<article class=\"bd-article\""));
-    if (!rest.size)
-        return;
-    const char *start = rest.data, *end = str_end(rest);
-    for (; (rest = str_skip(rest, str_find(rest, "</article>"))).size; rest = str_skip(rest, 1))
-        end = rest.data;
-    uint32_t first = page->first_line + scan_count_lines(page->text.data, start, true),
-             last = first + scan_count_lines(start, end, true);
+    const struct markup_reading *reading = context;
+    const struct file_places *places = &reading->places.items[index];
+    struct page_reader *reader = reading->threads[thread].reader;
+    struct str last = {0};
+    bool has_sign = false;
     ARRAY_EACH (each, &places->occurrences) {
         struct occurrence *occurrence = *each;
-        if (!occurrence->maker && (occurrence->line < first || occurrence->line > last))
-            give_to_theme(occurrence);
+        struct str html = page_reader_html(reader, places->file, occurrence->line);
+        has_sign = html.data == last.data ? has_sign : may_have_sign(html);
+        last = html;
+        size_t equals;
+        if (has_sign || occurrence->maker)
+            read_markup(&reading->threads[thread].arena, reader, occurrence,
+                        (size_t)(each - places->occurrences.items) -
+                            places_find(places, occurrence->line, ref_text(occurrence->link->ref),
+                                        &equals));
+        if (!occurrence->maker &&
+            page_reader_is_beside_article(reader, places->file, occurrence->line)) {
+            occurrence->in_theme = true;
+            occurrence->maker = MAKER_THEME;
+        }
     }
 }
 
-static void read_places(struct reading *reading, size_t share, struct link_markup *markup,
-                        struct reread *page, const struct file_places *places)
-{
-    reread_page(page, reading->tree->folder, places->file, places->occurrences.items[0]->line);
-    link_markup_open(markup, page->text, page->first_line);
-    read_file(markup, places);
-    mark_theme_around_article(places, page);
-    markup_errors_quote(&reading->arenas[share], &markup->names, places, page);
-}
-
-/* Equal files of two versions may still differ in which of their links are broken. */
-static bool has_same_links(const struct file_places *done, const struct file_places *places)
-{
-    if (done->occurrences.count != places->occurrences.count)
-        return false;
-    for (size_t i = 0; i < places->occurrences.count; i++) {
-        const struct occurrence *a = done->occurrences.items[i], *b = places->occurrences.items[i];
-        if (a->line != b->line || !str_equal(ref_text(a->link->ref), ref_text(b->link->ref)) ||
-            a->after_markup_error != b->after_markup_error ||
-            markup_error_is_quoted(a) != markup_error_is_quoted(b))
-            return false;
-    }
-    return true;
-}
-
-static void copy_reading(const struct file_places *done, const struct file_places *places)
-{
-    for (size_t i = 0; i < places->occurrences.count; i++) {
-        const struct occurrence *from = done->occurrences.items[i];
-        struct occurrence *to = places->occurrences.items[i];
-        to->maker = from->maker;
-        if (to->maker == MAKER_THEME)
-            give_to_theme(to);
-        if (markup_error_is_quoted(to))
-            to->link->finding->quote = from->link->finding->quote;
-    }
-}
-
-/* Equal files share one parsed page. */
-static bool equals_previous(const places_by_file *places, size_t index)
-{
-    return index && index < places->count &&
-           places->items[index].file->page == places->items[index - 1].file->page;
-}
-
-/* Equal files stand together, and all go to the thread that takes the first of them. */
-static void read_share(void *context, size_t share)
-{
-    struct reading *reading = context;
-    const places_by_file *all = &reading->places;
-    struct link_markup *markup = link_markup_new();
-    struct reread page = {0};
-    for (size_t i; (i = atomic_fetch_add(&reading->next, 1)) < all->count;) {
-        if (equals_previous(all, i))
-            continue;
-        if (interrupt_requested())
-            break;
-        do {
-            const struct file_places *places = &all->items[i];
-            if (equals_previous(all, i) && has_same_links(places - 1, places))
-                copy_reading(places - 1, places);
-            else
-                read_places(reading, share, markup, &page, places);
-        } while (equals_previous(all, ++i) && !interrupt_requested());
-    }
-    reread_free(&page);
-    link_markup_free(markup);
-}
-
+/* Equal files share one parsed page, and a reader then reads only the first. */
 static int compare_pages(const void *left, const void *right)
 {
     const struct file_places *a = left, *b = right;
     return COMPARE((uintptr_t)a->file->page, (uintptr_t)b->file->page);
 }
 
-void makers_find(struct findings *findings, struct tree *tree, struct builds *builds, size_t jobs)
+void makers_find(struct findings *findings, struct checker *checker)
 {
-    stray_tags_find(findings, tree, jobs);
-    struct survey survey = {.tree = tree, .builds = builds};
     ARRAY_EACH (finding, &findings->list)
-        survey_finding(&survey, *finding);
-
-    struct reading reading = {.tree = tree, .places = places_list(findings, needs_markup)};
+        survey_finding(checker, *finding);
+    struct markup_reading reading = {.places = places_list(findings, needs_markup)};
     array_sort(&reading.places, compare_pages);
-    size_t threads = parallel_thread_count(reading.places.count, FILES_PER_THREAD, jobs);
-    reading.arenas = memory_zeroed(threads, sizeof(*reading.arenas));
-    if (reading.places.count)
-        parallel_run(threads, threads, read_share, &reading);
-    for (size_t i = 0; i < threads; i++)
-        arena_adopt(&findings->arena, &reading.arenas[i]);
-    free(reading.arenas);
+    size_t count = parallel_thread_count(reading.places.count, FILES_PER_THREAD, checker->jobs);
+    reading.threads = arena_zeroed(&findings->arena, count, sizeof(*reading.threads));
+    for (size_t i = 0; i < count; i++)
+        reading.threads[i].reader = page_reader_new(checker_tree(checker));
+    parallel_each(reading.places.count, count, read_page, &reading);
+    for (size_t i = 0; i < count; i++) {
+        page_reader_free(reading.threads[i].reader);
+        arena_adopt(&findings->arena, &reading.threads[i].arena);
+    }
     places_free(&reading.places);
 }

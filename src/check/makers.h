@@ -5,13 +5,16 @@
 #include "check/findings.h"
 #include "sphinx/build.h"
 
-/* Sets each occurrence's `maker`, and quotes markup errors. It reads again, on `jobs` threads,
- * those pages that have a broken link in their content. */
-void makers_find(struct findings *findings, struct tree *tree, struct builds *builds, size_t jobs);
+/* Sets each occurrence's `maker` and `in_theme`, and quotes markup errors. It reads again those
+ * pages that have a broken link in their content. */
+void makers_find(struct findings *findings, struct checker *checker);
 
 /* Whether a link is an entry of _modules/index.html for a module that viewcode wrote no page for,
  * as it does for a compiled one. No other page may link there. The link must have been explained.
  */
-bool maker_lists_module_without_page(const struct occurrence *occurrence);
+static inline bool maker_lists_module_without_page(const struct occurrence *occurrence)
+{
+    return occurrence->is_lone_module && !outcome_has_certain_fix(occurrence->link);
+}
 
 #endif

@@ -14,7 +14,8 @@ struct link_file {
     struct node *node; /* NULL unless it is a parsed file of the checked tree */
     const struct source_place *source; /* set by trace/, on a copy for one occurrence */
     const struct version *version;     /* NULL unless the file is in the checked tree */
-    bool is_leftover;                  /* only an earlier build made this page */
+    bool is_generated; /* likewise: the link is from a docstring, an include or a generator */
+    bool is_leftover;  /* only an earlier build made this page */
 };
 
 static inline struct str link_file_path_in_build(const struct link_file *file)
@@ -37,7 +38,7 @@ static inline bool link_file_is_current(const struct link_file *file)
 struct outcome_at {
     struct outcome *outcome;
     uint32_t line; /* from the first of its chunk */
-    bool in_main, after_markup_error;
+    bool in_main, after_markup_error, is_reference;
 };
 
 /* The outcomes in one chunk of a page. Pages that share a chunk share `items`, so a broken sidebar

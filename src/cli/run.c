@@ -111,8 +111,7 @@ static void check(struct run *run)
     outcomes_settle(outcomes, run->checker, &run->progress);
     against_conclude(&run->against, &run->lost, outcomes);
     run->result.findings = findings_gather(outcomes, &run->checker->facts);
-    makers_find(&run->result.findings, checker_tree(run->checker), &run->checker->builds,
-                run->checker->jobs);
+    makers_find(&run->result.findings, run->checker);
 }
 
 struct suggesting {

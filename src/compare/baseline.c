@@ -101,10 +101,10 @@ struct baseline_entry baseline_entry_of(const struct finding *finding,
                                         const struct occurrence *occurrence)
 {
     return (struct baseline_entry){.kind = finding->kind,
-                                   .in_content = occurrence->in_content,
+                                   .in_content = !occurrence->in_theme,
                                    .target = finding->target,
-                                   .place = occurrence->in_content ? occurrence->file->path
-                                                                   : occurrence->link->href,
+                                   .place = occurrence->in_theme ? occurrence->link->href
+                                                                 : occurrence->file->path,
                                    .is_found = true};
 }
 
@@ -119,8 +119,7 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings)
         const struct occurrence *last = NULL;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
             /* A theme's link on thousands of pages makes one entry. */
-            if (!last || last->link != occurrence->link || last->in_content ||
-                occurrence->in_content)
+            if (!last || last->link != occurrence->link || !last->in_theme || !occurrence->in_theme)
                 array_push(&baseline->entries, baseline_entry_of(*finding, occurrence));
             last = occurrence;
         }

@@ -10,6 +10,7 @@ struct matcher {
     struct predecessor_finder finder;
     struct arena arena, scratch;
     struct buffer key;
+    bool theme_has_link; /* of the finding at hand */
     /* A page's path -> how many of its numbered ids are missing, as size_t. */
     struct table old_numbered, new_numbered;
     struct table theme_faults; /* an old page's path -> struct fault_list */
@@ -215,7 +216,8 @@ static bool was_on_page(struct matcher *matcher, const struct finding *finding,
                         const struct occurrence *occurrence, const struct old_page *page)
 {
     struct str path = occurrence->file->path;
-    if (!occurrence->in_content &&
+    /* Format 1 may have a link behind a stray end tag as the theme's. */
+    if ((occurrence->in_theme || !occurrence->in_content) &&
         (had_target(matcher, finding, FAULT_IN_THEME, path, page) ||
          (!str_equal(path, page->path) && had_link_with_its_name(matcher, finding, path, page))))
         return true;
@@ -229,8 +231,10 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
     struct str path = occurrence->file->path;
     bool is_baseline = matcher->old->is_baseline;
     arena_reset(&matcher->scratch);
-    /* A baseline does not say on which pages the theme had a fault. */
-    if (!occurrence->in_content && is_baseline &&
+    /* A baseline does not say on which pages the theme had a fault. Where the theme lacks the link,
+     * such a line was written for one behind a stray end tag. */
+    if (is_baseline &&
+        (occurrence->in_theme || (!occurrence->in_content && !matcher->theme_has_link)) &&
         (had_in_any_theme(matcher, finding, occurrence) ||
          (occurrence->after_markup_error && was_renumbered(matcher, finding, path))))
         return true;
@@ -238,7 +242,7 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
     for (size_t i = 0; i < before->count; i++)
         if (was_on_page(matcher, finding, occurrence, before->pages[i]))
             return true;
-    return !occurrence->in_content && !is_baseline && !before->has_stayed && path_is_page(path) &&
+    return occurrence->in_theme && !is_baseline && !before->has_stayed && path_is_page(path) &&
            had_in_any_theme(matcher, finding, occurrence);
 }
 
@@ -273,6 +277,9 @@ static size_t remove_known(struct matcher *matcher, struct findings *findings)
     ARRAY_EACH (each, &findings->list) {
         struct finding *finding = *each;
         size_t kept = 0;
+        matcher->theme_has_link = false;
+        ARRAY_EACH (occurrence, &finding->occurrences)
+            matcher->theme_has_link |= occurrence->in_theme;
         ARRAY_EACH (occurrence, &finding->occurrences)
             if (!is_known(matcher, finding, occurrence) && !had_web_link(matcher, occurrence))
                 finding->occurrences.items[kept++] = *occurrence;
@@ -314,6 +321,7 @@ void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
             !had_web_link(&matcher,
                           &(struct occurrence){.link = at->outcome,
                                                .file = &holder->file,
+                                               .in_theme = !outcome_at_is_content(holder, at),
                                                .in_content = outcome_at_is_content(holder, at)}))
             table_add(&added, address, NULL);
     }

@@ -5,6 +5,7 @@
 #include "base/percent.h"
 #include "check/check_pages.h"
 #include "check/findings.h"
+#include "check/makers.h"
 #include "compare/field.h"
 #include "compare/predecessors.h"
 #include "sphinx/symbol.h"
@@ -235,14 +236,14 @@ static void write_faults(struct writer *writer, const struct findings *findings)
                    map = map_of(writer, finding->outcome);
         page_ranges pages[2] = {0};
         ARRAY_EACH (occurrence, &finding->occurrences)
-            add_number(&pages[!occurrence->in_content], number_of(writer, occurrence->file));
+            add_number(&pages[occurrence->in_theme], number_of(writer, occurrence->file));
         for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++)
             if (pages[place].count)
                 ADD_RECORD(writer, "fault", kind, str_from(fault_place_names[place]),
                            finding->target, finish_ranges(writer, &pages[place]), map);
         const struct outcome *last = NULL;
         ARRAY_EACH (occurrence, &finding->occurrences) {
-            if (occurrence->in_content || occurrence->link == last)
+            if (!occurrence->in_theme || occurrence->link == last)
                 continue;
             last = occurrence->link;
             if (table_add(&hrefs,
@@ -266,6 +267,7 @@ void records_write(struct checker *checker, unsigned parts, struct buffer *out)
         audit_site(checker, NULL, &outcomes);
     }
     struct findings findings = findings_gather(&outcomes, &checker->facts);
+    makers_find(&findings, checker);
     if (parts & SNAPSHOT_ANCHORS)
         survey_ids(&writer);
 

@@ -23,7 +23,7 @@ static void add_fix(struct plan *plan, const struct occurrence *occurrence,
         fix.refusal = "the address has a password";
     else if (!fix.refusal && !link->suggestion->href.size)
         fix.refusal = "the new address is empty";
-    else if (!fix.refusal && !occurrence->in_document && link->ref && depth_is_the_mistake(link))
+    else if (!fix.refusal && occurrence->in_theme && link->ref && depth_is_the_mistake(link))
         fix.refusal = "pages at other depths need other addresses";
     array_push(&plan->fixes, fix);
 }
@@ -37,7 +37,7 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
     const struct build *build =
         build_of(tracer->builds, tracer->tree, occurrence->file->node->parent);
     if (!str_contains(link->href, "://") ||
-        (occurrence->in_document && (build->has_sources || build_file(build, "objects.inv"))))
+        (!occurrence->in_theme && (build->has_sources || build_file(build, "objects.inv"))))
         return false;
     size_t count = plan->fixes.count;
     struct str key = key_of_url(&plan->arena, link->href);
@@ -51,7 +51,7 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
             const struct source_link *written = use->link;
             bool is_prose = written->type == SOURCE_LINK_URL && file_links_is_source(file->path) &&
                             written->around.holder <= HELD_BY_DOCSTRING && use->showing != HIDDEN;
-            if (occurrence->in_document ? !is_prose : !trace_is_for_theme(written))
+            if (!occurrence->in_theme ? !is_prose : !trace_is_for_theme(written))
                 continue;
             struct source_place place = file_link_of(&plan->arena, file, written).place;
             place.path = path_from_here(&plan->arena, file->path.data);
@@ -64,11 +64,11 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
 
 static void add_placeless(struct plan *plan, const struct occurrence *occurrence)
 {
-    const char *reason = occurrence->in_document ? "its source is not among the project's files"
-                                                 : "it is in no template or setting of the project";
+    const char *reason = !occurrence->in_theme ? "its source is not among the project's files"
+                                               : "it is in no template or setting of the project";
     if (!project_exists(&plan->tracer.files.project))
         reason = "the sources of built pages are looked for only with --source-dir";
-    else if (occurrence->origin != ORIGIN_GENERATED && occurrence->link->is_in_page &&
+    else if (!occurrence->file->is_generated && occurrence->link->is_in_page &&
              occurrence->file->node && add_same_urls(plan, occurrence))
         return;
     array_push(&plan->fixes, (struct wanted_fix){.occurrence = occurrence, .refusal = reason});
@@ -90,10 +90,12 @@ static void gather(struct plan *plan, struct edits *edits)
             }
             /* A template's link comes again on every page. */
             const uintptr_t key[] = {(uintptr_t)occurrence->link,
-                                     place ? (uintptr_t)place : occurrence->origin};
+                                     place ? (uintptr_t)place
+                                           : occurrence->in_theme * 2U +
+                                                 occurrence->file->is_generated};
             if (!table_add(&seen, (struct str){(const char *)key, sizeof(key)}, &plan->arena))
                 continue;
-            if (!plan->tracer.context)
+            if (!plan->tracer.context.reader)
                 tracer_init(&plan->tracer, plan->settings);
             if (place)
                 add_fix(plan, occurrence, place);
@@ -299,7 +301,7 @@ struct edits edits_plan(const struct findings *findings, const struct source_set
     struct edits edits = {0};
     struct plan plan = {.findings = findings, .settings = settings};
     gather(&plan, &edits);
-    if (!plan.tracer.context)
+    if (!plan.tracer.context.reader)
         return edits;
     array_sort(&plan.fixes, compare_fixes);
     ARRAY_EACH (fix, &plan.fixes)

@@ -54,7 +54,7 @@ static uint64_t describe(struct tracer *tracer, const struct node *page, uint32_
                          struct str href)
 {
     tracer_open(tracer, page);
-    struct link_context context = page_context_find(tracer->context, line, href, 0);
+    struct link_context context = page_context_find(&tracer->context, line, href, 0);
     uint64_t words = str_fingerprint(context.text);
     for (size_t i = 0; i < context.near_before + context.near_after; i++)
         words =
@@ -98,7 +98,7 @@ static bool note_working(struct visitor *visitor, const struct node *page, struc
 
 static bool is_relative(const struct occurrence *occurrence)
 {
-    return occurrence->link->ref && occurrence->file->node && occurrence->in_content &&
+    return occurrence->link->ref && occurrence->file->node && !occurrence->in_theme &&
            !str_contains(occurrence->link->href, "://");
 }
 

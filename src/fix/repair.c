@@ -9,7 +9,6 @@
 #include "check/makers.h"
 #include "check/places.h"
 #include "fix/splice.h"
-#include "html/overflow.h"
 
 typedef ARRAY(struct splice) splice_array;
 
@@ -66,7 +65,7 @@ bool repair_would_mend(const struct aliases *aliases, const struct occurrence *o
 static bool may_have_fix(const struct occurrence *occurrence)
 {
     return !occurrence->maker
-               ? occurrence->in_document
+               ? !occurrence->in_theme
                : occurrence->link->suggestion || maker_lists_module_without_page(occurrence);
 }
 
@@ -120,31 +119,6 @@ static splice_array list_splices(const struct file_places *places, const written
     return splices;
 }
 
-/* Not every page has been searched for stray tags, and behind one the theme's link may be an
- * author's. */
-static bool may_be_authors(const struct occurrence *occurrence)
-{
-    return occurrence && occurrence->maker == MAKER_THEME && !link_file_is_frozen(occurrence->file);
-}
-
-static void spare_overflow(splice_array *splices, struct str text)
-{
-    bool has_themes = false;
-    ARRAY_EACH (splice, splices)
-        has_themes |= may_be_authors(splice->reason);
-    if (!has_themes)
-        return;
-    overflow_lines lines = overflow_find(text);
-    size_t kept = 0;
-    ARRAY_EACH (splice, splices) {
-        const struct occurrence *occurrence = splice->reason;
-        if (!may_be_authors(occurrence) || !overflow_has(&lines, occurrence->line))
-            splices->items[kept++] = *splice;
-    }
-    splices->count = kept;
-    array_free(&lines);
-}
-
 /* Whether the text has an attribute such as onload="...". */
 static bool has_event_handler(struct str text)
 {
@@ -180,7 +154,7 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
     if (has_script_tree)
         link_tags_add_scripted(&links, page.text);
     splice_array splices = list_splices(places, &links, page.text);
-    spare_overflow(&splices, page.text);
+
     if (is_stub && has_event_handler(page.text)) {
         log_warning("not repairing %s, since a script in it may redirect too", path.data);
         array_free(&splices);

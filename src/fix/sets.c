@@ -168,7 +168,7 @@ static void tie_in_pages(struct tying *tying)
     struct tracer *tracer = &tying->plan->tracer;
     struct table objects = {0}; /* the key of each one's docstring -> its id */
     ARRAY_EACH (fix, &tying->plan->fixes) {
-        const struct node *page = fix->occurrence->in_document ? fix->occurrence->file->node : NULL;
+        const struct node *page = !fix->occurrence->in_theme ? fix->occurrence->file->node : NULL;
         struct edit *edit = fix->edit;
         if (!page || !edit || !edit->link || !defines_name(edit->link))
             continue;
@@ -185,7 +185,7 @@ static void tie_in_pages(struct tying *tying)
             continue;
         tracer_open(tracer, page);
         struct str href = ref_text(occurrence->link->ref),
-                   text = page_context_find(tracer->context, occurrence->line, href, 0).text;
+                   text = page_context_find(&tracer->context, occurrence->line, href, 0).text;
         struct edit *edit =
             entry_of(tying, page, source_links_make_name(&tying->arena, text), href)->value;
         if (edit)

@@ -20,6 +20,11 @@ static inline bool extract_is_markup_error(const struct attributes *attributes)
     return str_is(attributes_get(attributes, ATTRIBUTE_CLASS), "problematic");
 }
 
+static inline bool extract_is_reference(const struct attributes *attributes)
+{
+    return str_starts(attributes_get(attributes, ATTRIBUTE_CLASS), "reference ");
+}
+
 /* Whether a tag's style attribute may hold a url(). */
 static inline bool extract_style_may_link(const struct attributes *attributes)
 {

@@ -60,6 +60,8 @@ struct ref_at {
     uint32_t line; /* counted from the chunk's first, which is 0 */
     bool in_main;
     bool in_graphic; /* in SVG or MathML */
+    bool
+        is_reference; /* outside the main element, and of the class that Docutils gives its links */
 };
 
 enum page_trait {

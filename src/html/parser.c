@@ -88,6 +88,7 @@ static void read_tag(struct parser *parser, struct tag_filter *tag_filter,
     struct ref_at ref_at = {.line = line,
                             .in_main = was_in_main || nesting->main_depth > 0,
                             .in_graphic = nesting->graphics > 0};
+    ref_at.is_reference = !ref_at.in_main && extract_is_reference(&token->attributes);
     tag_cache_add(&parser->tag_cache, token, chunk_refs, ref_at);
     if (!text.size)
         return;

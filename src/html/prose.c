@@ -45,23 +45,28 @@ static void add(struct reading *reading, struct str text, unsigned style)
     reading->line += scan_count_lines(text.data, str_end(text), true);
 }
 
-/* Undoes Docutils' smart quotes. All of those signs start with the same two bytes. */
-static void on_text(void *context, struct str text)
+struct str prose_take_plain(struct str *text)
 {
+    /* All of these signs start with the same two bytes. */
     static const char *const plain[][2] = {{"\u2018", "'"},  {"\u2019", "'"},  {"\u201C", "\""},
                                            {"\u201D", "\""}, {"\u2013", "--"}, {"\u2014", "---"},
                                            {"\u2026", "..."}};
+    size_t size = str_find(*text, "\xE2\x80");
+    struct str piece = str_head(*text, size ? size : 3);
+    *text = str_skip(*text, piece.size);
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        if (str_is(piece, plain[i][0]))
+            return str_from(plain[i][1]);
+    return piece;
+}
+
+static void on_text(void *context, struct str text)
+{
     struct reading *reading = context;
-    while (text.size) {
-        size_t size = reading->code_depth ? text.size : str_find(text, "\xE2\x80");
-        add(reading, str_head(text, size), 0);
-        text = str_skip(text, size);
-        struct str sign = str_head(text, 3);
-        text = str_skip(text, 3);
-        for (size_t i = 0; i < COUNT_OF(plain); i++)
-            sign = str_is(sign, plain[i][0]) ? str_from(plain[i][1]) : sign;
-        add(reading, sign, 0);
-    }
+    if (reading->code_depth)
+        add(reading, text, 0);
+    while (!reading->code_depth && text.size)
+        add(reading, prose_take_plain(&text), 0);
 }
 
 static bool has_class(const struct token *token, struct str name)

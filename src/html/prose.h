@@ -24,6 +24,9 @@ struct prose {
 /* The prose lasts only for the call. */
 typedef void prose_sink(void *context, const struct prose *prose);
 
+/* Removes a piece from the start of a text, and gives it with Docutils' smart quotes undone. */
+struct str prose_take_plain(struct str *text);
+
 /* False if libxml2 gave up. */
 bool prose_read(const struct names *names, const struct html_excerpt *excerpt, prose_sink *sink,
                 void *context);

@@ -31,12 +31,15 @@ static const struct ref *share_ref(struct reading *reading, enum ref_type type, 
 
 static void add_at_line(struct reading *reading, const struct ref *ref, uint32_t line)
 {
-    array_push(&reading->refs_at, (struct ref_at){
-                                      .ref = ref,
-                                      .line = line - 1,
-                                      .in_main = reading->nesting.main_depth > 0,
-                                      .in_graphic = reading->nesting.graphics > 0,
-                                  });
+    array_push(&reading->refs_at,
+               (struct ref_at){
+                   .ref = ref,
+                   .line = line - 1,
+                   .in_main = reading->nesting.main_depth > 0,
+                   .in_graphic = reading->nesting.graphics > 0,
+                   .is_reference = !reading->nesting.main_depth && !reading->raw &&
+                                   extract_is_reference(&reading->token->attributes),
+               });
 }
 
 static void add_ref_at(void *context, enum ref_type type, enum ref_role role, struct str text)

@@ -194,7 +194,7 @@ static void offer(struct description *description, size_t first, size_t most,
 static bool has_new_advice(const struct description *description,
                            const struct occurrence *occurrence)
 {
-    const struct suggestion *advice = occurrence->in_document ? occurrence->link->suggestion : NULL;
+    const struct suggestion *advice = !occurrence->in_theme ? occurrence->link->suggestion : NULL;
     for (size_t i = 0; advice && i < description->example_count; i++) {
         const struct suggestion *shown = description->examples[i].occurrence->link->suggestion;
         if (shown && str_equal(shown->href, advice->href))
@@ -209,7 +209,7 @@ static void add_further_places(struct description *description, const struct fin
     size_t leads = description->example_count;
     ARRAY_EACH (occurrence, &finding->occurrences)
         if (leads < FEW_EXAMPLES && !occurrence->file->is_leftover &&
-            (occurrence->in_document || description->example_count < FEW_EXAMPLES))
+            (!occurrence->in_theme || description->example_count < FEW_EXAMPLES))
             offer(description, leads, FEW_EXAMPLES, (struct example){finding, occurrence});
     ARRAY_EACH (occurrence, &finding->occurrences)
         if (leads == 1 && description->example_count < MOST_WITH_ADVICE &&

@@ -45,7 +45,7 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
         buffer_add_text(&text, "). Here, ");
     }
     buffer_add(&text, report_describe(report, cause_first(cause), cause->lead));
-    if (cause->type == CAUSE_ALONE && cause->lead->in_document && description.places > 1) {
+    if (cause->type == CAUSE_ALONE && !cause->lead->in_theme && description.places > 1) {
         buffer_add_text(&text, "; it stands in ");
         buffer_add_count(&text, description.places, "place");
     }

@@ -108,9 +108,9 @@ static void add_occurrence(struct writer *writer, const struct occurrence *occur
             add_number(out, ", \"line\": ", source->line);
         buffer_add_char(out, '}');
     }
-    if (occurrence->origin == ORIGIN_THEME)
+    if (report_is_from_theme(occurrence))
         buffer_add_text(out, ", \"origin\": \"theme\"");
-    else if (occurrence->origin == ORIGIN_GENERATED)
+    else if (occurrence->file->is_generated)
         buffer_add_text(out, ", \"origin\": \"generated\"");
     if (occurrence->file->is_leftover)
         buffer_add_text(out, ", \"leftover\": true");

@@ -120,8 +120,8 @@ struct str report_archive(struct report *report, const struct outcome *link)
 
 bool report_lists(const struct occurrence *occurrence, bool *theme_listed)
 {
-    bool lists = occurrence->in_content || !*theme_listed;
-    *theme_listed |= !occurrence->in_content;
+    bool lists = !occurrence->in_theme || !*theme_listed;
+    *theme_listed |= occurrence->in_theme;
     return lists;
 }
 
@@ -135,16 +135,22 @@ bool report_has_line(const struct occurrence *occurrence)
     return occurrence->file->source && occurrence->file->source->line;
 }
 
+bool report_is_from_theme(const struct occurrence *occurrence)
+{
+    return occurrence->in_theme ||
+           (occurrence->file->source && occurrence->file->source->is_for_theme);
+}
+
 const char *report_origin(const struct occurrence *occurrence)
 {
     if (occurrence->file->is_leftover)
         return "on a page that an earlier build left";
     if (occurrence->maker && occurrence->maker != MAKER_THEME)
         return NULL;
-    if (occurrence->origin == ORIGIN_THEME)
+    if (report_is_from_theme(occurrence))
         return "from the theme";
     /* Once the line is known, its file says which of these it is. */
-    return occurrence->origin == ORIGIN_GENERATED && !report_has_line(occurrence)
+    return occurrence->file->is_generated && !report_has_line(occurrence)
                ? "from a docstring, an include or a generator"
                : NULL;
 }
@@ -164,7 +170,7 @@ struct str report_describe(struct report *report, const struct finding *finding,
         buffer_format(&text, ", since %s", report_since(report, finding).data);
     if (report_origin(occurrence))
         buffer_format(&text, ", %s", report_origin(occurrence));
-    if (!occurrence->in_document && finding->occurrences.count > 1) {
+    if (occurrence->in_theme && finding->occurrences.count > 1) {
         buffer_add_text(&text, ", in ");
         buffer_add_count(&text, finding->occurrences.count, "place");
     }

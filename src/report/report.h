@@ -86,6 +86,8 @@ bool report_lists(const struct occurrence *occurrence, bool *theme_listed);
 bool report_fails(const struct report *report, const struct finding *finding);
 /* Whether the line of its source is known. */
 bool report_has_line(const struct occurrence *occurrence);
+/* In a page that does not mark its content, only a link's source can tell. */
+bool report_is_from_theme(const struct occurrence *occurrence);
 /* Where a link comes from if that is not plain, such as "from the theme"; or NULL. */
 const char *report_origin(const struct occurrence *occurrence);
 /* One line on an occurrence, with its symbol and suggestion and with nothing but visible text. */

@@ -72,7 +72,7 @@ static struct str fingerprint_of(struct report *report, const struct finding *fi
 {
     struct str identity = arena_format(
         &report->arena, "%s\n%.*s\n%.*s", kinds[finding->kind].name, STR_ARG(finding->target),
-        STR_ARG(occurrence->in_content ? occurrence->file->path : STR("")));
+        STR_ARG(!occurrence->in_theme ? occurrence->file->path : STR("")));
     return arena_format(&report->arena, "%016llx:%zu",
                         (unsigned long long)str_fingerprint(identity), repeat);
 }
@@ -97,19 +97,19 @@ static void add_results(struct report *report, json_t *results, const struct fin
     if (!most)
         return;
     const struct occurrence *lead = finding_lead(finding);
-    bool theme_listed = !lead->in_content;
+    bool theme_listed = lead->in_theme;
     struct str page = STR("");
     size_t repeat = 0, others = 0;
     ARRAY_EACH (occurrence, &finding->occurrences) {
         if (occurrence != lead && !report_lists(occurrence, &theme_listed))
             continue;
-        if (occurrence->in_content) {
+        if (!occurrence->in_theme) {
             repeat = str_equal(page, occurrence->file->path) ? repeat + 1 : 1;
             page = occurrence->file->path;
         }
         if (occurrence == lead || ++others < most)
-            json_append(results, result_of(report, finding, occurrence,
-                                           occurrence->in_content ? repeat : 1));
+            json_append(results,
+                        result_of(report, finding, occurrence, !occurrence->in_theme ? repeat : 1));
         arena_reset(&report->arena);
     }
 }

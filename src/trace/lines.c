@@ -124,7 +124,9 @@ static const struct source_place *find_theme_place(struct placing *placing, stru
     if (known)
         return known->value;
     struct trace trace = {.use = trace_theme(&placing->tracer, href)};
-    const struct source_place *place = trace.use.file ? new_place(placing, &trace) : NULL;
+    struct source_place *place = trace.use.file ? new_place(placing, &trace) : NULL;
+    if (place)
+        place->is_for_theme = true;
     table_enter(&placing->theme_places, href, NULL)->value = (void *)place;
     return place;
 }
@@ -141,29 +143,25 @@ static void place_occurrence(struct placing *placing, struct occurrence *occurre
         const struct source_place *place =
             find_theme_place(placing, ref_text(occurrence->link->ref));
         if (place) {
-            occurrence_set_source(occurrence, &placing->arena, place);
-            occurrence->origin = ORIGIN_THEME;
+            occurrence_set_source(occurrence, &placing->arena, place, false);
             return;
         }
     }
     /* Where no role stands, as for a type in a signature, the setting is the only place. */
     if (trace->setting && (!trace->use.file || trace->use.link == trace->setting->use.link)) {
         occurrence_set_source(occurrence, &placing->arena,
-                              place_of_setting(placing, trace->setting));
-        occurrence->origin = ORIGIN_GENERATED;
+                              place_of_setting(placing, trace->setting), true);
         return;
     }
     if (!file)
         return;
     bool is_own = file == source->file, is_hidden = is_own && source->is_ignored;
-    if (!is_hidden) {
-        struct source_place *place = new_place(placing, trace);
-        place->setting = trace->setting ? place_of_setting(placing, trace->setting) : NULL;
-        occurrence_set_source(occurrence, &placing->arena, place);
-    }
+    struct source_place *place = is_hidden ? NULL : new_place(placing, trace);
+    if (place && trace->setting)
+        place->setting = place_of_setting(placing, trace->setting);
     bool is_generated = trace->use.file ? !is_own || source->is_script
                                         : source->has_generated && !occurrence->after_markup_error;
-    occurrence->origin = is_hidden || is_generated ? ORIGIN_GENERATED : ORIGIN_SOURCE;
+    occurrence_set_source(occurrence, &placing->arena, place, is_hidden || is_generated);
 }
 
 /* Places the `count` equal links of one page. */
@@ -225,8 +223,8 @@ static bool place_like(struct placing *placing, const struct entry *done,
         struct source_place *place =
             arena_duplicate(&placing->arena, done[i].occurrence->file->source, sizeof(*place));
         place->path = path;
-        occurrence_set_source(entries[i].occurrence, &placing->arena, place);
-        entries[i].occurrence->origin = done[i].occurrence->origin;
+        occurrence_set_source(entries[i].occurrence, &placing->arena, place,
+                              done[i].occurrence->file->is_generated);
     }
     return true;
 }
@@ -293,7 +291,7 @@ static void place_theme(struct placing *placing, struct finding *finding)
             place = find_theme_place(placing, ref_text(link->ref));
         }
         if (place)
-            occurrence_set_source(occurrence, &placing->arena, place);
+            occurrence_set_source(occurrence, &placing->arena, place, false);
     }
 }
 
@@ -342,7 +340,7 @@ void lines_find(struct findings *findings, struct arena *arena, struct tree *tre
         if (has_project && !interrupt_requested())
             place_theme(first, finding);
         ARRAY_EACH (occurrence, &finding->occurrences) {
-            struct node *page = occurrence->in_document ? occurrence->file->node : NULL;
+            struct node *page = !occurrence->in_theme ? occurrence->file->node : NULL;
             if (page && !occurrence->file->source && link_file_is_current(occurrence->file) &&
                 (has_project || build_of(first->tracer.builds, tree, page->parent)->has_sources))
                 array_push(&backlog.entries, (struct entry){finding, occurrence});

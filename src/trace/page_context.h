@@ -1,17 +1,9 @@
-/* What stands around a link in a built page. libxml2 reads the lines near the link, and only when
- * they are asked for. For one thread. */
+/* What stands around a link in a built page.  For one thread. */
 #ifndef TRACE_PAGE_CONTEXT_H
 #define TRACE_PAGE_CONTEXT_H
 
-#include "site/tree.h"
+#include "site/page_reader.h"
 #include "trace/words.h"
-
-/* What a link's own markup tells of its origin. */
-enum link_form {
-    FORM_UNKNOWN,
-    FORM_PLAIN, /* external, and without the element that Sphinx's roles put around their text */
-    FORM_XREF,  /* with that element */
-};
 
 struct link_context {
     struct str object; /* the dotted name of the definition or section that it is in; or "" */
@@ -23,10 +15,19 @@ struct link_context {
     size_t near_before, near_after;  /* how many of those are in its paragraph */
 };
 
-struct page_context;
+struct heading {
+    uint32_t line;
+    struct str id;
+};
 
-/* `folder` is that of the tree. */
-struct page_context *page_context_new(struct str folder);
+/* Set `reader`, which it then owns, and leave the rest zeroed. */
+struct page_context {
+    struct page_reader *reader;
+    const struct node *page;
+    ARRAY(struct heading) headings; /* empty until they are needed */
+    struct arena scratch;
+};
+
 void page_context_free(struct page_context *context);
 /* Turns to a page, and reads nothing yet. */
 void page_context_open(struct page_context *context, const struct node *page);
@@ -38,6 +39,6 @@ struct link_context page_context_find(struct page_context *context, uint32_t lin
 /* Whether intersphinx made the link with this href on a line. */
 bool page_context_is_from_inventory(struct page_context *context, uint32_t line, struct str href);
 /* The page's language as gettext names it, such as "pt_BR"; or "". */
-struct str page_context_language(struct page_context *context);
+struct str page_context_language(struct page_context *context, const struct tree *tree);
 
 #endif

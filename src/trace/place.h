@@ -13,11 +13,12 @@ struct link_span {
 };
 
 struct source_place {
-    struct str file; /* from the source folder, with "../" where it lies outside */
-    struct str path; /* by which the user can open it */
-    uint32_t line;   /* 0 if it is not known */
-    bool is_copy;    /* in _sources, so not the file to edit */
-    bool is_in_code; /* in a string or a comment that no page shows, so only a warning */
+    struct str file;   /* from the source folder, with "../" where it lies outside */
+    struct str path;   /* by which the user can open it */
+    uint32_t line;     /* 0 if it is not known */
+    bool is_copy;      /* in _sources, so not the file to edit */
+    bool is_in_code;   /* in a string or a comment that no page shows, so only a warning */
+    bool is_for_theme; /* in a template, a theme option or a toctree */
     struct link_span span;
 
     /* The line of conf.py that makes this link and others like it, which may be this very place;

@@ -43,8 +43,8 @@ static bool words_agree(struct tracer *tracer, const struct trace_group *group, 
         return true;
     if (has_generated && use->showing != SHOWN)
         return false;
-    struct link_context context = page_context_find(tracer->context, group->traces[index].page_line,
-                                                    group->href, count_before(group, index));
+    struct link_context context = page_context_find(
+        &tracer->context, group->traces[index].page_line, group->href, count_before(group, index));
     struct choice choice = choice_new(&context, group->href, &tracer->scratch);
     return choice_may_be(&choice, use);
 }
@@ -201,7 +201,7 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
         if (trace->use.file)
             continue;
         struct link_context context =
-            page_context_find(tracer->context, trace->page_line, href, count_before(group, i));
+            page_context_find(&tracer->context, trace->page_line, href, count_before(group, i));
         struct choice choice =
             choose(tracer, scope, keys, choice_new(&context, href, &tracer->scratch));
         if (!choice_result(&choice))
@@ -222,7 +222,8 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
 static const struct project_file *find_catalog(struct tracer *tracer)
 {
     return table_count(&tracer->files.catalogs)
-               ? project_files_catalog(&tracer->files, page_context_language(tracer->context),
+               ? project_files_catalog(&tracer->files,
+                                       page_context_language(&tracer->context, tracer->tree),
                                        tracer->source.document)
                : NULL;
 }
@@ -264,7 +265,7 @@ static struct conf_link *find_setting(struct tracer *tracer, const struct trace 
     if (found || (use->file && use->link->type == SOURCE_LINK_URL))
         return found;
     found = conf_links_find(&tracer->conf, CONF_INVENTORY, href);
-    if (found && page_context_is_from_inventory(tracer->context, trace->page_line, href))
+    if (found && page_context_is_from_inventory(&tracer->context, trace->page_line, href))
         return found;
     found = use->file ? NULL : conf_links_find(&tracer->conf, CONF_PROLOG, href);
     bool is_notebook = tracer->source.file && tracer->source.file->read == read_notebook;

@@ -140,7 +140,7 @@ void trace_text(struct tracer *tracer, const struct trace_group *group)
             trace->use = hits.items[i];
         } else if (tracer->source.is_of_project) {
             struct link_context context =
-                page_context_find(tracer->context, trace->page_line, STR(""), 0);
+                page_context_find(&tracer->context, trace->page_line, STR(""), 0);
             trace_one(tracer, trace, &context, markup);
         }
     }
@@ -154,7 +154,7 @@ void trace_markup_errors(struct tracer *tracer, const struct trace_group *group)
     for (size_t i = 0; i < group->count; i++) {
         struct trace *trace = &group->traces[i];
         struct link_context context =
-            page_context_find(tracer->context, trace->page_line, group->href, 0);
+            page_context_find(&tracer->context, trace->page_line, group->href, 0);
         if (str_trim(context.text).size)
             trace_one(tracer, trace, &context, str_trim(context.text));
         trace->refusal = "the markup there has an error";

@@ -7,7 +7,7 @@ void tracer_init(struct tracer *tracer, const struct source_settings *settings)
 {
     *tracer = (struct tracer){.tree = settings->tree,
                               .builds = settings->builds,
-                              .context = page_context_new(str_from(settings->built_folder))};
+                              .context.reader = page_reader_new(settings->tree)};
     project_files_init(&tracer->files, settings);
     if (tracer->files.config)
         conf_links_read(&tracer->conf, tracer->files.config->source);
@@ -18,7 +18,7 @@ void tracer_free(struct tracer *tracer)
     page_source_free(&tracer->source);
 
     arena_free(&tracer->scratch);
-    page_context_free(tracer->context);
+    page_context_free(&tracer->context);
     conf_links_free(&tracer->conf);
     project_files_free(&tracer->files);
 }
@@ -36,7 +36,7 @@ void tracer_open(struct tracer *tracer, const struct node *page)
     tracer->page = page;
     page_source_free(&tracer->source);
     page_source_read(&tracer->source, build, page, &tracer->files);
-    page_context_open(tracer->context, page);
+    page_context_open(&tracer->context, page);
     tracer->page_folder = path_folder(build_path(build, page));
     if (!project_exists(&tracer->files.project))
         return;

@@ -16,7 +16,7 @@ struct tracer {
     /* The page at hand: */
     const struct node *page;
     struct page_source source;
-    struct page_context *context;
+    struct page_context context;
     struct str page_folder; /* from the root of its build */
     int64_t built;          /* when, as file_modified() has it; 0 without a project */
 };

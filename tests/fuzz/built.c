@@ -1,8 +1,8 @@
 #include "built.h"
 
 #include "fix/splice.h"
-#include "html/link_markup.h"
 #include "html/parser.h"
+#include "html/passage.h"
 
 /* What a page's ids and links are, with their lines. A link that was `old` is listed as `new`. */
 static struct str list_refs(struct arena *arena, struct str bytes, struct str old, struct str new)
@@ -21,15 +21,6 @@ static struct str list_refs(struct arena *arena, struct str bytes, struct str ol
     return buffer_finish(&list, arena);
 }
 
-static void read_markup(struct str input)
-{
-    struct link_markup *markup = link_markup_new();
-    link_markup_open(markup, input, 1);
-    for (uint32_t line = 1; line < 8; line += 2)
-        link_markup_read(markup, line, line + 2);
-    link_markup_free(markup);
-}
-
 /* Rewrites each link to "old.html", as --repair would. */
 void fuzz_repair(struct arena *arena, struct str input)
 {
@@ -46,7 +37,9 @@ void fuzz_repair(struct arena *arena, struct str input)
                           list_refs(arena, buffer_str(&out), old, new)),
                 "a repaired page has the same ids and other links, on the same lines");
     link_tags_add_scripted(&links, page.text);
-    read_markup(input);
+    struct names names;
+    names_init(&names);
+    passage_read(arena, &names, input, 1);
     buffer_free(&out);
     array_free(&splices);
     array_free(&links);

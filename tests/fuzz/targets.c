@@ -7,7 +7,6 @@
 #include "cli/config.h"
 #include "compare/snapshot.h"
 #include "html/values.h"
-#include "html/xref.h"
 #include "lists.h"
 #include "sphinx/inventory.h"
 #include "sphinx/symbol.h"
@@ -35,7 +34,6 @@ static void fuzz_page(struct arena *arena, struct str input)
         require(str_equal(dump_page(arena, parser_read(vector, input, syntax, STR("")), true),
                           expected),
                 "the fast path agrees with the plain one");
-    xref_read(arena, input);
     parser_free(vector);
     parser_free(portable);
 }
