@@ -22,7 +22,8 @@ struct occurrence {
 
 struct finding {
     enum kind kind;
-    uint8_t severity;     /* enum severity */
+    uint8_t severity;     /* enum severity, of its new places; set by compare/severity.c */
+    bool is_off;          /* in all its places, known ones too; likewise */
     bool is_markup_error; /* Docutils made one of its links, for an error in the source */
     bool is_in_inventory; /* objects.inv names the target too, so Sphinx meant it to be there */
     struct str target;
@@ -49,8 +50,7 @@ void occurrence_set_source(struct occurrence *occurrence, struct arena *arena,
                            const struct source_place *source, bool is_generated);
 /* How many findings of one list another lacks. */
 size_t findings_count_gone(const struct findings *before, const struct findings *after);
-/* Drops the findings that have no occurrence left. */
-void findings_drop_empty(struct findings *findings);
+
 void findings_free(struct findings *findings);
 
 #endif

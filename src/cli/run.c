@@ -223,24 +223,25 @@ static bool gives_grace(struct run *run)
     return true;
 }
 
-/* Leaves the findings that count and are new. */
+/* Marks what is known, and leaves the findings that count and are new. */
 static void compare(struct run *run)
 {
+    const struct settings *settings = run->settings;
     struct result *result = &run->result;
-    result->counts[SEVERITY_OFF] =
-        severity_apply(&result->findings, run->settings->rules.severities,
-                       &run->settings->maker_severities, gives_grace(run));
-    struct tree *tree = run->settings->folder ? checker_tree(run->checker) : NULL;
-    unproven_mark(&run->baseline, &run->outcomes, &run->links_from, run->checker, tree,
-                  result->complete);
-    run->troubled |= run->settings->new_baseline && !renew_baseline(run);
-    result->known = known_remove_baseline(&run->baseline, &result->findings, run->checker);
-    result->known += known_remove(&run->since, &result->findings, run->checker);
+    struct severities severities = {settings->rules.severities, &settings->maker_severities,
+                                    gives_grace(run)};
+    severity_mark_off(&result->findings, &severities);
+    unproven_mark(&run->baseline, &run->outcomes, &run->links_from, run->checker,
+                  settings->folder ? checker_tree(run->checker) : NULL, result->complete);
+    run->troubled |= settings->new_baseline && !renew_baseline(run);
+    known_mark_baseline(&run->baseline, &result->findings, run->checker);
+    known_mark(&run->since, &result->findings, run->checker);
+    struct severity_counts counts = severity_select(&result->findings, &severities);
+    memcpy(result->counts, counts.of_levels, sizeof(result->counts));
+    result->known = counts.known;
     ARRAY_EACH (entry, &run->baseline.entries)
         if (baseline_entry_is_fixed(entry))
             array_push(&result->fixed, entry);
-    ARRAY_EACH (finding, &result->findings.list)
-        result->counts[(*finding)->severity]++;
 }
 
 static void explain(struct run *run)

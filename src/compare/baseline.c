@@ -117,6 +117,8 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings)
     baseline->entries.count = kept;
     ARRAY_EACH (finding, &findings->list) {
         const struct occurrence *last = NULL;
+        if ((*finding)->is_off)
+            continue;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
             /* A theme's link on thousands of pages makes one entry. */
             if (!last || last->link != occurrence->link || !last->in_theme || !occurrence->in_theme)

@@ -13,7 +13,8 @@ struct matcher {
     bool theme_has_link; /* of the finding at hand */
     /* A page's path -> how many of its numbered ids are missing, as size_t. */
     struct table old_numbered, new_numbered;
-    struct table theme_faults; /* an old page's path -> struct fault_list */
+    const struct fault_list *
+        *theme_faults; /* of each old page, by its number; made on first need */
     /* For a baseline, what has covered an occurrence: a set of use_key()s, and one of the pages
      * whose numbered ids have shifted. */
     struct table used, renumbered;
@@ -113,12 +114,8 @@ static void count_numbered(struct matcher *matcher, struct table *counts, enum k
                            struct str target)
 {
     struct str page = page_of_numbered(kind, target);
-    if (!page.size)
-        return;
-    struct table_entry *entry = table_enter(counts, page, NULL);
-    if (!entry->value)
-        entry->value = arena_new(&matcher->arena, size_t);
-    ++*(size_t *)entry->value;
+    if (page.size)
+        ++*table_obtain(counts, page, &matcher->arena, size_t);
 }
 
 /* A markup error is known, whatever its number, unless its page has more of them than it had. */
@@ -177,21 +174,27 @@ static bool differ_by_page(struct str a, struct str b, struct str page, struct s
     return true;
 }
 
+static void list_theme_faults(struct matcher *matcher)
+{
+    size_t count = table_count(&matcher->old->files);
+    const struct fault_list **lists = matcher->theme_faults =
+        arena_zeroed(&matcher->arena, count, sizeof(const struct fault_list *));
+    TABLE_EACH (entry, &matcher->old->faults) {
+        const struct old_fault *fault = entry->value;
+        ARRAY_EACH (range, &fault->pages)
+            for (size_t i = range->first;
+                 fault->place == FAULT_IN_THEME && i <= range->last && i < count; i++)
+                lists[i] = arena_keep(&matcher->arena, (struct fault_list){fault, lists[i]});
+    }
+}
+
 /* A theme writes the page's name into some links, such as _sources/NAME.rst.txt. */
 static bool had_link_with_its_name(struct matcher *matcher, const struct finding *finding,
                                    struct str path, const struct old_page *page)
 {
-    if (table_add(&matcher->theme_faults, page->path, NULL)) {
-        struct table_entry *entry = table_find(&matcher->theme_faults, page->path);
-        TABLE_EACH (each, &matcher->old->faults) {
-            const struct old_fault *fault = each->value;
-            if (fault->place == FAULT_IN_THEME && is_on_page(fault, page))
-                entry->value =
-                    arena_duplicate(&matcher->arena, &(struct fault_list){fault, entry->value},
-                                    sizeof(struct fault_list));
-        }
-    }
-    for (const struct fault_list *list = table_get(&matcher->theme_faults, page->path); list;
+    if (!matcher->theme_faults)
+        list_theme_faults(matcher);
+    for (const struct fault_list *list = matcher->theme_faults[page->number]; list;
          list = list->next)
         if (list->fault->kind == finding->kind &&
             differ_by_page(list->fault->name, finding->target, path, page->path))
@@ -262,7 +265,7 @@ static bool had_web_link(struct matcher *matcher, const struct occurrence *occur
     return outcome_is_minor(link) || is_known(matcher, &finding, occurrence);
 }
 
-static size_t remove_known(struct matcher *matcher, struct findings *findings)
+static void mark_known(struct matcher *matcher, struct findings *findings)
 {
     TABLE_EACH (entry, &matcher->old->faults) {
         const struct old_fault *fault = entry->value;
@@ -273,20 +276,17 @@ static size_t remove_known(struct matcher *matcher, struct findings *findings)
     }
     ARRAY_EACH (finding, &findings->list)
         count_numbered(matcher, &matcher->new_numbered, (*finding)->kind, (*finding)->target);
-    size_t before = findings->list.count;
+
     ARRAY_EACH (each, &findings->list) {
         struct finding *finding = *each;
-        size_t kept = 0;
+
         matcher->theme_has_link = false;
         ARRAY_EACH (occurrence, &finding->occurrences)
             matcher->theme_has_link |= occurrence->in_theme;
         ARRAY_EACH (occurrence, &finding->occurrences)
-            if (!is_known(matcher, finding, occurrence) && !had_web_link(matcher, occurrence))
-                finding->occurrences.items[kept++] = *occurrence;
-        finding->occurrences.count = kept;
+            occurrence->is_known |=
+                is_known(matcher, finding, occurrence) || had_web_link(matcher, occurrence);
     }
-    findings_drop_empty(findings);
-    return before - findings->list.count;
 }
 
 static void matcher_init(struct matcher *matcher, const struct snapshot *old,
@@ -297,7 +297,7 @@ static void matcher_init(struct matcher *matcher, const struct snapshot *old,
                                 .finder = {old, checker, &matcher->arena, table, table, table},
                                 .old_numbered = table,
                                 .new_numbered = table,
-                                .theme_faults = table,
+
                                 .used = table,
                                 .renumbered = table};
 }
@@ -340,15 +340,14 @@ void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
     matcher_free(&matcher);
 }
 
-size_t known_remove(const struct snapshot *old, struct findings *findings, struct checker *checker)
+void known_mark(const struct snapshot *old, struct findings *findings, struct checker *checker)
 {
     if (!table_count(&old->files))
-        return 0;
+        return;
     struct matcher matcher;
     matcher_init(&matcher, old, checker);
-    size_t count = remove_known(&matcher, findings);
+    mark_known(&matcher, findings);
     matcher_free(&matcher);
-    return count;
 }
 
 static int compare_ranges(const void *a, const void *b)
@@ -382,15 +381,15 @@ static bool was_used(struct matcher *matcher, enum kind kind, enum fault_place p
                       use_key(matcher, find_fault(matcher, kind, place, name), page));
 }
 
-size_t known_remove_baseline(struct baseline *baseline, struct findings *findings,
-                             struct checker *checker)
+void known_mark_baseline(struct baseline *baseline, struct findings *findings,
+                         struct checker *checker)
 {
     if (!baseline->entries.count)
-        return 0;
+        return;
     struct snapshot old = snapshot_of(baseline);
     struct matcher matcher;
     matcher_init(&matcher, &old, checker);
-    size_t count = remove_known(&matcher, findings);
+    mark_known(&matcher, findings);
     ARRAY_EACH (entry, &baseline->entries) {
         enum kind kind = entry->kind;
         entry->is_found |=
@@ -402,5 +401,4 @@ size_t known_remove_baseline(struct baseline *baseline, struct findings *finding
     }
     matcher_free(&matcher);
     snapshot_free(&old);
-    return count;
 }

@@ -13,12 +13,11 @@
 void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
                           struct checker *checker);
 
-/* Removes the known occurrences from the findings, and returns how many findings had no others.
- * `tree` is NULL if none was checked. */
-size_t known_remove(const struct snapshot *old, struct findings *findings, struct checker *checker);
+/* Sets `is_known` of the old occurrences. */
+void known_mark(const struct snapshot *old, struct findings *findings, struct checker *checker);
 
 /* The same for a baseline. It marks the entries that cover an occurrence as found. */
-size_t known_remove_baseline(struct baseline *baseline, struct findings *findings,
-                             struct checker *checker);
+void known_mark_baseline(struct baseline *baseline, struct findings *findings,
+                         struct checker *checker);
 
 #endif

@@ -2,10 +2,11 @@
 
 #include "trace/place.h"
 
-static enum severity severity_of(const struct finding *finding, enum severity of_kind,
-                                 const struct maker_severities *of_makers, bool gives_grace)
+/* The highest level among a finding's places. */
+static enum severity severity_of(const struct finding *finding, const struct severities *severities)
 {
-    enum severity highest = SEVERITY_OFF;
+    const struct maker_severities *of_makers = severities->of_makers;
+    enum severity of_kind = severities->of_kinds[finding->kind], highest = SEVERITY_OFF;
     for (size_t i = 0; i < finding->occurrences.count && of_kind && highest != SEVERITY_ERROR;
          i++) {
         const struct occurrence *occurrence = &finding->occurrences.items[i];
@@ -18,22 +19,34 @@ static enum severity severity_of(const struct finding *finding, enum severity of
         highest = level > highest ? level : highest;
     }
     const struct verdict *verdict = finding->outcome->verdict;
-    return highest == SEVERITY_ERROR && gives_grace && verdict && verdict->is_in_grace
+    return highest == SEVERITY_ERROR && severities->gives_grace && verdict && verdict->is_in_grace
                ? SEVERITY_WARNING
                : highest;
 }
 
-size_t severity_apply(struct findings *findings, const enum severity of_kinds[KIND_COUNT],
-                      const struct maker_severities *of_makers, bool gives_grace)
+void severity_mark_off(struct findings *findings, const struct severities *severities)
 {
-    size_t before = findings->list.count;
+    ARRAY_EACH (finding, &findings->list)
+        (*finding)->is_off = severity_of(*finding, severities) == SEVERITY_OFF;
+}
+
+struct severity_counts severity_select(struct findings *findings,
+                                       const struct severities *severities)
+{
+    struct severity_counts counts = {0};
+    size_t kept = 0;
     ARRAY_EACH (each, &findings->list) {
         struct finding *finding = *each;
-        finding->severity =
-            (uint8_t)severity_of(finding, of_kinds[finding->kind], of_makers, gives_grace);
-        if (finding->severity == SEVERITY_OFF)
-            finding->occurrences.count = 0;
+        size_t new = 0;
+        ARRAY_EACH (occurrence, &finding->occurrences)
+            if (!occurrence->is_known)
+                finding->occurrences.items[new ++] = *occurrence;
+        finding->occurrences.count = new;
+        finding->severity = (uint8_t)severity_of(finding, severities);
+        ++*(new || finding->is_off ? &counts.of_levels[finding->severity] : &counts.known);
+        if (finding->severity != SEVERITY_OFF)
+            findings->list.items[kept++] = finding;
     }
-    findings_drop_empty(findings);
-    return before - findings->list.count;
+    findings->list.count = kept;
+    return counts;
 }

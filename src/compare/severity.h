@@ -10,10 +10,23 @@ struct maker_severities {
     enum severity levels[MAKER_COUNT];
 };
 
-/* Gives each finding the highest level among its occurrences, whose makers must be known. One in
- * a frozen build or in code is a warning at most. Drops the findings that are off, and returns how
- * many. */
-size_t severity_apply(struct findings *findings, const enum severity of_kinds[KIND_COUNT],
-                      const struct maker_severities *of_makers, bool gives_grace);
+struct severities {
+    const enum severity *of_kinds;
+    const struct maker_severities *of_makers;
+    bool gives_grace;
+};
+
+/* How many findings there are of each level, and how many more have only known places. */
+struct severity_counts {
+    size_t of_levels[SEVERITY_COUNT], known;
+};
+
+/* Sets `is_off` of each finding. The makers must be known. */
+void severity_mark_off(struct findings *findings, const struct severities *severities);
+/* Gives each finding the highest level among its new places. One in a frozen build or in code is a
+ * warning at most. The list then keeps what is to be reported: the new places of findings that are
+ * not off. The outcomes still have all. */
+struct severity_counts severity_select(struct findings *findings,
+                                       const struct severities *severities);
 
 #endif

@@ -5,194 +5,75 @@
 #include "base/percent.h"
 #include "input/url_list.h"
 
-/* The ways in which entries are looked up. */
-enum match {
-    BY_TARGET_AND_PAGE, /* those in content */
-    BY_THEME_TARGET,
-    BY_THEME_HREF,
-    BY_PAGE_OF_INDIRECT, /* see is_indirect(); the page is empty for the theme */
+#define ANY_TARGET STR("\n")
+
+/* The links that this run did not see to be good: a page and a name -> the kinds of entry, as bits,
+ * that such a link leaves open. The theme's page is "". */
+struct open_links {
+    struct arena arena, scratch;
+    struct table kinds;
 };
 
-struct entry_list {
-    struct baseline_entry *entry;
-    const struct entry_list *next;
-};
-
-struct entry_index {
-    struct arena arena;
-    struct buffer key;
-    struct table lists;
-};
-
-/* These kinds are named after something that a link leads to, and not after the link's own target.
- * So a link that was not followed may be theirs, whatever its name. */
-static bool is_indirect(enum kind kind)
+/* --site-url and --host decide how a target's path starts and ends, and the baseline may have been
+ * written with others. So a target is known by its id alone, or else by its page's name. */
+static struct str key_of(struct open_links *open, struct str page, struct str target)
 {
-    return kind == KIND_REDIRECT_LOOP || kind == KIND_DUPLICATE_ID || kind == KIND_UNREADABLE_PAGE;
+    struct str path = str_take_until(&target, '#'), name = page_name(str_take_until(&path, '?'));
+    return arena_format(&open->scratch, "%.*s\n%.*s#%.*s", STR_ARG(page),
+                        STR_ARG(target.size ? STR("") : percent_decode(&open->scratch, name)),
+                        STR_ARG(target));
 }
 
-static struct str make_key(struct entry_index *index, enum match match, struct str name,
-                           struct str page)
+static void leave_open(struct open_links *open, struct str page, struct str target, uint32_t mask)
 {
-    index->key.size = 0;
-    buffer_add_char(&index->key, (char)match);
-    buffer_add(&index->key, name);
-    buffer_add_char(&index->key, '\0');
-    buffer_add(&index->key, page);
-    return buffer_str(&index->key);
+    *table_obtain(&open->kinds, key_of(open, page, target), &open->arena, uint32_t) |= mask;
 }
 
-static void add_entry(struct entry_index *index, struct baseline_entry *entry, enum match match,
-                      struct str name, struct str page)
+static void add_link(struct open_links *open, struct str page, const struct outcome *link)
 {
-    struct table_entry *slot =
-        table_enter(&index->lists, make_key(index, match, name, page), &index->arena);
-    slot->value = arena_duplicate(&index->arena, &(struct entry_list){entry, slot->value},
-                                  sizeof(struct entry_list));
-}
-
-static struct entry_index index_entries(struct baseline *baseline)
-{
-    struct entry_index index = {0};
-    ARRAY_EACH (entry, &baseline->entries) {
-        struct str page = entry->in_content ? entry->place : STR("");
-        add_entry(&index, entry, entry->in_content ? BY_TARGET_AND_PAGE : BY_THEME_TARGET,
-                  entry->target, page);
-        if (!entry->in_content)
-            add_entry(&index, entry, BY_THEME_HREF, entry->place, page);
-        if (is_indirect(entry->kind))
-            add_entry(&index, entry, BY_PAGE_OF_INDIRECT, STR(""), page);
-    }
-    return index;
-}
-
-static void index_free(struct entry_index *index)
-{
-    table_free(&index->lists);
-    buffer_free(&index->key);
-    arena_free(&index->arena);
-}
-
-static const struct entry_list *find(struct entry_index *index, enum match match, struct str name,
-                                     struct str page)
-{
-    return table_get(&index->lists, make_key(index, match, name, page));
-}
-
-/* An outcome that has a finding of the entry's own kind is left to known.c. */
-static void mark_unproven(const struct entry_list *list, const struct outcome *outcome)
-{
-    bool is_listed = outcome->state == LINK_BROKEN && outcome->finding->severity != SEVERITY_OFF;
-    for (; list; list = list->next)
-        list->entry->is_unproven |= !is_listed || list->entry->kind != outcome->kind;
-}
-
-static void mark_name(struct entry_index *index, const struct outcome *outcome, struct str name,
-                      struct str page)
-{
-    mark_unproven(find(index, BY_TARGET_AND_PAGE, name, page), outcome);
-    mark_unproven(find(index, BY_THEME_TARGET, name, STR("")), outcome);
-}
-
-static void mark_place(struct entry_index *index, const struct outcome *outcome, struct str page,
-                       bool in_content)
-{
-    bool is_broken = outcome->state == LINK_BROKEN;
-    bool page_is_good =
-        is_broken ? outcome->fault->traits & FAULT_OF_FRAGMENT : outcome->state == LINK_GOOD;
-    if (!page_is_good)
-        mark_name(index, outcome, outcome->start.page, page);
-    if (outcome->start.id.size)
-        mark_name(index, outcome, address_text(outcome->start), page);
-    if (is_broken) {
-        mark_name(index, outcome, outcome_target(outcome), page);
-        return;
-    }
-    if (!in_content)
-        mark_unproven(find(index, BY_THEME_HREF, outcome->href, STR("")), outcome);
-    if (outcome->target_type == TARGET_FILE && (outcome->is_in_page || outcome->is_from_file))
-        mark_unproven(find(index, BY_PAGE_OF_INDIRECT, STR(""), in_content ? page : STR("")),
-                      outcome);
-}
-
-/* A link that stands in a page's content, or else in the theme. */
-struct unchecked_link {
-    const struct outcome *link;
-    struct str page;
-    bool in_content;
-};
-
-static void mark_other_name(struct entry_index *index, const struct unchecked_link *place,
-                            struct str name)
-{
-    if (str_equal(name, place->link->start.page) ||
-        str_equal(name, address_text(place->link->start)))
-        return;
-    for (const struct entry_list *list = place->in_content
-                                             ? find(index, BY_TARGET_AND_PAGE, name, place->page)
-                                             : find(index, BY_THEME_TARGET, name, STR(""));
-         list; list = list->next)
-        list->entry->is_unproven = true;
-}
-
-/* Marks the entries for each file that a host may serve at a path, which has no final slash. */
-static void mark_files_at(struct entry_index *index, struct arena *scratch,
-                          const struct unchecked_link *place, struct str path)
-{
-    const struct str files[] = {path, arena_concat(scratch, path, STR(".html")),
-                                path_join(scratch, path, STR("index.html"))};
-    struct str id = place->link->start.id;
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        mark_other_name(index, place, files[i]);
-        if (id.size)
-            mark_other_name(index, place, address_text(address_new(scratch, files[i], id)));
-    }
-}
-
-/* --site-url and --host decide what a link's target is called, and the baseline may have been
- * written with other options than this run has. */
-static void mark_other_names(struct entry_index *index, struct arena *scratch,
-                             const struct unchecked_link *place)
-{
-    const struct outcome *link = place->link;
-    struct str path = link->start.page, href = link->href;
-    bool is_outside = link->target_type == TARGET_WEB || link->target_type == TARGET_OUTSIDE;
-    if (link->target_type == TARGET_FILE && link->state != LINK_GOOD &&
-        (str_starts(href, "/") || str_starts(href, "../") || str_contains(href, "://"))) {
-        mark_other_name(index, place, href);
-        mark_other_name(index, place, str_take_until(&href, '#'));
-    }
-    if (!is_outside && !(link->state == LINK_BROKEN && link->kind == KIND_MISSING_FILE))
-        return;
-    if (link->target_type == TARGET_WEB)
-        path = percent_decode(scratch, str_take_until(&path, '?'));
-    path = page_as_folder(path);
-    str_take_suffix(&path, "/");
-    mark_files_at(index, scratch, place, path);
-    /* The root of the site may be at any slash of an address that is outside the tree. */
-    while (is_outside && path.size) {
-        str_take_until(&path, '/');
-        mark_files_at(index, scratch, place, path);
-    }
+    /* These kinds are named after something that a link leads to, so any link that was not followed
+     * may be theirs. */
+    const uint32_t indirect =
+        1 << KIND_REDIRECT_LOOP | 1 << KIND_DUPLICATE_ID | 1 << KIND_UNREADABLE_PAGE;
+    bool is_broken = link->state == LINK_BROKEN;
+    /* An entry of the finding's own kind is left to known.c. */
+    uint32_t mask = is_broken && !link->finding->is_off ? ~(UINT32_C(1) << link->kind) : UINT32_MAX;
+    /* The published copy of the site says nothing of the tree's own file. */
+    if (link->state == LINK_GOOD && !link->fragment_unchecked)
+        mask = 1 << KIND_MISSING_FILE | 1 << KIND_MISSING_ANCHOR;
+    if (is_broken ? !(link->fault->traits & FAULT_OF_FRAGMENT) : link->state != LINK_GOOD)
+        leave_open(open, page, link->start.page, mask);
+    leave_open(open, page, address_text(link->start), mask);
+    if (is_broken)
+        leave_open(open, page, outcome_target(link), mask);
+    else if (link->target_type == TARGET_FILE && (link->is_in_page || link->is_from_file))
+        leave_open(open, page, ANY_TARGET, indirect);
 }
 
 static void mark_links(struct baseline *baseline, const struct outcomes *outcomes)
 {
-    struct entry_index index = index_entries(baseline);
-    struct table seen_in_theme = {0};
-    struct arena scratch = {0};
+    struct open_links open = {.kinds.arena = &open.arena};
+    struct table seen = {.arena = &open.arena};
     OUTCOMES_EACH (holder, chunk, at, outcomes) {
-        struct unchecked_link place = {outcome_original(at->outcome), holder->file.path,
-                                       outcome_at_is_content(holder, at)};
-        if (place.link->state != LINK_GOOD || place.link->fragment_unchecked)
-            mark_place(&index, place.link, place.page, place.in_content);
-        arena_reset(&scratch);
-        if (place.in_content || table_add(&seen_in_theme, TABLE_KEY(place.link), &index.arena))
-            mark_other_names(&index, &scratch, &place);
+        const struct outcome *link = outcome_original(at->outcome);
+        arena_reset(&open.scratch);
+
+        if (table_add(&seen, TABLE_KEY(link), &open.arena))
+            add_link(&open, STR(""), link);
+        if (outcome_at_is_content(holder, at) || at->is_reference)
+            add_link(&open, holder->file.path, link);
     }
-    arena_free(&scratch);
-    table_free(&seen_in_theme);
-    index_free(&index);
+    ARRAY_EACH (entry, &baseline->entries) {
+        struct str page = entry->in_content ? entry->place : STR("");
+        const struct str names[] = {entry->target, ANY_TARGET};
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            arena_reset(&open.scratch);
+            const uint32_t *mask = table_get(&open.kinds, key_of(&open, page, names[i]));
+            entry->is_unproven |= mask && *mask >> entry->kind & 1;
+        }
+    }
+    arena_free(&open.scratch);
+    arena_free(&open.arena);
 }
 
 /* Whether a page, or a folder above it, is in the set. */

@@ -6,7 +6,7 @@
 #include "compare/baseline.h"
 #include "input/links_from.h"
 
-/* The outcomes must have kept the unchecked links, and their findings must have their severities.
+/* The outcomes must have kept the unchecked links, and their findings must have `is_off`.
  * `tree` is NULL if none was checked. */
 void unproven_mark(struct baseline *baseline, const struct outcomes *outcomes,
                    const struct links_from *links, const struct checker *checker, struct tree *tree,
