@@ -12,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import broken  # noqa: E402
 import edits  # noqa: E402
+import growth  # noqa: E402
 import limits  # noqa: E402
 import lists  # noqa: E402
 import network  # noqa: E402
@@ -23,7 +24,8 @@ import versions  # noqa: E402
 SUITES = {"generated": offline.generated, "scale": offline.scale, "explain": offline.explain,
           "limits": limits.main, "lists": lists.main, "project": project.main,
           "network": network.main, "million": broken.million,
-          "alternating": broken.alternating, "edits": edits.main, "versions": versions.main}
+          "alternating": broken.alternating, "edits": edits.main, "versions": versions.main,
+          "growth": growth.main}
 TREE_SUITES = {"worst": broken.worst_day, "repair": broken.repair, "snapshot": snapshot.main}
 
 program = Path(sys.argv[1]).resolve()

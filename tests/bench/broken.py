@@ -24,7 +24,7 @@ def worst_day(program, scratch, tree):
     check = [program, "--no-config", "--offline", "-j2"]
     commands = {"clean": [*check, tree], "text": [*check, copy], "JSON": [*check, copy, "-fjson"]}
     if released.program():
-        commands["text, first release"] = [released.program(), *check[1:], copy]
+        commands["text, earlier build"] = [released.program(), *check[1:], copy]
     show(commands, "clean")
     text = subprocess.run([*check, copy, f"--report=html:{scratch}/r.html"], capture_output=True,
                           text=True).stdout

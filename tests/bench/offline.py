@@ -31,7 +31,7 @@ def compare(program, tree, scratch):
                 "anchorwatch": [*ours, "-j2"], "one job": [*ours, "-j1"],
                 "links only": [*ours, "-j2", *(f"--severity={kind}=off" for kind in FURTHER_KINDS)]}
     if released.program():
-        commands["first release"] = [released.program(), *ours[1:], "-j2"]
+        commands["earlier build"] = [released.program(), *ours[1:], "-j2"]
     for count in (100, 1000):
         commands[f"{count} patterns"] = [*ours, "-j2", "--exclude-from",
                                          write_patterns(scratch / str(count), count)]

@@ -1,4 +1,4 @@
-"""The first release, as the yardstick that later builds are timed beside."""
+"""An earlier build, as the yardstick that this one is timed beside."""
 
 import functools
 import os
@@ -6,19 +6,20 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-COMMIT = "86d3eca"
+FIRST_RELEASE = "86d3eca"
 TOP = Path(__file__).resolve().parents[2]
 FOLDER = tempfile.TemporaryDirectory()
 
 
 @functools.cache
 def program():
-    """RELEASED names a build of it. Otherwise one is made from git; None outside a checkout."""
-    if "RELEASED" in os.environ:
-        return Path(os.environ["RELEASED"])
-    sources = subprocess.run(["git", "archive", COMMIT], cwd=TOP, capture_output=True)
+    """RELEASED names a program, or a commit to build from git. None if there is no such commit."""
+    name = os.environ.get("RELEASED", FIRST_RELEASE)
+    if Path(name).is_file():
+        return Path(name).resolve()
+    sources = subprocess.run(["git", "archive", name], cwd=TOP, capture_output=True)
     if sources.returncode:
-        print(f"no commit {COMMIT} here, so the first release is not timed")
+        print(f"no program or commit {name} here, so no earlier build is timed")
         return None
     subprocess.run(["tar", "x"], input=sources.stdout, cwd=FOLDER.name, check=True)
     for step in (["autoreconf", "-i"], ["./configure"], ["make", f"-j{os.cpu_count()}"]):
