@@ -30,7 +30,8 @@ enum {
 
 enum {
     ALIGNMENT = 8,
-    CHUNK_SIZE = 64 * 1024 - 64
+    CHUNK_SIZE = 64 * 1024 - 64,
+    FIRST_CHUNK_SIZE = 4 * 1024 /* each source file has an arena, and most need little */
 };
 
 struct arena_chunk {
@@ -59,8 +60,8 @@ void *arena_alloc(struct arena *arena, size_t size)
         piece = add_chunk(arena, taken);
     } else {
         if (!arena->next || taken > arena->room) {
-            arena->next = add_chunk(arena, CHUNK_SIZE);
-            arena->room = CHUNK_SIZE;
+            arena->room = arena->size + taken < FIRST_CHUNK_SIZE ? FIRST_CHUNK_SIZE : CHUNK_SIZE;
+            arena->next = add_chunk(arena, arena->room);
             /* An arena that has come this far is likely to fill the chunk. */
             if (arena->size > 2 * CHUNK_SIZE)
                 platform_prefault(arena->next, CHUNK_SIZE);
@@ -161,15 +162,15 @@ void arena_adopt(struct arena *arena, struct arena *other)
 void arena_reset(struct arena *arena)
 {
     struct arena_chunk *kept = arena->chunks;
-    if (kept && kept->size == CHUNK_SIZE)
+    if (kept && kept->size <= CHUNK_SIZE)
         arena->chunks = kept->older;
     else
         kept = NULL;
     arena_free(arena);
     if (kept) {
         kept->older = NULL;
-        ASAN_POISON_MEMORY_REGION(kept->data, CHUNK_SIZE);
-        *arena = (struct arena){.chunks = kept, .next = kept->data, .room = CHUNK_SIZE};
+        ASAN_POISON_MEMORY_REGION(kept->data, kept->size);
+        *arena = (struct arena){.chunks = kept, .next = kept->data, .room = kept->size};
     }
 }
 

@@ -1,56 +1,19 @@
 #include "causes/causes.h"
 
 #include "audit/audit.h"
+#include "causes/rules.h"
 #include "trace/place.h"
 
 struct grouping {
     const struct findings *findings;
     struct causes causes;
-    struct cause_survey survey;
+    struct suspect suspect;
+    struct arena scratch;
     /* Beside the findings: */
     const struct occurrence **leads;
     struct cause **owners;
     uint32_t *principals; /* the index of the finding whose cause it takes; mostly its own */
 };
-
-unsigned occurrence_rank(const struct occurrence *occurrence)
-{
-    const struct link_file *file = occurrence->file;
-    const struct source_place *source = file->source;
-    unsigned writer = occurrence->in_theme ? 2 : occurrence->maker != MAKER_NONE,
-             version = file->version ? file->version->index : 0,
-             vagueness = source && source->line            ? 0
-                         : source && !occurrence->in_theme ? 1
-                                                           : 2;
-    /* Each counts for more than all that follow it. */
-    return (unsigned)link_file_is_frozen(file) << 30 | (unsigned)file->is_leftover << 29 |
-           writer << 27 | version << 2 | vagueness;
-}
-
-bool occurrence_has_line_to_edit(const struct occurrence *occurrence)
-{
-    const struct source_place *source = occurrence->file->source;
-    return source && source->line && (!occurrence->maker || occurrence->maker == MAKER_THEME);
-}
-
-const struct occurrence *finding_lead(const struct finding *finding)
-{
-    const struct occurrence *lead = finding->occurrences.items;
-    unsigned best = occurrence_rank(lead);
-    ARRAY_EACH (occurrence, &finding->occurrences) {
-        unsigned rank = occurrence_rank(occurrence);
-        if (rank < best) {
-            best = rank;
-            lead = occurrence;
-        }
-    }
-    return lead;
-}
-
-const struct source_place *cause_setting(const struct cause *cause)
-{
-    return cause->type == CAUSE_SETTING ? cause->lead->file->source->setting : NULL;
-}
 
 /* Whether a finding is that one of Sphinx's lists names what is not there. */
 static bool is_of_list(const struct finding *finding)
@@ -78,16 +41,18 @@ static uint32_t find_principal(const struct grouping *grouping, size_t index)
 }
 
 /* Without a key, it is for a finding that shares nothing. */
-static struct cause *add_cause(struct grouping *grouping, const struct cause_key *key)
+static struct cause *add_cause(struct grouping *grouping, const struct cause_rule *rule,
+                               const struct cause_key *key)
 {
     static const struct cause_text no_text;
     struct arena *arena = &grouping->causes.arena;
     struct cause *cause = arena_new(arena, struct cause);
-    cause->text = &no_text;
+    *cause = (struct cause){
+        .rule = (uint8_t)(rule - cause_rules), .type = (uint8_t)rule->type, .text = &no_text};
     if (key) {
         struct cause_text text = {arena_copy(arena, key->subject),
                                   arena_copy(arena, key->replacement), key->is_in_build};
-        cause->type = (uint8_t)key->type;
+
         cause->text = arena_duplicate(arena, &text, sizeof(text));
     }
     array_push(&grouping->causes.list, cause);
@@ -97,15 +62,20 @@ static struct cause *add_cause(struct grouping *grouping, const struct cause_key
 static bool find_key(struct grouping *grouping, const struct cause_rule *rule, size_t index,
                      struct cause_key *key)
 {
-    struct candidate candidate = {grouping->findings->list.items[index], grouping->leads[index]};
-    return !grouping->owners[index] && grouping->principals[index] == index &&
-           rule->find_key(&grouping->survey, &candidate, key);
+    if (grouping->owners[index] || grouping->principals[index] != index)
+        return false;
+    grouping->suspect.finding = grouping->findings->list.items[index];
+    grouping->suspect.lead = grouping->leads[index];
+    *key = (struct cause_key){0};
+    if (grouping->scratch.size)
+        arena_reset(&grouping->scratch);
+    return rule->find_key(&grouping->suspect, key);
 }
 
 static struct str key_bytes(struct buffer *bytes, const struct cause_key *key)
 {
-    uintptr_t numbers[] = {key->type << 9 | key->is_in_build << 8 | key->maker, key->mistake,
-                           key->subject.size, key->document.size};
+    uintptr_t numbers[] = {key->is_in_build << 8 | key->maker, key->mistake, key->subject.size,
+                           key->document.size};
     bytes->size = 0;
     buffer_add(bytes, (struct str){(const char *)numbers, sizeof(numbers)});
     buffer_add(bytes, key->document);
@@ -141,7 +111,7 @@ static uint32_t *hash_shared_keys(struct grouping *grouping, const struct cause_
 static void apply_rule(struct grouping *grouping, const struct cause_rule *rule)
 {
     struct arena arena = {0};
-    struct table causes = {0}, counts = {0}; /* by key; by key and version */
+    struct table causes = {.arena = &arena}, counts = causes; /* by key; by key and version */
     struct buffer bytes = {0};
     uint32_t *numbers = hash_shared_keys(grouping, rule, &bytes); /* then: its key's, plus one */
     struct cause_key key;
@@ -154,18 +124,15 @@ static void apply_rule(struct grouping *grouping, const struct cause_rule *rule)
             continue;
         if (rule->where == IN_ONE_BUILD)
             buffer_add(&bytes, TABLE_KEY(grouping->leads[i]->file->version));
-        struct table_entry *count = table_enter(&counts, buffer_str(&bytes), &arena);
-        count->value = count->value ? count->value : arena_new(&arena, size_t);
-        if (++*(size_t *)count->value == rule->least)
-            entry->value = add_cause(grouping, &key);
+        if (++*table_obtain(&counts, buffer_str(&bytes), &arena, size_t) == rule->least)
+            entry->value = add_cause(grouping, rule, &key);
     }
     for (size_t i = 0; i < grouping->findings->list.count && table_count(&causes); i++)
         if (numbers[i])
             grouping->owners[i] = causes.entries.items[numbers[i] - 1].value;
     free(numbers);
     buffer_free(&bytes);
-    table_free(&causes);
-    table_free(&counts);
+
     arena_free(&arena);
 }
 
@@ -187,18 +154,18 @@ static void add_finding(struct grouping *grouping, size_t index)
         return;
     cause->maker = !cause->lead || cause->maker == lead->maker ? lead->maker : MAKER_NONE;
     cause->is_authors |=
-        !lead->maker && cause->type != CAUSE_LEFTOVERS && cause->type != CAUSE_DROPPED_IDS;
+        !lead->maker && cause->type != CAUSE_LEFTOVERS && cause->type != CAUSE_OF_BUILD;
     if (!cause->lead || finding->severity > cause_first(cause)->severity ||
         (finding->severity == cause_first(cause)->severity && is_better_lead(cause, lead)))
         cause->lead = lead;
 }
 
-static void fill_causes(struct grouping *grouping)
+static void fill_causes(struct grouping *grouping, const struct cause_rule *alone)
 {
     size_t count = grouping->findings->list.count;
     for (size_t i = 0; i < count; i++) {
         struct cause **owner = &grouping->owners[grouping->principals[i]];
-        *owner = *owner ? *owner : add_cause(grouping, NULL);
+        *owner = *owner ? *owner : add_cause(grouping, alone, NULL);
         grouping->owners[i] = *owner;
         grouping->owners[i]->count++;
     }
@@ -224,14 +191,15 @@ static int compare_causes(const void *left, const void *right)
     return order ? order : COMPARE(a->findings[0], b->findings[0]);
 }
 
-struct causes causes_find(const struct findings *findings, struct tree *tree)
+struct causes causes_find(const struct findings *findings, const struct edits *edits,
+                          struct tree *tree)
 {
     size_t count = findings->list.count;
     if (!count)
         return (struct causes){0};
     struct grouping grouping = {
         .findings = findings,
-        .survey = cause_survey_new(tree, findings),
+        .suspect = {.all = findings, .edits = edits, .tree = tree, .scratch = &grouping.scratch},
         .leads = memory_zeroed(count, sizeof(const struct occurrence *)),
         .owners = memory_zeroed(count, sizeof(struct cause *)),
         .principals = memory_zeroed(count, sizeof(uint32_t)),
@@ -240,14 +208,18 @@ struct causes causes_find(const struct findings *findings, struct tree *tree)
         grouping.leads[i] = finding_lead(findings->list.items[i]);
     for (size_t i = 0; i < count; i++)
         grouping.principals[i] = find_principal(&grouping, i);
-    for (const struct cause_rule *rule = cause_rules; rule->find_key; rule++)
+    const struct cause_rule *rule = cause_rules;
+    for (; rule->find_key; rule++)
         apply_rule(&grouping, rule);
-    fill_causes(&grouping);
+    fill_causes(&grouping, rule);
+    ARRAY_EACH (cause, &grouping.causes.list)
+        (*cause)->is_edited = edits_mend(
+            edits, cause_setting(*cause) ? cause_setting(*cause) : (*cause)->lead->file->source);
     array_sort(&grouping.causes.list, compare_causes);
     free(grouping.leads);
     free(grouping.owners);
     free(grouping.principals);
-    cause_survey_free(&grouping.survey);
+    arena_free(&grouping.scratch);
     return grouping.causes;
 }
 

@@ -15,7 +15,7 @@ enum fault_trait {
 struct fault {
     enum kind kind;
     unsigned traits;
-    /* report/message.c fills in {detail}, {end}, {status} and {failure} from the outcome. */
+    /* causes/message.c fills in {detail}, {end}, {status} and {failure} from the outcome. */
     const char *message;
 };
 

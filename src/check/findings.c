@@ -120,6 +120,7 @@ struct findings findings_gather(struct outcomes *outcomes, const struct facts *f
         struct outcome *link = outcome_original(at->outcome);
         struct finding *finding = link->finding;
         finding->is_markup_error |= at->after_markup_error && finding->kind == KIND_MISSING_ANCHOR;
+        finding->is_on_current_page |= !holder->file.is_leftover;
         bool in_content = outcome_at_is_content(holder, at);
         finding->occurrences.items[finding->occurrences.count++] =
             (struct occurrence){.link = link,
@@ -132,15 +133,6 @@ struct findings findings_gather(struct outcomes *outcomes, const struct facts *f
     }
 
     return findings;
-}
-
-void occurrence_set_source(struct occurrence *occurrence, struct arena *arena,
-                           const struct source_place *source, bool is_generated)
-{
-    struct link_file *file = arena_duplicate(arena, occurrence->file, sizeof(*file));
-    file->source = source;
-    file->is_generated = is_generated;
-    occurrence->file = file;
 }
 
 size_t findings_count_gone(const struct findings *before, const struct findings *after)

@@ -22,10 +22,11 @@ struct occurrence {
 
 struct finding {
     enum kind kind;
-    uint8_t severity;     /* enum severity, of its new places; set by compare/severity.c */
-    bool is_off;          /* in all its places, known ones too; likewise */
-    bool is_markup_error; /* Docutils made one of its links, for an error in the source */
-    bool is_in_inventory; /* objects.inv names the target too, so Sphinx meant it to be there */
+    uint8_t severity;        /* enum severity, of its new places; set by compare/severity.c */
+    bool is_off;             /* in all its places, known ones too; likewise */
+    bool is_markup_error;    /* Docutils made one of its links, for an error in the source */
+    bool is_in_inventory;    /* objects.inv names the target too, so Sphinx meant it to be there */
+    bool is_on_current_page; /* and not only on leftovers */
     struct str target;
     const char *quote;             /* the text at a markup error, or NULL */
     const struct outcome *outcome; /* the one whose fault and status the finding goes by */
@@ -45,9 +46,7 @@ struct findings {
 /* The outcomes must outlive the findings, and get no more places. The result does not depend on the
  * order in which workers found things. */
 struct findings findings_gather(struct outcomes *outcomes, const struct facts *facts);
-/* Gives one occurrence its source, which trace/place.h defines. */
-void occurrence_set_source(struct occurrence *occurrence, struct arena *arena,
-                           const struct source_place *source, bool is_generated);
+
 /* How many findings of one list another lacks. */
 size_t findings_count_gone(const struct findings *before, const struct findings *after);
 

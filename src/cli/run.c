@@ -25,7 +25,7 @@ struct run {
     struct source_settings sources;
     struct progress progress;
     struct checker *checker;
-
+    struct tracer tracer;
     struct replacements replacements;
     struct snapshot against, since; /* empty without their options */
     old_addresses lost;
@@ -54,6 +54,7 @@ static void set_up(struct run *run, const struct settings *settings)
     };
     if (!settings->quiet)
         progress_start(&run->progress);
+    run->tracer.settings = &run->sources;
     run->sources.builds = &run->checker->builds;
     run->sources.tree = settings->folder ? checker_tree(run->checker) : NULL;
     run->result.stats = &run->outcomes.stats;
@@ -74,6 +75,7 @@ static void tear_down(struct run *run)
     snapshot_free(&run->since);
     replacements_free(&run->replacements);
 
+    tracer_free(&run->tracer);
     checker_free(run->checker);
 }
 
@@ -118,7 +120,7 @@ struct suggesting {
     struct run *run;
     struct suggester *suggester;
     struct advice_list *advice;
-    struct arena lines;
+    struct traced_lines lines;
 };
 
 static void suggest_or_trace(void *context, size_t share)
@@ -128,7 +130,7 @@ static void suggest_or_trace(void *context, size_t share)
     if (share == 0)
         work->advice = suggester_run(work->suggester);
     else
-        lines_find(&run->result.findings, &work->lines, checker_tree(run->checker), &run->sources);
+        work->lines = lines_find(&run->result.findings, &run->tracer);
 }
 
 /* Gives the links their suggestions. For the report, another thread finds their source lines. */
@@ -141,7 +143,7 @@ static void suggest(struct run *run, bool is_for_repair)
     struct suggesting work = {run, .suggester = suggester_start(input)};
     parallel_run(is_for_repair || !findings->list.count ? 1 : 2, run->checker->jobs,
                  suggest_or_trace, &work);
-    arena_adopt(&findings->arena, &work.lines);
+    lines_attach(&work.lines, findings);
     advice_attach(work.advice, findings);
     suggester_finish(work.suggester);
 }
@@ -249,8 +251,8 @@ static void explain(struct run *run)
     struct findings *findings = &run->result.findings;
     suggest(run, false);
     /* The plan writes nothing. Its verdict on each place is for the causes and remedies too. */
-    run->result.edits = edits_plan(findings, &run->sources);
-    run->result.causes = causes_find(findings, checker_tree(run->checker));
+    run->result.edits = edits_plan(findings, &run->tracer);
+    run->result.causes = causes_find(findings, &run->result.edits, checker_tree(run->checker));
     if (findings->list.count && run->settings->folder)
         run->result.aliases = aliases_find(checker_tree(run->checker));
     if (!run->result.complete)

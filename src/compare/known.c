@@ -234,10 +234,8 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
     struct str path = occurrence->file->path;
     bool is_baseline = matcher->old->is_baseline;
     arena_reset(&matcher->scratch);
-    /* A baseline does not say on which pages the theme had a fault. Where the theme lacks the link,
-     * such a line was written for one behind a stray end tag. */
-    if (is_baseline &&
-        (occurrence->in_theme || (!occurrence->in_content && !matcher->theme_has_link)) &&
+    /* A baseline does not say on which pages the theme had a fault. */
+    if (is_baseline && occurrence->in_theme &&
         (had_in_any_theme(matcher, finding, occurrence) ||
          (occurrence->after_markup_error && was_renumbered(matcher, finding, path))))
         return true;
@@ -245,7 +243,11 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
     for (size_t i = 0; i < before->count; i++)
         if (was_on_page(matcher, finding, occurrence, before->pages[i]))
             return true;
-    return occurrence->in_theme && !is_baseline && !before->has_stayed && path_is_page(path) &&
+    /* Format 1 may have a link behind a stray end tag as the theme's, though the theme lacks it. */
+    if (is_baseline)
+        return !occurrence->in_content && !matcher->theme_has_link &&
+               had_fault(matcher, finding->kind, FAULT_IN_THEME, finding->target, NULL);
+    return occurrence->in_theme && !before->has_stayed && path_is_page(path) &&
            had_in_any_theme(matcher, finding, occurrence);
 }
 

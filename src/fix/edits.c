@@ -15,7 +15,7 @@ enum {
 };
 
 static void add_fix(struct plan *plan, const struct occurrence *occurrence,
-                    struct source_place *place)
+                    const struct source_place *place)
 {
     const struct outcome *link = occurrence->link;
     struct wanted_fix fix = {occurrence, place, NULL, place->refusal};
@@ -32,7 +32,7 @@ static void add_fix(struct plan *plan, const struct occurrence *occurrence,
  * says nothing of its sources, so all their prose counts. False if no such place has the URL. */
 static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence)
 {
-    struct tracer *tracer = &plan->tracer;
+    struct tracer *tracer = plan->tracer;
     const struct outcome *link = occurrence->link;
     const struct build *build =
         build_of(tracer->builds, tracer->tree, occurrence->file->node->parent);
@@ -66,7 +66,7 @@ static void add_placeless(struct plan *plan, const struct occurrence *occurrence
 {
     const char *reason = !occurrence->in_theme ? "its source is not among the project's files"
                                                : "it is in no template or setting of the project";
-    if (!project_exists(&plan->tracer.files.project))
+    if (!project_exists(&plan->tracer->files.project))
         reason = "the sources of built pages are looked for only with --source-dir";
     else if (!occurrence->file->is_generated && occurrence->link->is_in_page &&
              occurrence->file->node && add_same_urls(plan, occurrence))
@@ -77,10 +77,10 @@ static void add_placeless(struct plan *plan, const struct occurrence *occurrence
 /* The occurrences that have a certain fix, and that an edit could mend. */
 static void gather(struct plan *plan, struct edits *edits)
 {
-    struct table seen = {0};
+    struct table seen = {.arena = &plan->arena};
     ARRAY_EACH (finding, &plan->findings->list) {
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
-            struct source_place *place = (struct source_place *)occurrence->file->source;
+            const struct source_place *place = occurrence->file->source;
             if (!outcome_has_certain_fix(occurrence->link) || kind_is_removal((*finding)->kind) ||
                 !link_file_is_current(occurrence->file))
                 continue;
@@ -95,15 +95,13 @@ static void gather(struct plan *plan, struct edits *edits)
                                                  occurrence->file->is_generated};
             if (!table_add(&seen, (struct str){(const char *)key, sizeof(key)}, &plan->arena))
                 continue;
-            if (!plan->tracer.context.reader)
-                tracer_init(&plan->tracer, plan->settings);
+            tracer_start(plan->tracer);
             if (place)
                 add_fix(plan, occurrence, place);
             else
                 add_placeless(plan, occurrence);
         }
     }
-    table_free(&seen);
 }
 
 /* What a link's new address has in place of `prefix`, if the rest is the same; or "". */
@@ -126,15 +124,13 @@ static struct str new_prefix_of(struct arena *arena, const struct outcome *link,
 static bool all_agree(struct plan *plan, const struct source_place *setting, struct str prefix,
                       struct str new)
 {
-    struct table moved = {0};
+    struct table moved = {.arena = &plan->arena};
     ARRAY_EACH (fix, &plan->fixes) {
         const struct outcome *link = fix->occurrence->link;
         if (link->ref && str_equal(new_prefix_of(&plan->arena, link, prefix), new))
             table_add(&moved, ref_text(link->ref), NULL);
     }
-    bool agree = !other_pages_use(plan, setting, prefix, &moved);
-    table_free(&moved);
-    return agree;
+    return !other_pages_use(plan, setting, prefix, &moved);
 }
 
 /* The edit of a setting that mends all its links, or one that is refused. */
@@ -215,19 +211,14 @@ static void give_verdicts(struct plan *plan, struct edits *edits)
 {
     ARRAY_EACH (fix, &plan->fixes) {
         const struct occurrence *occurrence = fix->occurrence;
-        struct source_place *place = fix->place;
+        const struct source_place *place = fix->place;
         const char *refusal = fix->edit ? edit_set(fix->edit)->refusal : fix->refusal;
-        if (place) {
-            place->refusal = refusal;
-            place->is_editable = !refusal;
-        }
-        /* Where a role gets another argument, the fault was not its setting's. */
-        if (!refusal && place && place->setting && fix->edit && fix->edit->is_of_prefix)
-            place->setting->is_editable = true;
-        else if (!refusal && place && place->setting != place)
-            place->setting = NULL;
-        if (!refusal)
+        if (!refusal) {
+            table_add(&edits->places, TABLE_KEY(place), &plan->arena);
+            if (fix->edit->is_of_prefix)
+                table_add(&edits->places, TABLE_KEY(place->setting), &plan->arena);
             continue;
+        }
         struct str path =
             place ? place->path
                   : path_join(&plan->arena, occurrence->file->folder, occurrence->file->path);
@@ -296,13 +287,12 @@ static int compare_left(const void *left, const void *right)
     return order ? order : strcmp(a->reason, b->reason);
 }
 
-struct edits edits_plan(const struct findings *findings, const struct source_settings *settings)
+struct edits edits_plan(const struct findings *findings, struct tracer *tracer)
 {
     struct edits edits = {0};
-    struct plan plan = {.findings = findings, .settings = settings};
+    struct plan plan = {.findings = findings, .settings = tracer->settings, .tracer = tracer};
+    plan.files.arena = plan.by_path.arena = plan.projects.arena = &plan.arena;
     gather(&plan, &edits);
-    if (!plan.tracer.context.reader)
-        return edits;
     array_sort(&plan.fixes, compare_fixes);
     ARRAY_EACH (fix, &plan.fixes)
         make_edit(&plan, fix);
@@ -348,5 +338,6 @@ void edits_free(struct edits *edits)
         array_free(&file->lines);
     array_free(&edits->files);
     array_free(&edits->left);
+    table_free(&edits->places);
     arena_free(&edits->arena);
 }

@@ -6,7 +6,7 @@
 #include "check/findings.h"
 #include "fix/edited_file.h"
 #include "trace/place.h"
-#include "trace/settings.h"
+#include "trace/tracer.h"
 
 /* A link that has a certain fix, and no edit. */
 struct left_link {
@@ -18,12 +18,20 @@ struct left_link {
 struct edits {
     ARRAY(struct edited_file) files; /* by group, and then by path */
     ARRAY(struct left_link) left;
-    size_t made_count; /* occurrences with a certain fix that a generator wrote */
+    struct table places; /* the addresses of those whose links are edited */
+    size_t made_count;   /* occurrences with a certain fix that a generator wrote */
     struct arena arena;
 };
 
-/* Reads the files, and changes none. It gives each place of a certain fix its verdict. */
-struct edits edits_plan(const struct findings *findings, const struct source_settings *settings);
+/* Reads the files, and changes none. */
+struct edits edits_plan(const struct findings *findings, struct tracer *tracer);
+
+/* Whether --fix makes the certain fix of the link at a place, which may be NULL. */
+static inline bool edits_mend(const struct edits *edits, const struct source_place *place)
+{
+    return table_find(&edits->places, TABLE_KEY(place));
+}
+
 /* Says on standard error what is left, and why. */
 void edits_note_left(const struct edits *edits, const struct source_settings *settings);
 void edits_free(struct edits *edits);

@@ -45,8 +45,8 @@ static struct trace_group trace_once(struct visitor *visitor, const struct node 
 {
     if (!table_add(&visitor->seen, href, NULL))
         return (struct trace_group){0};
-    tracer_open(&visitor->plan->tracer, page);
-    return tracer_find(&visitor->plan->tracer, href);
+    tracer_open(visitor->plan->tracer, page);
+    return tracer_find(visitor->plan->tracer, href);
 }
 
 /* Stands for the text of a link and the words of its paragraph. */
@@ -79,7 +79,7 @@ static bool note_working(struct visitor *visitor, const struct node *page, struc
     const struct table *broken = table_get(&visitor->hrefs, href);
     if (!broken || table_find(broken, page->path))
         return false;
-    struct tracer *tracer = &visitor->plan->tracer;
+    struct tracer *tracer = visitor->plan->tracer;
     struct trace_group group = trace_once(visitor, page, href);
     for (const struct trace *trace = group.traces; trace && trace < group.traces + group.count;
          trace++) {
@@ -104,25 +104,26 @@ static bool is_relative(const struct occurrence *occurrence)
 
 void other_pages_guard(struct plan *plan)
 {
-    struct visitor visitor = {.plan = plan, .visit = note_working};
+    struct visitor visitor = {.plan = plan,
+                              .visit = note_working,
+                              .hrefs.arena = &visitor.arena,
+                              .working.arena = &visitor.arena};
     ARRAY_EACH (fix, &plan->fixes) {
         if (!fix->edit || !is_relative(fix->occurrence))
             continue;
-        struct table_entry *entry =
-            table_enter(&visitor.hrefs, ref_text(fix->occurrence->link->ref), NULL);
-        if (!entry->value)
-            entry->value = arena_new(&visitor.arena, struct table);
+        table_obtain(&visitor.hrefs, ref_text(fix->occurrence->link->ref), &visitor.arena,
+                     struct table)
+            ->arena = &visitor.arena;
     }
     if (!table_count(&visitor.hrefs))
         return;
-    ARRAY_EACH (finding, &plan->findings->list) {
-        ARRAY_EACH (occurrence, &(*finding)->occurrences) {
-            struct table *broken = is_relative(occurrence)
-                                       ? table_get(&visitor.hrefs, ref_text(occurrence->link->ref))
-                                       : NULL;
-            if (broken)
-                table_add(broken, occurrence->file->node->path, NULL);
-        }
+    /* The outcomes also have the links that are known, or whose kind is off. */
+    OUTCOMES_EACH (holder, chunk, at, plan->findings->outcomes) {
+        struct table *broken = at->outcome->state == LINK_BROKEN && at->outcome->ref
+                                   ? table_get(&visitor.hrefs, ref_text(at->outcome->ref))
+                                   : NULL;
+        if (broken)
+            table_add(broken, holder->file.path, NULL);
     }
     bool is_unsure = visit_pages(&visitor);
     ARRAY_EACH (fix, &plan->fixes) {
@@ -131,16 +132,13 @@ void other_pages_guard(struct plan *plan)
             continue;
         struct str href = ref_text(occurrence->link->ref);
         struct working_link by_place = {fix->edit->file->real_path, fix->place->span.offset},
-                            by_words = {STR(""), describe(&plan->tracer, occurrence->file->node,
+                            by_words = {STR(""), describe(plan->tracer, occurrence->file->node,
                                                           occurrence->line, href)};
         if (is_unsure || table_find(&visitor.working, key_of_working(&visitor, href, by_place)) ||
             table_find(&visitor.working, key_of_working(&visitor, href, by_words)))
             edit_refuse(fix->edit, "another page has the same text, and there the link works");
     }
-    TABLE_EACH (entry, &visitor.hrefs)
-        table_free(entry->value);
-    table_free(&visitor.hrefs);
-    table_free(&visitor.working);
+
     arena_free(&visitor.arena);
 }
 

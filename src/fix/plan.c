@@ -39,6 +39,7 @@ static struct planned_file *find_file(struct plan *plan, struct str path, source
         return known->value = entry->value;
     struct planned_file *file = known->value = entry->value = arena_new(arena, struct planned_file);
     file->real_path = entry->key;
+    file->edits.arena = arena;
     file->source = source_file_load(file->real_path, read);
     file->refusal = find_refusal(arena, file, known->key);
     struct str text = file->source ? file->source->text : STR("");
@@ -98,8 +99,8 @@ static struct str find_source_folder(struct arena *arena, struct str path)
 
 struct project_files *plan_project(struct plan *plan, const struct planned_file *file)
 {
-    if (project_find(&plan->tracer.files.project, file->real_path).size)
-        return &plan->tracer.files;
+    if (project_find(&plan->tracer->files.project, file->real_path).size)
+        return &plan->tracer->files;
     /* That is a file of --links-from. The files around it are read only for a run that edits. */
     if (!plan->settings->wants_edits || file->source->read == read_url_list)
         return NULL;
@@ -116,20 +117,14 @@ struct project_files *plan_project(struct plan *plan, const struct planned_file 
 
 void plan_free(struct plan *plan)
 {
-    TABLE_EACH (entry, &plan->files) {
-        struct planned_file *file = entry->value;
-        source_file_free(file->source);
-        table_free(&file->edits);
-    }
+    TABLE_EACH (entry, &plan->files)
+        source_file_free(((struct planned_file *)entry->value)->source);
     TABLE_EACH (entry, &plan->projects)
         project_files_free(entry->value);
-    table_free(&plan->files);
-    table_free(&plan->by_path);
-    table_free(&plan->projects);
+
     array_free(&plan->fixes);
     array_free(&plan->edits);
     array_free(&plan->translated);
-    tracer_free(&plan->tracer);
 }
 
 struct edit *edit_set(struct edit *edit)

@@ -53,8 +53,8 @@ typedef ARRAY(struct edit *) edit_array;
 /* An occurrence that has a certain fix, and what became of it. */
 struct wanted_fix {
     const struct occurrence *occurrence;
-    struct source_place *place; /* NULL if it has none */
-    struct edit *edit;          /* NULL if it was refused before one was made */
+    const struct source_place *place; /* NULL if it has none */
+    struct edit *edit;                /* NULL if it was refused before one was made */
     const char *refusal;
 };
 
@@ -66,7 +66,7 @@ struct translated {
 struct plan {
     const struct findings *findings;
     const struct source_settings *settings;
-    struct tracer tracer;
+    struct tracer *tracer;
     struct table files;    /* a real path -> struct planned_file */
     struct table by_path;  /* the same, by any other path that was asked for */
     struct table projects; /* a folder -> struct project_files, for files outside the tracer's */

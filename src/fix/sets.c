@@ -8,12 +8,13 @@
 
 struct tying {
     struct plan *plan;
-    struct table projects;  /* of each planned file that has been asked about */
-    struct table wanted;    /* the keys of the URLs that are to change */
-    struct table firsts;    /* a document, page or message and a link -> the first edit there */
-    struct table url_names; /* a project or a file -> use_array */
-    struct table done;      /* searches that need not be made again */
-    struct table in_catalog; /* the address of a paragraph's text -> bool */
+    struct table projects;      /* of each planned file that has been asked about */
+    const struct uses *largest; /* of the definitions that the document at hand borrows */
+    struct table wanted;        /* the keys of the URLs that are to change */
+    struct table firsts;        /* a document, page or message and a link -> the first edit there */
+    struct table url_names;     /* a project or a file -> use_array */
+    struct table done;          /* searches that need not be made again */
+    struct table in_catalog;    /* the address of a paragraph's text -> bool */
     struct arena arena;
 };
 
@@ -66,18 +67,46 @@ static bool is_wanted(struct tying *tying, const struct source_link *link)
     return defines_name(link) && table_find(&tying->wanted, key_of(tying, link));
 }
 
-static void tie_use(struct tying *tying, const void *owner, const struct use *use)
+/* The edit of a name's definition among the most that the document at hand borrows, or NULL. */
+static struct edit *find_borrowed(struct tying *tying, struct str name, struct str address)
 {
-    tie_in(tying, owner, use->link->name, use->link->value, plan_edit_use(tying->plan, use));
+    const use_array *definitions = tying->largest ? table_get(&tying->largest->names, name) : NULL;
+    for (size_t i = 0; definitions && i < definitions->count; i++)
+        if (str_equal(definitions->items[i].link->value, address) &&
+            is_wanted(tying, definitions->items[i].link))
+            return plan_edit_use(tying->plan, &definitions->items[i]);
+    return NULL;
 }
 
-/* `copy` is a file that is made from others, and so is not to be edited; or NULL. */
+static void tie_in_document(struct tying *tying, const void *owner, const struct source_link *link,
+                            struct edit *edit)
+{
+    struct edit *borrowed = find_borrowed(tying, link->name, link->value);
+    if (borrowed)
+        edit_tie(borrowed, edit);
+    tie_in(tying, owner, link->name, link->value, edit);
+}
+
+static void turn_to_document(struct tying *tying, const struct uses *uses)
+{
+    tying->largest = NULL;
+    ARRAY_EACH (other, &uses->borrowed)
+        if (!tying->largest || (*other)->written.count > tying->largest->written.count)
+            tying->largest = *other;
+}
+
+/* Ties the definitions of the document at hand. Its largest file of them is only looked into, since
+ * every document may have that. `copy` is a file that is made from others, and so is not to be
+ * edited; or NULL. */
 static void tie_uses(struct tying *tying, const void *owner, const struct uses *uses,
                      const struct source_file *copy)
 {
     ARRAY_EACH (use, &uses->written)
         if (use->file != copy && is_wanted(tying, use->link))
-            tie_use(tying, owner, use);
+            tie_in_document(tying, owner, use->link, plan_edit_use(tying->plan, use));
+    ARRAY_EACH (other, &uses->borrowed)
+        if (*other != tying->largest)
+            tie_uses(tying, owner, *other, copy);
 }
 
 /* In each of the documents that have a key, with all that it includes. */
@@ -98,6 +127,7 @@ static void tie_in_documents(struct tying *tying, struct project_files *project,
                                       .source_folder = folder,
                                       .document = str_skip(file->path, folder.size + 1)};
         includes_add_document(&inclusion, file);
+        turn_to_document(tying, &uses);
         tie_uses(tying, file, &uses, NULL);
         uses_free(&uses);
     }
@@ -131,12 +161,13 @@ static bool shows_docstring(struct tying *tying, const struct table *objects, co
 
 /* A page's docstrings share their names with its document and with each other. */
 static void tie_in_page(struct tying *tying, const struct node *page, struct table *objects,
-                        const struct edit *edit)
+                        struct edit *edit)
 {
-    struct tracer *tracer = &tying->plan->tracer;
+    struct tracer *tracer = tying->plan->tracer;
     struct str key = key_of(tying, edit->link);
     if (is_new_search(tying, page, "page", STR(""))) {
         tracer_open(tracer, page);
+        turn_to_document(tying, &tracer->source.uses);
         tie_uses(tying, page, &tracer->source.uses,
                  page_source_is_derived(&tracer->source) ? tracer->source.file : NULL);
         table_clear(objects);
@@ -148,6 +179,7 @@ static void tie_in_page(struct tying *tying, const struct node *page, struct tab
                     (void *)arena_copy(&tying->arena, id).data;
         }
     }
+    tie_in_document(tying, page, edit->link, edit);
     if (!table_count(objects) || !is_new_search(tying, page, "docstrings", key))
         return;
     project_file_array files = project_files_all_with(&tracer->files, key);
@@ -157,7 +189,8 @@ static void tie_in_page(struct tying *tying, const struct node *page, struct tab
             if (named->items[i].link->around.holder == HELD_BY_DOCSTRING &&
                 is_wanted(tying, named->items[i].link) &&
                 shows_docstring(tying, objects, &named->items[i]))
-                tie_use(tying, page, &named->items[i]);
+                tie_in_document(tying, page, named->items[i].link,
+                                plan_edit_use(tying->plan, &named->items[i]));
     }
     array_free(&files);
 }
@@ -165,17 +198,17 @@ static void tie_in_page(struct tying *tying, const struct node *page, struct tab
 /* The fixes are in the order of their pages. */
 static void tie_in_pages(struct tying *tying)
 {
-    struct tracer *tracer = &tying->plan->tracer;
-    struct table objects = {0}; /* the key of each one's docstring -> its id */
+    struct tracer *tracer = tying->plan->tracer;
+    struct table objects = {.arena = &tying->arena}; /* the key of each one's docstring -> its id */
     ARRAY_EACH (fix, &tying->plan->fixes) {
-        const struct node *page = !fix->occurrence->in_theme ? fix->occurrence->file->node : NULL;
+        const struct node *page = fix->occurrence->in_theme ? NULL : fix->occurrence->file->node;
         struct edit *edit = fix->edit;
         if (!page || !edit || !edit->link || !defines_name(edit->link))
             continue;
-        tie_in(tying, page, edit->link->name, edit->link->value, edit);
+
         tie_in_page(tying, page, &objects, edit);
     }
-    table_free(&objects);
+
     /* A link of that text which was not traced may be one more definition. */
     ARRAY_EACH (fix, &tying->plan->fixes) {
         const struct occurrence *occurrence = fix->occurrence;
@@ -186,8 +219,10 @@ static void tie_in_pages(struct tying *tying)
         tracer_open(tracer, page);
         struct str href = ref_text(occurrence->link->ref),
                    text = page_context_find(&tracer->context, occurrence->line, href, 0).text;
-        struct edit *edit =
-            entry_of(tying, page, source_links_make_name(&tying->arena, text), href)->value;
+        struct str name = source_links_make_name(&tying->arena, text);
+        turn_to_document(tying, &tracer->source.uses);
+        struct edit *edit = entry_of(tying, page, name, href)->value;
+        edit = edit ? edit : find_borrowed(tying, name, href);
         if (edit)
             edit_refuse(edit, "its page has a link of the same name that cannot be edited with it");
     }
@@ -218,7 +253,7 @@ static const use_array *find_url_names(struct tying *tying, struct project_files
         struct source_file *file = project ? files.items[i]->source : own;
         ARRAY_EACH (link, &file->links.all)
             if (project_files_url_name(link).size)
-                array_push(found, use_of(file, link));
+                array_push_in(&tying->arena, found, use_of(file, link));
     }
     array_free(&files);
     return found;
@@ -332,9 +367,11 @@ static void keep_translations(struct tying *tying, struct project_files *project
     if (edit->is_translated || edit->link->around.holder >= HELD_BY_MSGID || !message.size ||
         !edit_set(edit)->new_href.size)
         return;
-    struct table_entry *in_catalog = table_enter(&tying->in_catalog, TABLE_KEY(message.data), &tying->arena);
+    struct table_entry *in_catalog =
+        table_enter(&tying->in_catalog, TABLE_KEY(message.data), &tying->arena);
     if (!in_catalog->value) {
-        project_file_array catalogs = project_files_all_with(project, key_of_message(&tying->arena, message));
+        project_file_array catalogs =
+            project_files_all_with(project, key_of_message(&tying->arena, message));
         in_catalog->value = arena_keep(&tying->arena, (bool){catalogs.count > 0});
         array_free(&catalogs);
     }
@@ -345,10 +382,12 @@ static void keep_translations(struct tying *tying, struct project_files *project
 void sets_tie(struct plan *plan)
 {
     struct tying tying = {.plan = plan};
+    tying.projects = tying.wanted = tying.firsts = tying.url_names = tying.done = tying.in_catalog =
+        (struct table){.arena = &tying.arena};
     size_t asked = plan->edits.count;
     ARRAY_EACH (edit, &plan->edits)
         table_add(&tying.wanted, key_of(&tying, (*edit)->link), NULL);
-    if (project_exists(&plan->tracer.files.project))
+    if (project_exists(&plan->tracer->files.project))
         tie_in_pages(&tying);
     /* Each step may add edits, which have partners of their own. */
     for (size_t i = 0; i < plan->edits.count; i++) {
@@ -368,13 +407,6 @@ void sets_tie(struct plan *plan)
         if (project && table_count(&project->catalogs))
             keep_translations(&tying, project, edit);
     }
-    table_free(&tying.projects);
-    table_free(&tying.wanted);
-    table_free(&tying.firsts);
-    TABLE_EACH (entry, &tying.url_names)
-        array_free((use_array *)entry->value);
-    table_free(&tying.url_names);
-    table_free(&tying.done);
-table_free(&tying.in_catalog);
+
     arena_free(&tying.arena);
 }

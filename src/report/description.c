@@ -1,8 +1,9 @@
 #include "report/description.h"
 
+#include "causes/message.h"
+#include "causes/remedy.h"
+#include "causes/rules.h"
 #include "fix/repair.h"
-#include "report/message.h"
-#include "report/remedy.h"
 #include "trace/place.h"
 
 enum {
@@ -14,134 +15,6 @@ enum {
     MOST_WITH_ADVICE = 8,
 };
 
-/* Each is the subject of a sentence. */
-static const char *const links_of_maker[MAKER_COUNT] = {
-    [MAKER_VIEWCODE] = "viewcode's links",
-    [MAKER_EXHALE] = "the links in Exhale's trees",
-    [MAKER_INDEX] = "the entries of the indexes",
-    [MAKER_MARKUP] = "Docutils' links",
-    [MAKER_DIAGRAM] = "the links in diagrams",
-    [MAKER_MATH] = "formula images",
-    [MAKER_SINGLEHTML] = "the singlehtml builder's own links",
-    [MAKER_STUB] = "redirect pages",
-    [MAKER_THEME] = "the theme's links",
-};
-
-static struct str describe_maker(struct arena *arena, const struct cause *cause)
-{
-    const struct finding *first = cause_first(cause);
-    const char *links = links_of_maker[cause->lead->maker];
-    if (cause->maker == MAKER_MARKUP)
-        return first->is_markup_error ? STR("markup errors in the sources show as dead links")
-                                      : STR("Docutils' links back to a reference lead nowhere");
-    if (cause->maker == MAKER_SINGLEHTML)
-        return STR("the singlehtml builder links to pages and anchors that it does not write");
-    if (first->kind == KIND_MISSING_FILE || first->kind == KIND_MISSING_ANCHOR ||
-        first->kind == KIND_STALE_INVENTORY || first->kind == KIND_MISSING_STYLE_ASSET)
-        return arena_format(arena, "%s lead to %s that are not there", links,
-                            first->outcome->fault->traits & FAULT_OF_FRAGMENT ? "anchors"
-                                                                              : "files");
-    return arena_format(arena, "%s fail alike (%.*s)", links,
-                        STR_ARG(message_of_finding(arena, first)));
-}
-
-static struct str describe_rewrite(struct arena *arena, const struct cause *cause)
-{
-    const char *verb = outcome_has_certain_fix(cause->lead->link) ? "need" : "may need";
-    if (!cause->text->subject.size)
-        return arena_format(arena, "these links %s '%.*s' added", verb,
-                            STR_ARG(cause->text->replacement));
-    if (!cause->text->replacement.size)
-        return arena_format(arena, "these links %s '%.*s' removed", verb,
-                            STR_ARG(cause->text->subject));
-    return arena_format(arena, "these links %s '%.*s' in place of '%.*s'", verb,
-                        STR_ARG(cause->text->replacement), STR_ARG(cause->text->subject));
-}
-
-static struct str describe_lost_anchors(struct arena *arena, const struct findings *findings,
-                                        const struct cause *cause)
-{
-    size_t moved = 0;
-    CAUSE_EACH (index, cause)
-        moved += findings->list.items[*index]->outcome->suggestion != NULL;
-    struct buffer text = {0};
-    buffer_add_count(&text, cause->count, "published anchor");
-    buffer_add_text(&text, " left this page, ");
-    buffer_add_number(&text, moved);
-    buffer_add_text(&text, " for a known place");
-    return buffer_finish(&text, arena);
-}
-
-static struct str describe_leftovers(struct arena *arena, const struct findings *findings)
-{
-    struct buffer text = {0};
-    buffer_add_text(&text, "earlier builds left ");
-    buffer_add_count(&text, findings->facts->leftovers.count, "page");
-    buffer_add_text(&text, " that no source makes any more");
-    return buffer_finish(&text, arena);
-}
-
-static struct str describe(struct arena *arena, const struct findings *findings,
-                           const struct cause *cause)
-{
-    switch (cause->type) {
-    case CAUSE_FAILURE:
-    case CAUSE_HOST:
-        return str_from(failure_describe(cause_first(cause)->outcome->verdict->failure));
-    case CAUSE_LEFTOVERS:
-        return describe_leftovers(arena, findings);
-    case CAUSE_DROPPED_IDS:
-        return STR(
-            "pages lack anchors that Sphinx gave them, so correct references miss their place");
-    case CAUSE_NO_LISTING:
-        return STR("viewcode lists modules that have no source page, such as compiled ones");
-    case CAUSE_NO_INDEX:
-        return STR("viewcode's [docs] links lead to objects that are documented without an anchor");
-    case CAUSE_OWN_NAME:
-        return arena_format(arena, "%.*s, for a link that has each page's own name",
-                            STR_ARG(message_of_finding(arena, cause_first(cause))));
-    case CAUSE_SETTING:
-        return arena_format(arena, "links that %.*s makes %s",
-                            STR_ARG(cause_setting(cause)->setting_name),
-                            cause_first(cause)->kind == KIND_MOVED ? "have moved" : "are broken");
-    case CAUSE_LOST_ANCHORS:
-        return describe_lost_anchors(arena, findings, cause);
-    case CAUSE_DEPTH:
-        return arena_format(arena, "%s have the wrong number of ../",
-                            links_of_maker[cause->lead->maker]);
-    case CAUSE_CANONICAL:
-        return arena_format(
-            arena, "the canonical links, which Sphinx makes from html_baseurl, fail alike (%.*s)",
-            STR_ARG(message_of_finding(arena, cause_first(cause))));
-    case CAUSE_HREF:
-        return arena_format(arena, "%.*s, for one relative link on many pages",
-                            STR_ARG(message_of_finding(arena, cause_first(cause))));
-    case CAUSE_FOLDER:
-        return cause_first(cause)->kind == KIND_OUTSIDE_TREE
-                   ? STR("links lead to a folder outside the tree")
-                   : STR("a whole folder is not there");
-    case CAUSE_DOWNLOADS:
-        return STR("files that pages offer for download are missing from their folder");
-    case CAUSE_FILE_TYPE:
-        return STR("pages link to a type of file that the tree has few or none of");
-    case CAUSE_PAGES:
-        return STR("pages that the navigation or an index lists are missing from their folder");
-    case CAUSE_DOCS_LINKS:
-        return STR("viewcode's [docs] links name the wrong module or page");
-    case CAUSE_MAKER:
-        return describe_maker(arena, cause);
-    case CAUSE_REWRITE:
-        return describe_rewrite(arena, cause);
-    case CAUSE_DOCUMENT:
-        return cause->text->subject.size
-                   ? STR("this document links to several anchors that one page lacks")
-                   : arena_format(arena, "%.*s, several times in this document",
-                                  STR_ARG(message_of_finding(arena, cause_first(cause))));
-    default:
-        return message_of_finding(arena, cause_first(cause));
-    }
-}
-
 /* A path is from the root of the build where several versions have the cause. */
 static struct str subject_of(struct arena *arena, const struct cause *cause, bool is_joined)
 {
@@ -150,9 +23,9 @@ static struct str subject_of(struct arena *arena, const struct cause *cause, boo
         return STR("");
     if (cause->type == CAUSE_ALONE && !(is_joined && cause->text->is_in_build))
         return cause_first(cause)->target;
-    if (cause->text->is_in_build && !is_joined)
-        subject = arena_concat(arena, cause->lead->file->version->folder, subject);
-    return cause->type == CAUSE_PAGES && !subject.size ? STR("./") : subject;
+    struct str folder =
+        cause->text->is_in_build && !is_joined ? cause->lead->file->version->folder : STR("");
+    return folder.size && str_is(subject, "./") ? folder : arena_concat(arena, folder, subject);
 }
 
 /* Whether an occurrence would only repeat an example: it has the same source line, or is the same
@@ -271,7 +144,7 @@ static void choose_examples(struct description *description, struct arena *arena
     if (cause->type == CAUSE_DOCUMENT)
         most = leads->count;
     else if (cause->type != CAUSE_LEFTOVERS && cause->type != CAUSE_HREF &&
-             cause->type != CAUSE_FAILURE && (cause->is_authors || is_markup))
+             cause->type != CAUSE_OF_RUN && (cause->is_authors || is_markup))
         most = is_markup                       ? MOST_DOCUMENTS
                : leads->count <= MOST_EXAMPLES ? MOST_EXAMPLES
                                                : SOME_EXAMPLES;
@@ -290,7 +163,10 @@ struct description description_of(struct arena *arena, const struct findings *fi
                                   const struct cause *cause, const struct aliases *aliases,
                                   bool was_repaired)
 {
-    struct description description = {.what = describe(arena, findings, cause),
+    const struct cause_rule *rule = &cause_rules[cause->rule];
+    struct description description = {.what = rule->tell
+                                                  ? rule->tell(arena, cause, findings)
+                                                  : wording_fill(arena, rule->sentence, cause),
                                       .versions = versions_of_cause(arena, findings, cause)};
     description.subject = subject_of(arena, cause, description.versions.count > 1);
     example_array leads = {0};

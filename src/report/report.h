@@ -3,10 +3,10 @@
 #define REPORT_REPORT_H
 
 #include "base/file.h"
+#include "causes/message.h"
 #include "compare/baseline.h"
 #include "fix/patch.h"
 #include "report/description.h"
-#include "report/message.h"
 
 struct result {
     struct findings findings; /* sorted */

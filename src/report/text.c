@@ -351,7 +351,7 @@ static void add_overview(struct printer *printer)
     ARRAY_EACH (finding, &result->findings.list) {
         const struct occurrence *first = finding_lead(*finding);
         counts[(*finding)->kind]++;
-        certain += first->file->source && first->file->source->is_editable;
+        certain += edits_mend(&result->edits, first->file->source);
         has_copy |= first->file->source && first->file->source->is_copy;
     }
     for (size_t i = 0; i < KIND_COUNT; i++)

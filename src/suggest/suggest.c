@@ -286,7 +286,7 @@ static bool is_wanted(const struct finding *finding, bool is_for_repair)
 {
     ARRAY_EACH (each, &finding->occurrences)
         if (is_for_repair ? each->maker || link_file_is_frozen(each->file)
-                          : !each->file->is_leftover)
+                          : finding->is_on_current_page)
             return true;
     return false;
 }

@@ -58,14 +58,22 @@ void conf_links_free(struct conf_links *links)
     arena_free(&links->arena);
 }
 
+static int compare_with_link(const void *setting, const void *link)
+{
+    return COMPARE(((const struct conf_link *)setting)->use.link, (const struct source_link *)link);
+}
+
 struct conf_link *conf_links_of(const struct conf_links *links, const struct use *use)
 {
-    if (use->link->around.holder != HELD_BY_CONFIG && !use->link->role.size)
-        return NULL;
-    ARRAY_EACH (each, &links->all)
-        if (each->use.link == use->link ||
-            (each->type == CONF_ROLE && str_equal_nocase(each->use.link->role, use->link->role)))
-            return each;
+    size_t rank = links->all.count && use->file == links->all.items->use.file
+                      ? array_rank(&links->all, use->link, compare_with_link)
+                      : links->all.count;
+    if (rank < links->all.count && links->all.items[rank].use.link == use->link)
+        return &links->all.items[rank];
+    for (size_t i = 0; use->link->role.size && i < links->all.count; i++)
+        if (links->all.items[i].type == CONF_ROLE &&
+            str_equal_nocase(links->all.items[i].use.link->role, use->link->role))
+            return &links->all.items[i];
     return NULL;
 }
 

@@ -47,44 +47,79 @@ static const struct project_file *find_included(struct inclusion *inclusion,
                              link->include->read);
 }
 
-static void add_part(struct inclusion *inclusion, struct source_file *file, struct str part,
-                     unsigned depth)
+/* Whether a document gets a link from a part of a file. A gallery shows the docstrings of a
+ * script's functions as code. */
+static bool is_in_part(const struct source_file *file, const struct source_link *link,
+                       struct str part)
+{
+    return str_end(link->written) > part.data && link->written.data < str_end(part) &&
+           !(file->read == read_python && link->around.scope) &&
+           !(link->include && link->around.showing == HIDDEN);
+}
+
+/* Sorts out the links of a part, or with a `setting`, of the value of that. It does so once. */
+static const struct shared_part *find_shared(struct project_files *files, struct source_file *file,
+                                             struct str part, const char *setting)
+{
+    struct arena *arena = &files->project.arena;
+    const uintptr_t key[] = {(uintptr_t)part.data, part.size, (uintptr_t)setting};
+    struct shared_part *shared =
+        table_obtain(&files->shared_parts, ((struct str){(const char *)key, sizeof(key)}), arena,
+                     struct shared_part);
+    if (shared->is_listed)
+        return shared;
+    shared->is_listed = true;
+    ARRAY_EACH (link, &file->links.all) {
+        if (!is_in_part(file, link, part) || (setting && (link->type == SOURCE_LINK_SETTING ||
+                                                          !str_is(link->around.owner, setting))))
+            continue;
+        if (link->is_definition && !link->include)
+            uses_add(&shared->definitions, file, link);
+        else
+            array_push_in(arena, &shared->others, link);
+    }
+    uses_finish(&shared->definitions, STR(""));
+    return shared;
+}
+
+static void add_link(struct inclusion *inclusion, struct source_file *file,
+                     const struct source_link *link, unsigned depth);
+
+static void add_shared(struct inclusion *inclusion, struct source_file *file, struct str part,
+                       const char *setting, unsigned depth)
+{
+    const struct shared_part *shared = find_shared(inclusion->files, file, part, setting);
+    if (shared->definitions.written.count)
+        array_push_in(&inclusion->uses->arena, &inclusion->uses->borrowed, &shared->definitions);
+    ARRAY_EACH (link, &shared->others)
+        add_link(inclusion, file, *link, depth);
+}
+
+static void note_file(struct inclusion *inclusion, const struct source_file *file)
 {
     inclusion->has_generated |= file->links.has_generated;
     inclusion->lacks_file |= file->links.has_fragments;
-    ARRAY_EACH (link, &file->links.all) {
-        /* A gallery shows the docstrings of a script's functions as code. */
-        if (str_end(link->written) <= part.data || link->written.data >= str_end(part) ||
-            (file->read == read_python && link->around.scope) ||
-            (link->include && link->around.showing == HIDDEN))
-            continue;
-        if (!link->include) {
-            uses_add(inclusion->uses, file, link);
-            continue;
-        }
-        bool may_follow = inclusion->files && depth < DEEPEST && inclusion->count++ < MOST_INCLUDES;
-        const struct project_file *included = may_follow ? find_included(inclusion, link) : NULL;
-        if (included)
-            add_part(inclusion, included->source,
-                     chosen_part(included->source->text, link->include), depth + 1);
-        else /* <isonum.txt> and the like are Docutils' own, and hold no links */
-            inclusion->lacks_file |= !str_starts(link->value, "<");
+}
+
+static void add_link(struct inclusion *inclusion, struct source_file *file,
+                     const struct source_link *link, unsigned depth)
+{
+    if (!link->include) {
+        uses_add(inclusion->uses, file, link);
+        return;
+    }
+    bool may_follow = inclusion->files && depth < DEEPEST && inclusion->count++ < MOST_INCLUDES;
+    const struct project_file *included = may_follow ? find_included(inclusion, link) : NULL;
+    /* <isonum.txt> and the like are Docutils' own, and hold no links. */
+    inclusion->lacks_file |= !included && !str_starts(link->value, "<");
+    if (included) {
+        note_file(inclusion, included->source);
+        add_shared(inclusion, included->source, chosen_part(included->source->text, link->include),
+                   NULL, depth + 1);
     }
 }
 
-static void add_setting(struct inclusion *inclusion, const struct project_file *config,
-                        const char *name)
-{
-    if (!config || !*name)
-        return;
-    ARRAY_EACH (link, &config->source->links.all)
-        if (link->type == SOURCE_LINK_INCLUDE && str_is(link->around.owner, name))
-            add_part(inclusion, config->source, link->written, 0);
-        else if (link->type != SOURCE_LINK_SETTING && str_is(link->around.owner, name))
-            uses_add(inclusion->uses, config->source, link);
-}
-
-void includes_add_document(struct inclusion *inclusion, struct source_file *file)
+static void add_setting(struct inclusion *inclusion, const char *name)
 {
     const struct project_file *config =
         inclusion->files ? project_files_get(inclusion->files,
@@ -92,15 +127,20 @@ void includes_add_document(struct inclusion *inclusion, struct source_file *file
                                                        inclusion->source_folder, STR("conf.py")),
                                              read_config)
                          : NULL;
-    const char *before = "rst_prolog", *after = "rst_epilog";
-    if (file->read == read_markdown) {
-        before = "myst_substitutions";
-        after = "";
-    } else if (file->read == read_notebook) {
-        add_setting(inclusion, config, "nbsphinx_prolog");
-        after = "nbsphinx_epilog";
-    }
-    add_setting(inclusion, config, before);
-    add_part(inclusion, file, file->text, 0);
-    add_setting(inclusion, config, after);
+    if (config)
+        add_shared(inclusion, config->source, config->source->text, name, 0);
+}
+
+void includes_add_document(struct inclusion *inclusion, struct source_file *file)
+{
+    bool is_markdown = file->read == read_markdown, is_notebook = file->read == read_notebook;
+    if (is_notebook)
+        add_setting(inclusion, "nbsphinx_prolog");
+    add_setting(inclusion, is_markdown ? "myst_substitutions" : "rst_prolog");
+    note_file(inclusion, file);
+    ARRAY_EACH (link, &file->links.all)
+        if (is_in_part(file, link, file->text))
+            add_link(inclusion, file, link, 0);
+    if (!is_markdown)
+        add_setting(inclusion, is_notebook ? "nbsphinx_epilog" : "rst_epilog");
 }

@@ -11,41 +11,33 @@ enum {
     PAGES_PER_THREAD = 16
 };
 
-struct entry {
-    const struct finding *finding;
-    struct occurrence *occurrence;
-};
-
-typedef ARRAY(struct entry) entry_array;
-
 struct placing {
-    struct tracer tracer;
-    const struct source_settings *settings;
+    struct tracer *tracer;
     struct arena arena;             /* for the places */
     struct str here, source_folder; /* real paths, with a slash at the end */
-    const char *git_problem;        /* the project's, in that arena */
-    struct table names;             /* a real path -> a struct source_place without a line */
-    struct table theme_places;      /* an href -> struct source_place, or NULL */
-    struct buffer other_copy;       /* the bytes of another version's source */
+
+    struct table names;        /* a real path -> a struct source_place without a line */
+    struct table theme_places; /* an href -> struct source_place, or NULL */
+    struct buffer other_copy;  /* the bytes of another version's source */
 };
 
 /* What tells one link from another in a page. An unresolved reference has only its name. */
-static struct str key_of(const struct entry *entry)
+static struct str key_of(const struct traced_line *entry)
 {
     const struct outcome *link = entry->occurrence->link;
     return link->ref ? ref_text(link->ref) : link->href.size ? link->href : link->start.page;
 }
 
-static int compare_links(const struct entry *a, const struct entry *b)
+static int compare_links(const struct traced_line *a, const struct traced_line *b)
 {
-    int order = COMPARE(a->finding->kind, b->finding->kind);
+    int order = COMPARE(a->occurrence->link->kind, b->occurrence->link->kind);
     order = order ? order : COMPARE(a->occurrence->maker, b->occurrence->maker);
     return order ? order : str_compare(key_of(a), key_of(b));
 }
 
 static int compare_entries(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
+    const struct traced_line *a = left, *b = right;
     const struct link_file *x = a->occurrence->file, *y = b->occurrence->file;
     int order = x == y ? 0 : str_compare(link_file_path_in_build(x), link_file_path_in_build(y));
     /* Equal files share one parsed page, and so come together for place_like(). */
@@ -58,20 +50,20 @@ static int compare_entries(const void *left, const void *right)
 /* A file's names, with no line. */
 static struct source_place name_file(struct placing *placing, const struct source_file *file)
 {
-    const struct page_source *source = &placing->tracer.source;
+    const struct page_source *source = &placing->tracer->source;
     struct arena *arena = &placing->arena;
     struct table_entry *entry = table_enter(&placing->names, file->path, arena);
     if (entry->value)
         return *(struct source_place *)entry->value;
     struct source_place *place = entry->value = arena_new(arena, struct source_place);
-    if (!project_exists(&placing->tracer.files.project) ||
+    if (!project_exists(&placing->tracer->files.project) ||
         (file == source->file && source->is_copy)) {
         *place = (struct source_place){.file = arena_copy(arena, source->name),
                                        .path = entry->key,
                                        .is_copy = source->is_copy};
         return *place;
     }
-    const char *named_folder = placing->settings->source_folder;
+    const char *named_folder = placing->tracer->settings->source_folder;
     place->file = path_relative(arena, placing->source_folder, file->path);
     place->path = named_folder && !str_starts(place->file, "../")
                       ? path_join(arena, str_from(named_folder), place->file)
@@ -81,8 +73,8 @@ static struct source_place name_file(struct placing *placing, const struct sourc
 
 static const char *find_refusal(const struct placing *placing, const struct trace *trace)
 {
-    const struct page_source *source = &placing->tracer.source;
-    const struct project *project = &placing->tracer.files.project;
+    const struct page_source *source = &placing->tracer->source;
+    const struct project *project = &placing->tracer->files.project;
     bool is_own = !trace->use.file || trace->use.file == source->file;
     if (is_own && source->is_copy)
         return "only this copy of its source was found";
@@ -92,14 +84,14 @@ static const char *find_refusal(const struct placing *placing, const struct trac
         return "its line is not known";
     if (is_own && source->has_changed)
         return "the file has changed since the build; build again";
-    return project->git_problem ? placing->git_problem : trace->refusal;
+    return project->git_problem ? project->git_problem : trace->refusal;
 }
 
 static struct source_place *new_place(struct placing *placing, const struct trace *trace)
 {
     const struct use *use = &trace->use;
     struct source_place place =
-        name_file(placing, use->file ? use->file : placing->tracer.source.file);
+        name_file(placing, use->file ? use->file : placing->tracer->source.file);
     place.refusal = find_refusal(placing, trace);
     if (use->file)
         place.line = source_file_line(use->file, use_written(use).data);
@@ -123,7 +115,7 @@ static const struct source_place *find_theme_place(struct placing *placing, stru
     const struct table_entry *known = table_find(&placing->theme_places, href);
     if (known)
         return known->value;
-    struct trace trace = {.use = trace_theme(&placing->tracer, href)};
+    struct trace trace = {.use = trace_theme(placing->tracer, href)};
     struct source_place *place = trace.use.file ? new_place(placing, &trace) : NULL;
     if (place)
         place->is_for_theme = true;
@@ -131,26 +123,22 @@ static const struct source_place *find_theme_place(struct placing *placing, stru
     return place;
 }
 
-static void place_occurrence(struct placing *placing, struct occurrence *occurrence,
+static void place_occurrence(struct placing *placing, struct traced_line *entry,
                              const struct trace *trace)
 {
-    const struct page_source *source = &placing->tracer.source;
+    const struct occurrence *occurrence = entry->occurrence;
+    const struct page_source *source = &placing->tracer->source;
     const struct source_file *file = trace->use.file ? trace->use.file : source->file;
     /* Where a page does not mark its content, the theme's links are among the rest. */
     if (!trace->use.file && source->is_of_project && occurrence->link->ref &&
         occurrence->maker == MAKER_NONE &&
-        !(occurrence->file->node->page->traits & PAGE_HAS_MAIN)) {
-        const struct source_place *place =
-            find_theme_place(placing, ref_text(occurrence->link->ref));
-        if (place) {
-            occurrence_set_source(occurrence, &placing->arena, place, false);
-            return;
-        }
-    }
+        !(occurrence->file->node->page->traits & PAGE_HAS_MAIN) &&
+        (entry->source = find_theme_place(placing, ref_text(occurrence->link->ref))))
+        return;
     /* Where no role stands, as for a type in a signature, the setting is the only place. */
     if (trace->setting && (!trace->use.file || trace->use.link == trace->setting->use.link)) {
-        occurrence_set_source(occurrence, &placing->arena,
-                              place_of_setting(placing, trace->setting), true);
+        entry->source = place_of_setting(placing, trace->setting);
+        entry->is_generated = true;
         return;
     }
     if (!file)
@@ -161,13 +149,14 @@ static void place_occurrence(struct placing *placing, struct occurrence *occurre
         place->setting = place_of_setting(placing, trace->setting);
     bool is_generated = trace->use.file ? !is_own || source->is_script
                                         : source->has_generated && !occurrence->after_markup_error;
-    occurrence_set_source(occurrence, &placing->arena, place, is_hidden || is_generated);
+    entry->source = place;
+    entry->is_generated = is_hidden || is_generated;
 }
 
 /* Places the `count` equal links of one page. */
-static void place_links(struct placing *placing, const struct entry *entries, size_t count)
+static void place_links(struct placing *placing, struct traced_line *entries, size_t count)
 {
-    struct tracer *tracer = &placing->tracer;
+    struct tracer *tracer = placing->tracer;
     const struct occurrence *first = entries->occurrence;
     arena_reset(&tracer->scratch);
     struct trace_group group = {key_of(entries),
@@ -184,13 +173,13 @@ static void place_links(struct placing *placing, const struct entry *entries, si
     else if (first->link->href.size)
         trace_text(tracer, &group);
     for (size_t i = 0; i < count; i++)
-        place_occurrence(placing, entries[i].occurrence, &group.traces[i]);
+        place_occurrence(placing, &entries[i], &group.traces[i]);
 }
 
 /* Places the sorted entries of one page. */
-static void place_page(struct placing *placing, const struct entry *entries, size_t count)
+static void place_page(struct placing *placing, struct traced_line *entries, size_t count)
 {
-    tracer_open(&placing->tracer, entries->occurrence->file->node);
+    tracer_open(placing->tracer, entries->occurrence->file->node);
     for (size_t first = 0, end; first < count && !interrupt_requested(); first = end) {
         for (end = first + 1; end < count && compare_links(&entries[first], &entries[end]) == 0;)
             end++;
@@ -201,12 +190,12 @@ static void place_page(struct placing *placing, const struct entry *entries, siz
 /* A site may hold several copies of one build. If a page equals the page at hand, with the same
  * links broken and an equal copy in _sources, this gives it the same lines without tracing. An
  * equal source alone is not enough: each translation of it may show another of its links. */
-static bool place_like(struct placing *placing, const struct entry *done,
-                       const struct entry *entries, size_t count)
+static bool place_like(struct placing *placing, const struct traced_line *done,
+                       struct traced_line *entries, size_t count)
 {
-    const struct page_source *source = &placing->tracer.source;
+    const struct page_source *source = &placing->tracer->source;
     const struct link_file *old = done->occurrence->file, *new = entries->occurrence->file;
-    if (old->node->page != new->node->page || project_exists(&placing->tracer.files.project) ||
+    if (old->node->page != new->node->page || project_exists(&placing->tracer->files.project) ||
         !source->is_copy || !new->version->folder.size)
         return false;
     for (size_t i = 0; i < count; i++)
@@ -221,18 +210,18 @@ static bool place_like(struct placing *placing, const struct entry *done,
         return false;
     for (size_t i = 0; i < count; i++) {
         struct source_place *place =
-            arena_duplicate(&placing->arena, done[i].occurrence->file->source, sizeof(*place));
+            arena_duplicate(&placing->arena, done[i].source, sizeof(*place));
         place->path = path;
-        occurrence_set_source(entries[i].occurrence, &placing->arena, place,
-                              done[i].occurrence->file->is_generated);
+        entries[i].source = place;
+        entries[i].is_generated = done[i].is_generated;
     }
     return true;
 }
 
 /* Places the sorted entries of one document, page by page. Each version has one. */
-static void place_document(struct placing *placing, const struct entry *entries, size_t count)
+static void place_document(struct placing *placing, struct traced_line *entries, size_t count)
 {
-    const struct entry *traced = NULL;
+    struct traced_line *traced = NULL;
     size_t traced_count = 0;
     for (size_t first = 0, end; first < count && !interrupt_requested(); first = end) {
         const struct node *page = entries[first].occurrence->file->node;
@@ -250,34 +239,20 @@ static void place_document(struct placing *placing, const struct entry *entries,
 /* The documents that are to be placed, which threads take in turn. */
 struct backlog {
     struct placing *placings; /* one for each thread */
-    entry_array entries;
+    struct traced_line *entries;
     ARRAY(size_t) starts; /* of each document's entries, and then their end */
-    atomic_size_t next;
 };
 
-static void place_share(void *context, size_t share)
+static void place_next(void *context, size_t index, size_t thread)
 {
-    struct backlog *backlog = context;
-    const size_t *starts = backlog->starts.items;
-    for (size_t i; (i = atomic_fetch_add(&backlog->next, 1)) + 1 < backlog->starts.count &&
-                   !interrupt_requested();)
-        place_document(&backlog->placings[share], backlog->entries.items + starts[i],
-                       starts[i + 1] - starts[i]);
-}
-
-static void sort_into_documents(struct backlog *backlog)
-{
-    array_sort(&backlog->entries, compare_entries);
-    const struct entry *entries = backlog->entries.items;
-    for (size_t i = 0; i < backlog->entries.count; i++)
-        if (!i || !str_equal(link_file_path_in_build(entries[i].occurrence->file),
-                             link_file_path_in_build(entries[i - 1].occurrence->file)))
-            array_push(&backlog->starts, i);
-    array_push(&backlog->starts, backlog->entries.count);
+    const struct backlog *backlog = context;
+    const size_t *start = &backlog->starts.items[index];
+    place_document(&backlog->placings[thread], backlog->entries + start[0], start[1] - start[0]);
 }
 
 /* A sidebar may give millions of occurrences, of few links. */
-static void place_theme(struct placing *placing, struct finding *finding)
+static void place_theme(struct placing *placing, const struct finding *finding,
+                        struct traced_lines *lines)
 {
     const struct outcome *link = NULL;
     const struct source_place *place = NULL;
@@ -287,11 +262,11 @@ static void place_theme(struct placing *placing, struct finding *finding)
             continue;
         if (occurrence->link != link) {
             link = occurrence->link;
-            arena_reset(&placing->tracer.scratch);
+            arena_reset(&placing->tracer->scratch);
             place = find_theme_place(placing, ref_text(link->ref));
         }
         if (place)
-            occurrence_set_source(occurrence, &placing->arena, place, false);
+            array_push(&lines->all, (struct traced_line){occurrence, place, false});
     }
 }
 
@@ -300,65 +275,84 @@ static struct str with_slash(struct arena *arena, struct str folder)
     return str_ends(folder, "/") ? folder : arena_concat(arena, folder, STR("/"));
 }
 
-static void placing_init(struct placing *placing, const struct source_settings *settings)
+static void placing_init(struct placing *placing, struct tracer *tracer)
 {
-    *placing = (struct placing){.settings = settings};
     struct arena *arena = &placing->arena;
-    tracer_init(&placing->tracer, settings);
-    const struct project *project = &placing->tracer.files.project;
-    if (project->folder_problem)
-        log_warning("%s", project->folder_problem);
-    if (project->git_problem) {
-        log_warning("%s", project->git_problem);
-        placing->git_problem = arena_copy(arena, str_from(project->git_problem)).data;
-    }
+    tracer_start(tracer);
+    *placing =
+        (struct placing){.tracer = tracer, .names.arena = arena, .theme_places.arena = arena};
     placing->here = with_slash(arena, path_real(arena, "."));
-    placing->source_folder = with_slash(arena, placing->tracer.files.project.source_folder);
+    placing->source_folder = with_slash(arena, tracer->files.project.source_folder);
 }
 
-/* Hands the places over to `arena`, and frees the rest. */
-static void placing_finish(struct placing *placing, struct arena *arena)
+/* Lists the occurrences in documents that may have a source, by document. */
+static void list_documents(struct backlog *backlog, struct traced_lines *lines,
+                           const struct findings *findings, const struct tracer *tracer)
 {
-    arena_adopt(arena, &placing->arena);
-    table_free(&placing->names);
-    table_free(&placing->theme_places);
-    buffer_free(&placing->other_copy);
-    tracer_free(&placing->tracer);
-}
-
-void lines_find(struct findings *findings, struct arena *arena, struct tree *tree,
-                const struct source_settings *settings)
-{
-    if (!settings->tree)
-        return;
-    struct placing *placings = memory_zeroed(settings->jobs, sizeof(*placings)), *first = placings;
-    placing_init(first, settings);
-    bool has_project = project_exists(&first->tracer.files.project);
-    struct backlog backlog = {.placings = placings};
-    ARRAY_EACH (each, &findings->list) {
-        struct finding *finding = *each;
-        if (has_project && !interrupt_requested())
-            place_theme(first, finding);
-        ARRAY_EACH (occurrence, &finding->occurrences) {
-            struct node *page = !occurrence->in_theme ? occurrence->file->node : NULL;
-            if (page && !occurrence->file->source && link_file_is_current(occurrence->file) &&
-                (has_project || build_of(first->tracer.builds, tree, page->parent)->has_sources))
-                array_push(&backlog.entries, (struct entry){finding, occurrence});
+    ARRAY_EACH (finding, &findings->list) {
+        ARRAY_EACH (occurrence, &(*finding)->occurrences) {
+            struct node *page = occurrence->in_theme ? NULL : occurrence->file->node;
+            if (page && link_file_is_current(occurrence->file) &&
+                (project_exists(&tracer->files.project) ||
+                 build_of(tracer->builds, tracer->tree, page->parent)->has_sources))
+                array_push(&lines->all, (struct traced_line){.occurrence = occurrence});
         }
     }
-    sort_into_documents(&backlog);
+    array_sort(&lines->all, compare_entries);
+    const struct traced_line *entries = backlog->entries = lines->all.items;
+    for (size_t i = 0; i < lines->all.count; i++)
+        if (!i || !str_equal(link_file_path_in_build(entries[i].occurrence->file),
+                             link_file_path_in_build(entries[i - 1].occurrence->file)))
+            array_push_in(&lines->arena, &backlog->starts, i);
+    array_push_in(&lines->arena, &backlog->starts, lines->all.count);
+}
 
-    /* Pages share a project's files. Without one, each has only its own source to look in. */
+struct traced_lines lines_find(const struct findings *findings, struct tracer *tracer)
+{
+    const struct source_settings *settings = tracer->settings;
+    struct traced_lines lines = {0};
+    if (!settings->tree || !findings->list.count)
+        return lines;
+    struct backlog backlog = {
+        .placings = arena_zeroed(&lines.arena, settings->jobs, sizeof(struct placing))};
+    placing_init(backlog.placings, tracer);
+    const struct project *project = &tracer->files.project;
+    if (project->folder_problem)
+        log_warning("%s", project->folder_problem);
+    if (project->git_problem)
+        log_warning("%s", project->git_problem);
+    list_documents(&backlog, &lines, findings, tracer);
+    /* Pages share a project's files. Without one, each has only its own source to look in, so
+     * further threads can work with empty tracers of their own. */
     size_t threads =
-        has_project ? 1
-                    : parallel_thread_count(backlog.starts.count, PAGES_PER_THREAD, settings->jobs);
+        project_exists(project)
+            ? 1
+            : parallel_thread_count(backlog.starts.count, PAGES_PER_THREAD, settings->jobs);
     for (size_t i = 1; i < threads; i++)
-        placing_init(&placings[i], settings);
-    parallel_run(threads, threads, place_share, &backlog);
+        placing_init(&backlog.placings[i],
+                     arena_keep(&lines.arena, (struct tracer){.settings = settings}));
+    parallel_each(backlog.starts.count - 1, threads, place_next, &backlog);
+    ARRAY_EACH (finding, &findings->list)
+        if (project_exists(project) && !interrupt_requested())
+            place_theme(backlog.placings, *finding, &lines);
+    for (size_t i = 0; i < threads; i++) {
+        arena_adopt(&lines.arena, &backlog.placings[i].arena);
+        buffer_free(&backlog.placings[i].other_copy);
+        if (i)
+            tracer_free(backlog.placings[i].tracer);
+    }
+    return lines;
+}
 
-    for (size_t i = 0; i < threads; i++)
-        placing_finish(&placings[i], arena);
-    free(placings);
-    array_free(&backlog.entries);
-    array_free(&backlog.starts);
+void lines_attach(struct traced_lines *lines, struct findings *findings)
+{
+    ARRAY_EACH (line, &lines->all) {
+        struct link_file *file =
+            arena_duplicate(&findings->arena, line->occurrence->file, sizeof(*file));
+        file->source = line->source;
+        file->is_generated = line->is_generated;
+        line->occurrence->file = file;
+    }
+    array_free(&lines->all);
+    arena_adopt(&findings->arena, &lines->arena);
 }

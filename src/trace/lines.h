@@ -4,11 +4,23 @@
 
 #include "check/findings.h"
 #include "trace/place.h"
-#include "trace/settings.h"
+#include "trace/tracer.h"
 
-/* Sets each occurrence's source and origin. It changes no outcome, so another thread may do that
- * meanwhile. */
-void lines_find(struct findings *findings, struct arena *arena, struct tree *tree,
-                const struct source_settings *settings);
+/* What was found for one occurrence. */
+struct traced_line {
+    struct occurrence *occurrence;
+    const struct source_place *source; /* may be NULL */
+    bool is_generated;                 /* the link is from a docstring, an include or a generator */
+};
+
+struct traced_lines {
+    ARRAY(struct traced_line) all;
+    struct arena arena;
+};
+
+/* It changes no finding, so another thread may read them meanwhile. */
+struct traced_lines lines_find(const struct findings *findings, struct tracer *tracer);
+/* Gives the occurrences their sources. The findings then own those. */
+void lines_attach(struct traced_lines *lines, struct findings *findings);
 
 #endif

@@ -1,4 +1,4 @@
-/* Where in the sources a link was written, and whether it can be edited there. */
+/* Where in the sources a link was written. */
 #ifndef TRACE_PLACE_H
 #define TRACE_PLACE_H
 
@@ -23,13 +23,12 @@ struct source_place {
 
     /* The line of conf.py that makes this link and others like it, which may be this very place;
      * or NULL. All the links of one setting have the same pointer. */
-    struct source_place *setting;
+    const struct source_place *setting;
     struct str setting_name; /* of such a line: "extlinks['issue']" or "rst_epilog" */
 
-    /* The verdict. Whoever finds a place says here why it must not be edited, if that shows
-     * already. fix/edits.c then decides on each place that has a certain fix. */
+    /* Why it must not be edited, if that shows already; or NULL. fix/edits.c finds further reasons.
+     */
     const char *refusal;
-    bool is_editable; /* --fix makes the link's certain fix */
 };
 
 /* `written` is the link's own, or a part of it if the link is a block of prose. */

@@ -22,13 +22,13 @@ static void add_template_folders(struct project_files *files, struct str folder)
     struct arena *arena = &files->project.arena;
     const struct project_file *config = files->config =
         project_files_get(files, path_join(arena, folder, STR("conf.py")), read_config);
-    array_push(&files->template_folders, path_join(arena, folder, STR("_templates")));
+    array_push_in(arena, &files->template_folders, path_join(arena, folder, STR("_templates")));
     if (!config)
         return;
     ARRAY_EACH (link, &config->source->links.all)
         if (link->type == SOURCE_LINK_SETTING && str_is(link->around.owner, "templates_path"))
-            array_push(&files->template_folders,
-                       path_normalize(arena, path_join(arena, folder, link->value)));
+            array_push_in(arena, &files->template_folders,
+                          path_normalize(arena, path_join(arena, folder, link->value)));
 }
 
 static void add_catalog(struct project_files *files, struct str path)
@@ -44,18 +44,21 @@ void project_files_init(struct project_files *files, const struct source_setting
 {
     *files = (struct project_files){.project = project_new(settings), .jobs = settings->jobs};
     struct project *project = &files->project;
+    struct arena *arena = &project->arena;
+    files->catalogs.arena = files->loaded.arena = files->shared_parts.arena = files->scripts.arena =
+        arena;
     ARRAY_EACH (path, &project->files) {
         struct str name = path_name(*path), folder = path_folder(*path);
         str_take_suffix(&folder, "/");
         if (str_is(name, "conf.py") && !settings->source_folder)
-            array_push(&files->config_folders, arena_copy(&project->arena, folder));
+            array_push_in(arena, &files->config_folders, arena_copy(arena, folder));
         else if (str_is(name, "theme.conf") || str_is(name, "theme.toml"))
-            array_push(&files->template_folders, folder);
+            array_push_in(arena, &files->template_folders, folder);
         else if (str_ends(name, ".po"))
             add_catalog(files, *path);
     }
     if (settings->source_folder)
-        array_push(&files->config_folders, project->source_folder);
+        array_push_in(arena, &files->config_folders, project->source_folder);
     else if (files->config_folders.count == 1)
         project->source_folder = files->config_folders.items[0];
     if (project_exists(project))
@@ -69,14 +72,9 @@ void project_files_free(struct project_files *files)
         uses_free(&file->uses);
         source_file_free(file->source);
     }
-    TABLE_EACH (entry, &files->scripts)
-        array_free((path_array *)entry->value);
-    table_free(&files->loaded);
-    table_free(&files->scripts);
+    TABLE_EACH (entry, &files->shared_parts)
+        uses_free(&((struct shared_part *)entry->value)->definitions);
     array_free(&files->index);
-    array_free(&files->config_folders);
-    array_free(&files->template_folders);
-    table_free(&files->catalogs);
     project_free(&files->project);
 }
 
@@ -94,7 +92,8 @@ static const struct project_file *load(struct project_files *files, struct str p
     if (!file) {
         entry->value = file = arena_new(&files->project.arena, struct project_file);
         if ((file->source = source_file_load(path, read)))
-            uses_add_file(&file->uses, file->source);
+            ARRAY_EACH (link, &file->source->links.all)
+                uses_add(&file->uses, file->source, link);
         uses_finish(&file->uses, STR(""));
     }
     return file->source ? file : NULL;
@@ -129,10 +128,9 @@ const path_array *project_files_named(struct project_files *files, struct str na
     ARRAY_EACH (path, &files->project.files) {
         if (!str_ends(*path, ".py"))
             continue;
-        struct table_entry *entry = table_enter(&files->scripts, path_name(*path), NULL);
-        if (!entry->value)
-            entry->value = arena_new(&files->project.arena, path_array);
-        array_push((path_array *)entry->value, *path);
+        path_array *paths =
+            table_obtain(&files->scripts, path_name(*path), &files->project.arena, path_array);
+        array_push_in(&files->project.arena, paths, *path);
     }
     return table_get(&files->scripts, name);
 }
@@ -278,15 +276,8 @@ static void make_index(struct project_files *files)
 /* The index of the first entry that is not less than this one. */
 static size_t position_of(const struct project_files *files, uint64_t hash, size_t file)
 {
-    size_t low = 0, high = files->index.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_entries(&files->index.items[middle], &(struct index_entry){hash, file}) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    struct index_entry wanted = {hash, file};
+    return array_rank(&files->index, &wanted, compare_entries);
 }
 
 static size_t count_files(const struct project_files *files, uint64_t hash)

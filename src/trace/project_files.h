@@ -12,6 +12,13 @@ struct project_file {
     struct uses uses;
 };
 
+/* A part of a file that documents include, or a setting of conf.py that is added to them all. */
+struct shared_part {
+    struct uses definitions;
+    ARRAY(const struct source_link *) others;
+    bool is_listed;
+};
+
 typedef ARRAY(const struct project_file *) project_file_array;
 typedef ARRAY(struct index_entry) index_entries;
 
@@ -23,7 +30,8 @@ struct project_files {
     const struct project_file *config; /* conf.py of the source folder; or NULL */
     struct table catalogs; /* "de/LC_MESSAGES/index.po" -> its path; "de" -> that of its only one */
     struct table loaded;   /* a reader and a path -> struct project_file */
-    struct table scripts;  /* the name of a Python file -> path_array */
+    struct table shared_parts; /* filled by trace/includes.c */
+    struct table scripts;      /* the name of a Python file -> path_array */
     bool is_indexed;
     index_entries index; /* sorted */
     int64_t last_saved;  /* of the files in the index that have links */

@@ -52,8 +52,10 @@ static bool words_agree(struct tracer *tracer, const struct trace_group *group, 
 static bool pair_up(struct tracer *tracer, const struct trace_group *group,
                     const struct href_keys *keys)
 {
-    const struct page_source *source = &tracer->source;
+    struct page_source *source = &tracer->source;
     const struct use_list *list = NULL;
+    for (size_t k = 0; k < keys->count; k++)
+        uses_borrow(&source->uses, keys->keys[k]);
     for (size_t k = 0; k < keys->sure_count && !list; k++)
         if ((list = uses_find(&source->uses, keys->keys[k])) && !list->used.count &&
             !list->definitions.count)

@@ -3,11 +3,17 @@
 #include "base/file.h"
 #include "base/path.h"
 
-void tracer_init(struct tracer *tracer, const struct source_settings *settings)
+void tracer_start(struct tracer *tracer)
 {
-    *tracer = (struct tracer){.tree = settings->tree,
-                              .builds = settings->builds,
-                              .context.reader = page_reader_new(settings->tree)};
+    const struct source_settings *settings = tracer->settings;
+    if (tracer->is_started)
+        return;
+    *tracer =
+        (struct tracer){.settings = settings,
+                        .is_started = true,
+                        .tree = settings->tree,
+                        .builds = settings->builds,
+                        .context.reader = settings->tree ? page_reader_new(settings->tree) : NULL};
     project_files_init(&tracer->files, settings);
     if (tracer->files.config)
         conf_links_read(&tracer->conf, tracer->files.config->source);

@@ -6,7 +6,10 @@
 #include "trace/conf_links.h"
 #include "trace/page_source.h"
 
+/* Set `settings`, and leave the rest zeroed. It does no work until it is started. */
 struct tracer {
+    const struct source_settings *settings;
+    bool is_started;
     struct tree *tree;
     struct builds *builds;
     struct project_files files;
@@ -38,7 +41,8 @@ struct trace_group {
     bool is_authors; /* otherwise a maker's, for which only the page's own source is looked at */
 };
 
-void tracer_init(struct tracer *tracer, const struct source_settings *settings);
+/* Lists the project and reads its conf.py, unless that has been done. */
+void tracer_start(struct tracer *tracer);
 void tracer_free(struct tracer *tracer);
 /* Turns to a page, and reads its source. */
 void tracer_open(struct tracer *tracer, const struct node *page);

@@ -8,19 +8,12 @@ enum {
 
 void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link)
 {
-    array_push(&uses->written, use_of(file, link));
+    struct arena *arena = uses->names.arena = uses->lists.arena = &uses->arena;
+    array_push_in(arena, &uses->written, use_of(file, link));
     if (!link->name.size || link->type >= SOURCE_LINK_TEXT)
         return;
-    struct table_entry *entry = table_enter(&uses->names, link->name, NULL);
-    if (!entry->value)
-        entry->value = arena_new(&uses->arena, use_array);
-    array_push((use_array *)entry->value, use_of(file, link));
-}
-
-void uses_add_file(struct uses *uses, struct source_file *file)
-{
-    ARRAY_EACH (link, &file->links.all)
-        uses_add(uses, file, link);
+    use_array *definitions = table_obtain(&uses->names, link->name, arena, use_array);
+    array_push_in(arena, definitions, use_of(file, link));
 }
 
 /* One file may have been read twice: as a page's source, and as one of the project's. */
@@ -42,12 +35,7 @@ static struct use_list *list_of(struct resolution *resolution, const struct sour
 {
     struct uses *uses = resolution->uses;
     struct str key = key_of_link(&uses->arena, link, resolution->document);
-    if (!key.size)
-        return NULL;
-    struct table_entry *entry = table_enter(&uses->lists, key, NULL);
-    if (!entry->value)
-        entry->value = arena_new(&uses->arena, struct use_list);
-    return entry->value;
+    return key.size ? table_obtain(&uses->lists, key, &uses->arena, struct use_list) : NULL;
 }
 
 static bool share_scope(const struct use *a, const struct use *b)
@@ -70,11 +58,14 @@ static void resolve(struct resolution *resolution, const struct use *use)
     if (link->type != SOURCE_LINK_REFERENCE) {
         struct use_list *list = list_of(resolution, link);
         if (list)
-            array_push(&list->used, (struct use){use->file, link, resolution->user->file,
-                                                 resolution->user->at, resolution->user->showing});
+            array_push_in(&resolution->uses->arena, &list->used,
+                          (struct use){use->file, link, resolution->user->file,
+                                       resolution->user->at, resolution->user->showing});
         return;
     }
     const use_array *definitions = table_get(&resolution->uses->names, link->value);
+    ARRAY_EACH (other, &resolution->uses->borrowed)
+        definitions = definitions ? definitions : table_get(&(*other)->names, link->value);
     if (!definitions)
         return;
     const struct use *first = find_definition(definitions, use),
@@ -91,27 +82,34 @@ void uses_finish(struct uses *uses, struct str document)
         struct resolution resolution = {uses, document, use, 0};
         struct use_list *list = list_of(&resolution, use->link);
         if (list)
-            array_push(&list->written, *use);
+            array_push_in(&uses->arena, &list->written, *use);
         if (list && use->link->is_definition)
-            array_push(&list->definitions,
-                       (struct use){use->file, use->link, use->file, STR(""), use->showing});
+            array_push_in(&uses->arena, &list->definitions,
+                          (struct use){use->file, use->link, use->file, STR(""), use->showing});
         else if (!use->link->is_definition && use->showing != HIDDEN)
             resolve(&resolution, use);
     }
 }
 
+void uses_borrow(struct uses *uses, struct str key)
+{
+    const struct use_list *own = uses_find(uses, key);
+    if (own && own->has_borrowed)
+        return;
+    uses->lists.arena = &uses->arena;
+    ARRAY_EACH (other, &uses->borrowed) {
+        const struct use_list *theirs = uses_find(*other, key);
+        if (!theirs)
+            continue;
+        struct use_list *list = table_obtain(&uses->lists, key, &uses->arena, struct use_list);
+        list->has_borrowed = true;
+        ARRAY_EACH (use, &theirs->definitions)
+            array_push_in(&uses->arena, &list->definitions, *use);
+    }
+}
+
 void uses_free(struct uses *uses)
 {
-    TABLE_EACH (entry, &uses->lists) {
-        array_free(&((struct use_list *)entry->value)->used);
-        array_free(&((struct use_list *)entry->value)->definitions);
-        array_free(&((struct use_list *)entry->value)->written);
-    }
-    TABLE_EACH (entry, &uses->names)
-        array_free((use_array *)entry->value);
-    table_free(&uses->lists);
-    table_free(&uses->names);
-    array_free(&uses->written);
     arena_free(&uses->arena);
     *uses = (struct uses){0};
 }

@@ -26,11 +26,14 @@ static inline struct str use_written(const struct use *use)
 
 typedef ARRAY(struct use) use_array;
 
-/* A zeroed set is ready. The files must outlive it. */
+/* A zeroed set is ready, and must not be moved once it is added to. The files must outlive it. */
 struct uses {
     use_array written;  /* as they were added */
     struct table lists; /* a key -> struct use_list */
     struct table names; /* a reference's name -> use_array of its definitions */
+    /* The definitions of the files that a page includes. Thousands of pages may include one file of
+     * thousands of targets, so those are looked up there, and not added here. */
+    ARRAY(const struct uses *) borrowed;
     struct arena arena;
 };
 
@@ -38,12 +41,15 @@ struct use_list {
     use_array used;
     use_array definitions; /* whether or not anything uses them */
     use_array written;     /* all, whether or not a page shows them */
+    bool has_borrowed;
 };
 
 void uses_add(struct uses *uses, struct source_file *file, const struct source_link *link);
-void uses_add_file(struct uses *uses, struct source_file *file);
+
 /* Call after adding, with the name of the document or "". */
 void uses_finish(struct uses *uses, struct str document);
+/* Adds the borrowed definitions that have a key to its list. */
+void uses_borrow(struct uses *uses, struct str key);
 void uses_free(struct uses *uses);
 
 /* Whether two links are written on one line of one file. */

@@ -30,7 +30,8 @@ void fuzz_source(struct arena *arena, struct str input)
         ARRAY_EACH (cell, &file->links.cells)
             require(lies_in(cell->text, file->text), "a cell is within the file");
         struct uses uses = {0};
-        uses_add_file(&uses, file);
+        ARRAY_EACH (link, &file->links.all)
+            uses_add(&uses, file, link);
         uses_finish(&uses, STR("guide/page"));
         uses_free(&uses);
         source_file_free(file);

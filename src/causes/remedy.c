@@ -1,6 +1,7 @@
-#include "report/remedy.h"
+#include "causes/remedy.h"
 
 #include "audit/audit.h"
+#include "causes/rules.h"
 #include "check/local.h"
 #include "trace/place.h"
 
@@ -31,42 +32,19 @@ static const struct {
          false},
 };
 
-static const char *remedy_of_failure(enum failure failure)
+static const char *remedy_of_rule(const struct cause *cause)
 {
-    switch (failure) {
-    case FAILURE_LIMITING_HOST:
-        return "Run again, with a longer --max-wait or a lower --host-rate.";
-    case FAILURE_SILENT_HOST:
-        return "Run again later, or with a longer --timeout.";
-    case FAILURE_OUT_OF_TIME:
-        return "Run again, with a longer --max-time.";
-    default:
-        return "Run again.";
-    }
-}
-
-/* Some versions of the dirhtml builder write a/index.html, and give a.html as its address. */
-static const char *remedy_of_canonical(const struct occurrence *lead)
-{
-    struct str document = lead->file->path, named = lead->link->start.page;
-    if (str_take_suffix(&document, "/index.html") && str_take_suffix(&named, ".html") &&
-        str_has_suffix(named, document))
-        return "They end in .html, which this build does not write. Correct pageurl in a handler "
-               "of Sphinx's html-page-context event.";
-    return "Set html_baseurl, or the theme's own option for it, to the full URL at which this "
-           "build is published.";
+    const struct cause_rule *rule = &cause_rules[cause->rule];
+    return rule->advise ? rule->advise(cause) : rule->remedy;
 }
 
 /* The remedy that is about the run or the published files, and so needs no new build; or NULL. */
 static const char *remedy_without_build(const struct cause *cause)
 {
     const struct outcome *link = cause_first(cause)->outcome;
-    if (cause->type == CAUSE_LEFTOVERS)
-        return "Publish from a clean folder, or delete these pages and check again: anchorwatch "
-               "DIR --offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm --";
-    if (cause->type == CAUSE_FAILURE)
-        return remedy_of_failure(link->verdict->failure);
-    if (link->fault == &fault_needs_host && cause->type == CAUSE_FAULT)
+    if (cause->type == CAUSE_LEFTOVERS || cause->type == CAUSE_OF_RUN)
+        return remedy_of_rule(cause);
+    if (link->fault == &fault_needs_host && cause->count > 1 && cause->type != CAUSE_ALONE)
         return "Say with --host how the site is served.";
     if (link->fault == &fault_dead_symlink)
         return "Put back what the symlink leads to, or publish a copy in its place.";
@@ -77,46 +55,6 @@ static const char *remedy_without_build(const struct cause *cause)
     if (link->fault == &fault_search_damaged)
         return "Put back the file as Sphinx wrote it, or build from a clean folder.";
     return NULL;
-}
-
-/* The remedy that follows from what the findings share, or NULL. */
-static const char *remedy_of_type(const struct cause *cause)
-{
-    bool is_style = cause_first(cause)->kind == KIND_MISSING_STYLE_ASSET;
-    switch (cause->type) {
-    case CAUSE_CANONICAL:
-        return remedy_of_canonical(cause->lead);
-    case CAUSE_DROPPED_IDS:
-        return "The references are right, so leave them. Build from a clean folder. If the anchors "
-               "are still missing, the theme or an extension removes them: upgrade it, or tell its "
-               "makers.";
-    case CAUSE_NO_INDEX:
-        return "Remove :noindex: (or :no-index:) from the directive that documents the object, or "
-               "document it once more without that option.";
-    case CAUSE_NO_LISTING:
-        return "No source line has these links, so only Sphinx's makers can mend them for good.";
-    case CAUSE_DEPTH:
-        return cause->maker == MAKER_THEME
-                   ? "To mend it for good, have the template write the link with pathto(LINK, 1)."
-                   : NULL;
-    case CAUSE_FOLDER:
-        if (cause_first(cause)->kind == KIND_OUTSIDE_TREE)
-            return "Mend the links, or have them checked: give --site-url, and --map if you have "
-                   "that folder.";
-        return is_style ? "Publish that folder with the pages. If the style sheet is the theme's, "
-                          "and the theme lacks the folder, tell its makers."
-                        : "Publish that folder with the pages, or mend the links to it.";
-    case CAUSE_DOCUMENT:
-        return cause->text->subject.size ? "Give that page the anchors, or mend the links." : NULL;
-    case CAUSE_DOWNLOADS:
-        return "Build from a clean folder, and see that no later step drops those files.";
-    case CAUSE_FILE_TYPE:
-        return "Publish those files, or stop linking to that format.";
-    case CAUSE_PAGES:
-        return "Build from a clean folder, and see that no later step renames or drops pages.";
-    default:
-        return NULL;
-    }
 }
 
 static const char *remedy_of_kind(const struct cause *cause)
@@ -151,27 +89,22 @@ static const char *remedy_of_maker(struct arena *arena, const struct cause *caus
 static struct remedy remedy_in_sources(struct arena *arena, const struct cause *cause)
 {
     const struct occurrence *lead = cause->lead;
-    const struct source_place *setting = cause_setting(cause);
+
     enum kind kind = cause_first(cause)->kind;
-    if (setting)
-        return (struct remedy){
-            str_from(setting->is_editable
-                         ? "Run with --fix, which changes the address on this line."
-                         : "Change the address on this line, or the links that use it."),
-            false};
+    if (cause->type == CAUSE_SETTING)
+        return (struct remedy){str_from(remedy_of_rule(cause)), false};
     bool is_edited = occurrence_has_line_to_edit(lead);
     bool has_fix = is_edited && outcome_has_certain_fix(lead->link) && cause->type != CAUSE_DEPTH;
-    const char *text = has_fix ? NULL : remedy_of_type(cause);
+    const char *text = has_fix ? NULL : remedy_of_rule(cause);
     text = text ? text : remedy_of_kind(cause);
     if (!text && !is_edited && kinds[kind].way != FOUND_ON_THE_WEB)
         text = remedy_of_maker(arena, cause);
     bool is_plain =
         cause->type == CAUSE_ALONE && (!text || !lead->maker || lead->maker == MAKER_THEME);
     if (!text && is_edited && kind != KIND_UNVERIFIED)
-        text = !has_fix ? "Edit the source line."
-               : lead->file->source->is_editable
-                   ? "Edit the source line as shown, or run with --fix."
-                   : "Edit the source line as shown.";
+        text = !has_fix           ? "Edit the source line."
+               : cause->is_edited ? "Edit the source line as shown, or run with --fix."
+                                  : "Edit the source line as shown.";
     const struct suggestion *advice = lead->link->suggestion;
     if (!advice || !advice->role.size || lead->maker)
         return (struct remedy){str_from(text), is_plain};

@@ -1,6 +1,6 @@
 /* What to do about a cause, or who can do something where its authors cannot. */
-#ifndef REPORT_REMEDY_H
-#define REPORT_REMEDY_H
+#ifndef CAUSES_REMEDY_H
+#define CAUSES_REMEDY_H
 
 #include "causes/causes.h"
 

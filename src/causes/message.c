@@ -1,4 +1,4 @@
-#include "report/message.h"
+#include "causes/message.h"
 
 #include "sphinx/symbol.h"
 

@@ -1,6 +1,6 @@
 /* Puts the data of a finding into words. */
-#ifndef REPORT_MESSAGE_H
-#define REPORT_MESSAGE_H
+#ifndef CAUSES_MESSAGE_H
+#define CAUSES_MESSAGE_H
 
 #include "check/findings.h"
 

@@ -1,0 +1,66 @@
+/* A cause is a group of findings that one step mends. */
+#ifndef CAUSES_CAUSE_H
+#define CAUSES_CAUSE_H
+
+#include "check/findings.h"
+#include "trace/place.h"
+
+/* The causes that are reported in a way of their own. */
+enum cause_type {
+    CAUSE_USUAL,
+    CAUSE_ALONE,     /* one finding, or its like in each of several versions */
+    CAUSE_LEFTOVERS, /* only an earlier build made the pages that have the links */
+    CAUSE_OF_RUN,    /* the remedy is another option, and not a new build */
+    CAUSE_SETTING,   /* one line of conf.py makes the links */
+    CAUSE_DEPTH,     /* a maker wrote the wrong number of "../" */
+    CAUSE_OF_BUILD,  /* the links are right, so no author is to blame */
+    CAUSE_HREF,      /* the places differ only in their page */
+    CAUSE_REWRITE,   /* the sentence has the subject, and what should stand for it */
+    CAUSE_DOCUMENT,  /* one document repeats a mistake */
+};
+
+/* What the findings of a cause have in common, in words from the site. */
+struct cause_text {
+    struct str subject, replacement;
+    bool is_in_build; /* the subject is a path from the root of each version that has the cause */
+};
+
+/* There may be a million of these, so they are kept small. */
+struct cause {
+    uint8_t rule;        /* its index in cause_rules */
+    uint8_t type;        /* enum cause_type; that of the rule */
+    uint8_t maker;       /* enum maker; of all its findings, or MAKER_NONE */
+    uint8_t severity;    /* the highest of them */
+    bool is_authors : 1; /* an author wrote at least one of its links */
+    bool is_edited : 1;  /* --fix changes the line of its setting, or else that of its lead */
+    uint32_t count;
+    uint32_t *findings;            /* their indexes, rising */
+    const struct occurrence *lead; /* the best place to start from */
+    const struct cause_text *text;
+};
+
+#define CAUSE_EACH(index, cause)                                                                   \
+    for (const uint32_t *index = (cause)->findings; index < (cause)->findings + (cause)->count;    \
+         index++)
+
+/* The finding that holds the lead. */
+static inline const struct finding *cause_first(const struct cause *cause)
+{
+    return cause->lead->link->finding;
+}
+
+/* The line of conf.py that makes all the links of a cause, or NULL. */
+static inline const struct source_place *cause_setting(const struct cause *cause)
+{
+    return cause->type == CAUSE_SETTING ? cause->lead->file->source->setting : NULL;
+}
+
+/* How near an occurrence is to the place to edit: least for a line that an author wrote, more for
+ * those that only repeat it, and most where no source makes the page any more. Among equals, the
+ * newest version comes first. */
+unsigned occurrence_rank(const struct occurrence *occurrence);
+bool occurrence_has_line_to_edit(const struct occurrence *occurrence);
+/* A finding's first occurrence of the best rank. */
+const struct occurrence *finding_lead(const struct finding *finding);
+
+#endif

@@ -1,0 +1,408 @@
+#include "causes/rules.h"
+
+#include "audit/audit.h"
+#include "base/path.h"
+#include "check/local.h"
+#include "check/makers.h"
+#include "suggest/depth.h"
+#include "trace/place.h"
+
+/* Makes a path in the tree the subject of a key, and says whether there is one. */
+static bool set_path(struct cause_key *key, const struct suspect *suspect, struct str path)
+{
+    const struct version *version = suspect->lead->file->version;
+    key->is_in_build = version && str_has_prefix(path, version->folder);
+    key->subject = key->is_in_build ? str_skip(path, version->folder.size) : path;
+    return path.size > 0;
+}
+
+static bool same_leftovers(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    return suspect->lead->file->is_leftover;
+}
+
+static bool same_setting(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct source_place *source = suspect->lead->file->source,
+                              *setting = source ? source->setting : NULL;
+    key->mistake = (uintptr_t)setting;
+    /* No answer either way says nothing of the setting. Nor is it at fault where --fix gives a role
+     * another argument. */
+    return setting && suspect->finding->kind != KIND_UNVERIFIED &&
+           (!edits_mend(suspect->edits, source) || edits_mend(suspect->edits, setting));
+}
+
+/* One dead :issue:`999` is a mistake of the line that has it, and not of the role's setting. */
+static bool only_link_of_setting(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct source_place *source = suspect->lead->file->source;
+    return same_setting(suspect, key) && (source == source->setting || !source->line ||
+                                          edits_mend(suspect->edits, source->setting) ||
+                                          str_starts(source->setting->setting_name, "intersphinx"));
+}
+
+/* One thing befell many URLs, such as the time running out. */
+static bool same_failure(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct verdict *verdict = suspect->finding->outcome->verdict;
+    key->mistake = verdict ? verdict->failure : 0;
+    return key->mistake && failure_is_wholesale(verdict->failure);
+}
+
+static bool same_host(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct verdict *verdict = suspect->finding->outcome->verdict;
+    if (verdict)
+        *key = (struct cause_key){.mistake = verdict->failure, .subject = verdict->end.url.host};
+    return key->mistake && !failure_is_wholesale(verdict->failure);
+}
+
+static bool same_page_lost_them(const struct suspect *suspect, struct cause_key *key)
+{
+    *key = (struct cause_key){.subject = suspect->lead->link->start.page};
+    return suspect->finding->kind == KIND_REMOVED_ANCHOR;
+}
+
+/* With :noindex:, an object's definition has its [source] link but no id, so the [docs] link in
+ * that source has nothing to lead back to. */
+static bool is_documented_without_id(struct tree *tree, const struct occurrence *lead)
+{
+    struct address wanted = lead->link->start;
+    const struct node *file = tree_find(tree, tree->root, wanted.page);
+    struct str listing = link_file_path_in_build(lead->file), last_id = STR("");
+    if (!file || !file->page || !str_starts(listing, "_modules/") || !wanted.id.size)
+        return false;
+    if (!str_take_suffix(&listing, "index.html"))
+        listing = path_stem(listing);
+    PAGE_EACH_CONTENT_REF (use, ref_at, file->page) {
+        struct str text = ref_text(ref_at->ref), name = str_skip(text, str_find(text, "#") + 1);
+        if (ref_at->ref->type == REF_ID)
+            last_id = text;
+        else if (name.size && str_has_suffix(wanted.id, name) &&
+                 str_at(wanted.id, wanted.id.size - name.size - 1) == '.' &&
+                 str_find_str(text, listing) < text.size)
+            return !str_has_suffix(last_id, str_skip(wanted.id, str_find_last(wanted.id, '.')));
+    }
+    return false;
+}
+
+static bool module_without_page(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    return maker_lists_module_without_page(suspect->lead);
+}
+
+static bool object_without_id(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    const struct occurrence *lead = suspect->lead;
+    return lead->maker == MAKER_VIEWCODE && !lead->link->suggestion &&
+           suspect->finding->kind == KIND_MISSING_ANCHOR &&
+           is_documented_without_id(suspect->tree, lead);
+}
+
+/* Sphinx wrote the id, and its inventory says so. A theme or a later step has taken it away. */
+static bool same_dropped_ids(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    return suspect->finding->is_in_inventory && suspect->finding->kind == KIND_MISSING_ANCHOR;
+}
+
+static bool same_wrong_depth(const struct suspect *suspect, struct cause_key *key)
+{
+    key->maker = suspect->lead->maker;
+    return key->maker == MAKER_THEME ? depth_is_fixed_in_template(suspect->lead->link)
+                                     : (key->maker == MAKER_DIAGRAM || key->maker == MAKER_MATH) &&
+                                           depth_is_the_mistake(suspect->lead->link);
+}
+
+static bool same_docs_links(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    const struct outcome *link = suspect->lead->link;
+    return suspect->lead->maker == MAKER_VIEWCODE && link->target_type == TARGET_FILE &&
+           link->start.id.size && !str_contains(link->start.page, "_modules/");
+}
+
+/* The mistakes of these makers show as many kinds, and as missing folders that are not the cause.
+ */
+static bool same_known_maker(const struct suspect *suspect, struct cause_key *key)
+{
+    key->maker = suspect->lead->maker;
+    key->mistake = key->maker == MAKER_STUB ? suspect->finding->kind : 0;
+    return key->maker == MAKER_STUB || key->maker == MAKER_MARKUP || key->maker == MAKER_SINGLEHTML;
+}
+
+/* One setting makes them all, so they are not a missing folder or a rewrite. */
+static bool same_canonical(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct finding *finding = suspect->finding;
+    ARRAY_EACH (occurrence, &finding->occurrences)
+        if (!occurrence->link->is_in_page || occurrence->link->ref->role != ROLE_CANONICAL ||
+            occurrence->maker == MAKER_STUB)
+            return false;
+    *key = (struct cause_key){.mistake = finding->kind};
+    return finding->kind != KIND_UNVERIFIED;
+}
+
+static bool same_href(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct finding *finding = suspect->finding;
+    const struct outcome *link = suspect->lead->link;
+    /* Only a typed link is one mistake. A generator's links are grouped by their maker. */
+    if (suspect->lead->maker && suspect->lead->maker != MAKER_THEME)
+        return false;
+    ARRAY_EACH (occurrence, &finding->occurrences)
+        if (occurrence->link != link && !str_equal(occurrence->link->href, link->href))
+            return false;
+    *key = (struct cause_key){.subject = link->href, .mistake = finding->kind};
+    /* Two documents that both get "#usage" wrong have made two mistakes. */
+    return link->is_in_page && link->href.size &&
+           !(str_starts(link->href, "#") && suspect->lead->file->source && !suspect->lead->maker);
+}
+
+/* Whether the finding is that a file of the checked tree is not there. */
+static bool lacks_file(const struct finding *finding)
+{
+    const struct outcome *link = finding->outcome;
+    if (finding->kind == KIND_STALE_INVENTORY)
+        return !(link->fault->traits & FAULT_OF_FRAGMENT);
+    return (finding->kind == KIND_MISSING_FILE || finding->kind == KIND_MISSING_STYLE_ASSET) &&
+           link->target_type == TARGET_FILE && !(link->verdict && link->verdict->hops) &&
+           !str_contains(finding->target, "://");
+}
+
+/* The first folder on a path that the tree lacks, with its slash; or "". */
+static struct str find_missing_folder(struct tree *tree, struct str path)
+{
+    struct node *folder = tree->root;
+    /* A link to a folder names a page, as one to "name.html" does. */
+    struct str rest = path_folder(document_name(path));
+    while (rest.size) {
+        struct str name = str_take_until(&rest, '/');
+        if (!(folder = tree_child(tree, folder, name)))
+            return str_between(path.data, str_end(name) + 1);
+    }
+    return STR("");
+}
+
+/* Sphinx copies each download to a folder of its own, _downloads/HASH/. */
+static bool same_downloads(const struct suspect *suspect, struct cause_key *key)
+{
+    enum {
+        HASH_SIZE = 32
+    };
+    struct str folder = path_folder(suspect->finding->target);
+    if (!str_take_suffix(&folder, "/") || path_name(folder).size != HASH_SIZE)
+        return false;
+    folder = path_folder(folder);
+    return str_ends(folder, "_downloads/") && lacks_file(suspect->finding) &&
+           !find_missing_folder(suspect->tree, folder).size && set_path(key, suspect, folder);
+}
+
+static bool same_missing_folder(const struct suspect *suspect, struct cause_key *key)
+{
+    return lacks_file(suspect->finding) &&
+           set_path(key, suspect, find_missing_folder(suspect->tree, suspect->finding->target));
+}
+
+/* The first folder that the path names says which place is meant. */
+static bool same_outside_folder(const struct suspect *suspect, struct cause_key *key)
+{
+    struct str folder = path_folder(suspect->finding->target), rest = folder;
+    while (str_take_prefix(&rest, "/") || str_take_prefix(&rest, "../"))
+        continue;
+    bool has_folder = str_take_until(&rest, '/').size;
+    key->subject = str_head(folder, folder.size - rest.size);
+    return suspect->finding->kind == KIND_OUTSIDE_TREE && has_folder;
+}
+
+static bool is_word_byte(char c)
+{
+    return ascii_is_alnum(c) || (unsigned char)c >= 0x80;
+}
+
+/* A template that writes "#{{ pagename }}" makes another link on each page. */
+static bool same_but_for_own_name(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct occurrence *lead = suspect->lead;
+    if (!lead->link->is_in_page || (lead->maker && lead->maker != MAKER_THEME) ||
+        suspect->finding->kind == KIND_UNVERIFIED)
+        return false;
+    struct str href = depth_without_climb(lead->link->href), names[2];
+    size_t count = build_document_names(link_file_path_in_build(lead->file), names);
+    for (size_t i = 0; i < count; i++) {
+        size_t start = str_find_str(href, names[i]), end = start + names[i].size;
+        if (start == href.size || is_word_byte(str_at(href, start - 1)) ||
+            is_word_byte(str_at(href, end)))
+            continue;
+        *key = (struct cause_key){.subject = arena_format(suspect->scratch, "%.*s{page}%.*s",
+                                                          STR_ARG(str_head(href, start)),
+                                                          STR_ARG(str_skip(href, end))),
+                                  .mistake = suspect->finding->kind};
+        return true;
+    }
+    return false;
+}
+
+/* If a sidebar or an index has a page too, the link to it is no author's slip. */
+static bool same_folder_lacks_pages(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct finding *finding = suspect->finding;
+    if (!lacks_file(suspect->finding) || !path_is_page(finding->target))
+        return false;
+    bool is_listed = finding->is_in_inventory;
+    for (size_t i = 0; i < finding->occurrences.count && !is_listed; i++)
+        is_listed = finding->occurrences.items[i].maker == MAKER_THEME ||
+                    finding->occurrences.items[i].maker == MAKER_INDEX;
+    set_path(key, suspect, path_folder(document_name(finding->target)));
+    key->subject = key->subject.size ? key->subject : STR("./");
+    return is_listed;
+}
+
+static bool same_maker(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct finding *finding = suspect->finding;
+    bool is_theme = suspect->lead->maker == MAKER_THEME;
+    *key = (struct cause_key){.maker = suspect->lead->maker,
+                              .mistake =
+                                  is_theme ? (uintptr_t)finding->outcome->fault : finding->kind};
+    /* Somebody typed each of the theme's external links. */
+    return key->maker && !(is_theme && finding->outcome->target_type == TARGET_WEB);
+}
+
+/* The rewrite is what is left of both targets without the whole words that they share at each end.
+ */
+static bool same_rewrite(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct outcome *link = suspect->lead->link;
+    const struct suggestion *advice = outcome_advice(link);
+    if (!advice || !link->ref)
+        return false;
+    bool names_id = suspect->finding->target.size > link->start.page.size;
+    struct str old = suspect->finding->target,
+               new = names_id ? address_text(advice->target) : advice->target.page;
+    size_t start = 0, end = 0;
+    while (start < old.size && old.data[start] == str_at(new, start))
+        start++;
+    while (start && is_word_byte(old.data[start - 1]))
+        start--;
+    while (start + end < old.size &&
+           start + end < new.size &&old.data[old.size - 1 - end] == new.data[new.size - 1 - end])
+        end++;
+    while (end && is_word_byte(old.data[old.size - end]) &&
+           (is_word_byte(str_at(old, old.size - end - 1)) ||
+            is_word_byte(str_at(new, new.size - end - 1))))
+        end--;
+    *key = (struct cause_key){.subject = str_skip(str_head(old, old.size - end), start),
+                              .replacement = str_skip(str_head(new, new.size - end), start),
+                              .mistake = suspect->finding->kind * 2U + advice->certain};
+    return key->subject.size || key->replacement.size;
+}
+
+/* These faults say why a file is missing, whoever links to it, and one step mends them all. */
+static bool same_reason_for_missing(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct fault *fault = suspect->finding->outcome->fault;
+    key->mistake = (uintptr_t)fault;
+    return fault == &fault_needs_host || fault == &fault_dead_symlink || fault == &fault_compressed;
+}
+
+/* For these, one step mends all findings. */
+static bool same_remedy(const struct suspect *suspect, struct cause_key *key)
+{
+    enum kind kind = suspect->finding->kind;
+    const struct fault *fault = suspect->finding->outcome->fault;
+    *key = (struct cause_key){.mistake = (uintptr_t)fault};
+    return fault == &fault_search_lacks_page || fault == &fault_switcher_lacks_slash ||
+           kind == KIND_STALE_PAGE || kind == KIND_LFS_POINTER || kind == KIND_NEEDS_NOJEKYLL;
+}
+
+/* An author who gets the markup of one link wrong often does so throughout the document. */
+static bool same_slip_in_document(const struct suspect *suspect, struct cause_key *key)
+{
+    key->document = link_file_path_in_build(suspect->lead->file);
+    key->mistake = (uintptr_t)suspect->finding->outcome->fault;
+    return !suspect->lead->maker && suspect->finding->kind == KIND_LINK_AS_TEXT;
+}
+
+/* The links of a hand-made table of contents all break together. */
+static bool same_page_lacks_anchors(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct occurrence *lead = suspect->lead;
+    key->document = link_file_path_in_build(lead->file);
+    key->mistake = (uintptr_t)suspect->finding->outcome->fault;
+    return !lead->maker && suspect->finding->kind == KIND_MISSING_ANCHOR &&
+           !lead->link->suggestion && set_path(key, suspect, lead->link->start.page);
+}
+
+/* What no other rule has taken may still stand in several versions. */
+static bool same_target(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct finding *finding = suspect->finding;
+    *key = (struct cause_key){.maker = suspect->lead->maker,
+                              .mistake = (uintptr_t)finding->outcome->fault + finding->kind};
+    return suspect->all->facts->versions.count > 1 && set_path(key, suspect, finding->target) &&
+           key->is_in_build;
+}
+
+const struct cause_rule cause_rules[] = {
+    {same_leftovers, 1, IN_THE_SITE, CAUSE_LEFTOVERS, .tell = tell_leftovers,
+     .remedy = "Publish from a clean folder, or delete these pages and check again: anchorwatch "
+               "DIR --offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm --"},
+    {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .tell = tell_failure, .advise = advise_on_failure},
+    {same_host, 2, IN_THE_SITE, .tell = tell_failure},
+    {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting,
+     .advise = advise_on_setting},
+    {only_link_of_setting, 1, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting,
+     .advise = advise_on_setting},
+    {same_page_lost_them, 2, IN_THE_SITE, .tell = tell_lost_anchors},
+    {same_reason_for_missing, 2, IN_THE_SITE, .sentence = "{message}"},
+    {module_without_page, 1, IN_THE_SITE,
+     .sentence = "viewcode lists modules that have no source page, such as compiled ones",
+     .remedy = "No source line has these links, so only Sphinx's makers can mend them for good."},
+    {object_without_id, 1, IN_THE_SITE,
+     .sentence = "viewcode's [docs] links lead to objects that are documented without an anchor",
+     .remedy = "Remove :noindex: (or :no-index:) from the directive that documents the object, or "
+               "document it once more without that option."},
+    {same_wrong_depth, 2, IN_ONE_BUILD, CAUSE_DEPTH,
+     .sentence = "{links} have the wrong number of ../", .advise = advise_on_depth},
+    {same_docs_links, 2, IN_ONE_BUILD,
+     .sentence = "viewcode's [docs] links name the wrong module or page"},
+    {same_known_maker, 2, IN_ONE_BUILD, .tell = tell_maker},
+    {same_dropped_ids, 1, IN_THE_SITE, CAUSE_OF_BUILD,
+     .sentence = "pages lack anchors that Sphinx gave them, so correct references miss their place",
+     .remedy =
+         "The references are right, so leave them. Build from a clean folder. If the anchors are "
+         "still missing, the theme or an extension removes them: upgrade it, or tell its makers."},
+    {same_canonical, 2, IN_ONE_BUILD,
+     .sentence =
+         "the canonical links, which Sphinx makes from html_baseurl, fail alike ({message})",
+     .advise = advise_on_canonical},
+    {same_href, 2, IN_ONE_BUILD, CAUSE_HREF,
+     .sentence = "{message}, for one relative link on many pages"},
+    {same_downloads, 2, IN_ONE_BUILD,
+     .sentence = "files that pages offer for download are missing from their folder",
+     .remedy = "Build from a clean folder, and see that no later step drops those files."},
+    {same_missing_folder, 2, IN_ONE_BUILD, .sentence = "a whole folder is not there",
+     .advise = advise_on_folder},
+    {same_outside_folder, 2, IN_ONE_BUILD, .sentence = "links lead to a folder outside the tree",
+     .remedy = "Mend the links, or have them checked: give --site-url, and --map if you have that "
+               "folder."},
+    {same_but_for_own_name, 2, IN_ONE_BUILD,
+     .sentence = "{message}, for a link that has each page's own name"},
+    {same_folder_lacks_pages, 3, IN_ONE_BUILD,
+     .sentence = "pages that the navigation or an index lists are missing from their folder",
+     .remedy = "Build from a clean folder, and see that no later step renames or drops pages."},
+    {same_remedy, 2, IN_THE_SITE, .sentence = "{message}"},
+    {same_maker, 2, IN_ONE_BUILD, .tell = tell_maker},
+    {same_rewrite, 2, IN_ONE_BUILD, CAUSE_REWRITE, .tell = tell_rewrite},
+    {same_slip_in_document, 3, IN_ONE_BUILD, CAUSE_DOCUMENT,
+     .sentence = "{message}, several times in this document"},
+    {same_page_lacks_anchors, 3, IN_ONE_BUILD, CAUSE_DOCUMENT,
+     .sentence = "this document links to several anchors that one page lacks",
+     .remedy = "Give that page the anchors, or mend the links."},
+    {same_target, 2, IN_THE_SITE, CAUSE_ALONE, .sentence = "{message}"},
+    {NULL, 1, IN_THE_SITE, CAUSE_ALONE, .sentence = "{message}"},
+};

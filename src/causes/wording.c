@@ -1,0 +1,146 @@
+#include "causes/wording.h"
+
+#include "causes/message.h"
+#include "trace/place.h"
+
+/* Each is the subject of a sentence. */
+static const char *const links_of_maker[MAKER_COUNT] = {
+    [MAKER_VIEWCODE] = "viewcode's links",
+    [MAKER_EXHALE] = "the links in Exhale's trees",
+    [MAKER_INDEX] = "the entries of the indexes",
+    [MAKER_MARKUP] = "Docutils' links",
+    [MAKER_DIAGRAM] = "the links in diagrams",
+    [MAKER_MATH] = "formula images",
+    [MAKER_SINGLEHTML] = "the singlehtml builder's own links",
+    [MAKER_STUB] = "redirect pages",
+    [MAKER_THEME] = "the theme's links",
+};
+
+struct str tell_maker(struct arena *arena, const struct cause *cause, const struct findings *all)
+{
+    (void)all;
+    const struct finding *first = cause_first(cause);
+    const char *links = links_of_maker[cause->lead->maker];
+    if (cause->maker == MAKER_MARKUP)
+        return first->is_markup_error ? STR("markup errors in the sources show as dead links")
+                                      : STR("Docutils' links back to a reference lead nowhere");
+    if (cause->maker == MAKER_SINGLEHTML)
+        return STR("the singlehtml builder links to pages and anchors that it does not write");
+    if (first->kind == KIND_MISSING_FILE || first->kind == KIND_MISSING_ANCHOR ||
+        first->kind == KIND_STALE_INVENTORY || first->kind == KIND_MISSING_STYLE_ASSET)
+        return arena_format(arena, "%s lead to %s that are not there", links,
+                            first->outcome->fault->traits & FAULT_OF_FRAGMENT ? "anchors"
+                                                                              : "files");
+    return arena_format(arena, "%s fail alike (%.*s)", links,
+                        STR_ARG(message_of_finding(arena, first)));
+}
+
+struct str tell_rewrite(struct arena *arena, const struct cause *cause, const struct findings *all)
+{
+    (void)all;
+    const char *verb = outcome_has_certain_fix(cause->lead->link) ? "need" : "may need";
+    if (!cause->text->subject.size)
+        return arena_format(arena, "these links %s '%.*s' added", verb,
+                            STR_ARG(cause->text->replacement));
+    if (!cause->text->replacement.size)
+        return arena_format(arena, "these links %s '%.*s' removed", verb,
+                            STR_ARG(cause->text->subject));
+    return arena_format(arena, "these links %s '%.*s' in place of '%.*s'", verb,
+                        STR_ARG(cause->text->replacement), STR_ARG(cause->text->subject));
+}
+
+struct str tell_lost_anchors(struct arena *arena, const struct cause *cause,
+                             const struct findings *all)
+{
+    size_t moved = 0;
+    CAUSE_EACH (index, cause)
+        moved += all->list.items[*index]->outcome->suggestion != NULL;
+    struct buffer text = {0};
+    buffer_add_count(&text, cause->count, "published anchor");
+    buffer_add_text(&text, " left this page, ");
+    buffer_add_number(&text, moved);
+    buffer_add_text(&text, " for a known place");
+    return buffer_finish(&text, arena);
+}
+
+struct str tell_leftovers(struct arena *arena, const struct cause *cause,
+                          const struct findings *all)
+{
+    (void)cause;
+    struct buffer text = {0};
+    buffer_add_text(&text, "earlier builds left ");
+    buffer_add_count(&text, all->facts->leftovers.count, "page");
+    buffer_add_text(&text, " that no source makes any more");
+    return buffer_finish(&text, arena);
+}
+
+struct str tell_failure(struct arena *arena, const struct cause *cause, const struct findings *all)
+{
+    (void)arena, (void)all;
+    return str_from(failure_describe(cause_first(cause)->outcome->verdict->failure));
+}
+
+struct str tell_setting(struct arena *arena, const struct cause *cause, const struct findings *all)
+{
+    (void)all;
+    return arena_format(arena, "links that %.*s makes %s",
+                        STR_ARG(cause_setting(cause)->setting_name),
+                        cause_first(cause)->kind == KIND_MOVED ? "have moved" : "are broken");
+}
+
+const char *advise_on_failure(const struct cause *cause)
+{
+    switch (cause_first(cause)->outcome->verdict->failure) {
+    case FAILURE_LIMITING_HOST:
+        return "Run again, with a longer --max-wait or a lower --host-rate.";
+    case FAILURE_SILENT_HOST:
+        return "Run again later, or with a longer --timeout.";
+    case FAILURE_OUT_OF_TIME:
+        return "Run again, with a longer --max-time.";
+    default:
+        return "Run again.";
+    }
+}
+
+/* Some versions of the dirhtml builder write a/index.html, and give a.html as its address. */
+const char *advise_on_canonical(const struct cause *cause)
+{
+    struct str document = cause->lead->file->path, named = cause->lead->link->start.page;
+    if (str_take_suffix(&document, "/index.html") && str_take_suffix(&named, ".html") &&
+        str_has_suffix(named, document))
+        return "They end in .html, which this build does not write. Correct pageurl in a handler "
+               "of Sphinx's html-page-context event.";
+    return "Set html_baseurl, or the theme's own option for it, to the full URL at which this "
+           "build is published.";
+}
+
+const char *advise_on_setting(const struct cause *cause)
+{
+    return cause->is_edited ? "Run with --fix, which changes the address on this line."
+                            : "Change the address on this line, or the links that use it.";
+}
+
+const char *advise_on_depth(const struct cause *cause)
+{
+    return cause->maker == MAKER_THEME
+               ? "To mend it for good, have the template write the link with pathto(LINK, 1)."
+               : NULL;
+}
+
+const char *advise_on_folder(const struct cause *cause)
+{
+    return cause_first(cause)->kind == KIND_MISSING_STYLE_ASSET
+               ? "Publish that folder with the pages. If the style sheet is the theme's, and the "
+                 "theme lacks the folder, tell its makers."
+               : "Publish that folder with the pages, or mend the links to it.";
+}
+
+struct str wording_fill(struct arena *arena, const char *sentence, const struct cause *cause)
+{
+    struct str rest = str_from(sentence), before = str_take_until(&rest, '{'),
+               name = str_take_until(&rest, '}');
+    struct str value = !name.size              ? name
+                       : str_is(name, "links") ? str_from(links_of_maker[cause->lead->maker])
+                                               : message_of_finding(arena, cause_first(cause));
+    return arena_format(arena, "%.*s%.*s%.*s", STR_ARG(before), STR_ARG(value), STR_ARG(rest));
+}
