@@ -3,7 +3,7 @@
 #define SUGGEST_INDEX_SET_H
 
 #include "check/checker.h"
-#include "suggest/build_index.h"
+#include "sphinx/build_index.h"
 
 struct index_set {
     struct checker *checker;

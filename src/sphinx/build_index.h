@@ -1,13 +1,13 @@
 /* What one Sphinx build has and where, indexed for finding things that have moved. A local build
  * is read from its files, a remote one from its inventory. Each index is made on first use.
  * Paths and ids are decoded, and paths are from the build's root. For the main thread. */
-#ifndef SUGGEST_BUILD_INDEX_H
-#define SUGGEST_BUILD_INDEX_H
+#ifndef SPHINX_BUILD_INDEX_H
+#define SPHINX_BUILD_INDEX_H
 
 #include "base/path.h"
+#include "base/spelling.h"
 #include "site/page_name.h"
 #include "sphinx/build.h"
-#include "suggest/spelling.h"
 
 struct place {
     struct str page, id;

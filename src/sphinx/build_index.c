@@ -1,4 +1,4 @@
-#include "suggest/build_index.h"
+#include "sphinx/build_index.h"
 
 #include "base/path.h"
 #include "base/percent.h"

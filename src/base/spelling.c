@@ -1,4 +1,4 @@
-#include "suggest/spelling.h"
+#include "base/spelling.h"
 
 /* A word with a slip or two shares its start or its end with the right one, and so sorts near it in
  * one of the two orders. Only this many neighbours on each side are looked at. */

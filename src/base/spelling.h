@@ -1,7 +1,7 @@
 /* Finds, among many words, the one that another was probably meant to be. A search costs about the
  * logarithm of their number. A zeroed set is empty; it does not own the words. */
-#ifndef SUGGEST_SPELLING_H
-#define SUGGEST_SPELLING_H
+#ifndef BASE_SPELLING_H
+#define BASE_SPELLING_H
 
 #include "base/array.h"
 #include "base/buffer.h"
