@@ -62,7 +62,7 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])
     [AC_MSG_RESULT([no])], [AC_MSG_RESULT([yes]); DEPS_LIBS="$DEPS_LIBS -liconv"])
 CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
 
-dnl src/net/libcurl.h says why libcurl is not linked by default.
+dnl src/net/client.h says why libcurl is not linked by default.
 AC_ARG_ENABLE([linked-curl], [AS_HELP_STRING([--enable-linked-curl],
     [link libcurl, instead of loading it when the first request is due])])
 AC_ARG_WITH([libcurl-file], [AS_HELP_STRING([--with-libcurl-file=PATH],

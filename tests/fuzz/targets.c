@@ -94,7 +94,7 @@ static void fuzz_style(struct arena *arena, struct str input)
 static void fuzz_inventory(struct arena *arena, struct str input)
 {
     struct str header = STR("# Sphinx inventory version 2\n#\n#\n#\n");
-    struct inventory inventory;
+    struct inventory inventory = {0};
     inventory_parse(&inventory, arena_concat(arena, header, input));
     inventory_free(&inventory);
     uLongf size = compressBound(input.size);
