@@ -17,6 +17,11 @@ struct str {
 /* The arguments for "%.*s". */
 #define STR_ARG(text) (int)(text).size, (text).data ? (text).data : ""
 
+/* For str_span(). */
+#define ASCII_DIGITS "0123456789"
+#define ASCII_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define ASCII_ALNUM ASCII_LETTERS ASCII_DIGITS
+
 static inline bool ascii_is_digit(int c)
 {
     return c >= '0' && c <= '9';

@@ -16,7 +16,7 @@
 #include "fix/apply.h"
 #include "fix/redirects.h"
 #include "input/links_from.h"
-#include "report/repairs.h"
+#include "report/report.h"
 #include "suggest/suggest.h"
 #include "trace/lines.h"
 

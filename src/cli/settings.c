@@ -4,8 +4,28 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "fix/patch.h"
 
 #include <errno.h>
+
+static void report_patch(struct report *report, struct buffer *out)
+{
+    patch_write(&report->result->edits, report->sources, out);
+}
+
+const struct format formats[] = {
+    {"text", report_text},
+    {"json", report_json},
+    {"markdown", report_markdown},
+    {"github", report_github},
+    {"sarif", report_sarif},
+    {"junit", report_junit},
+    {"html", report_html},
+    {"sphinx", report_sphinx},
+    {"patch", report_patch},
+    {"replace", report_replace},
+    {NULL, NULL},
+};
 
 void settings_init(struct settings *settings)
 {

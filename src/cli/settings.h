@@ -12,6 +12,9 @@ enum color {
     COLOR_NEVER
 };
 
+/* Ends with a row of NULLs. */
+extern const struct format formats[];
+
 struct output {
     const struct format *format;
     const char *file; /* NULL for standard output */

@@ -1,5 +1,6 @@
 #include "report/description.h"
 
+#include "base/path.h"
 #include "causes/message.h"
 #include "causes/remedy.h"
 #include "causes/rules.h"
@@ -13,6 +14,9 @@ enum {
     MOST_DOCUMENTS = 20, /* with markup errors */
     /* A finding's further places are shown while they bring new advice. */
     MOST_WITH_ADVICE = 8,
+    /* In a list of versions: */
+    SHORTEST_RANGE = 4,
+    USUAL_LENGTH = 70,
 };
 
 /* A path is from the root of the build where several versions have the cause. */
@@ -98,7 +102,7 @@ typedef ARRAY(struct example) example_array;
 static void drop_repeats(example_array *examples, bool by_page)
 {
     struct arena arena = {0};
-    struct table kept = {0};
+    struct table kept = {.arena = &arena};
     struct buffer key = {0};
     ARRAY_EACH (example, examples) {
         const struct occurrence *occurrence = example->occurrence;
@@ -117,7 +121,7 @@ static void drop_repeats(example_array *examples, bool by_page)
     }
     examples->count = table_count(&kept);
     buffer_free(&key);
-    table_free(&kept);
+
     arena_free(&arena);
 }
 
@@ -136,7 +140,7 @@ static void choose_examples(struct description *description, struct arena *arena
     bool is_markup = cause->maker == MAKER_MARKUP && cause_first(cause)->is_markup_error;
     if (description->versions.count > 1)
         drop_repeats(leads, false);
-    /* No document with an author's mistake is to hide behind another that has many. */
+    /* One example a page, so that a document with many mistakes does not crowd out the others. */
     if (cause->type == CAUSE_LEFTOVERS || (is_markup && leads->count > MOST_EXAMPLES))
         drop_repeats(leads, true);
     size_t most = FEW_EXAMPLES;
@@ -167,11 +171,11 @@ struct description description_of(struct arena *arena, const struct findings *fi
     struct description description = {.what = rule->tell
                                                   ? rule->tell(arena, cause, findings)
                                                   : wording_fill(arena, rule->sentence, cause),
-                                      .versions = versions_of_cause(arena, findings, cause)};
+                                      .versions = versions_count(arena, findings, cause)};
     description.subject = subject_of(arena, cause, description.versions.count > 1);
     example_array leads = {0};
     size_t repairable = 0;
-    array_push(&leads, (struct example){cause_first(cause), cause->lead});
+    array_push_in(arena, &leads, (struct example){cause_first(cause), cause->lead});
     CAUSE_EACH (index, cause) {
         const struct finding *finding = findings->list.items[*index];
         const struct occurrence *lead =
@@ -181,10 +185,10 @@ struct description description_of(struct arena *arena, const struct findings *fi
         repairable += !was_repaired && repair_would_mend(aliases, lead) &&
                       (cause->type == CAUSE_DEPTH || !occurrence_has_line_to_edit(lead));
         if (finding != cause_first(cause))
-            array_push(&leads, (struct example){finding, lead});
+            array_push_in(arena, &leads, (struct example){finding, lead});
     }
     choose_examples(&description, arena, cause, &leads);
-    array_free(&leads);
+
     struct remedy remedy = remedy_of(arena, cause, repairable);
     description.remedy = remedy.text;
     description.remedy_is_plain = remedy.is_plain;
@@ -210,4 +214,84 @@ void description_add_count(struct buffer *out, const struct description *descrip
         buffer_add_text(out, " in ");
         buffer_add_count(out, description->places, "place");
     }
+}
+
+struct version_totals versions_count(struct arena *arena, const struct findings *findings,
+                                     const struct cause *cause)
+{
+    const version_array *versions = &findings->facts->versions;
+    size_t builds = 0;
+    ARRAY_EACH (version, versions)
+        builds += (*version)->is_build;
+    if (builds < 2)
+        return (struct version_totals){0};
+    struct version_total *all = arena_zeroed(arena, versions->count, sizeof(*all));
+    for (size_t i = 0; i < (cause ? cause->count : findings->list.count); i++) {
+        const struct finding *finding = findings->list.items[cause ? cause->findings[i] : i];
+        ARRAY_EACH (occurrence, &finding->occurrences) {
+            const struct version *version = occurrence->file->version;
+            if (!version || all[version->index].last == finding)
+                continue;
+            all[version->index].last = finding;
+            all[version->index].counts[version->is_frozen ? SEVERITY_WARNING : finding->severity]++;
+        }
+    }
+    struct version_totals kept = {all, 0};
+    for (size_t i = 0; i < versions->count; i++) {
+        all[i].version = versions->items[i];
+        if (all[i].last || (!cause && all[i].version->is_build))
+            all[kept.count++] = all[i];
+    }
+    return kept;
+}
+
+struct str version_name(const struct version *version)
+{
+    return version->folder.size ? str_head(version->folder, version->folder.size - 1) : STR(".");
+}
+
+struct str version_label(const struct version *version)
+{
+    return version->folder.size ? version_name(version) : STR("the root");
+}
+
+/* Whether a range may go on from one version to another: they are neighbours in one folder, and
+ * both have numbers. */
+static bool continues(const struct version *from, const struct version *to)
+{
+    struct str name = path_name(version_name(from));
+    return to->index == from->index + 1 && str_find_any(name, "0123456789") < name.size &&
+           str_equal(path_parent(from->folder), path_parent(to->folder));
+}
+
+struct str versions_list(struct arena *arena, struct version_totals totals, bool is_whole)
+{
+    const struct version_total *all = totals.items;
+    struct buffer text = {0};
+    size_t first = 0;
+    while (first < totals.count && (is_whole || text.size < USUAL_LENGTH)) {
+        size_t end = first + 1;
+        while (!is_whole && end < totals.count && continues(all[end - 1].version, all[end].version))
+            end++;
+        end = end - first < SHORTEST_RANGE ? first + 1 : end;
+        buffer_add_text(&text, first ? ", " : "");
+        if (end > first + 1)
+            buffer_format(&text, "%.*s to ", STR_ARG(version_label(all[end - 1].version)));
+        buffer_add(&text, version_label(all[first].version));
+        first = end;
+    }
+    if (first < totals.count)
+        buffer_format(&text, " and %zu more", totals.count - first);
+    return buffer_finish(&text, arena);
+}
+
+json_t *version_as_json(const struct version_total *total)
+{
+    json_t *object = json_object();
+    json_put_str(object, "folder", version_name(total->version));
+    json_put(object, "frozen", json_boolean(total->version->is_frozen));
+    json_put_number(object, "pages", total->version->pages);
+    json_put_number(object, "errors", total->counts[SEVERITY_ERROR]);
+    json_put_number(object, "warnings", total->counts[SEVERITY_WARNING]);
+    return object;
 }

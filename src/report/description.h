@@ -2,9 +2,36 @@
 #ifndef REPORT_DESCRIPTION_H
 #define REPORT_DESCRIPTION_H
 
+#include "base/json.h"
 #include "causes/causes.h"
 #include "fix/aliases.h"
-#include "report/versions.h"
+
+/* The findings of one version of a site. A finding counts in each version that has one of its
+ * links. */
+struct version_total {
+    const struct version *version;
+    size_t counts[SEVERITY_COUNT];
+    const struct finding *last; /* that was counted */
+};
+
+/* The newest comes first. */
+struct version_totals {
+    struct version_total *items;
+    size_t count;
+};
+
+/* Of the versions that have a cause; or, if that is NULL, of all, with findings or without. Empty
+ * unless the tree has several builds. */
+struct version_totals versions_count(struct arena *arena, const struct findings *findings,
+                                     const struct cause *cause);
+
+/* "v2.1" or "archive/v1.0"; and "." for the root. */
+struct str version_name(const struct version *version);
+/* The same for people, with "the root" spelled out. */
+struct str version_label(const struct version *version);
+/* "main, v2.1 to v2.9 and 3 more", in a line's worth unless `is_whole`. */
+struct str versions_list(struct arena *arena, struct version_totals totals, bool is_whole);
+json_t *version_as_json(const struct version_total *total);
 
 struct example {
     const struct finding *finding;

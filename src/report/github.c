@@ -13,14 +13,11 @@ static void add_escaped(struct buffer *out, struct str text, const char *signs)
     }
 }
 
-static void add_annotation(struct buffer *out, const struct finding *finding,
-                           struct report_place place, struct str text)
+static void add_annotation(struct report *report, struct buffer *out, const struct finding *finding,
+                           struct location place, struct str text)
 {
-    struct buffer path = {0};
-    utf8_add_visible(&path, place.path);
     buffer_format(out, "::%s file=", severity_names[finding->severity]);
-    add_escaped(out, buffer_str(&path), "%:,");
-    buffer_free(&path);
+    add_escaped(out, report_visible(report, place.path), "%:,");
     if (place.line)
         buffer_format(out, ",line=%u", (unsigned)place.line);
     buffer_format(out, ",title=%s::", kinds[finding->kind].name);
@@ -30,7 +27,7 @@ static void add_annotation(struct buffer *out, const struct finding *finding,
 
 static void add_place(struct report *report, struct buffer *out, struct example example)
 {
-    add_annotation(out, example.finding, report_place(report, example.occurrence),
+    add_annotation(report, out, example.finding, report_location(report, example.occurrence),
                    report_describe(report, example.finding, example.occurrence));
 }
 
@@ -51,9 +48,8 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
     }
     if (description.remedy.size && !description.remedy_is_plain)
         buffer_format(&text, ". %.*s", STR_ARG(description.remedy));
-    add_annotation(out, description.examples[0].finding, report_cause_place(report, cause),
-                   buffer_str(&text));
-    buffer_free(&text);
+    add_annotation(report, out, description.examples[0].finding,
+                   report_cause_location(report, cause), buffer_finish(&text, &report->arena));
 }
 
 static void add_further_places(struct report *report, struct buffer *out, const struct cause *cause)

@@ -156,20 +156,10 @@ static size_t find_share(const struct causes *causes)
     }
 }
 
-static json_t *causes_of(struct report *report, json_t *folders)
-{
-    const struct causes *causes = &report->result->causes;
-    json_t *list = json_array();
-    size_t share = find_share(causes);
-    for (size_t i = 0; i < causes->list.count && i < MOST_FINDINGS; i++)
-        json_append(list, cause_of(report, causes->list.items[i], share, folders));
-    return list;
-}
-
 void report_html(struct report *report, struct buffer *out)
 {
     const struct result *result = report->result;
-    json_t *data = json_object(), *folders = json_object();
+    json_t *data = json_object(), *causes = json_array(), *folders = json_object();
     struct buffer text = {0};
     report_add_summary(result, &text);
     json_put_str(data, "summary", buffer_str(&text));
@@ -182,8 +172,11 @@ void report_html(struct report *report, struct buffer *out)
     json_put_number(data, "skipped", stats_skipped(result->stats));
     json_put_number(data, "causeCount", result->causes.list.count);
     json_put(data, "versions",
-             versions_as_json(versions_of_site(&report->arena, &result->findings)));
-    json_put(data, "causes", causes_of(report, folders));
+             versions_as_json(versions_count(&report->arena, &result->findings, NULL)));
+    size_t share = find_share(&result->causes);
+    for (size_t i = 0; i < result->causes.list.count && i < MOST_FINDINGS; i++)
+        json_append(causes, cause_of(report, result->causes.list.items[i], share, folders));
+    json_put(data, "causes", causes);
     json_put(data, "folders", folders);
 
     text.size = 0;

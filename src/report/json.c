@@ -44,6 +44,16 @@ static void add_number(struct buffer *out, const char *before, size_t number)
     buffer_add_digits(out, number);
 }
 
+static void add_source(struct buffer *out, const struct source_place *source)
+{
+    if (!source)
+        return;
+    add_string(out, ", \"source\": {\"file\": ", source->file);
+    if (source->line)
+        add_number(out, ", \"line\": ", source->line);
+    buffer_add_char(out, '}');
+}
+
 static json_t *summary_of(const struct result *result)
 {
     const struct stats *stats = result->stats;
@@ -98,16 +108,10 @@ static void add_occurrence(struct writer *writer, const struct occurrence *occur
 {
     struct buffer *out = writer->out;
     const struct link_members *link = write_link(writer, occurrence->link);
-    const struct source_place *source = occurrence->file->source;
     add_string(out, "{\"page\": ", occurrence->file->path);
     add_number(out, ", \"line\": ", occurrence->line ? occurrence->line : 1);
     buffer_add(out, str_head(buffer_str(&link->text), link->suggestion));
-    if (source) {
-        add_string(out, ", \"source\": {\"file\": ", source->file);
-        if (source->line)
-            add_number(out, ", \"line\": ", source->line);
-        buffer_add_char(out, '}');
-    }
+    add_source(out, occurrence->file->source);
     if (report_is_from_theme(occurrence))
         buffer_add_text(out, ", \"origin\": \"theme\"");
     else if (occurrence->file->is_generated)
@@ -149,11 +153,7 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
         add_string(out, ", \"remedy\": ", description.remedy);
     if (cause->maker)
         add_string(out, ", \"maker\": ", str_from(maker_names[cause->maker]));
-    if (cause_setting(cause)) {
-        add_string(out, ", \"source\": {\"file\": ", cause_setting(cause)->file);
-        add_number(out, ", \"line\": ", cause_setting(cause)->line);
-        buffer_add_char(out, '}');
-    }
+    add_source(out, cause_setting(cause));
     ARRAY_EACH (total, &description.versions)
         add_string(out, total == description.versions.items ? ", \"versions\": [" : ", ",
                    version_name(total->version));
@@ -179,7 +179,7 @@ static json_t *fixed_of(const struct result *result)
 
 static void add_versions(struct report *report, struct buffer *out)
 {
-    struct version_totals totals = versions_of_site(&report->arena, &report->result->findings);
+    struct version_totals totals = versions_count(&report->arena, &report->result->findings, NULL);
     ARRAY_EACH (total, &totals) {
         buffer_add_text(out, total == totals.items ? ",\n \"versions\": [\n" : ",\n");
         json_write(out, version_as_json(total), 0);

@@ -23,12 +23,17 @@ static void add_attribute(struct buffer *out, const char *name, struct str value
     buffer_add_char(out, '"');
 }
 
+static bool fails(const struct report *report, const struct finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR || report->strict;
+}
+
 static void add_case(struct report *report, struct buffer *out, const struct finding *finding)
 {
-    const char *outcome = report_fails(report, finding) ? "failure" : "skipped";
+    const char *outcome = fails(report, finding) ? "failure" : "skipped";
     buffer_format(out, "<testcase classname=\"anchorwatch.%s\"", kinds[finding->kind].name);
     add_attribute(out, "name", finding->target);
-    add_attribute(out, "file", report_place(report, finding->occurrences.items).path);
+    add_attribute(out, "file", report_location(report, finding->occurrences.items).path);
     buffer_format(out, "><%s", outcome);
     add_attribute(out, "message", message_of_finding(&report->arena, finding));
     buffer_add_char(out, '>');
@@ -36,7 +41,7 @@ static void add_case(struct report *report, struct buffer *out, const struct fin
     ARRAY_EACH (occurrence, &finding->occurrences) {
         if (!report_lists(occurrence, &theme_listed))
             continue;
-        struct report_place place = report_place(report, occurrence);
+        struct location place = report_location(report, occurrence);
         add_xml(out, place.path);
         if (place.line)
             buffer_format(out, ":%u", (unsigned)place.line);
@@ -52,7 +57,7 @@ void report_junit(struct report *report, struct buffer *out)
     const struct result *result = report->result;
     size_t count = result->findings.list.count, failures = 0;
     ARRAY_EACH (finding, &result->findings.list)
-        failures += report_fails(report, *finding);
+        failures += fails(report, *finding);
     buffer_format(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
                   "<testsuite name=\"anchorwatch\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" "

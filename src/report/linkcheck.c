@@ -6,13 +6,11 @@ static json_t *line_of(struct report *report, const struct finding *finding,
                        const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
+    const struct source_place *source = occurrence->file->source;
     bool is_redirect = finding->kind == KIND_MOVED && finding->severity != SEVERITY_ERROR;
     json_t *line = json_object();
-    json_put_str(line, "filename",
-                 occurrence->file->source ? occurrence->file->source->file
-                                          : occurrence->file->path);
-    json_put_number(line, "lineno",
-                    occurrence->file->source ? occurrence->file->source->line : occurrence->line);
+    json_put_str(line, "filename", source ? source->file : occurrence->file->path);
+    json_put_number(line, "lineno", source ? source->line : occurrence->line);
     json_put_text(line, "status",
                   is_redirect                           ? "redirected"
                   : finding->severity == SEVERITY_ERROR ? "broken"

@@ -8,7 +8,8 @@
 enum {
     SIZE_LIMIT = 64000,
     ROOM_FOR_SHARED = 8000,
-    LONGEST_SHOWN = 300
+    LONGEST_SHOWN = 300,
+    MOST_ROWS = 100 /* in the table of versions */
 };
 
 /* How many of a cause's places are listed. */
@@ -39,13 +40,10 @@ static void add_code(struct buffer *out, struct str text)
 /* Messages and reasons may quote the site, and are then code too. */
 static void add_words(struct buffer *out, struct str text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!ascii_is_alnum(text.data[i]) && !ascii_is_one_of(text.data[i], " ,;'()-")) {
-            add_code(out, text);
-            return;
-        }
-    }
-    buffer_add(out, text);
+    if (str_span(text, ASCII_ALNUM " ,;'()-") == text.size)
+        buffer_add(out, text);
+    else
+        add_code(out, text);
 }
 
 static void add_table(const struct result *result, struct buffer *out)
@@ -70,10 +68,7 @@ static void add_table(const struct result *result, struct buffer *out)
 
 static void add_versions(struct report *report, struct buffer *out)
 {
-    enum {
-        MOST_ROWS = 100
-    };
-    struct version_totals totals = versions_of_site(&report->arena, &report->result->findings);
+    struct version_totals totals = versions_count(&report->arena, &report->result->findings, NULL);
     if (!totals.count || !report->result->findings.list.count)
         return;
     buffer_add_text(out, "\n| Version | Errors | Warnings |\n|---|--:|--:|\n");
@@ -117,7 +112,7 @@ static void add_advice(struct report *report, struct buffer *out, const char *be
     add_words(out, suggestion->reason);
 }
 
-static void add_place(struct report *report, struct buffer *out, struct report_place place)
+static void add_place(struct report *report, struct buffer *out, struct location place)
 {
     add_code(out, place.line ? arena_format(&report->arena, "%.*s:%u", STR_ARG(place.path),
                                             (unsigned)place.line)
@@ -127,7 +122,7 @@ static void add_place(struct report *report, struct buffer *out, struct report_p
 static void add_example(struct report *report, struct buffer *out, struct example example)
 {
     buffer_add_text(out, "  - ");
-    add_place(report, out, report_place(report, example.occurrence));
+    add_place(report, out, report_location(report, example.occurrence));
     buffer_add_text(out, ": ");
     add_link(report, out, example);
     add_advice(report, out, ". ", example.occurrence->link);
@@ -160,7 +155,7 @@ static void add_examples(struct report *report, struct buffer *out, const struct
 static void add_lone_finding(struct report *report, struct buffer *out, const struct cause *cause,
                              const struct description *description)
 {
-    struct report_place place = report_place(report, cause->lead);
+    struct location place = report_location(report, cause->lead);
     if (place.line)
         buffer_format(out, "Line %u: ", (unsigned)place.line);
     if (!cause_first(cause)->quote) {
@@ -192,7 +187,7 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
         }
         if (cause_setting(cause)) {
             buffer_add_text(out, ", at ");
-            add_place(report, out, report_cause_place(report, cause));
+            add_place(report, out, report_cause_location(report, cause));
         }
     }
     if (description.versions.count) {
@@ -221,9 +216,9 @@ static void add_headings(struct report *report, struct buffer *out, const struct
             buffer_add_text(out, "\n#### With a shared cause\n\n");
         return;
     }
-    struct str path = report_place(report, cause->lead).path;
+    struct str path = report_location(report, cause->lead).path;
     if (!previous || previous->type != CAUSE_ALONE ||
-        !str_equal(report_place(report, previous->lead).path, path)) {
+        !str_equal(report_location(report, previous->lead).path, path)) {
         buffer_add_text(out, "\n#### ");
         add_code(out, path);
         buffer_add_text(out, "\n\n");

@@ -34,14 +34,11 @@ static void gather(struct table *lines, struct arena *arena, const struct findin
         last = link;
         if (!advice || !advice->old_url.size)
             continue;
-        struct table_entry *entry =
-            table_enter(lines, percent_decode(arena, advice->old_url), NULL);
-        if (!entry->value)
-            entry->value = arena_duplicate(
-                arena,
-                &(struct line){advice, true, link->suggestion, has_findings_below(findings, index)},
-                sizeof(struct line));
-        struct line *line = entry->value;
+        struct line *line =
+            table_obtain(lines, percent_decode(arena, advice->old_url), arena, struct line);
+        if (!line->suggestion)
+            *line =
+                (struct line){advice, true, link->suggestion, has_findings_below(findings, index)};
         line->is_certain &=
             advice->certain && str_equal(advice->new_url, line->suggestion->new_url);
     }
@@ -75,10 +72,9 @@ static void add_line(struct report *report, struct buffer *out, const struct lin
 void report_replace(struct report *report, struct buffer *out)
 {
     const struct findings *findings = &report->result->findings;
-    struct arena arena = {0};
-    struct table lines = {0}; /* a decoded OLD -> struct line */
+    struct table lines = {.arena = &report->lasting}; /* a decoded OLD -> struct line */
     for (size_t i = 0; i < findings->list.count; i++)
-        gather(&lines, &arena, findings, i);
+        gather(&lines, &report->lasting, findings, i);
     buffer_add_text(out, "## For --replace: an old and a new URL on each line. To accept one that "
                          "is not certain,\n## take the \"# \" before it away.\n");
     TABLE_EACH (entry, &lines) {
@@ -87,6 +83,4 @@ void report_replace(struct report *report, struct buffer *out)
             add_line(report, out, line, each);
         report_pass_on(report, out);
     }
-    table_free(&lines);
-    arena_free(&arena);
 }

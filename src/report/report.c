@@ -9,25 +9,6 @@
 #include <errno.h>
 #include <time.h>
 
-const struct format formats[] = {
-    {"text", report_text},
-    {"json", report_json},
-    {"markdown", report_markdown},
-    {"github", report_github},
-    {"sarif", report_sarif},
-    {"junit", report_junit},
-    {"html", report_html},
-    {"sphinx", report_sphinx},
-    {"patch", report_patch},
-    {"replace", report_replace},
-    {NULL, NULL},
-};
-
-void report_patch(struct report *report, struct buffer *out)
-{
-    patch_write(&report->result->edits, report->sources, out);
-}
-
 void report_pass_on(struct report *report, struct buffer *out)
 {
     enum {
@@ -62,30 +43,28 @@ bool report_write(struct report report, const struct format *format)
 /* Only the folder is resolved: a file that is a symlink keeps the name that the repository has. */
 static struct str from_here(struct report *report, struct str path)
 {
-    struct table_entry *entry = table_enter(&report->paths, path_folder(path), &report->lasting);
-    if (!entry->value) {
-        struct str folder = path_from_here(&report->lasting, entry->key.data);
-        entry->value = arena_duplicate(&report->lasting, &folder, sizeof(folder));
-    }
-    return path_join(&report->arena, *(const struct str *)entry->value, path_name(path));
+    struct str *folder =
+        table_obtain(&report->paths, path_folder(path), &report->lasting, struct str);
+    if (!folder->data)
+        *folder =
+            path_from_here(&report->lasting, arena_copy(&report->arena, path_folder(path)).data);
+    return path_join(&report->arena, *folder, path_name(path));
 }
 
-struct report_place report_place(struct report *report, const struct occurrence *occurrence)
+struct location report_location(struct report *report, const struct occurrence *occurrence)
 {
-    if (occurrence->file->source)
-        return (struct report_place){from_here(report, occurrence->file->source->path),
-                                     occurrence->file->source->line};
-    return (struct report_place){
-        from_here(report,
-                  path_join(&report->arena, occurrence->file->folder, occurrence->file->path)),
-        occurrence->line};
+    const struct link_file *file = occurrence->file;
+    struct str path =
+        file->source ? file->source->path : path_join(&report->arena, file->folder, file->path);
+    return (struct location){from_here(report, path),
+                             file->source ? file->source->line : occurrence->line};
 }
 
-struct report_place report_cause_place(struct report *report, const struct cause *cause)
+struct location report_cause_location(struct report *report, const struct cause *cause)
 {
     const struct source_place *setting = cause_setting(cause);
-    return setting ? (struct report_place){from_here(report, setting->path), setting->line}
-                   : report_place(report, cause->lead);
+    return setting ? (struct location){from_here(report, setting->path), setting->line}
+                   : report_location(report, cause->lead);
 }
 
 struct description report_cause(struct report *report, const struct cause *cause)
@@ -118,16 +97,18 @@ struct str report_archive(struct report *report, const struct outcome *link)
                         percent_encode(&report->arena, url, PERCENT_FRAGMENT "()[]\\|*"));
 }
 
+struct str report_visible(struct report *report, struct str text)
+{
+    struct buffer visible = {0};
+    utf8_add_visible(&visible, text);
+    return buffer_finish(&visible, &report->arena);
+}
+
 bool report_lists(const struct occurrence *occurrence, bool *theme_listed)
 {
     bool lists = !occurrence->in_theme || !*theme_listed;
     *theme_listed |= occurrence->in_theme;
     return lists;
-}
-
-bool report_fails(const struct report *report, const struct finding *finding)
-{
-    return finding->severity == SEVERITY_ERROR || report->strict;
 }
 
 bool report_has_line(const struct occurrence *occurrence)
@@ -155,11 +136,17 @@ const char *report_origin(const struct occurrence *occurrence)
                : NULL;
 }
 
+static void add_count(struct buffer *out, const char *before, size_t count, const char *noun)
+{
+    buffer_add_text(out, before);
+    buffer_add_count(out, count, noun);
+}
+
 struct str report_describe(struct report *report, const struct finding *finding,
                            const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
-    struct buffer text = {0}, visible = {0};
+    struct buffer text = {0};
     buffer_add(&text, message_of_finding(&report->arena, finding));
     if (!finding->quote)
         buffer_format(&text, ": %.*s",
@@ -170,41 +157,42 @@ struct str report_describe(struct report *report, const struct finding *finding,
         buffer_format(&text, ", since %s", report_since(report, finding).data);
     if (report_origin(occurrence))
         buffer_format(&text, ", %s", report_origin(occurrence));
-    if (occurrence->in_theme && finding->occurrences.count > 1) {
-        buffer_add_text(&text, ", in ");
-        buffer_add_count(&text, finding->occurrences.count, "place");
-    }
+    if (occurrence->in_theme && finding->occurrences.count > 1)
+        add_count(&text, ", in ", finding->occurrences.count, "place");
     if (link->suggestion)
         buffer_format(&text, "; %s %.*s (%.*s)", link->suggestion->certain ? "use" : "try",
                       STR_ARG(link->suggestion->href), STR_ARG(link->suggestion->reason));
-    utf8_add_visible(&visible, buffer_str(&text));
-    buffer_free(&text);
-    return buffer_finish(&visible, &report->arena);
+    return report_visible(report, buffer_finish(&text, &report->arena));
 }
 
 static void add_clause(struct buffer *out, size_t count, const char *noun, const char *rest)
 {
     if (!count)
         return;
-    buffer_add_text(out, ", ");
-    buffer_add_count(out, count, noun);
+    add_count(out, ", ", count, noun);
     buffer_add_text(out, rest);
+}
+
+/* Adds one item of a list such as " (607 exhale, 2 math)", unless its count is 0. */
+static void add_share(struct buffer *out, const char **separator, size_t count, const char *name)
+{
+    if (!count)
+        return;
+    buffer_add_text(out, *separator);
+    buffer_add_number(out, count);
+    buffer_format(out, " %s", name);
+    *separator = ", ";
 }
 
 void report_add_summary(const struct result *result, struct buffer *out)
 {
     const struct stats *stats = result->stats;
     buffer_add_count(out, result->stats->pages, "page");
-    buffer_add_text(out, ", ");
-    buffer_add_count(out, stats->links, "link");
-    buffer_add_text(out, ": ");
-    buffer_add_count(out, result->counts[SEVERITY_ERROR], "error");
-    buffer_add_text(out, ", ");
-    buffer_add_count(out, result->counts[SEVERITY_WARNING], "warning");
-    if (result->causes.list.count) {
-        buffer_add_text(out, " from ");
-        buffer_add_count(out, result->causes.list.count, "cause");
-    }
+    add_count(out, ", ", stats->links, "link");
+    add_count(out, ": ", result->counts[SEVERITY_ERROR], "error");
+    add_count(out, ", ", result->counts[SEVERITY_WARNING], "warning");
+    if (result->causes.list.count)
+        add_count(out, " from ", result->causes.list.count, "cause");
     add_clause(out, result->repaired, "finding", " repaired");
     add_clause(out, result->known, "known finding", "");
     add_clause(out, result->fixed.count, "baseline line", " fixed");
@@ -213,14 +201,8 @@ void report_add_summary(const struct result *result, struct buffer *out)
     buffer_add_number(out, stats_skipped(stats));
     buffer_add_text(out, " skipped");
     const char *separator = " (";
-    for (size_t i = 0; i < SKIP_COUNT; i++) {
-        if (!table_count(&stats->skipped[i]))
-            continue;
-        buffer_add_text(out, separator);
-        buffer_add_number(out, table_count(&stats->skipped[i]));
-        buffer_format(out, " %s", skip_names[i]);
-        separator = ", ";
-    }
+    for (size_t i = 0; i < SKIP_COUNT; i++)
+        add_share(out, &separator, table_count(&stats->skipped[i]), skip_names[i]);
     buffer_add_text(out, stats_skipped(stats) ? ")" : "");
     add_clause(out, table_count(&stats->unchecked_fragments), "fragment", " not checked");
     add_clause(out, result->not_requested, "link", " never requested");
@@ -229,4 +211,45 @@ void report_add_summary(const struct result *result, struct buffer *out)
                              ? "; the cache is new, so the count for --grace starts today"
                              : "");
     buffer_add_text(out, result->complete ? "" : "; the check did not finish");
+}
+
+/* Adds " (607 exhale, 2 math)". */
+static void add_makers(struct buffer *out, const size_t counts[MAKER_COUNT])
+{
+    const char *separator = " (";
+    for (enum maker maker = MAKER_NONE; maker < MAKER_COUNT; maker++)
+        add_share(out, &separator, counts[maker],
+                  maker ? maker_names[maker] : "by authors of frozen versions");
+    buffer_add_char(out, ')');
+}
+
+void repairs_log(const struct repairs *repairs, bool verbose)
+{
+    struct arena arena = {0};
+    size_t made[MAKER_COUNT] = {0}, left = 0;
+    ARRAY_EACH (each, &repairs->made) {
+        const struct outcome *link = (*each)->link;
+        made[(*each)->maker]++;
+        if (verbose)
+            log_note("%s:%u: %.*s is now %.*s",
+                     path_join(&arena, (*each)->file->folder, (*each)->file->path).data,
+                     (unsigned)(*each)->line, STR_ARG(link->href),
+                     STR_ARG(outcome_has_certain_fix(link) ? link->suggestion->href
+                                                           : STR("plain text")));
+    }
+    struct buffer text = {0};
+    add_count(&text, "repaired ", repairs->made.count, "link");
+    add_count(&text, " in ", repairs->files, "file");
+    add_makers(&text, made);
+    if (repairs->made.count)
+        log_note("%s", buffer_finish(&text, &arena).data);
+    for (enum maker maker = MAKER_NONE; maker < MAKER_COUNT; maker++)
+        left += repairs->left[maker];
+    text.size = 0;
+    add_count(&text, "left ", left, repairs->left[MAKER_NONE] ? "link" : "generated link");
+    add_makers(&text, repairs->left);
+    if (left)
+        log_note("%.*s with no fix that is certain and safe to make", STR_ARG(buffer_str(&text)));
+    buffer_free(&text);
+    arena_free(&arena);
 }

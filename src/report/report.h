@@ -1,4 +1,5 @@
-/* The formats. Each is one small file that reads the same result and adds to a buffer. */
+/* The formats, and what they share. Each is one file that reads the same result and adds to a
+ * buffer. cli/settings.c lists them. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
@@ -6,6 +7,7 @@
 #include "causes/message.h"
 #include "compare/baseline.h"
 #include "fix/patch.h"
+#include "fix/repair.h"
 #include "report/description.h"
 
 struct result {
@@ -34,8 +36,8 @@ struct report {
     struct draft draft;
     struct arena arena;     /* lasts until report_pass_on() */
     struct arena described; /* for report_cause() */
-    struct arena lasting;   /* for `paths` */
-    struct table paths;     /* for report_place() */
+    struct arena lasting;   /* lasts until the report is written */
+    struct table paths;     /* for report_location() */
 };
 
 typedef void report_writer(struct report *report, struct buffer *out);
@@ -45,14 +47,14 @@ struct format {
     report_writer *write;
 };
 
-/* Ends with a row of NULLs. */
-extern const struct format formats[];
-
 report_writer report_text, report_json, report_markdown, report_github, report_sarif, report_junit,
-    report_html, report_sphinx, report_patch, report_replace;
+    report_html, report_sphinx, report_replace;
 
 /* Writes a report whole or not at all. It logs why it failed. */
 bool report_write(struct report report, const struct format *format);
+
+/* Says on standard error what --repair did and what it left. */
+void repairs_log(const struct repairs *repairs, bool verbose);
 
 /* What the formats share: */
 
@@ -68,22 +70,24 @@ struct str report_since(struct report *report, const struct finding *finding);
 /* The Internet Archive's page for a dead URL that has no suggestion; or "". */
 struct str report_archive(struct report *report, const struct outcome *link);
 
-struct report_place {
+/* A copy of a text as utf8_add_visible() writes it. */
+struct str report_visible(struct report *report, struct str text);
+
+struct location {
     struct str path;
     uint32_t line; /* 0 if it is not known */
 };
 
 /* The file to mend, from the working folder: the source if there is one, or else the built page. */
-struct report_place report_place(struct report *report, const struct occurrence *occurrence);
+struct location report_location(struct report *report, const struct occurrence *occurrence);
 
 /* The same for a cause: the line of its setting if it has one, or else that of its lead. */
-struct report_place report_cause_place(struct report *report, const struct cause *cause);
+struct location report_cause_location(struct report *report, const struct cause *cause);
 
 /* A fault in the theme has one cause, however many pages show it, so lists of places name it once.
  * Start with *theme_listed false for each finding. */
 bool report_lists(const struct occurrence *occurrence, bool *theme_listed);
 
-bool report_fails(const struct report *report, const struct finding *finding);
 /* Whether the line of its source is known. */
 bool report_has_line(const struct occurrence *occurrence);
 /* In a page that does not mark its content, only a link's source can tell. */

@@ -11,9 +11,7 @@ enum {
 
 static json_t *message_of(struct str text)
 {
-    json_t *message = json_object();
-    json_put_str(message, "text", text);
-    return message;
+    return json_pack("{so}", "text", json_from_str(text));
 }
 
 /* In a message, brackets make a link and braces a placeholder. */
@@ -55,14 +53,12 @@ static json_t *tool(struct arena *arena)
                      "rules", rules);
 }
 
-static json_t *location_of(struct report *report, struct report_place place)
+static json_t *location_of(struct report *report, struct location place)
 {
-    json_t *physical = json_pack(
-        "{s{so}}", "artifactLocation", "uri",
-        json_from_str(percent_encode(&report->arena, place.path, PERCENT_FILE_NAME "[]^|")));
-    json_put(physical, "region",
-             json_pack("{sI}", "startLine", (json_int_t)(place.line ? place.line : 1)));
-    return json_pack("[{so}]", "physicalLocation", physical);
+    struct str uri = percent_encode(&report->arena, place.path, PERCENT_FILE_NAME "[]^|");
+    return json_pack("[{s{s{so} s{sI}}}]", "physicalLocation", "artifactLocation", "uri",
+                     json_from_str(uri), "region", "startLine",
+                     (json_int_t)(place.line ? place.line : 1));
 }
 
 /* It leaves lines out, so that it outlives edits above the link. `repeat` tells apart a page's
@@ -86,16 +82,14 @@ static json_t *result_of(struct report *report, const struct finding *finding,
         "{ss si ss so so s{so}}", "ruleId", kinds[finding->kind].name, "ruleIndex",
         (int)finding->kind, "level", severity_names[finding->severity], "message",
         message_of(escape_message(&report->arena, report_describe(report, finding, occurrence))),
-        "locations", location_of(report, report_place(report, occurrence)), "partialFingerprints",
-        "anchorwatch/v1", fingerprint);
+        "locations", location_of(report, report_location(report, occurrence)),
+        "partialFingerprints", "anchorwatch/v1", fingerprint);
 }
 
 /* Adds a finding's first `most` results, of which its lead is always one. */
 static void add_results(struct report *report, json_t *results, const struct finding *finding,
                         size_t most)
 {
-    if (!most)
-        return;
     const struct occurrence *lead = finding_lead(finding);
     bool theme_listed = lead->in_theme;
     struct str page = STR("");
@@ -147,12 +141,12 @@ static size_t share_results(const struct result *result, size_t *shares)
 void report_sarif(struct report *report, struct buffer *out)
 {
     const struct result *result = report->result;
-    size_t *shares = memory_zeroed(result->findings.list.count + 1, sizeof(*shares));
+    size_t *shares = arena_zeroed(&report->lasting, result->findings.list.count, sizeof(*shares));
     size_t left_out = share_results(result, shares);
     json_t *results = json_array(), *notes = json_array();
     for (size_t i = 0; i < result->findings.list.count; i++)
-        add_results(report, results, result->findings.list.items[i], shares[i]);
-    free(shares);
+        if (shares[i])
+            add_results(report, results, result->findings.list.items[i], shares[i]);
     struct buffer summary = {0};
     report_add_summary(result, &summary);
     if (left_out) {
@@ -161,8 +155,7 @@ void report_sarif(struct report *report, struct buffer *out)
         buffer_format(&summary, "; %zu places are left out of this report", left_out);
     }
     json_append(notes, json_pack("{ss so}", "level", left_out ? "warning" : "note", "message",
-                                 message_of(buffer_str(&summary))));
-    buffer_free(&summary);
+                                 message_of(buffer_finish(&summary, &report->arena))));
     json_write(out,
                json_pack("{ss ss s[{so s[{sb so}] so}]}", "$schema",
                          "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",

@@ -20,7 +20,7 @@ enum {
 struct printer {
     struct report *report;
     struct buffer *out;
-    const struct outcome *advised; /* the last link whose suggestion was printed */
+    const struct suggestion *advised; /* the last that was printed */
 };
 
 static void add(struct printer *printer, const char *style, struct str text)
@@ -31,6 +31,16 @@ static void add(struct printer *printer, const char *style, struct str text)
     utf8_add_visible(printer->out, shown);
     buffer_add_text(printer->out, shown.size < text.size ? "..." : "");
     buffer_add_text(printer->out, styled ? PLAIN : "");
+}
+
+/* Adds an indented line that starts with a label. */
+static void add_labelled(struct printer *printer, const char *style, struct str label,
+                         struct str text)
+{
+    buffer_add_text(printer->out, "    ");
+    add(printer, style, label);
+    add(printer, "", text);
+    buffer_add_char(printer->out, '\n');
 }
 
 static void add_location(struct printer *printer, const char *style, struct str path, uint32_t line)
@@ -67,24 +77,17 @@ static void add_lead(struct printer *printer, const char *style,
             occurrence->line);
 }
 
-static bool has_new_advice(const struct printer *printer, const struct outcome *link)
-{
-    return link->suggestion &&
-           (!printer->advised ||
-            !str_equal(printer->advised->suggestion->href, link->suggestion->href) ||
-            !str_equal(printer->advised->suggestion->reason, link->suggestion->reason));
-}
-
 static void add_advice(struct printer *printer, const struct outcome *link)
 {
-    if (!has_new_advice(printer, link))
+    const struct suggestion *advice = link->suggestion, *last = printer->advised;
+    if (!advice ||
+        (last && str_equal(last->href, advice->href) && str_equal(last->reason, advice->reason)))
         return;
-    printer->advised = link;
+    printer->advised = advice;
     buffer_add_text(printer->out, "    ");
-    add(printer, GREEN, link->suggestion->certain ? STR("fix: ") : STR("try: "));
-    add(printer, "", link->suggestion->href);
-    add(printer, FAINT,
-        arena_format(&printer->report->arena, " (%.*s)", STR_ARG(link->suggestion->reason)));
+    add(printer, GREEN, advice->certain ? STR("fix: ") : STR("try: "));
+    add(printer, "", advice->href);
+    add(printer, FAINT, arena_format(&printer->report->arena, " (%.*s)", STR_ARG(advice->reason)));
     buffer_add_char(printer->out, '\n');
 }
 
@@ -110,20 +113,6 @@ static void add_link(struct printer *printer, const struct occurrence *occurrenc
     struct str origin = origin_of(&printer->report->arena, occurrence);
     if (origin.size)
         add(printer, FAINT, arena_format(&printer->report->arena, " (%.*s)", STR_ARG(origin)));
-    buffer_add_char(printer->out, '\n');
-}
-
-static void add_versions(struct printer *printer, const struct description *description)
-{
-    struct report *report = printer->report;
-    if (!description->versions.count)
-        return;
-    buffer_add_text(printer->out, "    ");
-    add(printer, FAINT,
-        description->versions.count == 1
-            ? STR("version: ")
-            : arena_format(&report->arena, "%zu versions: ", description->versions.count));
-    add(printer, "", versions_list(&report->arena, description->versions, report->verbose));
     buffer_add_char(printer->out, '\n');
 }
 
@@ -194,7 +183,13 @@ static void add_headline(struct printer *printer, const struct cause *cause,
     buffer_add_text(out, printer->report->color ? "]" PLAIN : "]");
     buffer_add_char(out, '\n');
 
-    add_versions(printer, description);
+    struct report *report = printer->report;
+    size_t versions = description->versions.count;
+    if (versions)
+        add_labelled(printer, FAINT,
+                     versions == 1 ? STR("version: ")
+                                   : arena_format(&report->arena, "%zu versions: ", versions),
+                     versions_list(&report->arena, description->versions, report->verbose));
     if (setting || cause->type == CAUSE_LEFTOVERS)
         return;
     add_lead_details(printer, cause, description->subject);
@@ -236,24 +231,20 @@ static void add_all_places(struct printer *printer, const struct cause *cause)
     }
 }
 
-static void add_page(struct printer *printer, struct str path)
-{
-    buffer_add_text(printer->out, "  ");
-    add_location(printer, "",
-                 path_join(&printer->report->arena, str_from(printer->report->folder), path), 0);
-    buffer_add_text(printer->out, "can be deleted\n");
-    report_pass_on(printer->report, printer->out);
-}
-
-/* It is the pages that are to go, so their links are not listed. */
+/* The remedy is to delete the pages, so their links are not listed. */
 static void add_leftovers(struct printer *printer, const struct description *description)
 {
-    const node_array *all = &printer->report->result->findings.facts->leftovers;
-    size_t shown = printer->report->verbose ? all->count : description->example_count;
-    for (size_t i = 0; i < shown; i++)
-        add_page(printer, printer->report->verbose
-                              ? all->items[i]->path
-                              : description->examples[i].occurrence->file->path);
+    struct report *report = printer->report;
+    const node_array *all = &report->result->findings.facts->leftovers;
+    size_t shown = report->verbose ? all->count : description->example_count;
+    for (size_t i = 0; i < shown; i++) {
+        struct str path =
+            report->verbose ? all->items[i]->path : description->examples[i].occurrence->file->path;
+        buffer_add_text(printer->out, "  ");
+        add_location(printer, "", path_join(&report->arena, str_from(report->folder), path), 0);
+        buffer_add_text(printer->out, "can be deleted\n");
+        report_pass_on(report, printer->out);
+    }
     add_rest(printer, all->count - shown);
 }
 
@@ -262,12 +253,8 @@ static void add_cause(struct printer *printer, const struct cause *cause)
     struct description description = report_cause(printer->report, cause);
     printer->advised = NULL;
     add_headline(printer, cause, &description);
-    if (description.remedy.size && !description.remedy_is_plain) {
-        buffer_add_text(printer->out, "    ");
-        add(printer, GREEN, STR("remedy: "));
-        add(printer, "", description.remedy);
-        buffer_add_char(printer->out, '\n');
-    }
+    if (description.remedy.size && !description.remedy_is_plain)
+        add_labelled(printer, GREEN, STR("remedy: "), description.remedy);
     if (cause->type == CAUSE_LEFTOVERS) {
         add_leftovers(printer, &description);
     } else if (printer->report->verbose) {
@@ -323,7 +310,7 @@ static void add_fixed(struct printer *printer)
 static void add_version_totals(struct printer *printer)
 {
     struct report *report = printer->report;
-    struct version_totals totals = versions_of_site(&report->arena, &report->result->findings);
+    struct version_totals totals = versions_count(&report->arena, &report->result->findings, NULL);
     if (!totals.count || !report->result->findings.list.count)
         return;
     bool has_frozen = false;
@@ -384,8 +371,7 @@ void report_text(struct report *report, struct buffer *out)
             result->counts[SEVERITY_ERROR]                          ? RED
             : result->counts[SEVERITY_WARNING] || !result->complete ? YELLOW
                                                                     : GREEN,
-            buffer_str(&summary));
+            buffer_finish(&summary, &report->arena));
         buffer_add_char(out, '\n');
-        buffer_free(&summary);
     }
 }
