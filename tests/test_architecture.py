@@ -77,17 +77,10 @@ def circles_in(calls):
             for file in reach if file in reach[file]}
 
 
-# Temporary: each of these is to be broken up, and none is to be added.
-CIRCLES_STILL_TO_BREAK = {
-    "audit/slip.c audit/slip_backquotes.c audit/slip_brackets.c",
-    "report/github.c report/html.c report/json.c report/junit.c report/linkcheck.c "
-    "report/markdown.c report/replace.c report/report.c report/sarif.c report/text.c"}
-
-
 def test_no_files_call_each_other():
     calls = calls_between({file.as_posix(): (SOURCES / file).read_text() for file in INCLUDES})
     assert "cli/run.c" in calls["cli/main.c"] and len(set().union(*calls.values())) > 100
-    assert circles_in(calls) == CIRCLES_STILL_TO_BREAK
+    assert not circles_in(calls)
 
 
 @pytest.mark.parametrize("statement, circles", [

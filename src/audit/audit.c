@@ -20,16 +20,13 @@ static void audit_inventories(struct auditor *auditor)
 {
     TABLE_EACH (entry, &auditor->checker->facts.inventory_gaps) {
         const struct inventory_gap *gap = entry->value;
-        outcomes_add_fault(
-            auditor->outcomes, auditor->checker,
-            &(struct other_fault){.fault = gap->fault,
-                                  .target = {gap->page, gap->id},
-                                  .href = gap->href,
-                                  .file = link_file_of(auditor->checker, gap->inventory)});
+        auditor_blame(auditor, gap->inventory,
+                      (struct other_fault){
+                          .fault = gap->fault, .target = {gap->page, gap->id}, .href = gap->href});
     }
 }
 
-/* The fault is that the file is there, so nothing in it is to be traced. */
+/* The fault is that the file exists, so the place gets no node and is not traced to a source. */
 static void report_file(struct auditor *auditor, const struct fault *fault, struct node *node)
 {
     struct link_file file = link_file_of(auditor->checker, node);
@@ -85,20 +82,10 @@ static void report_reference(void *context, struct link_in_page reference)
     struct str text = utf8_head(str_trim(reference.text), LONGEST_TEXT);
     if (text.size &&
         !page_reader_is_beside_article(auditor->reader, search->file, reference.markup->line))
-        outcomes_add_fault(
-            auditor->outcomes, auditor->checker,
-            &(struct other_fault){.fault = &unresolved_reference,
-                                  .target.page = text,
-                                  .file = link_file_of(auditor->checker, search->file),
-                                  .line = reference.markup->line});
-}
-
-/* GitHub Pages looks for .nojekyll at the root of the site, however many builds lie below. */
-static void audit_nojekyll(struct auditor *auditor, const struct build *build)
-{
-    if (build_file(build, "_static") &&
-        !tree_child(auditor->tree, auditor->tree->root, STR(".nojekyll")))
-        report_file(auditor, &no_nojekyll, build_file(build, "_static"));
+        auditor_blame(auditor, search->file,
+                      (struct other_fault){.fault = &unresolved_reference,
+                                           .target.page = text,
+                                           .line = reference.markup->line});
 }
 
 /* The checks of the files that list pages or direct readers to them. */
@@ -116,8 +103,11 @@ static void audit_lists(struct auditor *auditor)
             array_push(&auditor->outcomes->unread, inventory->path);
         if (checker_wants(checker, KIND_STALE_PAGE))
             audit_stale_pages(auditor, build);
-        if (checker_wants(checker, KIND_NEEDS_NOJEKYLL))
-            audit_nojekyll(auditor, build);
+        /* GitHub Pages looks for .nojekyll at the root of the site, however many builds lie below.
+         */
+        if (checker_wants(checker, KIND_NEEDS_NOJEKYLL) && build_file(build, "_static") &&
+            !tree_child(auditor->tree, auditor->tree->root, STR(".nojekyll")))
+            report_file(auditor, &no_nojekyll, build_file(build, "_static"));
         if (checker_wants(checker, KIND_BROKEN_METADATA)) {
             audit_sitemap(auditor, build);
             audit_search_index(auditor, build);
@@ -136,7 +126,6 @@ static void audit_lists(struct auditor *auditor)
  * `was_sought`. */
 static void audit_contents(struct auditor *auditor)
 {
-
     if (checker_wants(auditor->checker, KIND_LINK_AS_TEXT))
         audit_link_text(auditor);
     ARRAY_EACH (file, &auditor->tree->pages)

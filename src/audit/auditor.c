@@ -38,20 +38,16 @@ void auditor_record(struct auditor *auditor, const struct stated_link *link,
                       &(struct chunk_outcomes){at, 1, link->line}, 1);
 }
 
-void auditor_check(struct auditor *auditor, const struct stated_link *link)
+struct outcome *auditor_blame(struct auditor *auditor, struct node *file, struct other_fault found)
 {
-    struct target target;
-    struct verdict verdict = auditor_judge(auditor, link, &target);
-    auditor_record(auditor, link, &target, &verdict);
+    found.file = link_file_of(auditor->checker, file);
+    return outcomes_add_fault(auditor->outcomes, auditor->checker, &found);
 }
 
 void auditor_blame_file(struct auditor *auditor, const struct fault *fault, struct node *file,
                         uint32_t line, struct str detail)
 {
-    outcomes_add_fault(auditor->outcomes, auditor->checker,
-                       &(struct other_fault){.fault = fault,
-                                             .target.page = file->path,
-                                             .detail = detail,
-                                             .file = link_file_of(auditor->checker, file),
-                                             .line = line});
+    auditor_blame(auditor, file,
+                  (struct other_fault){
+                      .fault = fault, .target.page = file->path, .detail = detail, .line = line});
 }

@@ -82,13 +82,10 @@ static void report(struct auditor *auditor, struct node *file, const struct slip
 {
     struct arena *arena = &auditor->outcomes->arena;
     struct str wrong = password_hide(&auditor->scratch, slip->wrong);
-    struct outcome *outcome =
-        outcomes_add_fault(auditor->outcomes, auditor->checker,
-                           &(struct other_fault){.fault = slip->fault,
-                                                 .target.page = wrong,
-                                                 .href = wrong,
-                                                 .file = link_file_of(auditor->checker, file),
-                                                 .line = slip->line});
+    struct outcome *outcome = auditor_blame(
+        auditor, file,
+        (struct other_fault){
+            .fault = slip->fault, .target.page = wrong, .href = wrong, .line = slip->line});
     if (!slip->right.size)
         return;
     struct address right =
@@ -97,7 +94,7 @@ static void report(struct auditor *auditor, struct node *file, const struct slip
                                     .href = right.page,
                                     .reason = STR("the markup that makes a link here"),
                                     .certain = slip->is_certain && str_equal(wrong, slip->wrong)};
-    outcome->suggestion = arena_duplicate(arena, &suggestion, sizeof(suggestion));
+    outcome->suggestion = arena_keep(arena, suggestion);
 }
 
 static void check_page(struct slip_search *search, struct node *file)
@@ -109,6 +106,7 @@ static void check_page(struct slip_search *search, struct node *file)
     arena_reset(&auditor->scratch);
     search->file = file;
     search->slips = (struct slips){.arena = &auditor->scratch,
+                                   .definitions.arena = &auditor->scratch,
                                    .syntax = syntax_of(&auditor->scratch, build, file)};
     for (const struct html_excerpt *excerpt = file->page->excerpts; excerpt;
          excerpt = excerpt->next)
@@ -120,7 +118,6 @@ static void check_page(struct slip_search *search, struct node *file)
         ARRAY_EACH (slip, &search->slips.found)
             if (slip->fault && !(slip->may_be_quoted && is_in_docstring(file->page, slip->line)))
                 report(auditor, file, slip);
-    slips_free(&search->slips);
 }
 
 void audit_link_text(struct auditor *auditor)

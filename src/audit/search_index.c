@@ -40,13 +40,12 @@ static void check_missing(struct auditor *auditor, const struct build *build, st
     struct verdict verdict = auditor_judge(
         auditor, &(struct stated_link){href, ROLE_PLAIN, build->root, file, 0}, &target);
     if (verdict.state != LINK_GOOD)
-        outcomes_add_fault(auditor->outcomes, auditor->checker,
-                           &(struct other_fault){.fault = verdict_is(&verdict, KIND_MISSING_FILE)
-                                                              ? &fault_search_lacks_page
-                                                              : NULL,
-                                                 .target.page = target.name,
-                                                 .href = href,
-                                                 .file = link_file_of(auditor->checker, file)});
+        auditor_blame(auditor, file,
+                      (struct other_fault){.fault = verdict_is(&verdict, KIND_MISSING_FILE)
+                                                        ? &fault_search_lacks_page
+                                                        : NULL,
+                                           .target.page = target.name,
+                                           .href = href});
 }
 
 void audit_search_index(struct auditor *auditor, struct build *build)
@@ -63,7 +62,7 @@ void audit_search_index(struct auditor *auditor, struct build *build)
     TABLE_EACH (document, &index->documents) {
         const char *ending = find_ending(auditor, build, document->key, usual ? usual : ".html");
         if (!ending)
-            array_push(&missing, document->key);
+            array_push_in(&auditor->outcomes->arena, &missing, document->key);
         /* Both builders give a document named "index" the same page. */
         else if (!usual || !str_ends(document->key, "index"))
             usual = ending;
@@ -71,5 +70,4 @@ void audit_search_index(struct auditor *auditor, struct build *build)
     /* If no document has a page, they have an ending that is not known here. */
     for (size_t i = 0; usual && i < missing.count; i++)
         check_missing(auditor, build, file, missing.items[i], usual);
-    array_free(&missing);
 }

@@ -23,8 +23,7 @@ static void check_location(void *context, struct str location, uint32_t line, bo
         return;
     struct stated_link link = {location, ROLE_SITEMAP_ENTRY, sitemaps->file, sitemaps->file, line};
     struct target target;
-    struct verdict verdict = auditor_judge(auditor, &link, &target);
-    auditor_record(auditor, &link, &target, &verdict);
+    struct verdict verdict = auditor_check(auditor, &link, &target);
     if (is_sitemap && verdict.state == LINK_GOOD && target.mount == &auditor->checker->site.home &&
         target.node && str_ends(target.node->path, ".xml"))
         table_enter(&sitemaps->files, target.node->path, NULL)->value = target.node;
@@ -44,7 +43,7 @@ void audit_sitemap(struct auditor *auditor, const struct build *build)
     struct node *first = build_file(build, "sitemap.xml");
     if (!first)
         return;
-    struct sitemaps sitemaps = {.auditor = auditor};
+    struct sitemaps sitemaps = {.auditor = auditor, .files.arena = &auditor->outcomes->arena};
     struct buffer bytes = {0};
     table_enter(&sitemaps.files, first->path, NULL)->value = first;
     for (size_t i = 0; i < table_count(&sitemaps.files); i++) {
@@ -58,5 +57,4 @@ void audit_sitemap(struct auditor *auditor, const struct build *build)
             give_up(&sitemaps, line, "it is not well-formed XML");
     }
     buffer_free(&bytes);
-    table_free(&sitemaps.files);
 }

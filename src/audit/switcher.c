@@ -25,24 +25,22 @@ struct switcher {
     struct answer answer;
 };
 
-/* What is wrong with a list from elsewhere stands at the line that names it. */
-static void place(const struct switcher *switcher, uint32_t line, struct stated_link *link)
+/* An address in the list. A list from outside the tree is shown at the line that names it. */
+static struct stated_link entry_at(const struct switcher *switcher, uint32_t line, struct str href)
 {
-    link->file = switcher->file ? switcher->file : switcher->link.file;
-    link->line = switcher->file ? line : switcher->link.line;
+    return (struct stated_link){href, ROLE_SWITCHER_ENTRY, switcher->link.base,
+                                switcher->file ? switcher->file : switcher->link.file,
+                                switcher->file ? line : switcher->link.line};
 }
 
 static void reject(struct switcher *switcher, uint32_t line, const char *reason)
 {
-    struct auditor *auditor = switcher->auditor;
-    struct stated_link where;
-    place(switcher, line, &where);
-    outcomes_add_fault(auditor->outcomes, auditor->checker,
-                       &(struct other_fault){.fault = &malformed,
-                                             .target.page = switcher->name,
-                                             .detail = str_from(reason),
-                                             .file = link_file_of(auditor->checker, where.file),
-                                             .line = where.line});
+    struct stated_link where = entry_at(switcher, line, STR(""));
+    auditor_blame(switcher->auditor, where.file,
+                  (struct other_fault){.fault = &malformed,
+                                       .target.page = switcher->name,
+                                       .detail = str_from(reason),
+                                       .line = where.line});
 }
 
 static void check_entries(struct switcher *switcher, const json_t *list, struct str text)
@@ -58,18 +56,16 @@ static void check_entries(struct switcher *switcher, const json_t *list, struct 
         size_t key = str_find(text, "\"url\"");
         line += key < text.size ? scan_count_lines(text.data, text.data + key, true) : 0;
         text = str_skip(text, key + 1);
-        struct stated_link link = {
-            .href = json_to_str(url), .role = ROLE_SWITCHER_ENTRY, .base = switcher->link.base};
-        place(switcher, line, &link);
+        struct stated_link link = entry_at(switcher, line, json_to_str(url));
         struct auditor *auditor = switcher->auditor;
-        auditor_check(auditor, &link);
+        struct target target;
+        auditor_check(auditor, &link, &target);
         if (link.href.size && !str_ends(link.href, "/"))
-            outcomes_add_fault(
-                auditor->outcomes, auditor->checker,
-                &(struct other_fault){.fault = &fault_switcher_lacks_slash,
-                                      .target.page = password_hide(&switcher->arena, link.href),
-                                      .file = link_file_of(auditor->checker, link.file),
-                                      .line = link.line});
+            auditor_blame(
+                auditor, link.file,
+                (struct other_fault){.fault = &fault_switcher_lacks_slash,
+                                     .target.page = password_hide(&switcher->arena, link.href),
+                                     .line = link.line});
     }
     if (lacks_member)
         reject(switcher, 0, "an entry lacks its \"version\" or its \"url\"");
@@ -130,8 +126,7 @@ static void check_switcher(struct auditor *auditor, const struct build *build, s
         if (ref_at->ref == file->page->switcher)
             switcher.link.line = use->line + ref_at->line;
     struct target target;
-    struct verdict verdict = auditor_judge(auditor, &switcher.link, &target);
-    auditor_record(auditor, &switcher.link, &target, &verdict);
+    struct verdict verdict = auditor_check(auditor, &switcher.link, &target);
     switcher.name = arena_copy(&switcher.arena, target.name);
     struct buffer bytes = {0};
     if (load_list(&switcher, &verdict, &bytes))
@@ -144,8 +139,8 @@ static void check_switcher(struct auditor *auditor, const struct build *build, s
 
 void audit_switchers(struct auditor *auditor)
 {
-    struct table seen = {0};
     struct arena keys = {0};
+    struct table seen = {.arena = &keys};
     ARRAY_EACH (each, &auditor->tree->pages) {
         struct node *file = *each;
         if (!file->page || !file->page->switcher || file->is_leftover ||
@@ -157,6 +152,5 @@ void audit_switchers(struct auditor *auditor)
         if (table_add(&seen, key, NULL))
             check_switcher(auditor, build, file);
     }
-    table_free(&seen);
     arena_free(&keys);
 }

@@ -44,7 +44,8 @@ void fuzz_slips(struct arena *arena, struct str input)
     struct parser *parser = parser_new(PARSER_FILTERED);
     parser_keep_excerpts(parser, true);
     const struct page *page = parser_read(parser, input, SYNTAX_HTML, STR(""));
-    struct slips slips = {.arena = arena, .syntax = (enum source_syntax)(input.size % 3)};
+    struct slips slips = {
+        .arena = arena, .definitions.arena = arena, .syntax = (enum source_syntax)(input.size % 3)};
     for (const struct html_excerpt *each = page ? page->excerpts : NULL; each; each = each->next)
         prose_read(&names, each, find_slips, &slips);
     slips_finish(&slips);
@@ -52,6 +53,5 @@ void fuzz_slips(struct arena *arena, struct str input)
         require(slip->wrong.size && !str_contains(slip->wrong, "\n"), "a slip is one line of text");
         require(!slip->is_certain || slip->right.size, "a certain slip has its right markup");
     }
-    slips_free(&slips);
     parser_free(parser);
 }
