@@ -4,7 +4,7 @@
 #define AUDIT_SLIP_H
 
 #include "base/table.h"
-#include "check/fault.h"
+#include "check/kind.h"
 #include "html/prose.h"
 
 enum source_syntax {

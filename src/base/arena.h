@@ -13,6 +13,9 @@ struct arena {
     size_t size; /* all that was handed out */
 };
 
+/* Declares a local variable that is freed when its block ends: SCOPED(arena) scratch = {0}. */
+#define SCOPED(type) __attribute__((cleanup(type##_free))) struct type
+
 #define arena_new(arena, type) ((type *)arena_zeroed(arena, 1, sizeof(type)))
 
 /* A copy of a struct. The value is variadic so that a compound literal needs no parentheses. */

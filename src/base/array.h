@@ -43,6 +43,15 @@ static inline void *array_make_room(struct arena *arena, void *items, size_t cou
     return items ? memcpy(room, items, count * size) : room;
 }
 
+/* Goes before a local array that is to be freed when its block ends. */
+#define SCOPED_ARRAY __attribute__((cleanup(array_free_items)))
+static inline void array_free_items(void *array)
+{
+    void *items; /* the first member */
+    memcpy(&items, array, sizeof(items));
+    free(items);
+}
+
 /* Equal items keep their order. qsort() leaves that to the system, and reports would differ. */
 void array_sort_items(void *items, size_t count, size_t size,
                       int (*compare)(const void *, const void *));

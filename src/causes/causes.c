@@ -2,7 +2,6 @@
 
 #include "audit/audit.h"
 #include "causes/rules.h"
-#include "trace/place.h"
 
 struct grouping {
     const struct findings *findings;
@@ -110,9 +109,9 @@ static uint32_t *hash_shared_keys(struct grouping *grouping, const struct cause_
  * the findings of all versions join it, even where a version has too few of its own. */
 static void apply_rule(struct grouping *grouping, const struct cause_rule *rule)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct table causes = {.arena = &arena}, counts = causes; /* by key; by key and version */
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     uint32_t *numbers = hash_shared_keys(grouping, rule, &bytes); /* then: its key's, plus one */
     struct cause_key key;
     for (size_t i = 0; i < grouping->findings->list.count; i++) {
@@ -131,9 +130,6 @@ static void apply_rule(struct grouping *grouping, const struct cause_rule *rule)
         if (numbers[i])
             grouping->owners[i] = causes.entries.items[numbers[i] - 1].value;
     free(numbers);
-    buffer_free(&bytes);
-
-    arena_free(&arena);
 }
 
 static bool is_better_lead(const struct cause *cause, const struct occurrence *lead)

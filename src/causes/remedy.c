@@ -3,7 +3,6 @@
 #include "audit/audit.h"
 #include "causes/rules.h"
 #include "check/local.h"
-#include "trace/place.h"
 
 /* For the links that --repair cannot mend. */
 static const struct {

@@ -1,7 +1,6 @@
 #include "causes/wording.h"
 
 #include "causes/message.h"
-#include "trace/place.h"
 
 /* Each is the subject of a sentence. */
 static const char *const links_of_maker[MAKER_COUNT] = {

@@ -2,10 +2,88 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
-#include "check/insecure.h"
+#include "check/checker.h"
 #include "check/judge.h"
 #include "check/local.h"
-#include "check/plain_links.h"
+
+/* Sees that the usual kind of link is good and that none of the user's patterns applies to it,
+ * without resolving it. One belongs to one thread. */
+
+struct plain_links {
+    const struct checker *checker;
+    bool is_possible; /* no map or rule of the host's can apply to such a link */
+    /* What the patterns were tried on -> NULL if none matched. */
+    struct table targets, hrefs;
+    struct arena *arena;
+    struct buffer name;
+};
+
+static struct node *follow_path(struct tree *tree, struct node *folder, struct str path)
+{
+    while (folder && str_take_prefix(&path, "../"))
+        folder = folder->parent;
+    /* Any of these may make a URL mean something other than the file of that name. */
+    if (!folder || str_find_any(path, "%:?\\ \t\r\n") < path.size ||
+        (unsigned char)str_at(path, 0) < ' ' || str_starts(path, "/") || str_ends(path, "/"))
+        return NULL;
+    return tree_find(tree, folder, path);
+}
+
+/* The page that `href` leads to, if that is a plain relative path to a page that was read and is no
+ * stub, with a fragment, if any, that stands there exactly once. */
+static const struct node *find_good(struct tree *tree, struct node *page, struct str href)
+{
+    struct str id = href, path = str_take_until(&id, '#');
+    struct node *file = path.size ? follow_path(tree, page->parent, path) : page;
+    if (!file || !file->walked || !file->page || file->page->refresh || href.size > URL_SIZE_LIMIT)
+        return NULL;
+    if (file->is_snippet || file->is_leftover || tree_is_lfs_pointer(tree, file))
+        return NULL;
+    bool is_good =
+        !id.size || (str_find_any(id, "~\t\r\n") == id.size && (unsigned char)str_last(id) > ' ' &&
+                     page_count_id(file->page, id) == 1);
+    return is_good ? file : NULL;
+}
+
+/* `tried` is for one use of patterns, or for two that see the same text. */
+static bool matches_once(struct plain_links *links, struct table *tried, struct str text,
+                         enum pattern_use use, enum pattern_use other_use)
+{
+    size_t count = table_count(tried);
+    struct table_entry *entry = table_enter(tried, text, links->arena);
+    if (table_count(tried) > count &&
+        (checker_matches(links->checker, use, text) ||
+         (other_use != use && checker_matches(links->checker, other_use, text))))
+        entry->value = tried;
+    return entry->value != NULL;
+}
+
+static bool target_matches(struct plain_links *links, const struct node *file, struct str href)
+{
+    struct str id = href;
+    str_take_until(&id, '#');
+    links->name.size = 0;
+    buffer_add(&links->name, file->path);
+    buffer_add_text(&links->name, id.size ? "#" : "");
+    buffer_add(&links->name, fragment_decode(links->arena, id));
+    return matches_once(links, &links->targets, buffer_str(&links->name), PATTERNS_EXCLUDE,
+                        id.size ? PATTERNS_IGNORE_ANCHOR : PATTERNS_EXCLUDE);
+}
+
+/* For a link of a page without <base>. False means only "judge it". */
+static bool plain_links_is_good(struct plain_links *links, struct node *page, struct str href)
+{
+    const struct checker *checker = links->checker;
+    const pattern_array *patterns = checker->rules->patterns;
+    const struct node *file =
+        links->is_possible ? find_good(checker_tree(checker), page, href) : NULL;
+    return file &&
+           !((patterns[PATTERNS_EXCLUDE].count || patterns[PATTERNS_IGNORE_ANCHOR].count) &&
+             target_matches(links, file, href)) &&
+           !(patterns[PATTERNS_EXCLUDE_HREF].count &&
+             matches_once(links, &links->hrefs, href, PATTERNS_EXCLUDE_HREF,
+                          PATTERNS_EXCLUDE_HREF));
+}
 
 /* Pages of one folder resolve a link alike, so what came of a link or of a whole chunk is
  * remembered for the folder, by its address in memory. A slot that is taken over only costs a
@@ -32,7 +110,7 @@ struct worker {
     struct outcomes outcomes;
     struct table used_files;   /* style sheets and SVG files that are to be checked, by path */
     struct table unused_files; /* those that only skipped links lead to */
-    struct arena scratch, page_arena;
+    struct arena arena, scratch, page_arena;
     struct memo *memos;
     struct plain_links plain_links;
     ARRAY(struct outcome_at) found;
@@ -201,16 +279,16 @@ static struct chunk_outcomes check_chunk(struct worker *worker, const struct chu
             continue;
         struct memo memo = check_link(worker, at->ref, &is_shared);
         if (memo.outcome)
-            array_push(&worker->found,
-                       (struct outcome_at){memo.outcome, at->line, at->in_main,
-                                           at + 1 < end && holds_markup_error(at, at + 1),
-                                           at->is_reference});
+            array_push_in(&worker->arena, &worker->found,
+                          (struct outcome_at){memo.outcome, at->line, at->in_main,
+                                              at + 1 < end && holds_markup_error(at, at + 1),
+                                              at->is_reference});
         /* Sphinx does not write an unchanged page or listing anew, so its sidebar may still name a
          * leftover. A clean build mends that by itself, so only a document's own links count. */
         is_shared &= !memo.stale;
         if (memo.stale && worker->is_document && page_is_content(worker->file->page, at))
-            array_push(&worker->found,
-                       (struct outcome_at){memo.stale, at->line, at->in_main, false, false});
+            array_push_in(&worker->arena, &worker->found,
+                          (struct outcome_at){memo.stale, at->line, at->in_main, false, false});
     }
     struct chunk_outcomes found = {.count = (uint32_t)worker->found.count};
     if (found.count)
@@ -273,7 +351,7 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
         struct chunk_outcomes found = check_chunk(worker, use->chunk_refs);
         found.line = use->line;
         if (found.count)
-            array_push(&worker->chunks, found);
+            array_push_in(&worker->arena, &worker->chunks, found);
     }
     if (worker->chunks.count)
         outcomes_add_file(outcomes, link_file_of(worker->checker, file),
@@ -290,8 +368,7 @@ static void check_share(void *context, size_t share)
 {
     const struct batch *batch = context;
     struct worker *worker = &batch->workers[share];
-    if (!worker->memos)
-        worker->memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo));
+
     ARRAY_EACH (file, batch->files)
         if ((*file)->reader == share && !interrupt_requested())
             check_file(worker, *file, false);
@@ -311,7 +388,7 @@ static void check_used_files(struct worker *workers, size_t count)
         FILES_PER_THREAD = 16
     };
     struct worker *worker = workers;
-    struct table used = {0};
+    struct table used = {.arena = &worker->arena};
     for (size_t done = 0;;) {
         for (size_t i = 0; i < count; i++)
             merge_files(&used, &workers[i].used_files);
@@ -324,12 +401,11 @@ static void check_used_files(struct worker *workers, size_t count)
             if (checker_excludes_page(worker->checker, file->path))
                 check_file(worker, file, false);
             else
-                array_push(&files, file);
+                array_push_in(&worker->arena, &files, file);
         }
         tree_read_files(checker_tree(worker->checker), &files, &(struct progress){0});
         parallel_run(count, parallel_thread_count(files.count, FILES_PER_THREAD, count),
                      check_share, &(struct batch){workers, &files});
-        array_free(&files);
     }
     for (size_t i = 1; i < count; i++)
         merge_files(&worker->unused_files, &workers[i].unused_files);
@@ -338,7 +414,6 @@ static void check_used_files(struct worker *workers, size_t count)
         if (!table_find(&used, entry.key))
             check_file(worker, entry.value, true);
     }
-    table_free(&used);
 }
 
 /* A snippet's "#id" means the page that a script puts it into, unless it is linked as a page. */
@@ -362,11 +437,19 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
 
     size_t count = tree->parsers.count;
     struct worker *workers = memory_zeroed(count, sizeof(*workers)), *first = workers;
-    for (size_t i = 0; i < count; i++)
-        workers[i] = (struct worker){.checker = checker,
-                                     .outcomes = {.keeps_unchecked = outcomes->keeps_unchecked,
-                                                  .question = outcomes->question},
-                                     .plain_links = plain_links_new(checker)};
+    bool may_be_plain = !(tree->host_rules && tree->host_rules->may_hide_files) &&
+                        !(url_is_web(&checker->site.home.prefix) && checker->site.maps.count);
+    for (struct worker *worker = workers; worker < workers + count; worker++) {
+        struct table table = {.arena = &worker->arena};
+        *worker = (struct worker){
+            .checker = checker,
+            .outcomes = {.keeps_unchecked = outcomes->keeps_unchecked,
+                         .question = outcomes->question},
+            .memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo)),
+            .used_files = table,
+            .unused_files = table,
+            .plain_links = {checker, may_be_plain, table, table, &worker->arena, {0}}};
+    }
     parallel_run(count, count, check_share, &(struct batch){workers, &tree->pages});
 
     ARRAY_EACH (folder, &tree->folders)
@@ -377,13 +460,10 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
     for (struct worker *worker = workers; worker < workers + count; worker++) {
         excuse_snippets(&worker->outcomes);
         outcomes_merge(outcomes, &worker->outcomes);
-        table_free(&worker->used_files);
-        table_free(&worker->unused_files);
-        array_free(&worker->found);
-        array_free(&worker->chunks);
+        arena_free(&worker->arena);
         arena_free(&worker->scratch);
         arena_free(&worker->page_arena);
-        plain_links_free(&worker->plain_links);
+        buffer_free(&worker->plain_links.name);
         free(worker->memos);
     }
     free(workers);

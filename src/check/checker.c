@@ -14,12 +14,10 @@ bool checker_matches_target(const struct checker *checker, enum pattern_use use,
 static bool matches_either(const struct checker *checker, struct pattern *pattern,
                            const struct url *url)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct url published = site_published_url(&checker->site, &arena, url);
-    bool matches = pattern_matches(pattern, url_text(&arena, url)) ||
-                   pattern_matches(pattern, url_text(&arena, &published));
-    arena_free(&arena);
-    return matches;
+    return pattern_matches(pattern, url_text(&arena, url)) ||
+           pattern_matches(pattern, url_text(&arena, &published));
 }
 
 static bool matches_any(const struct checker *checker, enum pattern_use use, const struct url *url)
@@ -49,15 +47,13 @@ bool checker_allows_redirect(const struct checker *checker, struct str from, str
 static bool may_follow(void *context, const struct url *url)
 {
     const struct checker *checker = context;
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct url mapped = site_mapped_url(&checker->site, &arena, url),
                published = site_published_url(&checker->site, &arena, url);
-    bool may = url_equal(&mapped, url) &&
-               !checker_matches(checker, PATTERNS_EXCLUDE,
-                                password_hide(&arena, url_text(&arena, &published))) &&
-               (!address_host_is_example(url->host) || checker_includes(checker, url));
-    arena_free(&arena);
-    return may;
+    return url_equal(&mapped, url) &&
+           !checker_matches(checker, PATTERNS_EXCLUDE,
+                            password_hide(&arena, url_text(&arena, &published))) &&
+           (!address_host_is_example(url->host) || checker_includes(checker, url));
 }
 
 static bool is_insecure(void *checker, const struct url *url)

@@ -2,7 +2,6 @@
 #ifndef CHECK_CHECKER_H
 #define CHECK_CHECKER_H
 
-#include "check/fault.h"
 #include "check/kind.h"
 #include "check/patterns.h"
 #include "net/web.h"
@@ -51,6 +50,10 @@ struct facts {
     struct arena arena;
     version_array versions; /* the newest first */
     node_array leftovers;
+    /* The paths of the files and folders that a symlink also serves from another folder. Their
+     * relative links start in two places, so a link that is mended for one may break for the other.
+     */
+    struct table aliased;
     struct table inventory_gaps; /* a target -> struct inventory_gap */
 };
 

@@ -101,7 +101,7 @@ static void check_object(struct checker *checker, struct arena *scratch, const s
 
 static void find_inventory_gaps(struct checker *checker, struct build *build)
 {
-    struct arena scratch = {0};
+    SCOPED(arena) scratch = {0};
     const struct node *node = NULL;
     const char *last_path = NULL;
     ARRAY_EACH (object, &build_inventory(build)->objects) {
@@ -116,7 +116,24 @@ static void find_inventory_gaps(struct checker *checker, struct build *build)
         arena_reset(&scratch);
         check_object(checker, &scratch, build, object);
     }
-    arena_free(&scratch);
+}
+
+static void find_aliased(struct facts *facts, struct tree *tree, struct node *folder)
+{
+    TABLE_EACH (entry, &folder->children) {
+        const struct node *link = entry->value;
+        if (!link->is_symlink || link->leads_outside)
+            continue;
+        struct str path =
+            str_skip(path_real(&facts->arena, tree_path(tree, &facts->arena, link).data),
+                     tree->real_folder.size);
+        str_take_prefix(&path, "/");
+        if (path.size && !str_equal(path_folder(path), folder->path))
+            table_add(&facts->aliased,
+                      link->type == NODE_FOLDER ? arena_concat(&facts->arena, path, STR("/"))
+                                                : path,
+                      NULL);
+    }
 }
 
 void facts_find(struct checker *checker)
@@ -124,11 +141,12 @@ void facts_find(struct checker *checker)
     struct tree *tree = checker_tree(checker);
     struct facts *facts = &checker->facts;
     arena_free(&facts->arena);
-    *facts = (struct facts){.inventory_gaps.arena = &facts->arena};
+    *facts = (struct facts){.aliased.arena = &facts->arena, .inventory_gaps.arena = &facts->arena};
     facts->leftovers = leftovers_mark(&facts->arena, tree, &checker->builds);
     ARRAY(struct version *) versions = {0};
     ARRAY_EACH (folder, &tree->folders) {
         struct build *build = build_of(&checker->builds, tree, *folder);
+        find_aliased(facts, tree, *folder);
         if (build->root != *folder)
             continue;
         build->is_single_page = find_single_page(build);

@@ -56,7 +56,7 @@ static int compare_files(const void *left, const void *right)
 /* Makes a finding, as yet without occurrences, for each target and kind. */
 static void group_outcomes(struct findings *findings, const struct outcomes *outcomes)
 {
-    outcome_array broken = {0};
+    SCOPED_ARRAY outcome_array broken = {0};
     ARRAY_EACH (each, &outcomes->all)
         if ((*each)->state == LINK_BROKEN)
             array_push(&broken, *each);
@@ -80,7 +80,6 @@ static void group_outcomes(struct findings *findings, const struct outcomes *out
         else
             outcome->finding = finding;
     }
-    array_free(&broken);
 }
 
 static void make_room_for_occurrences(struct findings *findings, const struct outcomes *outcomes)

@@ -231,10 +231,11 @@ void makers_find(struct findings *findings, struct checker *checker)
 {
     ARRAY_EACH (finding, &findings->list)
         survey_finding(checker, *finding);
-    struct markup_reading reading = {.places = places_list(findings, needs_markup)};
+    SCOPED(arena) arena = {0};
+    struct markup_reading reading = {.places = places_list(&arena, findings, needs_markup)};
     array_sort(&reading.places, compare_pages);
     size_t count = parallel_thread_count(reading.places.count, FILES_PER_THREAD, checker->jobs);
-    reading.threads = arena_zeroed(&findings->arena, count, sizeof(*reading.threads));
+    reading.threads = arena_zeroed(&arena, count, sizeof(*reading.threads));
     for (size_t i = 0; i < count; i++)
         reading.threads[i].reader = page_reader_new(checker_tree(checker));
     parallel_each(reading.places.count, count, read_page, &reading);
@@ -242,5 +243,4 @@ void makers_find(struct findings *findings, struct checker *checker)
         page_reader_free(reading.threads[i].reader);
         arena_adopt(&findings->arena, &reading.threads[i].arena);
     }
-    places_free(&reading.places);
 }

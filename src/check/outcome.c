@@ -1,7 +1,5 @@
 #include "check/outcome.h"
 
-#include "base/password.h"
-
 struct address address_new(struct arena *arena, struct str page, struct str id)
 {
     char *text = arena_alloc(arena, page.size + id.size + 2);
@@ -14,24 +12,11 @@ struct address address_new(struct arena *arena, struct str page, struct str id)
     return (struct address){{text, page.size}, {text + page.size + 1, id.size}};
 }
 
-struct outcome *outcome_new(struct arena *arena, struct arena *scratch, const struct ref *ref,
-                            const struct node *base, const struct target *start)
-{
-    struct outcome *outcome = arena_new(arena, struct outcome);
-    outcome->start = address_new(arena, start->name, fragment_decode(scratch, start->fragment));
-    outcome->href =
-        start->type == TARGET_TOO_LONG ? outcome->start.page : password_hide(arena, ref_text(ref));
-    outcome->ref = ref;
-    outcome->base = base;
-    outcome->state = LINK_PENDING;
-    outcome->target_type = (uint8_t)start->type;
-    return outcome;
-}
-
 void outcome_set_verdict(struct outcome *outcome, struct arena *arena,
                          const struct verdict *verdict)
 {
     outcome->state = (uint8_t)verdict->state;
+    outcome->skip = (uint8_t)verdict->skip;
     outcome->fragment_unchecked = verdict->fragment_unchecked;
     outcome->fault = NULL;
     outcome->verdict = NULL;

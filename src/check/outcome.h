@@ -44,6 +44,7 @@ struct outcome {
     const char *web_address;
 
     uint8_t state;       /* enum link_state */
+    uint8_t skip;        /* enum skip */
     uint8_t kind;        /* enum kind; the fault's, unless the link's place makes it another */
     uint8_t target_type; /* enum target_type, of the start */
     bool fragment_unchecked;
@@ -62,9 +63,6 @@ struct outcome {
     struct suggestion *unfetched;
 };
 
-/* A record of a link that has been resolved, and has no verdict yet. */
-struct outcome *outcome_new(struct arena *arena, struct arena *scratch, const struct ref *ref,
-                            const struct node *base, const struct target *start);
 void outcome_set_verdict(struct outcome *outcome, struct arena *arena,
                          const struct verdict *verdict);
 

@@ -77,18 +77,26 @@ struct outcome *outcomes_add_fault(struct outcomes *outcomes, const struct check
     return outcome;
 }
 
-struct outcome *outcomes_add_link(struct outcomes *outcomes, const struct site *site,
-                                  const struct node *base, struct str href)
+struct outcome *outcomes_check_link(struct outcomes *outcomes, struct checker *checker,
+                                    struct str href, bool is_excluded, bool is_from_file)
 {
-    struct arena scratch = {0};
-    const struct ref *ref = ref_new(&outcomes->arena, REF_LINK, ROLE_PLAIN, href);
+    SCOPED(arena) scratch = {0};
+    const struct node *root = checker_tree(checker)->root;
     struct target start;
-    site_resolve_from(site, &scratch, &site->home, base, ref_text(ref), &start);
-    struct outcome *outcome = outcome_new(&outcomes->arena, &scratch, ref, base, &start);
-    if (start.type == TARGET_WEB)
-        outcome->web_address = address_text(outcome->start).data;
-    array_push(&outcomes->all, outcome);
-    arena_free(&scratch);
+    struct verdict verdict = {.state = LINK_SKIPPED, .skip = SKIP_EXCLUDED};
+    site_resolve_from(&checker->site, &scratch, &checker->site.home, root, href, &start);
+    if (!is_excluded)
+        judge(checker, &scratch, &start, ROLE_PLAIN, is_from_file ? outcomes->question : 0,
+              &verdict);
+    if (is_from_file && verdict.state != LINK_PENDING)
+        stats_count(&outcomes->stats, target_full_name(&scratch, &start), start.type, &verdict);
+    struct outcome *outcome = NULL;
+    if (verdict.state != LINK_GOOD || verdict.fragment_unchecked) {
+        outcome =
+            outcomes_keep(outcomes, &scratch, ref_new(&outcomes->arena, REF_LINK, ROLE_PLAIN, href),
+                          root, &start, &verdict);
+        outcome->is_from_file = is_from_file;
+    }
     return outcome;
 }
 
@@ -96,7 +104,15 @@ struct outcome *outcomes_keep(struct outcomes *outcomes, struct arena *scratch,
                               const struct ref *ref, const struct node *base,
                               const struct target *start, const struct verdict *verdict)
 {
-    struct outcome *outcome = outcome_new(&outcomes->arena, scratch, ref, base, start);
+    struct arena *arena = &outcomes->arena;
+    struct outcome *outcome = arena_keep(
+        arena, (struct outcome){.start = address_new(arena, start->name,
+                                                     fragment_decode(scratch, start->fragment)),
+                                .ref = ref,
+                                .base = base,
+                                .target_type = (uint8_t)start->type});
+    outcome->href =
+        start->type == TARGET_TOO_LONG ? outcome->start.page : password_hide(arena, ref_text(ref));
     outcome_set_verdict(outcome, &outcomes->arena, verdict);
     if (verdict->state == LINK_PENDING || verdict_is(verdict, KIND_INSECURE_ASSET) ||
         (verdict->state == LINK_SKIPPED && verdict->skip == SKIP_OFFLINE))
@@ -116,25 +132,17 @@ void outcomes_note_sought(struct outcomes *outcomes, const struct checker *check
             outcomes->was_sought[kind] = checker_wants(checker, kind);
 }
 
-/* A pending outcome, and what the statistics need of its latest verdict. */
-struct pending {
-    struct outcome *outcome;
-    enum skip skip;
-    bool is_unfinished;
-};
-
 struct settling {
     struct checker *checker;
     struct outcomes *outcomes;
     struct arena scratch;
-    ARRAY(struct pending) pending;
+    outcome_array pending;
 };
 
 static void judge_pending(void *context, size_t index)
 {
     struct settling *settling = context;
-    struct pending *pending = &settling->pending.items[index];
-    struct outcome *outcome = pending->outcome;
+    struct outcome *outcome = settling->pending.items[index];
     struct target start;
     struct verdict verdict;
     arena_reset(&settling->scratch);
@@ -142,8 +150,6 @@ static void judge_pending(void *context, size_t index)
     judge(settling->checker, &settling->scratch, &start, outcome->ref->role,
           settling->outcomes->question | ASK_THE_WEB, &verdict);
     outcome_set_verdict(outcome, &settling->outcomes->arena, &verdict);
-    pending->skip = verdict.skip;
-    pending->is_unfinished = verdict_is_unfinished(&verdict);
 }
 
 void outcomes_settle(struct outcomes *outcomes, struct checker *checker, struct progress *progress)
@@ -151,17 +157,65 @@ void outcomes_settle(struct outcomes *outcomes, struct checker *checker, struct 
     struct settling settling = {.checker = checker, .outcomes = outcomes};
     ARRAY_EACH (each, &outcomes->all)
         if ((*each)->state == LINK_PENDING)
-            array_push(&settling.pending, (struct pending){.outcome = *each});
+            array_push(&settling.pending, *each);
     web_settle(checker->web, settling.pending.count, judge_pending, &settling, progress);
-    ARRAY_EACH (pending, &settling.pending) {
-        const struct outcome *outcome = pending->outcome;
-        outcomes->stats.unfinished |= pending->is_unfinished;
+    ARRAY_EACH (each, &settling.pending) {
+        const struct outcome *outcome = *each;
+        struct verdict verdict = {outcome->state, outcome->skip, outcome->fragment_unchecked,
+                                  .fault = outcome->fault};
+        outcomes->stats.unfinished |= verdict_is_unfinished(&verdict);
         if (outcome->is_in_page || outcome->is_from_file)
             stats_count(&outcomes->stats, address_text(outcome->start), outcome->target_type,
-                        &(struct verdict){.state = outcome->state,
-                                          .skip = pending->skip,
-                                          .fragment_unchecked = outcome->fragment_unchecked});
+                        &verdict);
     }
     array_free(&settling.pending);
     arena_free(&settling.scratch);
+}
+
+void stats_count(struct stats *stats, struct str name, enum target_type type,
+                 const struct verdict *verdict)
+{
+    if (type == TARGET_WEB)
+        table_add(&stats->external, name, &stats->arena);
+    if (verdict->state == LINK_SKIPPED)
+        table_add(&stats->skipped[verdict->skip], name, &stats->arena);
+    else if (verdict->fragment_unchecked)
+        table_add(&stats->unchecked_fragments, name, &stats->arena);
+}
+
+static void merge_set(struct table *set, const struct table *other)
+{
+    TABLE_EACH (entry, other)
+        table_add(set, entry->key, NULL);
+}
+
+void stats_merge(struct stats *stats, struct stats *other)
+{
+    stats->links += other->links;
+    stats->excluded_pages += other->excluded_pages;
+    stats->unfinished |= other->unfinished;
+    merge_set(&stats->external, &other->external);
+    merge_set(&stats->unchecked_fragments, &other->unchecked_fragments);
+    for (size_t i = 0; i < SKIP_COUNT; i++)
+        merge_set(&stats->skipped[i], &other->skipped[i]);
+    arena_adopt(&stats->arena, &other->arena);
+    stats_free(other);
+}
+
+size_t stats_skipped(const struct stats *stats)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < SKIP_COUNT; i++)
+        count += table_count(&stats->skipped[i]);
+    return count;
+}
+
+void stats_free(struct stats *stats)
+{
+    table_free(&stats->external);
+    table_free(&stats->unchecked_fragments);
+    for (size_t i = 0; i < SKIP_COUNT; i++)
+        table_free(&stats->skipped[i]);
+    arena_free(&stats->arena);
+    *stats = (struct stats){0};
 }

@@ -3,9 +3,37 @@
 #ifndef CHECK_OUTCOMES_H
 #define CHECK_OUTCOMES_H
 
+#include "base/table.h"
 #include "check/checker.h"
 #include "check/outcome.h"
-#include "check/stats.h"
+#include "check/verdict.h"
+
+/* Counts what was checked and what was not. A link that stands on every page counts once for each
+ * in `links`, and once in all in the rest. A zeroed one is empty. */
+
+struct stats {
+    size_t pages, links, excluded_pages;
+    bool unfinished;
+    struct arena arena;
+    /* Sets of "target#fragment". */
+    struct table external, unchecked_fragments;
+    struct table skipped[SKIP_COUNT];
+};
+
+/* Whether stats_count() has anything to note of a link. */
+static inline bool stats_concern(enum target_type type, const struct verdict *verdict)
+{
+    return type == TARGET_WEB || verdict->state == LINK_SKIPPED || verdict->fragment_unchecked;
+}
+
+/* Notes a link that has its final verdict. `name` is "target#fragment". */
+void stats_count(struct stats *stats, struct str name, enum target_type type,
+                 const struct verdict *verdict);
+
+/* Moves all of `other` into `stats`. */
+void stats_merge(struct stats *stats, struct stats *other);
+size_t stats_skipped(const struct stats *stats);
+void stats_free(struct stats *stats);
 
 /* The file in which links stand. */
 struct link_file {
@@ -104,10 +132,10 @@ struct other_fault {
 struct outcome *outcomes_add_fault(struct outcomes *outcomes, const struct checker *checker,
                                    const struct other_fault *found);
 
-/* Adds a link that stands in no page, as pending. `base` is a file or folder of the checked tree.
- */
-struct outcome *outcomes_add_link(struct outcomes *outcomes, const struct site *site,
-                                  const struct node *base, struct str href);
+/* Judges a link that stands in no page, from the root of the checked tree. NULL if it is good. One
+ * from a file of --links-from is counted too. */
+struct outcome *outcomes_check_link(struct outcomes *outcomes, struct checker *checker,
+                                    struct str href, bool is_excluded, bool is_from_file);
 
 /* Keeps the verdict on a link that has been resolved. */
 struct outcome *outcomes_keep(struct outcomes *outcomes, struct arena *scratch,

@@ -116,7 +116,7 @@ static struct str read_atom(struct pattern_reader *reader, struct str *inner)
 /* Reads up to the end of a group or of the pattern. PCRE2 has limited how deep groups nest. */
 static struct str read_group(struct pattern_reader *reader)
 {
-    struct buffer run = {0};
+    SCOPED(buffer) run = {0};
     struct str best = STR("");
     bool has_branches = false;
     for (bool is_last = false; !is_last;) {
@@ -133,7 +133,6 @@ static struct str read_group(struct pattern_reader *reader)
             run.size = 0;
         }
     }
-    buffer_free(&run);
     return has_branches ? STR("") : best;
 }
 

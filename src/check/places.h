@@ -13,9 +13,8 @@ struct file_places {
 typedef ARRAY(struct file_places) places_by_file;
 
 /* Lists the occurrences of the pages' links for which `wanted` holds. The files are in order. */
-places_by_file places_list(const struct findings *findings,
+places_by_file places_list(struct arena *arena, const struct findings *findings,
                            bool (*wanted)(const struct occurrence *occurrence));
-void places_free(places_by_file *places);
 
 /* Finds the occurrences of one href on one line: gives the index of the first, and their number. */
 size_t places_find(const struct file_places *places, uint32_t line, struct str href, size_t *count);

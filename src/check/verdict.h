@@ -3,7 +3,7 @@
 #ifndef CHECK_VERDICT_H
 #define CHECK_VERDICT_H
 
-#include "check/fault.h"
+#include "check/kind.h"
 #include "net/request.h"
 #include "site/site.h"
 

@@ -37,7 +37,7 @@ static const char *find_earlier_map(struct arena *arena, const struct settings *
 static struct checker *new_checker(const struct settings *settings, const char *folder,
                                    const struct net_settings *net)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     enum parser_mode mode = settings->whole_pages ? PARSER_WHOLE : PARSER_FILTERED;
     /* With no folder the tree is never read, and links into the site are fetched like others. */
     struct site site = folder ? site_new(tree_new(folder, mode), settings->site_url)
@@ -50,7 +50,6 @@ static struct checker *new_checker(const struct settings *settings, const char *
         site_map(&site, &(struct mount){map->prefix, mapped ? tree_new(mapped, mode) : NULL,
                                         map->destination});
     }
-    arena_free(&arena);
     return checker_new(&settings->rules, site, net,
                        settings->jobs ? settings->jobs : parallel_cpu_count());
 }
@@ -174,7 +173,7 @@ static const char *load_url(struct loader *loader)
 
 static const char *load_file(struct loader *loader)
 {
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     int error = file_read(loader->source, &bytes);
     const char *problem =
         error == ENOENT && loader->part == SNAPSHOT_LINKS
@@ -182,7 +181,6 @@ static const char *load_file(struct loader *loader)
         : error
             ? file_error(error)
             : snapshot_unpack(loader->snapshot, buffer_str(&bytes), loader->part, loader->checker);
-    buffer_free(&bytes);
     return problem;
 }
 

@@ -8,14 +8,15 @@
 #include "check/check_pages.h"
 #include "check/facts.h"
 #include "check/makers.h"
-#include "cli/output.h"
 #include "cli/reading.h"
+#include "cli/settings.h"
 #include "compare/known.h"
 #include "compare/records.h"
 #include "compare/unproven.h"
 #include "fix/apply.h"
 #include "fix/redirects.h"
 #include "input/links_from.h"
+#include "platform/platform.h"
 #include "report/report.h"
 #include "suggest/suggest.h"
 #include "trace/lines.h"
@@ -63,7 +64,7 @@ static void set_up(struct run *run, const struct settings *settings)
 static void tear_down(struct run *run)
 {
     edits_free(&run->result.edits);
-    aliases_free(&run->result.aliases);
+
     causes_free(&run->result.causes);
     findings_free(&run->result.findings);
     array_free(&run->result.fixed);
@@ -162,14 +163,12 @@ static void repair(struct run *run)
     array_free(&repairs.made);
     if (!repairs.files)
         return;
-    struct findings before = result->findings;
-    struct outcomes outcomes = run->outcomes;
+    SCOPED(findings) before = result->findings;
+    SCOPED(outcomes) outcomes = run->outcomes;
     facts_find(run->checker);
     array_free(&run->lost);
     check(run);
     result->repaired = findings_count_gone(&before, &result->findings);
-    findings_free(&before);
-    outcomes_free(&outcomes);
 }
 
 /* Says whether the check has finished, and if not, why. */
@@ -253,8 +252,7 @@ static void explain(struct run *run)
     /* The plan writes nothing. Its verdict on each place is for the causes and remedies too. */
     run->result.edits = edits_plan(findings, &run->tracer);
     run->result.causes = causes_find(findings, &run->result.edits, checker_tree(run->checker));
-    if (findings->list.count && run->settings->folder)
-        run->result.aliases = aliases_find(checker_tree(run->checker));
+
     if (!run->result.complete)
         return;
     if (interrupt_requested()) {
@@ -281,17 +279,51 @@ static void fix(struct run *run)
 static bool write_snapshot(struct run *run)
 {
     const char *path = run->settings->new_snapshot;
-    struct buffer records = {0}, bytes = {0};
+    SCOPED(buffer) records = {0}, bytes = {0};
     if (run->result.complete)
         records_write(run->checker, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
     const char *problem = run->result.complete && !interrupt_requested()
                               ? snapshot_pack(buffer_str(&records), &bytes)
                               : "the check did not finish";
     int error = problem ? 0 : file_write(path, buffer_str(&bytes));
-    buffer_free(&records);
-    buffer_free(&bytes);
     return (!problem && !error) || log_failure("not writing the snapshot %s: %s", path,
                                                problem ? problem : file_error(error));
+}
+
+static bool wants_color(const struct settings *settings, const struct output *output)
+{
+    const char *no_color = getenv("NO_COLOR");
+    if (settings->color != COLOR_AUTO)
+        return settings->color == COLOR_ALWAYS;
+    return !output->file && platform_terminal_width(STANDARD_OUTPUT) && !(no_color && *no_color) &&
+           !str_is(str_from(getenv("TERM")), "dumb");
+}
+
+/* False if one could not be written, which it logs. */
+static bool output_write(const struct settings *settings, const struct source_settings *sources,
+                         const struct result *result)
+{
+    bool written = true;
+    ARRAY_EACH (output, &settings->reports) {
+        struct report report = {
+            .result = result,
+            .folder = settings->folder ? settings->folder : ".",
+            .sources = sources,
+            .site_url = settings->site_url,
+            .file = output->file,
+            .strict = settings->strict,
+            .color = wants_color(settings, output),
+            .verbose = settings->verbose,
+            .quiet = settings->quiet,
+        };
+        written = report_write(report, output->format) && written;
+    }
+    if (settings->output.file && !settings->quiet && platform_terminal_width(STANDARD_ERROR)) {
+        SCOPED(buffer) summary = {0};
+        report_add_summary(result, &summary);
+        log_note("%.*s", STR_ARG(buffer_str(&summary)));
+    }
+    return written;
 }
 
 static enum exit_code run_stages(struct run *run, double start)

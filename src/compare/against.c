@@ -3,7 +3,6 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "check/judge.h"
 
 struct comparison {
     struct checker *checker;
@@ -31,23 +30,16 @@ static void try_address(struct comparison *comparison, const struct old_page *pa
                         const struct old_anchor *anchor, bool is_excluded)
 {
     struct arena *scratch = &comparison->scratch;
-    const struct site *site = &comparison->checker->site;
-    const struct node *root = checker_tree(comparison->checker)->root;
+
     arena_reset(scratch);
     struct str path = published_path(comparison, page->path);
     struct str href =
         arena_format(scratch, "%.*s%s%.*s", STR_ARG(path), anchor ? "#" : "",
                      STR_ARG(percent_encode(scratch, anchor ? anchor->id : STR(""), PERCENT_ID)));
-    struct target target;
-    struct verdict verdict = {.state = LINK_SKIPPED};
-    site_resolve_from(site, scratch, &site->home, root, href, &target);
-    if (!is_excluded)
-        judge_in_files(comparison->checker, scratch, &target, ROLE_PLAIN, &verdict);
-    if (verdict.state == LINK_GOOD && !verdict.fragment_unchecked)
-        return;
-    struct outcome *outcome = outcomes_add_link(comparison->outcomes, site, root, href);
-    outcome_set_verdict(outcome, &comparison->outcomes->arena, &verdict);
-    array_push(&comparison->tried, (struct old_address){page, anchor, outcome});
+    struct outcome *outcome =
+        outcomes_check_link(comparison->outcomes, comparison->checker, href, is_excluded, false);
+    if (outcome)
+        array_push(&comparison->tried, (struct old_address){page, anchor, outcome});
 }
 
 old_addresses against_try(const struct snapshot *old, struct checker *checker,

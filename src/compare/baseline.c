@@ -84,10 +84,9 @@ bool baseline_open(struct baseline *baseline, const char *path, const char *path
 
 bool baseline_save(const struct baseline *baseline, const char *path)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     baseline_write(baseline, &text);
     int error = file_write(path, buffer_str(&text));
-    buffer_free(&text);
     return !error || log_failure("cannot write the baseline %s: %s", path, file_error(error));
 }
 
@@ -130,9 +129,9 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings)
 
 void baseline_write(const struct baseline *baseline, struct buffer *out)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct table lines = {.arena = &arena};
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     ARRAY_EACH (entry, &baseline->entries) {
         line.size = 0;
         buffer_format(&line, "%s\t", kinds[entry->kind].name);
@@ -145,7 +144,4 @@ void baseline_write(const struct baseline *baseline, struct buffer *out)
     buffer_add_text(out, BASELINE_SIGNATURE FORMAT "\n");
     TABLE_EACH (entry, &lines)
         buffer_format(out, "%s\n", entry->key.data);
-    buffer_free(&line);
-
-    arena_free(&arena);
 }

@@ -1,7 +1,7 @@
 #include "compare/known.h"
 
 #include "base/path.h"
-#include "check/insecure.h"
+#include "check/local.h"
 #include "compare/predecessors.h"
 #include "sphinx/symbol.h"
 
@@ -366,7 +366,7 @@ static struct snapshot snapshot_of(const struct baseline *baseline)
             entry->target);
         if (entry->in_content) {
             uint32_t number = snapshot_enter_file(&old, entry->place)->number;
-            array_push(&fault->pages, (struct page_range){number, number});
+            array_push_in(&old.arena, &fault->pages, (struct page_range){number, number});
         } else {
             snapshot_enter_fault(&old, entry->kind, FAULT_BY_HREF, entry->place);
         }
@@ -388,7 +388,7 @@ void known_mark_baseline(struct baseline *baseline, struct findings *findings,
 {
     if (!baseline->entries.count)
         return;
-    struct snapshot old = snapshot_of(baseline);
+    SCOPED(snapshot) old = snapshot_of(baseline);
     struct matcher matcher;
     matcher_init(&matcher, &old, checker);
     mark_known(&matcher, findings);
@@ -402,5 +402,4 @@ void known_mark_baseline(struct baseline *baseline, struct findings *findings,
                        was_used(&matcher, kind, FAULT_BY_HREF, entry->place, STR("")));
     }
     matcher_free(&matcher);
-    snapshot_free(&old);
 }

@@ -29,7 +29,7 @@ static int compare_hashes(const void *a, const void *b)
 
 struct str predecessors_terms_of(struct arena *arena, const struct page *page)
 {
-    ARRAY(uint32_t) hashes = {0};
+    SCOPED_ARRAY ARRAY(uint32_t) hashes = {0};
     PAGE_EACH_CONTENT_REF (use, ref_at, page) {
         struct str text = ref_text(ref_at->ref);
         /* A page that moves to another depth gets more or fewer of these. */
@@ -42,7 +42,6 @@ struct str predecessors_terms_of(struct arena *arena, const struct page *page)
     ARRAY_EACH (hash, &hashes)
         for (int shift = 28; shift >= 0 && (hash == hashes.items || *hash != hash[-1]); shift -= 4)
             *end++ = "0123456789abcdef"[*hash >> shift & 15];
-    array_free(&hashes);
     return str_between(terms, end);
 }
 
@@ -176,7 +175,7 @@ static void find_alike(struct predecessor_finder *finder, struct str path,
     if (!table_count(&finder->by_key))
         list_old_files(finder);
     struct build_page new = describe(finder, path);
-    ARRAY(struct build_page *) candidates = {0};
+    SCOPED_ARRAY ARRAY(struct build_page *) candidates = {0};
     for (size_t i = 0; i < count_keys(&new); i++) {
         const struct candidate_list *list = table_get(&finder->by_key, key_of(&new, i));
         /* A rare key counts for more. */
@@ -201,7 +200,6 @@ static void find_alike(struct predecessor_finder *finder, struct str path,
                 str_equal(path_folder(path_in_build(old)), path_folder(path_in_build(&new)));
         }
     }
-    array_free(&candidates);
 }
 
 const struct predecessors *predecessors_of(struct predecessor_finder *finder, struct str path)

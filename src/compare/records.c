@@ -159,20 +159,16 @@ static void write_files(struct writer *writer, const struct outcomes *outcomes, 
     }
 }
 
-static uint32_t number_of(const struct writer *writer, const struct link_file *file)
-{
-    return *(uint32_t *)table_get(&writer->files, file->path);
-}
-
 /* The numbers must come in order. */
-static void add_number(page_ranges *ranges, uint32_t number)
+static void add_number(struct writer *writer, page_ranges *ranges, const struct link_file *file)
 {
+    uint32_t number = *(uint32_t *)table_get(&writer->files, file->path);
     if (!ranges->count || number > ranges->items[ranges->count - 1].last + 1)
-        array_push(ranges, (struct page_range){number, number});
+        array_push_in(&writer->arena, ranges, (struct page_range){number, number});
     ranges->items[ranges->count - 1].last = number;
 }
 
-/* Gives "0-12,15", and frees the ranges. */
+/* Gives "0-12,15". */
 static struct str finish_ranges(struct writer *writer, page_ranges *ranges)
 {
     struct buffer text = {0};
@@ -181,7 +177,7 @@ static struct str finish_ranges(struct writer *writer, page_ranges *ranges)
         if (range->last > range->first)
             buffer_format(&text, "-%u", range->last);
     }
-    array_free(ranges);
+
     return buffer_finish(&text, &writer->scratch);
 }
 
@@ -199,8 +195,7 @@ static void write_web_links(struct writer *writer, const struct outcomes *outcom
         struct web_link *link = table_obtain(&links, str_from(at->outcome->web_address),
                                              &writer->arena, struct web_link);
         if (!outcome_is_minor(at->outcome))
-            add_number(&link->pages[!outcome_at_is_content(holder, at)],
-                       number_of(writer, &holder->file));
+            add_number(writer, &link->pages[!outcome_at_is_content(holder, at)], &holder->file);
     }
     table_sort(&links);
     TABLE_EACH (entry, &links) {
@@ -228,7 +223,7 @@ static struct str map_of(struct writer *writer, const struct outcome *link)
 static void write_faults(struct writer *writer, const struct findings *findings)
 {
     struct table hrefs = {.arena = &writer->arena};
-    struct buffer key = {0};
+    SCOPED(buffer) key = {0};
     ARRAY_EACH (each, &findings->list) {
         const struct finding *finding = *each;
         arena_reset(&writer->scratch);
@@ -236,7 +231,7 @@ static void write_faults(struct writer *writer, const struct findings *findings)
                    map = map_of(writer, finding->outcome);
         page_ranges pages[2] = {0};
         ARRAY_EACH (occurrence, &finding->occurrences)
-            add_number(&pages[occurrence->in_theme], number_of(writer, occurrence->file));
+            add_number(writer, &pages[occurrence->in_theme], occurrence->file);
         for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++)
             if (pages[place].count)
                 ADD_RECORD(writer, "fault", kind, str_from(fault_place_names[place]),
@@ -253,20 +248,19 @@ static void write_faults(struct writer *writer, const struct findings *findings)
                            last->href, STR(""), map);
         }
     }
-    buffer_free(&key);
 }
 
 void records_write(struct checker *checker, unsigned parts, struct buffer *out)
 {
     struct writer writer = {.checker = checker, .tree = checker_tree(checker), .out = out};
     writer.files.arena = writer.objects.arena = writer.page_counts.arena = &writer.arena;
-    struct outcomes outcomes = {.keeps_unchecked = true,
-                                .question = ASK_OFFLINE | ASK_OF_EVERY_LINK};
+    SCOPED(outcomes)
+    outcomes = {.keeps_unchecked = true, .question = ASK_OFFLINE | ASK_OF_EVERY_LINK};
     if (parts & SNAPSHOT_LINKS) {
         check_pages(checker, &outcomes);
         audit_site(checker, NULL, &outcomes);
     }
-    struct findings findings = findings_gather(&outcomes, &checker->facts);
+    SCOPED(findings) findings = findings_gather(&outcomes, &checker->facts);
     makers_find(&findings, checker);
     if (parts & SNAPSHOT_ANCHORS)
         survey_ids(&writer);
@@ -277,9 +271,6 @@ void records_write(struct checker *checker, unsigned parts, struct buffer *out)
     write_files(&writer, &outcomes, parts);
     write_web_links(&writer, &outcomes);
     write_faults(&writer, &findings);
-
-    findings_free(&findings);
-    outcomes_free(&outcomes);
 
     arena_free(&writer.scratch);
     arena_free(&writer.arena);

@@ -32,15 +32,12 @@ struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_pla
 struct old_fault *snapshot_enter_fault(struct snapshot *snapshot, enum kind kind,
                                        enum fault_place place, struct str name)
 {
-    struct buffer key = {0};
-    struct table_entry *entry = table_enter(
-        &snapshot->faults, snapshot_fault_key(&key, kind, place, name), &snapshot->arena);
-    buffer_free(&key);
-    if (!entry->value)
-        entry->value = arena_duplicate(
-            &snapshot->arena, &(struct old_fault){.kind = kind, .place = place, .name = name},
-            sizeof(struct old_fault));
-    return entry->value;
+    SCOPED(buffer) key = {0};
+    struct old_fault *fault =
+        table_obtain(&snapshot->faults, snapshot_fault_key(&key, kind, place, name),
+                     &snapshot->arena, struct old_fault);
+    *fault = (struct old_fault){kind, place, name, fault->pages};
+    return fault;
 }
 
 struct old_page *snapshot_enter_file(struct snapshot *snapshot, struct str path)
@@ -72,7 +69,7 @@ static void add_anchor(struct snapshot *snapshot, struct old_page *page, struct 
     anchor.id = address.id;
     if (anchor.id.size && !symbol_id_is_generated(anchor.id) &&
         table_add(&snapshot->anchors, address_text(address), NULL))
-        array_push(&page->anchors, anchor);
+        array_push_in(&snapshot->arena, &page->anchors, anchor);
 }
 
 bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct str path,
@@ -163,8 +160,9 @@ static bool read_anchor(struct reader *reader)
         return false;
     enum ref_role role = str_is(take(reader), "section") ? ROLE_SECTION : ROLE_PLAIN;
     if (anchor.line)
-        array_push(&reader->ids, (struct ref_at){.ref = ref_new(&reader->snapshot->arena, REF_ID,
-                                                                role, anchor.id)});
+        array_push_in(
+            &reader->snapshot->arena, &reader->ids,
+            (struct ref_at){.ref = ref_new(&reader->snapshot->arena, REF_ID, role, anchor.id)});
     struct inventory_object object = {.role = take(reader)};
     object.name = reader->line.size ? take(reader) : anchor.id;
     if (object.role.size)
@@ -174,7 +172,7 @@ static bool read_anchor(struct reader *reader)
 }
 
 /* "0-12,15". */
-static bool read_ranges(struct old_fault *fault, struct str text)
+static bool read_ranges(struct arena *arena, struct old_fault *fault, struct str text)
 {
     while (text.size) {
         struct str last = str_take_until(&text, ','), first = str_take_until(&last, '-');
@@ -183,7 +181,7 @@ static bool read_ranges(struct old_fault *fault, struct str text)
             !read_number(last.size ? last : first, &range.last) || range.last < range.first ||
             (fault->pages.count && range.first <= fault->pages.items[fault->pages.count - 1].last))
             return false;
-        array_push(&fault->pages, range);
+        array_push_in(arena, &fault->pages, range);
     }
     return true;
 }
@@ -195,7 +193,8 @@ static bool read_web_link(struct reader *reader)
     for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++) {
         struct str ranges = take(reader);
         if (ranges.size &&
-            !read_ranges(snapshot_enter_fault(reader->snapshot, KIND_OF_WEB_LINK, place, address),
+            !read_ranges(&reader->snapshot->arena,
+                         snapshot_enter_fault(reader->snapshot, KIND_OF_WEB_LINK, place, address),
                          ranges))
             return false;
     }
@@ -216,7 +215,8 @@ static bool read_fault(struct reader *reader)
     if (!kind_find(kind_name, &kind))
         return true;
     if (reader->has_same_host && (!map.size || table_find(&reader->maps, map)))
-        return read_ranges(snapshot_enter_fault(reader->snapshot, kind, place, name), ranges);
+        return read_ranges(&reader->snapshot->arena,
+                           snapshot_enter_fault(reader->snapshot, kind, place, name), ranges);
     reader->snapshot->has_other_settings = true;
     return true;
 }
@@ -245,7 +245,8 @@ static bool read_record(struct reader *reader, unsigned parts)
 const char *snapshot_parse(struct snapshot *snapshot, struct str records, unsigned parts,
                            const struct checker *checker)
 {
-    struct reader reader = {.snapshot = snapshot, .checker = checker};
+    struct reader reader = {
+        .snapshot = snapshot, .checker = checker, .maps.arena = &snapshot->arena};
     ARRAY_EACH (map, &checker->site.maps)
         if (map->tree)
             table_add(&reader.maps, snapshot_map_name(&snapshot->arena, &checker->site, map), NULL);
@@ -256,8 +257,7 @@ const char *snapshot_parse(struct snapshot *snapshot, struct str records, unsign
         good = read_record(&reader, parts);
     }
     finish_page(&reader);
-    array_free(&reader.ids);
-    table_free(&reader.maps);
+
     if (!good)
         return arena_format(&snapshot->arena, "its record %zu is damaged", number).data;
     return table_count(&snapshot->files) ? NULL : "it lists no page";
@@ -327,10 +327,7 @@ const char *snapshot_pack(struct str records, struct buffer *out)
 
 void snapshot_free(struct snapshot *snapshot)
 {
-    TABLE_EACH (entry, &snapshot->files)
-        array_free(&((struct old_page *)entry->value)->anchors);
-    TABLE_EACH (entry, &snapshot->faults)
-        array_free(&((struct old_fault *)entry->value)->pages);
+
     table_free(&snapshot->files);
     table_free(&snapshot->pages);
     table_free(&snapshot->anchors);

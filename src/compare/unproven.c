@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "input/url_list.h"
+#include "input/file_links.h"
 
 #define ANY_TARGET STR("\n")
 
@@ -151,8 +151,8 @@ static struct table list_streamed(const struct links_from *links)
 static void mark_unread_files(struct baseline *baseline, const struct links_from *links,
                               const struct checker *checker, struct tree *tree)
 {
-    struct table streamed = list_streamed(links);
-    struct arena scratch = {0};
+    SCOPED(table) streamed = list_streamed(links);
+    SCOPED(arena) scratch = {0};
     ARRAY_EACH (entry, &baseline->entries) {
         const struct input_file *file =
             entry->in_content ? table_get(&links->files, entry->place) : NULL;
@@ -170,8 +170,6 @@ static void mark_unread_files(struct baseline *baseline, const struct links_from
         else
             entry->is_unproven |= !was_deleted(links, &scratch, entry->place);
     }
-    arena_free(&scratch);
-    table_free(&streamed);
 }
 
 void unproven_mark(struct baseline *baseline, const struct outcomes *outcomes,
@@ -180,7 +178,7 @@ void unproven_mark(struct baseline *baseline, const struct outcomes *outcomes,
 {
     if (!baseline->entries.count)
         return;
-    struct table unread = {0};
+    SCOPED(table) unread = {0};
     ARRAY_EACH (path, &outcomes->unread)
         table_add(&unread, *path, NULL);
     bool lacks_sheet = passed_over_a_sheet(outcomes, tree);
@@ -191,7 +189,6 @@ void unproven_mark(struct baseline *baseline, const struct outcomes *outcomes,
                              (entry->in_content ? is_among(&unread, entry->place) ||
                                                       was_passed_over(outcomes, tree, entry->place)
                                                 : table_count(&unread) > 0);
-    table_free(&unread);
     mark_links(baseline, outcomes);
     mark_unread_files(baseline, links, checker, tree);
 }

@@ -17,7 +17,7 @@ static struct str encode(struct arena *arena, const struct edited_file *file, bo
 /* Makes a file's edits, or takes them back. Gives NULL, or why the file was not written. */
 static const char *write_file(const struct edited_file *file, bool takes_back)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct str old = encode(&arena, file, false), new = encode(&arena, file, true);
     const char *problem = "it is not valid UTF-16, so bytes would be lost";
     if (str_equal(old, file->old_bytes)) {
@@ -25,7 +25,6 @@ static const char *write_file(const struct edited_file *file, bool takes_back)
             file_replace(file->real_path.data, takes_back ? new : old, takes_back ? old : new);
         problem = error ? file_error(error) : NULL;
     }
-    arena_free(&arena);
     return problem;
 }
 
@@ -58,13 +57,12 @@ bool apply_edits(const struct edits *edits, bool quiet)
             files += is_written;
         }
     }
-    struct buffer note = {0};
+    SCOPED(buffer) note = {0};
     buffer_add_count(&note, links, "link");
     buffer_add_text(&note, " in ");
     buffer_add_count(&note, files, "file");
     if (!quiet)
         log_note("fixed %.*s%s", STR_ARG(buffer_str(&note)),
                  files ? "; the report is of the sources as they were, so check again" : "");
-    buffer_free(&note);
     return files == edits->files.count;
 }

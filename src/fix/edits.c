@@ -41,7 +41,7 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
         return false;
     size_t count = plan->fixes.count;
     struct str key = key_of_url(&plan->arena, link->href);
-    project_file_array files = project_files_with(&tracer->files, key, STR(""));
+    project_file_array files = project_files_with(&plan->arena, &tracer->files, key, STR(""));
     ARRAY_EACH (each, &files) {
         struct source_file *file = (*each)->source;
         const struct use_list *list = uses_find(&(*each)->uses, key);
@@ -58,7 +58,6 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
             add_fix(plan, occurrence, arena_duplicate(&plan->arena, &place, sizeof(place)));
         }
     }
-    array_free(&files);
     return plan->fixes.count > count;
 }
 
@@ -258,7 +257,7 @@ static void list_files(struct plan *plan, struct edits *edits)
         own->tied = own == other ? NULL : other;
         (*edit)->file->result.lines_are_tied |= edit_set(*edit)->has_partners;
     }
-    ARRAY(struct planned_file *) files = {0};
+    SCOPED_ARRAY ARRAY(struct planned_file *) files = {0};
     TABLE_EACH (entry, &plan->files)
         if (((struct planned_file *)entry->value)->result.link_count)
             array_push(&files, entry->value);
@@ -275,7 +274,6 @@ static void list_files(struct plan *plan, struct edits *edits)
         array_push(&edits->files, result);
     }
     array_sort(&edits->files, compare_groups);
-    array_free(&files);
 }
 
 static int compare_left(const void *left, const void *right)

@@ -13,14 +13,13 @@ static void add_change(change_array *changes, struct str old, struct str new)
  * have. */
 static void replace_pieces(change_array *changes, struct pieces pieces, struct str new)
 {
-    struct buffer joined = {0};
+    SCOPED(buffer) joined = {0};
     for (size_t i = 0; i < pieces.count; i++)
         buffer_add(&joined, pieces.items[i]);
     size_t size = joined.size, tail = 0;
     while (tail<size &&new.size> tail + 1 &&
            joined.data[size - tail - 1] == new.data[new.size - tail - 1])
         tail++;
-    buffer_free(&joined);
     for (size_t i = 0, cut = 0, start = 0; i < pieces.count; i++) {
         cut += pieces.items[i].size;
         size_t end = size - cut <= tail      ? new.size - (size - cut)
@@ -93,7 +92,7 @@ static void widen(widening_array *widenings, uint32_t border, ptrdiff_t columns)
 static void fit_table(change_array *changes, struct arena *arena, const struct growths *growths,
                       const struct cell *cells, const struct cell *end)
 {
-    widening_array widenings = {0};
+    SCOPED_ARRAY widening_array widenings = {0};
     for (const struct cell *cell = cells; cell < end; cell++) {
         ptrdiff_t lack = growth_of(growths, cell) - cell->room - widening_of(&widenings, cell);
         if (lack > 0)
@@ -111,7 +110,6 @@ static void fit_table(change_array *changes, struct arena *arena, const struct g
             changes, spaces,
             (struct str){size ? memset(arena_alloc(arena, size), cell->fill, size) : "", size});
     }
-    array_free(&widenings);
 }
 
 static void fit_level(change_array *changes, struct arena *arena, const struct source_links *links,

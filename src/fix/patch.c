@@ -34,7 +34,7 @@ static bool undo_near_passwords(struct arena *arena, diff_lines *lines)
 /* A name with unusual bytes is quoted as git quotes it. One with a space ends in a tab. */
 static void add_name(struct buffer *out, const char *sign, char side, struct str path)
 {
-    struct buffer name = {0};
+    SCOPED(buffer) name = {0};
     for (size_t i = 0; i < path.size; i++) {
         unsigned char c = (unsigned char)path.data[i];
         if (c < ' ' || c >= 0x7F || c == '"' || c == '\\')
@@ -45,7 +45,6 @@ static void add_name(struct buffer *out, const char *sign, char side, struct str
     const char *quote = name.size > path.size ? "\"" : "";
     buffer_format(out, "%s %s%c/%.*s%s%s\n", sign, quote, side, STR_ARG(buffer_str(&name)), quote,
                   str_contains(path, " ") ? "\t" : "");
-    buffer_free(&name);
 }
 
 static void add_line(struct buffer *out, char sign, struct str line)
@@ -127,7 +126,7 @@ static bool is_outside(struct str path)
 void patch_write(const struct edits *edits, const struct source_settings *settings,
                  struct buffer *out)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     const char *folder =
         settings->source_folder ? settings->source_folder : settings->project_folder;
     /* One path that leads out of the working folder makes git refuse the whole patch. */
@@ -161,5 +160,4 @@ void patch_write(const struct edits *edits, const struct source_settings *settin
         log_warning("git will not apply this patch, since %s lies outside the working folder; run "
                     "from above it",
                     folder);
-    arena_free(&arena);
 }

@@ -27,7 +27,7 @@ static int compare_places(const void *left, const void *right)
 
 static void expect_markup(expected_array *all, struct arena *arena, const struct edit *edit)
 {
-    struct source_links links = spell_read(edit->text, edit->link->around.in_rst);
+    SCOPED(source_links) links = spell_read(edit->text, edit->link->around.in_rst);
     ARRAY_EACH (link, &links.all) {
         if (link->type == SOURCE_LINK_TEXT || !is_compared(link))
             continue;
@@ -37,7 +37,6 @@ static void expect_markup(expected_array *all, struct arena *arena, const struct
                                    .value = arena_copy(arena, link->value)};
         array_push_in(arena, all, (struct expected){copy, NULL, true});
     }
-    source_links_free(&links);
 }
 
 /* The edits are sorted. New markup brings its own links, in place of any that the old text had. */
@@ -161,11 +160,11 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
     if (!file->budget)
         return false;
     file->budget--;
-    struct arena scratch = {0};
-    struct buffer text = {0};
-    struct source_links links = {0};
+    SCOPED(arena) scratch = {0};
+    SCOPED(buffer) text = {0};
+    SCOPED(source_links) links = {0};
     array_sort(edits, compare_places);
-    change_array changes = layout_changes(&scratch, source, edits);
+    SCOPED_ARRAY change_array changes = layout_changes(&scratch, source, edits);
     expected_array expected = list_expected(&scratch, source, edits);
     bool is_same = add_changed(&text, source->text, &changes);
     if (is_same)
@@ -183,10 +182,6 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
     }
     is_same &= count == expected.count;
 
-    array_free(&changes);
-    source_links_free(&links);
-    buffer_free(&text);
-    arena_free(&scratch);
     return is_same;
 }
 

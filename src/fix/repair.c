@@ -1,7 +1,6 @@
 #include "fix/repair.h"
 
 #include "base/file.h"
-#include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/password.h"
@@ -14,10 +13,10 @@ typedef ARRAY(struct splice) splice_array;
 
 struct repairing {
     struct tree *tree;
-    struct aliases aliases;
+    const struct facts *facts;
     places_by_file places;
     splice_array *made; /* beside the places; each one's reason is its occurrence */
-    atomic_size_t next;
+
     atomic_bool failed;
 };
 
@@ -44,16 +43,22 @@ static bool repair_applies(const struct occurrence *occurrence)
            !password_is_in(link->suggestion->href);
 }
 
-static bool breaks_alias(const struct aliases *aliases, const struct occurrence *occurrence)
+/* Whether the new link would fail where a symlink serves the file from another folder. */
+static bool breaks_alias(const struct facts *facts, const struct occurrence *occurrence)
 {
     const struct suggestion *fix = occurrence->link->suggestion;
-    return outcome_has_certain_fix(occurrence->link) && !str_contains(fix->href, "://") &&
-           !aliases_allow(aliases, occurrence->file->node, fix->target.page);
+    if (!outcome_has_certain_fix(occurrence->link) || str_contains(fix->href, "://"))
+        return false;
+    for (const struct node *node = occurrence->file->node; node; node = node->parent)
+        if (table_find(&facts->aliased, node->path) &&
+            !str_has_prefix(fix->target.page, node->path))
+            return true;
+    return false;
 }
 
-bool repair_would_mend(const struct aliases *aliases, const struct occurrence *occurrence)
+bool repair_would_mend(const struct facts *facts, const struct occurrence *occurrence)
 {
-    if (!repair_applies(occurrence) || breaks_alias(aliases, occurrence))
+    if (!repair_applies(occurrence) || breaks_alias(facts, occurrence))
         return false;
     for (const struct node *node = occurrence->file->node; node->parent; node = node->parent)
         if (node->is_symlink)
@@ -91,12 +96,12 @@ static void unlink_name(splice_array *splices, struct str text, struct str href,
 
 /* Pairs the links as they are written with their occurrences. Where the numbers differ, the file
  * has changed or was read otherwise, and those links are left. */
-static splice_array list_splices(const struct file_places *places, const written_links *links,
-                                 struct str text)
+static splice_array list_splices(struct arena *arena, const struct file_places *places,
+                                 const written_links *links, struct str text)
 {
     splice_array splices = {0};
-    size_t *written = memory_zeroed(places->occurrences.count + 1, sizeof(*written)),
-           *paired = memory_zeroed(places->occurrences.count + 1, sizeof(*paired)), count;
+    size_t *written = arena_zeroed(arena, places->occurrences.count + 1, sizeof(*written)),
+           *paired = arena_zeroed(arena, places->occurrences.count + 1, sizeof(*paired)), count;
     ARRAY_EACH (link, links) {
         size_t first = places_find(places, link->line, link->href, &count);
         written[first] += count > 0;
@@ -114,8 +119,7 @@ static splice_array list_splices(const struct file_places *places, const written
         else
             unlink_name(&splices, text, link->written, occurrence);
     }
-    free(written);
-    free(paired);
+
     return splices;
 }
 
@@ -145,15 +149,15 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
         has_script_tree |= (*occurrence)->link->ref->role == ROLE_EXHALE_TREE;
         is_stub |= (*occurrence)->maker == MAKER_STUB && repair_applies(*occurrence);
     }
-    struct arena arena = {0};
-    struct page_text page = page_text_new(bytes);
+    SCOPED(arena) arena = {0};
+    SCOPED(page_text) page = page_text_new(bytes);
     struct str path = places->file->path;
     written_links links =
         link_tags_find(&arena, page.text,
                        str_ends_nocase(path, ".svg") || str_ends_nocase(path, ".xhtml"), last_line);
     if (has_script_tree)
         link_tags_add_scripted(&links, page.text);
-    splice_array splices = list_splices(places, &links, page.text);
+    splice_array splices = list_splices(&arena, places, &links, page.text);
 
     if (is_stub && has_event_handler(page.text)) {
         log_warning("not repairing %s, since a script in it may redirect too", path.data);
@@ -164,16 +168,14 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
         array_free(&splices);
     }
     array_free(&links);
-    page_text_free(&page);
-    arena_free(&arena);
     return splices;
 }
 
 static splice_array repair_file(struct repairing *repairing, const struct file_places *places)
 {
     const struct tree *tree = repairing->tree;
-    struct arena arena = {0};
-    struct buffer bytes = {0}, repaired = {0};
+    SCOPED(arena) arena = {0};
+    SCOPED(buffer) bytes = {0}, repaired = {0};
     /* Behind a symlink lies a file outside the tree, or one whose links start in another folder. */
     struct str path = path_join(&arena, tree->real_folder, places->file->path);
     splice_array made = {0};
@@ -188,42 +190,25 @@ static splice_array repair_file(struct repairing *repairing, const struct file_p
         atomic_store(&repairing->failed, true);
         array_free(&made);
     }
-    buffer_free(&bytes);
-    buffer_free(&repaired);
-    arena_free(&arena);
     return made;
 }
 
-static bool has_repair(const struct file_places *places)
+static void repair_next(void *context, size_t index, size_t thread)
 {
-    ARRAY_EACH (occurrence, &places->occurrences)
-        if (repair_applies(*occurrence))
-            return true;
-    return false;
-}
-
-static bool may_break_alias(const struct aliases *aliases, const struct file_places *places)
-{
+    (void)thread;
+    struct repairing *repairing = context;
+    const struct file_places *places = &repairing->places.items[index];
+    bool has_repair = false;
     ARRAY_EACH (occurrence, &places->occurrences) {
-        if (repair_applies(*occurrence) && breaks_alias(aliases, *occurrence)) {
+        has_repair |= repair_applies(*occurrence);
+        if (repair_applies(*occurrence) && breaks_alias(repairing->facts, *occurrence)) {
             log_warning("not repairing %s, since a symlink also serves it from another folder",
                         places->file->path.data);
-            return true;
+            return;
         }
     }
-    return false;
-}
-
-static void repair_share(void *context, size_t share)
-{
-    (void)share;
-    struct repairing *repairing = context;
-    for (size_t i; (i = atomic_fetch_add(&repairing->next, 1)) < repairing->places.count;) {
-        const struct file_places *places = &repairing->places.items[i];
-        if (has_repair(places) && !interrupt_requested() &&
-            !may_break_alias(&repairing->aliases, places))
-            repairing->made[i] = repair_file(repairing, places);
-    }
+    if (has_repair)
+        repairing->made[index] = repair_file(repairing, places);
 }
 
 /* A page is parsed when it is needed and not ready. */
@@ -238,12 +223,13 @@ struct repairs repair_tree(const struct findings *findings, struct tree *tree, s
     ARRAY_EACH (finding, &findings->list)
         ARRAY_EACH (occurrence, &(*finding)->occurrences)
             repairs.left[occurrence->maker] += repair_is_for(occurrence);
-    struct repairing repairing = {
-        .tree = tree, .aliases = aliases_find(tree), .places = places_list(findings, may_have_fix)};
+    SCOPED(arena) arena = {0};
+    struct repairing repairing = {.tree = tree,
+                                  .facts = findings->facts,
+                                  .places = places_list(&arena, findings, may_have_fix)};
     size_t files = repairing.places.count;
-    repairing.made = memory_zeroed(files, sizeof(*repairing.made));
-    if (files)
-        parallel_run(jobs < files ? jobs : files, jobs, repair_share, &repairing);
+    repairing.made = arena_zeroed(&arena, files, sizeof(*repairing.made));
+    parallel_each(files, parallel_thread_count(files, 1, jobs), repair_next, &repairing);
     for (size_t i = 0; i < files; i++) {
         ARRAY_EACH (splice, &repairing.made[i]) {
             const struct occurrence *occurrence = splice->reason;
@@ -264,8 +250,5 @@ struct repairs repair_tree(const struct findings *findings, struct tree *tree, s
     if (repairs.files)
         tree_read_pages(tree, jobs, &(struct progress){0});
     repairs.failed = atomic_load(&repairing.failed);
-    free(repairing.made);
-    aliases_free(&repairing.aliases);
-    places_free(&repairing.places);
     return repairs;
 }

@@ -4,7 +4,7 @@
 #define FIX_REPAIR_H
 
 #include "check/findings.h"
-#include "fix/aliases.h"
+#include "site/tree.h"
 
 struct repairs {
     ARRAY(const struct occurrence *) made; /* the links that were rewritten, by file and line */
@@ -15,7 +15,7 @@ struct repairs {
 
 /* Whether --repair would rewrite an occurrence that has been explained, as far as can be told
  * without reading its file again. */
-bool repair_would_mend(const struct aliases *aliases, const struct occurrence *occurrence);
+bool repair_would_mend(const struct facts *facts, const struct occurrence *occurrence);
 
 /* The files that it changes are parsed again, so the tree can be checked once more. */
 struct repairs repair_tree(const struct findings *findings, struct tree *tree, size_t jobs);

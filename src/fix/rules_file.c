@@ -158,14 +158,13 @@ bool rules_file_write(const struct rules_file *file, bool quiet)
         return log_failure("cannot add to %s: %s", path, file_error(file->error));
     struct str old = file->rules->text;
     size_t place = find_place(file->rules);
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     buffer_add(&text, str_head(old, place));
     if (file->line_count && place && !ascii_is_one_of(old.data[place - 1], "\r\n"))
         buffer_add_text(&text, file->line_end);
     buffer_add(&text, buffer_str(&file->lines));
     buffer_add(&text, str_skip(old, place));
     int error = file_write(path, buffer_str(&text));
-    buffer_free(&text);
     if (error)
         return log_failure("cannot write %s: %s", path, file_error(error));
     if (file->is_copy && !quiet)

@@ -115,13 +115,13 @@ static void tie_in_documents(struct tying *tying, struct project_files *project,
     if (!is_new_search(tying, project, "documents", key))
         return;
     struct str folder = project->project.source_folder;
-    project_file_array files = project_files_all_with(project, key);
+    project_file_array files = project_files_all_with(&tying->arena, project, key);
     ARRAY_EACH (each, &files) {
         struct source_file *file = (*each)->source;
         if (!path_is_inside(file->path, folder) || file->read != read_rst ||
             !is_new_search(tying, file, "document", STR("")))
             continue;
-        struct uses uses = {0};
+        SCOPED(uses) uses = {0};
         struct inclusion inclusion = {.uses = &uses,
                                       .files = project,
                                       .source_folder = folder,
@@ -129,9 +129,7 @@ static void tie_in_documents(struct tying *tying, struct project_files *project,
         includes_add_document(&inclusion, file);
         turn_to_document(tying, &uses);
         tie_uses(tying, file, &uses, NULL);
-        uses_free(&uses);
     }
-    array_free(&files);
 }
 
 /* In each docstring of a file, or in all of it if it is a document. */
@@ -182,7 +180,7 @@ static void tie_in_page(struct tying *tying, const struct node *page, struct tab
     tie_in_document(tying, page, edit->link, edit);
     if (!table_count(objects) || !is_new_search(tying, page, "docstrings", key))
         return;
-    project_file_array files = project_files_all_with(&tracer->files, key);
+    project_file_array files = project_files_all_with(&tying->arena, &tracer->files, key);
     ARRAY_EACH (file, &files) {
         const use_array *named = table_get(&(*file)->uses.names, edit->link->name);
         for (size_t i = 0; named && i < named->count; i++)
@@ -192,7 +190,6 @@ static void tie_in_page(struct tying *tying, const struct node *page, struct tab
                 tie_in_document(tying, page, named->items[i].link,
                                 plan_edit_use(tying->plan, &named->items[i]));
     }
-    array_free(&files);
 }
 
 /* The fixes are in the order of their pages. */
@@ -248,14 +245,14 @@ static const use_array *find_url_names(struct tying *tying, struct project_files
         return entry->value;
     use_array *found = entry->value = arena_new(&tying->arena, use_array);
     project_file_array files =
-        project ? project_files_all_with(project, KEY_OF_URL_NAMES) : (project_file_array){0};
+        project ? project_files_all_with(&tying->arena, project, KEY_OF_URL_NAMES)
+                : (project_file_array){0};
     for (size_t i = 0; i < (project ? files.count : 1); i++) {
         struct source_file *file = project ? files.items[i]->source : own;
         ARRAY_EACH (link, &file->links.all)
             if (project_files_url_name(link).size)
                 array_push_in(&tying->arena, found, use_of(file, link));
     }
-    array_free(&files);
     return found;
 }
 
@@ -287,8 +284,8 @@ static void add_messages(struct tying *tying, struct table *messages, struct pro
                          const struct source_link *wanted, bool of_catalogs)
 {
     struct str key = key_of(tying, wanted);
-    project_file_array files =
-        project_files_all_with(project, of_catalogs ? key_of_translated(&tying->arena, key) : key);
+    project_file_array files = project_files_all_with(
+        &tying->arena, project, of_catalogs ? key_of_translated(&tying->arena, key) : key);
     ARRAY_EACH (file, &files) {
         const struct use_list *list = uses_find(&(*file)->uses, key);
         for (size_t i = 0; list && i < list->written.count; i++) {
@@ -301,11 +298,11 @@ static void add_messages(struct tying *tying, struct table *messages, struct pro
                 entry->value = arena_new(&tying->arena, struct message);
             struct message *message = entry->value;
             struct edit *edit = plan_edit_use(tying->plan, &list->written.items[i]);
-            array_push(of_catalogs ? &message->entries : &message->paragraphs, edit);
+            array_push_in(&tying->arena, of_catalogs ? &message->entries : &message->paragraphs,
+                          edit);
             message->msgid = link->around.holder == HELD_BY_MSGID ? edit : message->msgid;
         }
     }
-    array_free(&files);
 }
 
 /* A paragraph outside the source folder that no page showed may be merely alike. So it counts only
@@ -333,7 +330,7 @@ static void tie_message(struct tying *tying, const struct project *project,
 static void tie_translations(struct tying *tying, struct project_files *project,
                              const struct source_link *link)
 {
-    struct table messages = {0};
+    struct table messages = {.arena = &tying->arena};
     add_messages(tying, &messages, project, link, true);
     if (table_count(&messages))
         add_messages(tying, &messages, project, link, false);
@@ -351,11 +348,6 @@ static void tie_translations(struct tying *tying, struct project_files *project,
                 tie_message(tying, &project->project, &untranslated->paragraphs, message);
         }
     }
-    TABLE_EACH (entry, &messages) {
-        array_free(&((struct message *)entry->value)->paragraphs);
-        array_free(&((struct message *)entry->value)->entries);
-    }
-    table_free(&messages);
 }
 
 static void keep_translations(struct tying *tying, struct project_files *project, struct edit *edit)
@@ -371,9 +363,8 @@ static void keep_translations(struct tying *tying, struct project_files *project
         table_enter(&tying->in_catalog, TABLE_KEY(message.data), &tying->arena);
     if (!in_catalog->value) {
         project_file_array catalogs =
-            project_files_all_with(project, key_of_message(&tying->arena, message));
+            project_files_all_with(&tying->arena, project, key_of_message(&tying->arena, message));
         in_catalog->value = arena_keep(&tying->arena, (bool){catalogs.count > 0});
-        array_free(&catalogs);
     }
     if (*(bool *)in_catalog->value)
         edit_refuse(edit, "the paragraph has translations, which cannot be changed with it");

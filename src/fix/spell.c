@@ -71,20 +71,17 @@ static struct str encode(struct arena *arena, const struct needs *needs, struct 
 static struct str escape_ampersands(struct arena *arena, struct str url,
                                     const struct source_link *link)
 {
-    struct buffer out = {0};
+    SCOPED(buffer) out = {0};
     charref_decode(&out, url);
     bool escapes = !str_equal(buffer_str(&out), url) || str_contains(link->written, "&amp;");
-    buffer_free(&out);
     return escapes ? str_substitute(arena, url, "&", "&amp;") : url;
 }
 
 /* Whether a text has one link, which is all of the URL. */
 static bool gives_link(struct str text, struct str url, bool in_rst)
 {
-    struct source_links links = spell_read(text, in_rst);
-    bool is_whole = links.all.count == 2 && str_equal(links.all.items[1].value, url);
-    source_links_free(&links);
-    return is_whole;
+    SCOPED(source_links) links = spell_read(text, in_rst);
+    return links.all.count == 2 && str_equal(links.all.items[1].value, url);
 }
 
 /* Markdown's dialects differ in where a bare URL ends, and may find emphasis in it. */

@@ -66,8 +66,8 @@ bool splice_page(const struct page_text *page, struct splice *splices, size_t co
 {
     array_sort_items(splices, count, sizeof(*splices), compare_splices);
     struct cursor cursor = {.byte = page->bom_size};
-    struct arena arena = {0};
-    struct buffer expected = {0};
+    SCOPED(arena) arena = {0};
+    SCOPED(buffer) expected = {0};
     size_t text_done = 0, bytes_done = 0;
     bool is_sound = true;
     for (const struct splice *splice = splices; splice < splices + count && is_sound; splice++) {
@@ -94,10 +94,7 @@ bool splice_page(const struct page_text *page, struct splice *splices, size_t co
         buffer_add(out, charset_save_like(&arena, buffer_str(&expected), page->bytes));
     }
 
-    struct page_text result = page_text_new(buffer_str(out));
+    SCOPED(page_text) result = page_text_new(buffer_str(out));
     is_sound = is_sound && str_equal(result.text, buffer_str(&expected));
-    page_text_free(&result);
-    buffer_free(&expected);
-    arena_free(&arena);
     return is_sound;
 }

@@ -33,4 +33,18 @@ struct file_links file_links_read(struct arena *arena, struct str path, struct s
 struct file_link file_link_of(struct arena *arena, struct source_file *file,
                               const struct source_link *link);
 
+/* Lists of URLs that a person or a script has written: URLs with white space between them, empty
+ * lines, and comments from a word that starts with '#'. */
+
+/* Whether a word starts as a whole URL does: with "scheme://", "mailto:" or the like. */
+bool url_list_is_url(struct str word);
+
+/* Removes a line from *text, counts its words and stores the first `most` of them. Gives NULL, or
+ * what is wrong with it. */
+const char *url_list_take_line(struct str *text, struct str *words, size_t most, size_t *count);
+
+/* Adds the links of a list with one URL a line. Gives NULL, or what is wrong and in *line where. */
+const char *url_list_parse(struct arena *arena, struct str bytes, file_link_array *links,
+                           size_t *line);
+
 #endif

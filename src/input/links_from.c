@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "check/local.h"
-#include "input/url_list.h"
+#include "input/file_links.h"
 
 struct reader {
     struct links_from *links;
@@ -87,7 +87,7 @@ static bool read_folder(struct reader *reader, const char *folder)
         if ((is_source || reader->site) && !interrupt_requested())
             read_listed(reader, path_join(arena, name, rest), is_source, found.git_problem);
     }
-    array_free(&found.files);
+
     return has_any || log_failure("--links-from %s: no source file in it, apart from any that git "
                                   "ignores or that lie in a build folder",
                                   folder);
@@ -144,21 +144,6 @@ void links_from_free(struct links_from *links)
     arena_free(&links->arena);
 }
 
-static struct outcome *add_link(const struct checker *checker, struct outcomes *outcomes,
-                                struct str url)
-{
-    struct outcome *outcome =
-        outcomes_add_link(outcomes, &checker->site, checker_tree(checker)->root, url);
-    outcome->is_from_file = true;
-    if (checker_matches(checker, PATTERNS_EXCLUDE_HREF, url)) {
-        struct verdict verdict = {0};
-        verdict_skip(&verdict, SKIP_EXCLUDED);
-        outcome_set_verdict(outcome, &outcomes->arena, &verdict);
-        stats_count(&outcomes->stats, address_text(outcome->start), outcome->target_type, &verdict);
-    }
-    return outcome;
-}
-
 static const struct source_place *place_of(struct arena *arena,
                                            const struct source_settings *settings, struct str path,
                                            const struct file_link *link)
@@ -180,7 +165,7 @@ static void count_skipped(struct outcomes *outcomes, const struct table *links, 
         stats_count(&outcomes->stats, entry->key, TARGET_FILE, &verdict);
 }
 
-void links_from_add(const struct links_from *links, const struct checker *checker,
+void links_from_add(const struct links_from *links, struct checker *checker,
                     const struct source_settings *settings, struct outcomes *outcomes)
 {
     if (!table_count(&links->files))
@@ -199,20 +184,21 @@ void links_from_add(const struct links_from *links, const struct checker *checke
                                                      .detail = str_from(file_error(file->error)),
                                                      .file = holder});
         ARRAY_EACH (link, &file->links) {
-            struct table_entry *known = table_enter(&by_url, link->url, NULL);
-            if (!known->value)
-                known->value = add_link(checker, outcomes, link->url);
+            if (table_add(&by_url, link->url, NULL))
+                table_find(&by_url, link->url)->value = outcomes_check_link(
+                    outcomes, checker, link->url,
+                    checker_matches(checker, PATTERNS_EXCLUDE_HREF, link->url), true);
+            struct outcome *outcome = table_get(&by_url, link->url);
+            if (!outcome)
+                continue;
             holder.source = file->is_stream && !link->place.path.size
                                 ? NULL
                                 : place_of(&outcomes->arena, settings, entry->key, link);
-            outcomes_add_place(outcomes, known->value, holder, link->line);
+            outcomes_add_place(outcomes, outcome, holder, link->line);
         }
     }
 
     count_skipped(outcomes, &links->relative, SKIP_RELATIVE);
     count_skipped(outcomes, &links->made_of_parts, SKIP_EXAMPLE);
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (kinds[kind].way == FOUND_IN_LINKS ||
-            (kinds[kind].way == FOUND_ON_THE_WEB && checker->web))
-            outcomes->was_sought[kind] = checker_wants(checker, kind);
+    outcomes_note_sought(outcomes, checker);
 }

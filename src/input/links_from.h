@@ -29,8 +29,9 @@ bool links_from_read(struct links_from *links, const char *const *paths, size_t 
                      const struct checker *checker, const struct source_settings *settings);
 void links_from_free(struct links_from *links);
 
-/* Adds the links as pending, with their places. The set must outlive the outcomes. */
-void links_from_add(const struct links_from *links, const struct checker *checker,
+/* Judges the links, and adds the places of those that are not good. The set must outlive the
+ * outcomes. */
+void links_from_add(const struct links_from *links, struct checker *checker,
                     const struct source_settings *settings, struct outcomes *outcomes);
 
 #endif

@@ -38,10 +38,9 @@ static size_t add_escape(struct excerpt *excerpt, struct str text)
     for (; c == 'u' && size < 6 && ascii_hex(str_at(text, size)) >= 0; size++)
         code = code * 16 + (uint32_t)ascii_hex(text.data[size]);
     if (size == 6) {
-        struct buffer character = {0};
+        SCOPED(buffer) character = {0};
         utf8_add(&character, code >= 0xD800 && code < 0xE000 ? UTF8_REPLACEMENT : code);
         add_piece(excerpt, str_head(text, size), buffer_str(&character));
-        buffer_free(&character);
         return size;
     }
     if (ascii_is_one_of(c, "ntr"))
@@ -102,7 +101,7 @@ static struct str in_original(const struct excerpt *excerpt, struct str view)
 static struct pieces pieces_in_original(const struct excerpt *excerpt, struct arena *arena,
                                         struct pieces pieces)
 {
-    ARRAY(struct str) cut = {0};
+    SCOPED_ARRAY ARRAY(struct str) cut = {0};
     for (size_t i = 0; i < pieces.count; i++) {
         struct str rest = pieces.items[i];
         size_t at = (size_t)(rest.data - excerpt->text.data), end = at + rest.size;
@@ -120,7 +119,6 @@ static struct pieces pieces_in_original(const struct excerpt *excerpt, struct ar
         pieces = (struct pieces){arena_zeroed(arena, cut.count, sizeof(struct str)), cut.count};
     for (size_t i = 0; i < cut.count; i++)
         pieces.items[i] = cut.items[i];
-    array_free(&cut);
     return pieces;
 }
 

@@ -9,12 +9,11 @@ enum {
 
 static struct source_link *add_attribute(struct source_links *links, struct str written)
 {
-    struct buffer value = {0};
+    SCOPED(buffer) value = {0};
     charref_decode(&value, written);
     struct source_link *link =
         source_links_add(links, SOURCE_LINK_URL, buffer_str(&value), written);
     link->syntax = LINK_ATTRIBUTE;
-    buffer_free(&value);
     return link;
 }
 

@@ -66,7 +66,7 @@ static struct str last_name(struct str code)
 /* Starts a docstring of the innermost class or function, or of an attribute in it. */
 static void enter_docstring(struct python_file *python, struct str attribute)
 {
-    struct buffer owner = {0};
+    SCOPED(buffer) owner = {0};
     for (size_t i = 0; i <= python->scope_count; i++) {
         struct str name = i < python->scope_count ? python->scopes[i].name : attribute;
         if (!name.size || str_is(name, "__init__") || str_is(name, "__new__"))
@@ -77,7 +77,6 @@ static void enter_docstring(struct python_file *python, struct str attribute)
     source_links_enter(python->links, HELD_BY_DOCSTRING, buffer_str(&owner));
     if (!owner.size)
         python->links->around.scope = MODULE_SCOPE;
-    buffer_free(&owner);
 }
 
 static void read_prose(struct python_file *python, struct string string, source_reader *read)

@@ -377,7 +377,7 @@ static void read_blocks(struct source_links *links, struct lines lines)
 void read_rst_blocks(struct source_links *links, struct str text)
 {
 
-    ARRAY(struct str) all = {0};
+    SCOPED_ARRAY ARRAY(struct str) all = {0};
     while (text.size)
         array_push(&all, str_trim_end(str_take_line(&text)));
     bool was_in_rst = links->around.in_rst;
@@ -385,5 +385,4 @@ void read_rst_blocks(struct source_links *links, struct str text)
     if (all.count)
         read_blocks(links, (struct lines){all.items, all.count});
     links->around.in_rst = was_in_rst;
-    array_free(&all);
 }

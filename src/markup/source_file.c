@@ -58,10 +58,9 @@ struct source_file *source_file_new(struct str path, struct str bytes, source_re
 
 struct source_file *source_file_load(struct str path, source_reader *read)
 {
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     struct source_file *file =
         file_read(path.data, &bytes) == 0 ? source_file_new(path, buffer_str(&bytes), read) : NULL;
-    buffer_free(&bytes);
     if (file)
         file->saved = file_modified(path.data);
     return file;

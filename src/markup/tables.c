@@ -131,7 +131,7 @@ size_t read_grid_table(struct source_links *links, const struct str *lines, size
         size++;
     struct table_reading table = {.links = links, .first_cell = links->cells.count};
     /* The top rule is read as the end of a cell that has no text. */
-    index_array open = {0};
+    SCOPED_ARRAY index_array open = {0};
     array_push(&open, 0);
     array_push(&table.entries, (struct entry){.right = lines->size - 1});
     bool is_sound = true;
@@ -142,7 +142,6 @@ size_t read_grid_table(struct source_links *links, const struct str *lines, size
         open = line.open;
     }
     is_sound &= !open.count;
-    array_free(&open);
     return finish(&table, is_sound, lines, size);
 }
 

@@ -17,10 +17,9 @@ static const char *variable(struct arena *arena, const char *name)
 /* Why a file is of no use, or NULL. */
 static const char *fault_of_file(const char *path)
 {
-    struct buffer contents = {0};
+    SCOPED(buffer) contents = {0};
     int error = file_read(path, &contents);
     bool has_certificate = !error && str_contains(buffer_str(&contents), "CERTIFICATE-----");
-    buffer_free(&contents);
     return error             ? file_error(error)
            : has_certificate ? NULL
                              : "it holds no certificate in PEM form";
@@ -35,8 +34,8 @@ static bool is_hashed_name(struct str name)
 /* One certificate of a folder, or NULL if it has none. */
 static const char *find_in_folder(struct arena *arena, const char *folder)
 {
-    struct arena names = {0};
-    folder_listing entries = {0};
+    SCOPED(arena) names = {0};
+    SCOPED_ARRAY folder_listing entries = {0};
     file_list(&names, folder, &entries);
     const char *found = NULL;
     ARRAY_EACH (entry, &entries) {
@@ -45,8 +44,6 @@ static const char *find_in_folder(struct arena *arena, const char *folder)
         const char *path = path_join(arena, str_from(folder), entry->name).data;
         found = fault_of_file(path) ? NULL : path;
     }
-    array_free(&entries);
-    arena_free(&names);
     return found;
 }
 

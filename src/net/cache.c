@@ -35,12 +35,11 @@ struct cache {
  * Gives the reason not to use the file, or NULL. */
 static const char *find_objection(const char *path)
 {
-    struct buffer head = {0};
+    SCOPED(buffer) head = {0};
     char header[HEADER_SIZE];
     int error = file_read_head(path, sizeof(header), &head);
     size_t size = head.size;
     memcpy(header, buffer_str(&head).data, size);
-    buffer_free(&head);
     if (error)
         return error == ENOENT ? NULL : file_error(error);
     if (size == 0)
@@ -104,9 +103,8 @@ static bool answers(struct cache *cache, const char *pragma, const char *wanted)
 
 static bool connect_to_file(struct cache *cache)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     int result = sqlite3_open(path_for_library(&arena, cache->path), &cache->database);
-    arena_free(&arena);
     if (!succeeded(cache, result))
         return false;
     sqlite3_busy_timeout(cache->database, BUSY_MILLISECONDS);

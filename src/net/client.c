@@ -86,10 +86,9 @@ bool client_lacks_authorities(const struct client *client, const struct url *url
 static struct curl_slist *add_header(const struct libcurl *curl, struct curl_slist *list,
                                      struct str name, struct str value)
 {
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     buffer_format(&line, "%.*s: %.*s", STR_ARG(name), STR_ARG(value));
     list = memory_checked(curl->slist_append(list, line.data));
-    buffer_free(&line);
     return list;
 }
 
@@ -283,10 +282,9 @@ struct transfer *transfer_new(struct client *client, struct request *request)
     transfer->client = client;
     transfer->request = request;
     CURL *handle = transfer->handle = memory_checked(curl->easy_init());
-    struct arena scratch = {0};
+    SCOPED(arena) scratch = {0};
     /* With no URL, the transfer fails with CURLE_URL_MALFORMAT. */
     curl->easy_setopt(handle, CURLOPT_URL, idn_url_text(&scratch, &request->url));
-    arena_free(&scratch);
     curl->easy_setopt(handle, CURLOPT_PRIVATE, transfer);
     curl->easy_setopt(handle, CURLOPT_SHARE, client->share);
     curl->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);

@@ -187,7 +187,7 @@ static void abandon(struct fetcher *fetcher, enum failure failure)
 
 static void show_progress(const struct fetcher *fetcher, struct progress *progress, double now)
 {
-    struct buffer detail = {0};
+    SCOPED(buffer) detail = {0};
     size_t busy = 0;
     TABLE_EACH (entry, &fetcher->queues) {
         const struct queue *queue = entry->value;
@@ -201,7 +201,6 @@ static void show_progress(const struct fetcher *fetcher, struct progress *progre
     if (busy > HOSTS_SHOWN)
         buffer_format(&detail, " and %zu more", busy - HOSTS_SHOWN);
     progress_show(progress, fetcher->received, fetcher->added, "URL", buffer_str(&detail));
-    buffer_free(&detail);
 }
 
 bool fetcher_wait(struct fetcher *fetcher, struct progress *progress)

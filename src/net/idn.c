@@ -18,10 +18,8 @@ static bool is_ascii(struct str text)
 
 static int convert(struct str host, char ascii[LONGEST_NAME])
 {
-    struct arena scratch = {0};
-    int error = platform_host_to_ascii(arena_copy(&scratch, host).data, ascii, LONGEST_NAME);
-    arena_free(&scratch);
-    return error;
+    SCOPED(arena) scratch = {0};
+    return platform_host_to_ascii(arena_copy(&scratch, host).data, ascii, LONGEST_NAME);
 }
 
 struct str idn_host(struct arena *arena, struct str host)

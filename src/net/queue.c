@@ -60,11 +60,10 @@ static void *look_up(void *argument)
  * nothing. */
 static struct lookup *lookup_start(struct str host)
 {
-    struct arena scratch = {0};
+    SCOPED(arena) scratch = {0};
     host = idn_host(&scratch, host);
     struct lookup *lookup = memory_zeroed(1, sizeof(*lookup) + host.size + 1);
     memcpy(lookup->host, host.data, host.size);
-    arena_free(&scratch);
     atomic_init(&lookup->owners, 2);
     pthread_t thread;
     if (pthread_create(&thread, NULL, look_up, lookup) == 0) {

@@ -86,13 +86,11 @@ void id_store_free(struct id_store *store)
 
 static struct page *unpack_ids(struct arena *arena, struct str packed, unsigned traits)
 {
-    ARRAY(struct ref_at) all = {0};
+    SCOPED_ARRAY ARRAY(struct ref_at) all = {0};
     while (packed.size)
         array_push(&all, (struct ref_at){.ref = ref_new(arena, REF_ID, ROLE_PLAIN,
                                                         str_take_until(&packed, '\0'))});
-    struct page *page = page_from_refs(arena, all.items, all.count, traits);
-    array_free(&all);
-    return page;
+    return page_from_refs(arena, all.items, all.count, traits);
 }
 
 bool answer_has_fragment(const struct answer *answer, struct arena *scratch, struct str fragment)
@@ -281,9 +279,8 @@ static void read_page(struct answer *answer, struct id_store *store, const struc
         str_starts_nocase(response->content_type, "application/") ? SYNTAX_XML : SYNTAX_HTML;
     const struct page *page = parser_read(parser, response->body, syntax, response->content_type);
     if (page) {
-        struct arena scratch = {0};
+        SCOPED(arena) scratch = {0};
         set_page(answer, store, pack_ids(&scratch, page), page->traits);
-        arena_free(&scratch);
         answer->may_be_cut = looks_cut(response);
         answer->notice = notice_in_page(response->body);
         answer->may_forward =

@@ -84,7 +84,7 @@ static size_t rank_of(enum failure failure)
  * hosts refuses the connection, as behind some firewalls. */
 static struct outage outage_find(const struct table *resources, bool doubts_refusals)
 {
-    struct table absent_hosts = {0};
+    SCOPED(table) absent_hosts = {0};
     bool is_reached = false, is_cut_off = false, has_cached = false;
     size_t rank = COUNT_OF(causes);
     TABLE_EACH (entry, resources) {
@@ -109,7 +109,6 @@ static struct outage outage_find(const struct table *resources, bool doubts_refu
         }
     }
     is_cut_off |= !has_cached && table_count(&absent_hosts) >= TOO_MANY_ABSENT_HOSTS;
-    table_free(&absent_hosts);
     struct outage outage = {.is_total = is_cut_off && !is_reached};
     if (rank < COUNT_OF(causes) && (outage.is_total || is_ours_alone(causes[rank].failure)))
         outage.cause = causes[rank].failure;

@@ -164,8 +164,7 @@ static void choose_examples(struct description *description, struct arena *arena
 }
 
 struct description description_of(struct arena *arena, const struct findings *findings,
-                                  const struct cause *cause, const struct aliases *aliases,
-                                  bool was_repaired)
+                                  const struct cause *cause, bool was_repaired)
 {
     const struct cause_rule *rule = &cause_rules[cause->rule];
     struct description description = {.what = rule->tell
@@ -182,7 +181,7 @@ struct description description_of(struct arena *arena, const struct findings *fi
             finding == cause_first(cause) ? cause->lead : finding_lead(finding);
         description.counts[finding->severity]++;
         description.places += finding->occurrences.count;
-        repairable += !was_repaired && repair_would_mend(aliases, lead) &&
+        repairable += !was_repaired && repair_would_mend(findings->facts, lead) &&
                       (cause->type == CAUSE_DEPTH || !occurrence_has_line_to_edit(lead));
         if (finding != cause_first(cause))
             array_push_in(arena, &leads, (struct example){finding, lead});

@@ -4,7 +4,6 @@
 
 #include "base/json.h"
 #include "causes/causes.h"
-#include "fix/aliases.h"
 
 /* The findings of one version of a site. A finding counts in each version that has one of its
  * links. */
@@ -53,8 +52,7 @@ struct description {
 
 /* `was_repaired` says that --repair has run, and so is no remedy. */
 struct description description_of(struct arena *arena, const struct findings *findings,
-                                  const struct cause *cause, const struct aliases *aliases,
-                                  bool was_repaired);
+                                  const struct cause *cause, bool was_repaired);
 
 /* The sentence as one text. */
 struct str description_sentence(struct arena *arena, const struct description *description);

@@ -71,8 +71,7 @@ struct description report_cause(struct report *report, const struct cause *cause
 {
     const struct result *result = report->result;
     arena_reset(&report->described);
-    return description_of(&report->described, &result->findings, cause, &result->aliases,
-                          result->was_repaired);
+    return description_of(&report->described, &result->findings, cause, result->was_repaired);
 }
 
 struct str report_since(struct report *report, const struct finding *finding)

@@ -13,8 +13,8 @@
 struct result {
     struct findings findings; /* sorted */
     struct causes causes;
-    struct aliases aliases; /* to say what --repair would mend */
-    struct edits edits;     /* only for --fix and the patch report */
+
+    struct edits edits; /* only for --fix and the patch report */
     const struct stats *stats;
     size_t counts[SEVERITY_COUNT]; /* of findings; those that are off are not among `findings` */
     size_t known;                  /* findings in the baseline, which are not among them either */

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "input/url_list.h"
+#include "input/file_links.h"
 
 /* Equal for two spellings of one URL, such as "HTTP://H:80/%28" and "http://h/(". */
 static struct str url_key(struct arena *arena, const struct url *url, struct str fragment)

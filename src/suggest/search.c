@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
-#include "input/url_list.h"
+#include "input/file_links.h"
 #include "net/proxy.h"
 #include "site/page_reader.h"
 

@@ -268,10 +268,10 @@ void viewcode_suggest(const struct findings *findings, struct searcher *searcher
 {
     struct finder finder = {searcher, advice, .checker = searcher->checker};
     finder.by_name.arena = finder.by_block.arena = &finder.arena;
-    places_by_file places = places_list(findings, may_be_docs_link);
+    places_by_file places = places_list(&finder.arena, findings, may_be_docs_link);
     ARRAY_EACH (each, &places)
         list_links(&finder, each);
-    places_free(&places);
+
     ARRAY_EACH (file, &checker_tree(finder.checker)->pages)
         if (finder.links.count && (*file)->page && !interrupt_requested())
             scan_page(&finder, *file);

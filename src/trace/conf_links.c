@@ -22,7 +22,7 @@ static void add_entry(struct conf_links *links, struct conf_link found)
                               STR_ARG(link->role));
     /* The key comes first, and the first address after it takes its place. */
     if (!last || !str_equal(last->name, found.name))
-        array_push(&links->all, found);
+        array_push_in(&links->arena, &links->all, found);
     else if (!str_contains(last->use.link->value, "://") && str_contains(link->value, "://"))
         *last = found;
 }
@@ -43,19 +43,13 @@ void conf_links_read(struct conf_links *links, struct source_file *config)
             if (!link->is_partial && !str_contains(link->value, "{") &&
                 !str_contains(link->value, "%s"))
                 found.prefix = STR("");
-            array_push(&links->all, found);
+            array_push_in(&links->arena, &links->all, found);
         } else if (link->type == SOURCE_LINK_SETTING && link->role.size &&
                    str_in_list(name, "extlinks myst_url_schemes intersphinx_mapping")) {
             found.type = str_starts(name, "intersphinx") ? CONF_INVENTORY : CONF_ROLE;
             add_entry(links, found);
         }
     }
-}
-
-void conf_links_free(struct conf_links *links)
-{
-    array_free(&links->all);
-    arena_free(&links->arena);
 }
 
 static int compare_with_link(const void *setting, const void *link)

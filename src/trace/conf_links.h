@@ -26,7 +26,6 @@ struct conf_links {
 };
 
 void conf_links_read(struct conf_links *links, struct source_file *config);
-void conf_links_free(struct conf_links *links);
 
 /* The part of an address before its first placeholder. */
 struct str conf_links_prefix(struct str address);

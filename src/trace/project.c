@@ -28,7 +28,7 @@ static void ask_git(struct walk *walk, struct str folder)
     /* A folder of that name is not yet a repository. */
     if (file_is_folder(git.data) && file_is_absent(path_join(walk->arena, git, STR("HEAD")).data))
         return;
-    struct buffer output = {0};
+    SCOPED(buffer) output = {0};
     const char *problem = git_ask(walk->arena, folder.data, arguments, &output);
     if (problem && git_ask(walk->arena, folder.data, is_ignored, &output))
         walk->found.git_problem =
@@ -40,7 +40,6 @@ static void ask_git(struct walk *walk, struct str folder)
         str_take_suffix(&path, "/");
         table_add(&walk->ignored, path_join(walk->arena, folder, path), NULL);
     }
-    buffer_free(&output);
 }
 
 static bool is_tool_folder(struct str name)
@@ -64,7 +63,7 @@ static bool marks_tool_folder(struct str folder, struct str name)
 
 static void walk_folder(struct walk *walk, struct str folder, bool is_top)
 {
-    folder_listing entries = {0};
+    SCOPED_ARRAY folder_listing entries = {0};
     int error = file_list(walk->arena, folder.data, &entries);
     if (error && !walk->found.folder_problem)
         walk->found.folder_problem = arena_format(walk->arena, "cannot look for sources in %s: %s",
@@ -77,32 +76,29 @@ static void walk_folder(struct walk *walk, struct str folder, bool is_top)
         is_made |= !is_top && marks_tool_folder(folder, entry->name);
         has_git |= str_is(entry->name, ".git");
         if (entry->type == TYPE_FILE && !(walk->own_files && table_find(walk->own_files, path)))
-            array_push(&files, path);
+            array_push_in(walk->arena, &files, path);
         else if (entry->type == TYPE_FOLDER && !is_tool_folder(entry->name) &&
                  !str_equal(path, walk->built_folder))
-            array_push(&folders, path);
+            array_push_in(walk->arena, &folders, path);
     }
-    array_free(&entries);
     if (has_git && !is_made)
         ask_git(walk, folder);
     ARRAY_EACH (path, &files)
         if (!is_made && !table_find(&walk->ignored, *path))
-            array_push(&walk->found.files, *path);
+            array_push_in(walk->arena, &walk->found.files, *path);
     ARRAY_EACH (path, &folders)
         if (!is_made && !table_find(&walk->ignored, *path) && !interrupt_requested())
             walk_folder(walk, *path, false);
-    array_free(&files);
-    array_free(&folders);
 }
 
 struct listing project_list_folder(struct arena *arena, const char *folder,
                                    const struct source_settings *settings)
 {
-    struct walk walk = {.arena = arena, .own_files = settings->own_files};
+    struct walk walk = {.arena = arena, .own_files = settings->own_files, .ignored.arena = arena};
     if (settings->built_folder)
         walk.built_folder = path_real(arena, settings->built_folder);
     walk_folder(&walk, path_real(arena, folder), true);
-    table_free(&walk.ignored);
+
     array_sort(&walk.found.files, compare_paths);
     return walk.found;
 }
@@ -135,27 +131,20 @@ struct project project_new(const struct source_settings *settings)
     if (!has_file_in(&project.files, project.source_folder)) {
         path_array more = project_list_folder(arena, project.source_folder.data, settings).files;
         ARRAY_EACH (path, &more)
-            array_push(&project.files, *path);
-        array_free(&more);
+            array_push_in(arena, &project.files, *path);
+
         array_sort(&project.files, compare_paths);
     }
     return project;
 }
 
-void project_free(struct project *project)
-{
-    array_free(&project->files);
-    arena_free(&project->arena);
-}
-
 struct str project_find(const struct project *project, struct str path)
 {
-    struct arena scratch = {0};
+    SCOPED(arena) scratch = {0};
     struct str real = path_real(&scratch, arena_copy(&scratch, path).data);
     const struct str *found = project->files.count
                                   ? bsearch(&real, project->files.items, project->files.count,
                                             sizeof(real), compare_paths)
                                   : NULL;
-    arena_free(&scratch);
     return found ? *found : STR("");
 }

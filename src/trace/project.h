@@ -4,12 +4,26 @@
 #define TRACE_PROJECT_H
 
 #include "base/array.h"
-#include "trace/settings.h"
+#include "base/table.h"
+
+/* What the user said of the sources. */
+
+struct source_settings {
+    const char *source_folder;  /* or NULL */
+    const char *project_folder; /* or NULL */
+    const char *built_folder;
+    struct tree *tree; /* of that folder; or NULL */
+    struct builds *builds;
+    const struct table *own_files; /* the real paths of the reports and the like */
+    size_t jobs;                   /* the most threads to use; at least 1 */
+    bool wants_edits;              /* --fix or a patch */
+    bool quiet, verbose;
+};
 
 typedef ARRAY(struct str) path_array;
 
 struct listing {
-    path_array files; /* real paths, sorted. The caller frees the array. */
+    path_array files; /* real paths, sorted */
     /* Each is a whole message, or NULL. Where git fails, the files that it ignores are listed too.
      */
     const char *git_problem, *folder_problem;
@@ -30,7 +44,6 @@ struct project {
 /* Lists --project-dir, or else the git work tree that holds --source-dir, or else --source-dir.
  * With neither option, the project is empty. */
 struct project project_new(const struct source_settings *settings);
-void project_free(struct project *project);
 
 static inline bool project_exists(const struct project *project)
 {

@@ -1,6 +1,5 @@
 #include "trace/project_files.h"
 
-#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "trace/keys.h"
@@ -75,7 +74,7 @@ void project_files_free(struct project_files *files)
     TABLE_EACH (entry, &files->shared_parts)
         uses_free(&((struct shared_part *)entry->value)->definitions);
     array_free(&files->index);
-    project_free(&files->project);
+    arena_free(&files->project.arena);
 }
 
 /* `path` is one of project.files. */
@@ -110,13 +109,12 @@ const struct project_file *project_files_get(struct project_files *files, struct
 const struct project_file *project_files_catalog(struct project_files *files, struct str language,
                                                  struct str document)
 {
-    struct arena scratch = {0};
+    SCOPED(arena) scratch = {0};
     struct str rest = document, names[] = {document, str_take_until(&rest, '/')};
     const char *path = NULL;
     for (size_t i = 0; i < COUNT_OF(names) && !path; i++)
         path = table_get(&files->catalogs, arena_format(&scratch, "%.*s/LC_MESSAGES/%.*s.po",
                                                         STR_ARG(language), STR_ARG(names[i])));
-    arena_free(&scratch);
     path = path ? path : table_get(&files->catalogs, language);
     return path ? load(files, str_from(path), read_catalog) : NULL;
 }
@@ -215,46 +213,25 @@ static int compare_entries(const void *left, const void *right)
 
 struct indexing {
     const struct project_files *files;
-    atomic_size_t next;
     struct share {
         index_entries entries;
         int64_t last_saved;
+        struct arena scratch;
     } * shares;
 };
 
-static void index_share(void *context, size_t number)
+static void index_next(void *context, size_t number, size_t thread)
 {
-    struct indexing *work = context;
-    struct share *share = &work->shares[number];
-    const path_array *paths = &work->files->project.files;
-    struct arena scratch = {0};
-    for (size_t i; (i = work->next++) < paths->count && !interrupt_requested();) {
-        source_reader *read = reader_in_index(work->files, paths->items[i]);
-        struct source_file *file = read ? source_file_load(paths->items[i], read) : NULL;
-        if (file && !file->is_generated && index_file(&share->entries, file, i, &scratch) &&
-            file->saved > share->last_saved)
-            share->last_saved = file->saved;
-        source_file_free(file);
-        arena_reset(&scratch);
-    }
-    arena_free(&scratch);
-    array_sort(&share->entries, compare_entries);
-}
-
-/* Frees two sorted arrays, and gives their entries in order, each once. */
-static index_entries merge(index_entries *a, index_entries *b)
-{
-    index_entries all = {0};
-    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
-        bool takes_a =
-            j == b->count || (i < a->count && compare_entries(&a->items[i], &b->items[j]) < 0);
-        struct index_entry entry = takes_a ? a->items[i++] : b->items[j++];
-        if (!all.count || compare_entries(&entry, &all.items[all.count - 1]) != 0)
-            array_push(&all, entry);
-    }
-    array_free(a);
-    array_free(b);
-    return all;
+    const struct indexing *work = context;
+    struct share *share = &work->shares[thread];
+    struct str path = work->files->project.files.items[number];
+    source_reader *read = reader_in_index(work->files, path);
+    struct source_file *file = read ? source_file_load(path, read) : NULL;
+    if (file && !file->is_generated && index_file(&share->entries, file, number, &share->scratch) &&
+        file->saved > share->last_saved)
+        share->last_saved = file->saved;
+    source_file_free(file);
+    arena_reset(&share->scratch);
 }
 
 static void make_index(struct project_files *files)
@@ -263,13 +240,22 @@ static void make_index(struct project_files *files)
         return;
     size_t count = parallel_thread_count(files->project.files.count, FILES_PER_THREAD, files->jobs);
     struct indexing work = {.files = files, .shares = memory_zeroed(count, sizeof(struct share))};
-    parallel_run(count, count, index_share, &work);
+    parallel_each(files->project.files.count, count, index_next, &work);
     for (struct share *share = work.shares; share < work.shares + count; share++) {
-        files->index = merge(&files->index, &share->entries);
+        ARRAY_EACH (entry, &share->entries)
+            array_push(&files->index, *entry);
+        array_free(&share->entries);
+        arena_free(&share->scratch);
         if (share->last_saved > files->last_saved)
             files->last_saved = share->last_saved;
     }
     free(work.shares);
+    array_sort(&files->index, compare_entries);
+    size_t kept = 0;
+    ARRAY_EACH (entry, &files->index)
+        if (!kept || compare_entries(entry, &files->index.items[kept - 1]) != 0)
+            files->index.items[kept++] = *entry;
+    files->index.count = kept;
     files->is_indexed = true;
 }
 
@@ -286,7 +272,8 @@ static size_t count_files(const struct project_files *files, uint64_t hash)
 }
 
 /* The files that have both keys. */
-static project_file_array list_files(struct project_files *files, uint64_t listed, uint64_t wanted)
+static project_file_array list_files(struct arena *arena, struct project_files *files,
+                                     uint64_t listed, uint64_t wanted)
 {
     project_file_array found = {0};
     for (size_t i = position_of(files, listed, 0);
@@ -297,23 +284,24 @@ static project_file_array list_files(struct project_files *files, uint64_t liste
         struct str path = files->project.files.items[number];
         const struct project_file *file = load(files, path, reader_in_index(files, path));
         if (file)
-            array_push(&found, file);
+            array_push_in(arena, &found, file);
     }
     return found;
 }
 
-project_file_array project_files_all_with(struct project_files *files, struct str key)
+project_file_array project_files_all_with(struct arena *arena, struct project_files *files,
+                                          struct str key)
 {
     make_index(files);
-    return list_files(files, str_hash(key), str_hash(key));
+    return list_files(arena, files, str_hash(key), str_hash(key));
 }
 
-project_file_array project_files_with(struct project_files *files, struct str key,
-                                      struct str second_key)
+project_file_array project_files_with(struct arena *arena, struct project_files *files,
+                                      struct str key, struct str second_key)
 {
     make_index(files);
     uint64_t wanted = str_hash(key),
              listed = count_files(files, wanted) > MOST_FILES ? str_hash(second_key) : wanted;
     return count_files(files, listed) > MOST_FILES ? (project_file_array){0}
-                                                   : list_files(files, listed, wanted);
+                                                   : list_files(arena, files, listed, wanted);
 }

@@ -49,12 +49,13 @@ const path_array *project_files_named(struct project_files *files, struct str na
 
 /* The files that have a key, generated ones aside. Where those are too many to look at, the result
  * has only those that also have `second_key`, which may be empty. The first call reads the whole
- * project. The caller frees the array. */
-project_file_array project_files_with(struct project_files *files, struct str key,
-                                      struct str second_key);
+ * project.  */
+project_file_array project_files_with(struct arena *arena, struct project_files *files,
+                                      struct str key, struct str second_key);
 
 /* The same, however many they are. */
-project_file_array project_files_all_with(struct project_files *files, struct str key);
+project_file_array project_files_all_with(struct arena *arena, struct project_files *files,
+                                          struct str key);
 /* Keys of files, beside those of their links and docstrings. */
 #define KEY_OF_INCLUDERS STR("+includes")
 #define KEY_OF_URL_NAMES STR("+has a name that holds a URL")

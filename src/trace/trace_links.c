@@ -2,7 +2,6 @@
  * two pair up in order. Otherwise the page's words choose among the places in the project. */
 #include "trace/tracer.h"
 
-#include "base/path.h"
 #include "trace/keys.h"
 
 enum {
@@ -122,10 +121,10 @@ static struct choice choose(struct tracer *tracer, struct scope scope, const str
                      traits | CANDIDATE_IS_OWN);
         if (!scope.has_project)
             continue;
-        project_file_array files = project_files_with(&tracer->files, keys->keys[k], owner);
+        project_file_array files =
+            project_files_with(&tracer->scratch, &tracer->files, keys->keys[k], owner);
         ARRAY_EACH (file, &files)
             consider(&choice, tracer, uses_find(&(*file)->uses, keys->keys[k]), traits);
-        array_free(&files);
     }
     return choice;
 }
@@ -167,15 +166,14 @@ static bool may_be_outdated(struct tracer *tracer, struct str object, const stru
     if (!fit || tracer->files.last_saved <= tracer->built)
         return tracer->files.last_saved > tracer->built;
     bool has_rival = false;
-    project_file_array files =
-        project_files_all_with(&tracer->files, key_of_owner(&tracer->scratch, object));
+    project_file_array files = project_files_all_with(&tracer->scratch, &tracer->files,
+                                                      key_of_owner(&tracer->scratch, object));
     ARRAY_EACH (each, &files) {
         const struct source_file *file = (*each)->source;
         for (size_t i = 0; file->saved > tracer->built && i < file->links.all.count; i++)
             has_rival |= owner_fit(tracer, object, file, &file->links.all.items[i]) >=
                          fit + (file == use->file);
     }
-    array_free(&files);
     return has_rival;
 }
 
@@ -236,14 +234,13 @@ static const struct project_file *find_original(struct tracer *tracer, struct st
 {
     const struct project_file *original = NULL;
     size_t count = 0;
-    project_file_array files = project_files_with(&tracer->files, key, STR(""));
+    project_file_array files = project_files_with(&tracer->scratch, &tracer->files, key, STR(""));
     ARRAY_EACH (file, &files) {
         if (str_equal((*file)->source->text, tracer->source.file->text)) {
             original = *file;
             count++;
         }
     }
-    array_free(&files);
     return count == 1 ? original : NULL;
 }
 

@@ -49,7 +49,8 @@ static bool is_known(const use_array *hits, const char *at)
     return false;
 }
 
-static void add_hits(use_array *hits, const struct use *prose, struct str markup)
+static void add_hits(struct arena *arena, use_array *hits, const struct use *prose,
+                     struct str markup)
 {
     struct str text = prose->link->written;
     for (const char *at = text.data;
@@ -63,11 +64,12 @@ static void add_hits(use_array *hits, const struct use *prose, struct str markup
             ends_in_literal(str_between(text.data, at), prose->link->around.in_rst) ||
             is_known(hits, at))
             continue;
-        array_push(hits, (struct use){prose->file, prose->link, prose->file, hit, prose->showing});
+        array_push_in(arena, hits,
+                      (struct use){prose->file, prose->link, prose->file, hit, prose->showing});
     }
 }
 
-/* With an `owner`, only in the docstrings that have that key. The caller frees the array. */
+/* With an `owner`, only in the docstrings that have that key.  */
 static use_array find_hits(struct arena *arena, const struct uses *uses, struct str markup,
                            struct str owner)
 {
@@ -76,7 +78,7 @@ static use_array find_hits(struct arena *arena, const struct uses *uses, struct 
         if (use->link->type != SOURCE_LINK_TEXT || use->showing == HIDDEN)
             continue;
         size_t count = hits.count;
-        add_hits(&hits, use, markup);
+        add_hits(arena, &hits, use, markup);
         if (hits.count > count && owner.size &&
             !str_equal(owner,
                        key_of_owner(arena, project_files_owner(arena, use->file, use->link))))
@@ -108,7 +110,6 @@ static void consider(struct choice *choice, const struct uses *uses, struct str 
     ARRAY_EACH (hit, &hits)
         if (has_neighbour(choice->context, hit))
             choice_consider(choice, hit, CANDIDATE_IS_SURE | (owner.size ? 0 : CANDIDATE_IS_OWN));
-    array_free(&hits);
 }
 
 static void trace_one(struct tracer *tracer, struct trace *trace,
@@ -118,10 +119,10 @@ static void trace_one(struct tracer *tracer, struct trace *trace,
     consider(&choice, &tracer->source.uses, markup, STR(""));
     if (tracer->source.is_of_project && context->object.size) {
         struct str owner = key_of_owner(&tracer->scratch, context->object);
-        project_file_array files = project_files_with(&tracer->files, owner, STR(""));
+        project_file_array files =
+            project_files_with(&tracer->scratch, &tracer->files, owner, STR(""));
         ARRAY_EACH (file, &files)
             consider(&choice, &(*file)->uses, markup, owner);
-        array_free(&files);
     }
     if (choice_result(&choice))
         *trace =
@@ -144,7 +145,6 @@ void trace_text(struct tracer *tracer, const struct trace_group *group)
             trace_one(tracer, trace, &context, markup);
         }
     }
-    array_free(&hits);
 }
 
 void trace_markup_errors(struct tracer *tracer, const struct trace_group *group)

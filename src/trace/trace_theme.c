@@ -57,13 +57,12 @@ struct use trace_theme(struct tracer *tracer, struct str href)
 {
     struct tally tally = {.rank = RANK_NONE};
     struct str key = key_of_url(&tracer->scratch, href);
-    project_file_array files = project_files_with(&tracer->files, key, STR(""));
+    project_file_array files = project_files_with(&tracer->scratch, &tracer->files, key, STR(""));
     ARRAY_EACH (file, &files) {
         const struct use_list *list = uses_find(&(*file)->uses, key);
         if (list)
             tally_uses(&tally, &list->written);
     }
-    array_free(&files);
     bool is_clear =
         tally.rank == RANK_THEME || (tally.rank == RANK_CONSTANT && !tally.is_link_elsewhere);
     return is_clear && tally.count == 1 ? tally.best : (struct use){0};

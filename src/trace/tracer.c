@@ -25,7 +25,7 @@ void tracer_free(struct tracer *tracer)
 
     arena_free(&tracer->scratch);
     page_context_free(&tracer->context);
-    conf_links_free(&tracer->conf);
+    arena_free(&tracer->conf.arena);
     project_files_free(&tracer->files);
 }
 
@@ -55,17 +55,14 @@ void tracer_open(struct tracer *tracer, const struct node *page)
 struct trace_group tracer_find(struct tracer *tracer, struct str href)
 {
     ARRAY(struct trace) traces = {0};
+    arena_reset(&tracer->scratch);
     PAGE_EACH_REF (use, ref_at, tracer->page->page)
         if (ref_at->ref->type != REF_ID && page_is_content(tracer->page->page, ref_at) &&
             str_equal(ref_text(ref_at->ref), href))
-            array_push(&traces, (struct trace){.page_line = use->line + ref_at->line});
-    arena_reset(&tracer->scratch);
-    struct trace_group group = {href, NULL, traces.count, true};
-    if (traces.count) {
-        group.traces =
-            arena_duplicate(&tracer->scratch, traces.items, traces.count * sizeof(struct trace));
+            array_push_in(&tracer->scratch, &traces,
+                          (struct trace){.page_line = use->line + ref_at->line});
+    struct trace_group group = {href, traces.items, traces.count, true};
+    if (traces.count)
         trace_links(tracer, &group);
-    }
-    array_free(&traces);
     return group;
 }

@@ -1,7 +1,7 @@
 #include "lists.h"
 
 #include "base/charset.h"
-#include "input/url_list.h"
+#include "input/file_links.h"
 #include "suggest/replacements.h"
 
 /* No line is dropped: each is empty, a comment, a link, or the one that the error names. */
