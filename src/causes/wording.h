@@ -1,8 +1,10 @@
-/* The sentences and remedies of causes/rules.c that depend on the findings. */
+/* Puts findings and causes into words, where those depend on the data. causes/rules.c has the rest.
+ */
 #ifndef CAUSES_WORDING_H
 #define CAUSES_WORDING_H
 
 #include "causes/cause.h"
+#include "check/findings.h"
 
 /* What is wrong. It may hold text from the site. */
 typedef struct str cause_teller(struct arena *arena, const struct cause *cause,
@@ -18,5 +20,12 @@ cause_adviser advise_on_canonical, advise_on_depth, advise_on_failure, advise_on
 /* In a sentence, "{message}" stands for what is wrong with the cause's first finding, and "{links}"
  * for the links of its maker. */
 struct str wording_fill(struct arena *arena, const char *sentence, const struct cause *cause);
+
+/* What is wrong, such as "no such file". */
+struct str message_of_finding(struct arena *arena, const struct finding *finding);
+/* The C or C++ name that a link is about, or "". */
+struct str message_symbol(struct arena *arena, const struct outcome *link);
+/* A broken link as it is written. For a markup error that is the text at fault, in quotes. */
+struct str message_link(struct arena *arena, const struct outcome *link);
 
 #endif

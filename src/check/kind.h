@@ -119,7 +119,7 @@ enum fault_trait {
 struct fault {
     enum kind kind;
     unsigned traits;
-    /* causes/message.c fills in {detail}, {end}, {status} and {failure} from the outcome. */
+    /* causes/wording.c fills in {detail}, {end}, {status} and {failure} from the outcome. */
     const char *message;
 };
 

@@ -10,6 +10,7 @@
 #include "check/makers.h"
 #include "cli/reading.h"
 #include "cli/settings.h"
+#include "compare/baseline.h"
 #include "compare/known.h"
 #include "compare/records.h"
 #include "compare/unproven.h"
@@ -237,19 +238,18 @@ static void compare(struct run *run)
     run->troubled |= settings->new_baseline && !renew_baseline(run);
     known_mark_baseline(&run->baseline, &result->findings, run->checker);
     known_mark(&run->since, &result->findings, run->checker);
-    struct severity_counts counts = severity_select(&result->findings, &severities);
-    memcpy(result->counts, counts.of_levels, sizeof(result->counts));
-    result->known = counts.known;
+    result->known = severity_select(&result->findings, &severities, result->counts);
     ARRAY_EACH (entry, &run->baseline.entries)
         if (baseline_entry_is_fixed(entry))
             array_push(&result->fixed, entry);
 }
 
+/* Adds what a maintainer needs to mend the findings. */
 static void explain(struct run *run)
 {
     struct findings *findings = &run->result.findings;
     suggest(run, false);
-    /* The plan writes nothing. Its verdict on each place is for the causes and remedies too. */
+    /* The plan writes nothing. The causes and remedies say what it would edit. */
     run->result.edits = edits_plan(findings, &run->tracer);
     run->result.causes = causes_find(findings, &run->result.edits, checker_tree(run->checker));
 

@@ -30,11 +30,10 @@ void severity_mark_off(struct findings *findings, const struct severities *sever
         (*finding)->is_off = severity_of(*finding, severities) == SEVERITY_OFF;
 }
 
-struct severity_counts severity_select(struct findings *findings,
-                                       const struct severities *severities)
+size_t severity_select(struct findings *findings, const struct severities *severities,
+                       size_t counts[SEVERITY_COUNT])
 {
-    struct severity_counts counts = {0};
-    size_t kept = 0;
+    size_t kept = 0, known = 0;
     ARRAY_EACH (each, &findings->list) {
         struct finding *finding = *each;
         size_t new = 0;
@@ -43,10 +42,10 @@ struct severity_counts severity_select(struct findings *findings,
                 finding->occurrences.items[new ++] = *occurrence;
         finding->occurrences.count = new;
         finding->severity = (uint8_t)severity_of(finding, severities);
-        ++*(new || finding->is_off ? &counts.of_levels[finding->severity] : &counts.known);
+        ++*(new || finding->is_off ? &counts[finding->severity] : &known);
         if (finding->severity != SEVERITY_OFF)
             findings->list.items[kept++] = finding;
     }
     findings->list.count = kept;
-    return counts;
+    return known;
 }

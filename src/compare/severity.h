@@ -16,17 +16,13 @@ struct severities {
     bool gives_grace;
 };
 
-/* How many findings there are of each level, and how many more have only known places. */
-struct severity_counts {
-    size_t of_levels[SEVERITY_COUNT], known;
-};
-
 /* Sets `is_off` of each finding. The makers must be known. */
 void severity_mark_off(struct findings *findings, const struct severities *severities);
 /* Gives each finding the highest level among its new places. One in a frozen build or in code is a
  * warning at most. The list then keeps what is to be reported: the new places of findings that are
- * not off. The outcomes still have all. */
-struct severity_counts severity_select(struct findings *findings,
-                                       const struct severities *severities);
+ * not off. The outcomes still have all. It counts the findings of each level, and gives how many
+ * more have only known places. */
+size_t severity_select(struct findings *findings, const struct severities *severities,
+                       size_t counts[SEVERITY_COUNT]);
 
 #endif

@@ -1,9 +1,9 @@
 #include "report/description.h"
 
 #include "base/path.h"
-#include "causes/message.h"
 #include "causes/remedy.h"
 #include "causes/rules.h"
+#include "causes/wording.h"
 #include "fix/repair.h"
 #include "trace/place.h"
 

@@ -4,7 +4,7 @@
 #define REPORT_REPORT_H
 
 #include "base/file.h"
-#include "causes/message.h"
+#include "causes/wording.h"
 #include "compare/baseline.h"
 #include "fix/patch.h"
 #include "fix/repair.h"
