@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/path.h"
-#include "html/roles.h"
 #include "html/scan.h"
 
 enum {

@@ -16,6 +16,7 @@
 #include "compare/unproven.h"
 #include "fix/apply.h"
 #include "fix/redirects.h"
+#include "html/sax.h"
 #include "input/links_from.h"
 #include "platform/platform.h"
 #include "report/report.h"
@@ -40,7 +41,7 @@ struct run {
 
 static void set_up(struct run *run, const struct settings *settings)
 {
-    parser_init_library();
+    sax_init();
     *run = (struct run){
         .settings = settings,
         .sources = {.source_folder = settings->source_folder,

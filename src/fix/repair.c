@@ -143,10 +143,9 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
                                  struct buffer *out)
 {
     uint32_t last_line = 0;
-    bool has_script_tree = false, is_stub = false;
+    bool is_stub = false;
     ARRAY_EACH (occurrence, &places->occurrences) {
         last_line = (*occurrence)->line;
-        has_script_tree |= (*occurrence)->link->ref->role == ROLE_EXHALE_TREE;
         is_stub |= (*occurrence)->maker == MAKER_STUB && repair_applies(*occurrence);
     }
     SCOPED(arena) arena = {0};
@@ -155,8 +154,6 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
     written_links links =
         link_tags_find(&arena, page.text,
                        str_ends_nocase(path, ".svg") || str_ends_nocase(path, ".xhtml"), last_line);
-    if (has_script_tree)
-        link_tags_add_scripted(&links, page.text);
     splice_array splices = list_splices(&arena, places, &links, page.text);
 
     if (is_stub && has_event_handler(page.text)) {

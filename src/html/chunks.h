@@ -4,7 +4,7 @@
 #ifndef HTML_CHUNKS_H
 #define HTML_CHUNKS_H
 
-#include "html/nesting.h"
+#include "html/lexer.h"
 #include "html/page.h"
 
 /* A chunk starts and ends between tags. What it holds depends on its bytes and on `before` alone.

@@ -54,15 +54,15 @@ static const struct encoding encodings[] = {
     {"CP949", "euc-kr korean ks_c_5601-1987 ksc5601 windows-949"},
 };
 
-static const struct encoding *find_by_label(struct str label)
+static const char *find_by_label(struct str label)
 {
     for (size_t i = 0; i < COUNT_OF(encodings); i++)
         if (str_in_list(str_trim(label), encodings[i].labels))
-            return &encodings[i];
+            return encodings[i].iconv_name;
     return NULL;
 }
 
-static const struct encoding *find_by_content_type(struct str type)
+static const char *find_by_content_type(struct str type)
 {
     while (type.size) {
         type = str_trim_start(str_skip(type, str_find_nocase(type, "charset") + strlen("charset")));
@@ -76,7 +76,7 @@ static const struct encoding *find_by_content_type(struct str type)
     return NULL;
 }
 
-static const struct encoding *find_by_meta(const struct names *names, struct str bytes)
+static const char *find_by_meta(const struct names *names, struct str bytes)
 {
     bytes = str_head(bytes, PRESCAN_SIZE);
     struct lexer lexer = {.names = names, .at = bytes.data, .end = str_end(bytes)};
@@ -84,14 +84,14 @@ static const struct encoding *find_by_meta(const struct names *names, struct str
         if (token.is_end || token.element->id != ELEMENT_META)
             continue;
         const struct attributes *attributes = &token.attributes;
-        const struct encoding *encoding = NULL;
+        const char *encoding = NULL;
         if (attributes_has(attributes, ATTRIBUTE_CHARSET))
             encoding = find_by_label(attributes->values[ATTRIBUTE_CHARSET]);
         else if (str_is_nocase(attributes_get(attributes, ATTRIBUTE_HTTP_EQUIV), "content-type"))
             encoding = find_by_content_type(attributes_get(attributes, ATTRIBUTE_CONTENT));
         /* A page whose <meta> could be read as ASCII is not UTF-16, whatever it says. */
         if (encoding)
-            return str_starts(str_from(encoding->iconv_name), "UTF-16") ? NULL : encoding;
+            return charset_is_utf16(encoding) ? NULL : encoding;
     }
     return NULL;
 }
@@ -99,13 +99,10 @@ static const struct encoding *find_by_meta(const struct names *names, struct str
 const char *decode_find_charset(const struct names *names, struct str *bytes,
                                 struct str content_type)
 {
-    const char *marked = charset_take_bom(bytes);
-    if (marked)
-        return marked;
-    const struct encoding *encoding = find_by_content_type(content_type);
-    if (!encoding)
-        encoding = find_by_meta(names, *bytes);
-    return encoding ? encoding->iconv_name : "UTF-8";
+    const char *charset = charset_take_bom(bytes);
+    charset = charset ? charset : find_by_content_type(content_type);
+    charset = charset ? charset : find_by_meta(names, *bytes);
+    return charset ? charset : "UTF-8";
 }
 
 struct str decode_page(const struct names *names, struct str bytes, struct str content_type,

@@ -1,9 +1,9 @@
-/* Keeps the few paragraphs of a page that show a sign of link markup (see signs.h), so that no page
+/* Keeps the few paragraphs of a page that show a sign of link markup, so that no page
  * has to be read again, or given to libxml2 whole, to look at their text. */
 #ifndef HTML_EXCERPTS_H
 #define HTML_EXCERPTS_H
 
-#include "html/nesting.h"
+#include "html/lexer.h"
 #include "html/page.h"
 
 /* A span of a page that starts and ends between tags. */
@@ -19,5 +19,9 @@ struct html_excerpt {
 const struct html_excerpt *excerpts_keep(struct arena *arena, const struct names *names,
                                          const struct page *page,
                                          const struct html_excerpt *chunks);
+
+/* The Sphinx role that a text ends in, with any domain, as in "py:func"; if it is one that links.
+ */
+struct str role_ending(struct str text);
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "base/url.h"
-#include "html/script.h"
+#include "html/page.h"
+#include "html/scan.h"
 #include "html/style.h"
-#include "html/values.h"
 
 struct extraction {
     const struct element *element;
@@ -152,6 +152,56 @@ void extract_refs(const struct element *element, const struct attributes *attrib
         style_find_refs(value_of(&tag, ATTRIBUTE_STYLE), give_from_style, &tag);
 }
 
+/* The quoted string that `text` starts with. Neither generator writes escapes or line breaks in an
+ * address, so a string with those gives nothing. */
+static struct str quoted(struct str text)
+{
+    text = str_trim_start(text);
+    char quote = str_at(text, 0);
+    if (quote != '"' && quote != '\'')
+        return STR("");
+    text = str_skip(text, 1);
+    size_t size = quote == '"' ? str_find_any(text, "\"\\\n") : str_find_any(text, "'\\\n");
+    return str_at(text, size) == quote ? str_head(text, size) : STR("");
+}
+
+static void find_tree_links(struct str script, text_ref_sink *sink, void *context)
+{
+    for (uint32_t line = 0; script.size; line++) {
+        struct str rest = str_take_line(&script);
+        for (size_t at; (at = str_find(rest, "href:")) < rest.size;) {
+            bool is_key = !at || ascii_is_one_of(rest.data[at - 1], " \t{,");
+            rest = str_skip(rest, at + strlen("href:"));
+            struct str href = quoted(rest);
+            if (is_key && href.size)
+                sink(context, REF_LINK, ROLE_EXHALE_TREE, href, line);
+        }
+    }
+}
+
+static void find_switcher(struct str script, text_ref_sink *sink, void *context)
+{
+    static const char name[] = ".theme_switcher_json_url";
+    size_t at = str_find(script, name);
+    struct str rest = str_trim_start(str_skip(script, at + strlen(name)));
+    struct str url = str_take_prefix(&rest, "=") ? quoted(rest) : STR("");
+    if (url.size)
+        sink(context, REF_SWITCHER, ROLE_SWITCHER, url,
+             scan_count_lines(script.data, script.data + at, true));
+}
+
+/* Finds the addresses that two well-known generators write into inline scripts: the links of
+ * Exhale's class and file trees, and the pydata theme's version switcher. No script is run. */
+static void script_find_refs(struct str script, text_ref_sink *sink, void *context)
+{
+    /* What the script starts with tells them apart, so other scripts cost next to nothing. */
+    struct str start = str_trim_start(script);
+    if (str_starts(start, "function get") && str_contains(str_head(start, 40), "HierarchyTree("))
+        find_tree_links(script, sink, context);
+    else if (str_contains(str_head(start, 200), "DOCUMENTATION_OPTIONS"))
+        find_switcher(script, sink, context);
+}
+
 void extract_text_refs(const struct element *element, struct str text, text_ref_sink *sink,
                        void *context)
 {
@@ -182,4 +232,61 @@ unsigned extract_attributes_read(const struct element *element, const struct att
 unsigned extract_script_traits(struct str text)
 {
     return PAGE_HAS_SCRIPT | (str_contains(text, "location.hash") ? PAGE_PASSES_FRAGMENT : 0);
+}
+
+bool srcset_take(struct str *srcset, struct str *url)
+{
+    while (ascii_is_space(str_at(*srcset, 0)) || str_at(*srcset, 0) == ',')
+        *srcset = str_skip(*srcset, 1);
+    /* A URL runs to the next space, so it may hold commas, but not end in one. */
+    *url = str_take_word(srcset);
+    if (str_last(*url) == ',') {
+        while (str_last(*url) == ',')
+            url->size--;
+        return true;
+    }
+    size_t size = 0;
+    for (bool in_parentheses = false; size < srcset->size; size++) {
+        char c = srcset->data[size];
+        if (c == ',' && !in_parentheses)
+            break;
+        in_parentheses = in_parentheses ? c != ')' : c == '(';
+    }
+    *srcset = str_skip(*srcset, size);
+    return url->size > 0;
+}
+
+static struct str unquote(struct str text)
+{
+    char quote = str_at(text, 0);
+    if (quote != '"' && quote != '\'')
+        return text;
+    text = str_skip(text, 1);
+    return str_take_until(&text, quote);
+}
+
+bool refresh_parse(struct str content, unsigned *seconds, struct str *url)
+{
+    content = str_trim_start(content);
+    size_t size = 0;
+    for (*seconds = 0; ascii_is_digit(str_at(content, size)); size++)
+        if (*seconds < 1000000)
+            *seconds = *seconds * 10 + (unsigned)(content.data[size] - '0');
+    while (ascii_is_digit(str_at(content, size)) || str_at(content, size) == '.')
+        size++;
+    char next = str_at(content, size);
+    if (!size || !(ascii_is_space(next) || next == ';' || next == ','))
+        return false;
+
+    content = str_trim_start(str_skip(content, size));
+    if (!str_take_prefix(&content, ";"))
+        str_take_prefix(&content, ",");
+    content = str_trim_start(content);
+    if (str_starts_nocase(content, "url")) {
+        struct str rest = str_trim_start(str_skip(content, 3));
+        if (str_take_prefix(&rest, "="))
+            content = str_trim_start(rest);
+    }
+    *url = str_trim(unquote(content));
+    return url->size > 0;
 }

@@ -1,7 +1,8 @@
-/* The link rules: which ids and links an element gives. */
+/* The link rules: which ids and links an element gives, by its attributes or its text. */
 #ifndef HTML_EXTRACT_H
 #define HTML_EXTRACT_H
 
+#include "base/str.h"
 #include "html/names.h"
 #include "html/page.h"
 
@@ -46,5 +47,16 @@ void extract_text_refs(const struct element *element, struct str text, text_ref_
 
 /* The traits (enum page_trait) that a <script> with this text gives its page. */
 unsigned extract_script_traits(struct str text);
+
+/* From this delay on, a page is meant to be read before it refreshes. */
+enum {
+    SLOW_REFRESH_SECONDS = 10
+};
+
+/* Removes the next candidate from a srcset and gives a view of its URL. False at the end. */
+bool srcset_take(struct str *srcset, struct str *url);
+
+/* Reads a meta refresh's content. False if it is invalid, or only reloads the page. */
+bool refresh_parse(struct str content, unsigned *seconds, struct str *url);
 
 #endif

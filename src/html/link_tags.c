@@ -1,63 +1,41 @@
 #include "html/link_tags.h"
 
+#include "base/url.h"
 #include "html/charref.h"
+#include "html/extract.h"
 #include "html/scan.h"
 #include "html/simd_skip.h"
 #include "html/tag_filter.h"
-#include "html/values.h"
 
 struct tag_listing {
     struct arena *arena;
     struct buffer decoded;
+    uint32_t line; /* of the tag, or of the script's text */
     written_links links;
 };
 
-static void add_link(struct tag_listing *listing, uint32_t line, struct str written)
+/* The attributes are not decoded, so the text is a view of the page. That does not hold in CSS, and
+ * a link that is too long is cut. */
+static void add_link(void *context, enum ref_type type, enum ref_role role, struct str written)
 {
+    struct tag_listing *listing = context;
+    if ((type != REF_LINK && type != REF_BASE) || role == ROLE_STYLE_ASSET ||
+        role == ROLE_STYLE_IMPORT || role == ROLE_PREVIEW_IMAGE || written.size > URL_SIZE_LIMIT)
+        return;
     listing->decoded.size = 0;
     charref_decode(&listing->decoded, written);
     struct str href = buffer_str(&listing->decoded);
-    array_push(&listing->links,
-               (struct written_link){
-                   line, str_equal(href, written) ? written : arena_copy(listing->arena, href),
-                   written, false});
+    href = str_equal(href, written) ? written : arena_copy(listing->arena, href);
+    array_push(&listing->links, (struct written_link){listing->line, href, written, false});
 }
 
-static void add_tag(struct tag_listing *listing, uint32_t line, const struct token *token)
+static void add_scripted(void *context, enum ref_type type, enum ref_role role, struct str written,
+                         uint32_t line)
 {
-    static const enum attribute whole[] = {ATTRIBUTE_HREF, ATTRIBUTE_XLINK_HREF,
-                                           ATTRIBUTE_SRC,  ATTRIBUTE_POSTER,
-                                           ATTRIBUTE_DATA, ATTRIBUTE_ACTION};
-    const struct attributes *attributes = &token->attributes;
-    unsigned links = attributes->present & token->element->attributes, seconds;
-    if (links & ATTRIBUTE_BIT(HREF))
-        links &= ~ATTRIBUTE_BIT(XLINK_HREF);
-    for (size_t i = 0; i < COUNT_OF(whole); i++)
-        if (links >> whole[i] & 1)
-            add_link(listing, line, attributes->values[whole[i]]);
-    struct str url;
-    if (links & ATTRIBUTE_BIT(SRCSET))
-        for (struct str rest = attributes->values[ATTRIBUTE_SRCSET]; srcset_take(&rest, &url);)
-            add_link(listing, line, url);
-    if (str_is_nocase(str_trim(attributes_get(attributes, ATTRIBUTE_HTTP_EQUIV)), "refresh") &&
-        refresh_parse(attributes_get(attributes, ATTRIBUTE_CONTENT), &seconds, &url))
-        add_link(listing, line, url);
-}
-
-/* Exhale's script holds its tree as objects with the member href: "...". */
-void link_tags_add_scripted(written_links *links, struct str text)
-{
-    struct str script = text;
-    uint32_t line = 1;
-    for (const char *counted = script.data; script.size;) {
-        script = str_trim_start(str_skip(script, str_find(script, "href:") + strlen("href:")));
-        if (!str_take_prefix(&script, "\""))
-            continue;
-        struct str written = str_take_until(&script, '"');
-        line += scan_count_lines(counted, written.data, true);
-        counted = written.data;
-        array_push(links, (struct written_link){line, written, written, true});
-    }
+    struct tag_listing *listing = context;
+    if (type == REF_LINK && role == ROLE_EXHALE_TREE)
+        array_push(&listing->links,
+                   (struct written_link){listing->line + line, written, written, true});
 }
 
 written_links link_tags_find(struct arena *arena, struct str text, bool is_xml, uint32_t last_line)
@@ -75,8 +53,11 @@ written_links link_tags_find(struct arena *arena, struct str text, bool is_xml, 
     for (uint32_t line = 1; text.size && line <= last_line && tag_filter_next(&filter, &token);) {
         line += scan_count_lines(counted, token.text.data, true);
         counted = token.text.data;
-        add_tag(&listing, line, &token);
-        tag_filter_accept(&filter, &token);
+        listing.line = line;
+        extract_refs(token.element, &token.attributes, add_link, &listing);
+        struct str raw = tag_filter_accept(&filter, &token);
+        listing.line += raw.size ? scan_count_lines(counted, raw.data, true) : 0;
+        extract_text_refs(token.element, raw, add_scripted, &listing);
     }
     buffer_free(&listing.decoded);
     return listing.links;

@@ -17,7 +17,4 @@ typedef ARRAY(struct written_link) written_links;
 /* Lists the links of a page or an SVG file in UTF-8, up to a line. They are in the page's order. */
 written_links link_tags_find(struct arena *arena, struct str text, bool is_xml, uint32_t last_line);
 
-/* Adds what looks like the links of a tree that Exhale holds in a script. */
-void link_tags_add_scripted(written_links *links, struct str text);
-
 #endif

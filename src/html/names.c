@@ -66,7 +66,7 @@ static const struct element unlisted = {NULL, ELEMENT_OTHER, 0, 0};
         text, sizeof(text) - 1                                                                     \
     }
 
-static const struct str attribute_names[ATTRIBUTE_COUNT] = {
+const struct str attribute_names[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_ID] = NAME("id"),
     [ATTRIBUTE_CLASS] = NAME("class"),
     [ATTRIBUTE_HREF] = NAME("href"),
@@ -114,11 +114,6 @@ const struct element *names_find_element(const struct names *names, struct str n
     if (!element || (name.size >= 8 && !str_in_list(name, element->name)))
         return &unlisted;
     return element;
-}
-
-struct str names_of_attribute(enum attribute attribute)
-{
-    return attribute_names[attribute];
 }
 
 static enum attribute find_attribute(struct str name)

@@ -26,6 +26,8 @@ enum attribute {
     ATTRIBUTE_COUNT, /* also: any other attribute */
 };
 
+extern const struct str attribute_names[ATTRIBUTE_COUNT];
+
 #define ATTRIBUTE_BIT(name) (1U << ATTRIBUTE_##name)
 
 /* The attributes of one tag. A value is set only where its bit is. */
@@ -91,7 +93,6 @@ static inline uint64_t names_key(struct str name)
 
 const struct element *names_find_element(const struct names *names, struct str name, uint64_t key)
     __attribute__((returns_nonnull));
-struct str names_of_attribute(enum attribute attribute);
 
 /* Notes an attribute if it is listed. */
 void attributes_add(struct attributes *attributes, struct str name, struct str value);

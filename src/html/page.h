@@ -59,9 +59,8 @@ struct ref_at {
     const struct ref *ref;
     uint32_t line; /* counted from the chunk's first, which is 0 */
     bool in_main;
-    bool in_graphic; /* in SVG or MathML */
-    bool
-        is_reference; /* outside the main element, and of the class that Docutils gives its links */
+    bool in_graphic;   /* in SVG or MathML */
+    bool is_reference; /* outside the main element, and of Docutils' class for links */
 };
 
 enum page_trait {

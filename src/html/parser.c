@@ -5,9 +5,7 @@
 #include "html/decode.h"
 #include "html/excerpts.h"
 #include "html/extract.h"
-#include "html/sax.h"
 #include "html/scan.h"
-#include "html/simd_lines.h"
 #include "html/simd_skip.h"
 #include "html/style.h"
 #include "html/tag_cache.h"
@@ -32,17 +30,12 @@ struct parser {
     ARRAY(struct html_excerpt) spans; /* beside `uses` */
 };
 
-void parser_init_library(void)
-{
-    sax_init();
-}
-
 struct parser *parser_new(enum parser_mode mode)
 {
     struct parser *parser = memory_zeroed(1, sizeof(*parser));
     parser->mode = mode;
     names_init(&parser->names);
-    parser->tag_cache = tag_cache_new(&parser->names, &parser->arena);
+    parser->tag_cache = (struct tag_cache){.names = &parser->names, .arena = &parser->arena};
     return parser;
 }
 
@@ -60,7 +53,7 @@ static bool starts_chunk(uint64_t hash, size_t gap, size_t tags_before)
 }
 
 /* Where the text of a script or a style starts. */
-struct text_place {
+struct raw_text {
     struct parser *parser;
     struct chunk_refs *chunk_refs;
     struct ref_at start;
@@ -69,13 +62,13 @@ struct text_place {
 static void add_text_ref(void *context, enum ref_type type, enum ref_role role, struct str text,
                          uint32_t line)
 {
-    const struct text_place *place = context;
+    const struct raw_text *raw = context;
     struct buffer valid = {0};
     utf8_add_sanitized(&valid, text);
-    struct ref_at ref_at = place->start;
-    ref_at.ref = ref_new(&place->parser->arena, type, role, buffer_str(&valid));
+    struct ref_at ref_at = raw->start;
+    ref_at.ref = ref_new(&raw->parser->arena, type, role, buffer_str(&valid));
     ref_at.line += line;
-    tag_cache_add_ref(&place->parser->tag_cache, place->chunk_refs, ref_at);
+    tag_cache_add_ref(&raw->parser->tag_cache, raw->chunk_refs, ref_at);
     buffer_free(&valid);
 }
 
@@ -94,7 +87,7 @@ static void read_tag(struct parser *parser, struct tag_filter *tag_filter,
         return;
     ref_at.line += scan_count_lines(token->text.data, text.data, tag_filter->lexer.vector);
     extract_text_refs(token->element, text, add_text_ref,
-                      &(struct text_place){parser, chunk_refs, ref_at});
+                      &(struct raw_text){parser, chunk_refs, ref_at});
 }
 
 static uint32_t count_lines(const struct tag_filter *tag_filter, const char *at, const char *end)
@@ -118,7 +111,7 @@ static struct chunk read_chunk(struct parser *parser, struct tag_filter *tag_fil
         /* A markup error stays in one chunk with the link before it. */
         if (starts_chunk(str_hash(token.text), (size_t)(token.text.data - counted), tags) &&
             !extract_is_markup_error(&token.attributes)) {
-            tag_filter_put_back(tag_filter, &token);
+            tag_filter->lexer.at = token.text.data;
             break;
         }
         chunk.lines += count_lines(tag_filter, counted, token.text.data);

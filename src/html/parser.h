@@ -19,9 +19,7 @@ enum syntax {
 
 struct parser;
 
-/* Call once, before any thread starts. */
-void parser_init_library(void);
-
+/* sax_init() must have been called. */
 struct parser *parser_new(enum parser_mode mode);
 /* Whether the pages that are read from now on get their excerpts. At first they do not. */
 void parser_keep_excerpts(struct parser *parser, bool keeps);

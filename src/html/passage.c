@@ -1,6 +1,5 @@
 #include "html/passage.h"
 
-#include "html/charref.h"
 #include "html/sax.h"
 
 /* The state of libxml2's pass over one passage. */
@@ -126,13 +125,9 @@ static int compare_links(const void *left, const void *right)
 struct passage *passage_read(struct arena *arena, const struct names *names, struct str html,
                              uint32_t first_line)
 {
-    static const struct sax_handler handler = {on_element, on_text, true};
     struct pass pass = {
         .arena = arena, .passage = arena_new(arena, struct passage), .first_line = first_line};
-    struct buffer clean = {0};
-    charref_sanitize_page(&clean, html);
-    sax_parse(names, buffer_str(&clean), &handler, &pass);
-    buffer_free(&clean);
+    sax_parse(names, html, on_element, on_text, &pass);
     pass.passage->text = buffer_finish(&pass.text, arena);
     array_sort(&pass.passage->links, compare_links);
     return pass.passage;

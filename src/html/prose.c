@@ -1,10 +1,9 @@
 #include "html/prose.h"
 
-#include "html/charref.h"
 #include "html/sax.h"
 #include "html/scan.h"
 
-struct reading {
+struct prose_writer {
     prose_sink *sink;
     void *context;
     struct nesting nesting;
@@ -20,29 +19,29 @@ struct reading {
     unsigned stress_depth;
 };
 
-static void end_prose(struct reading *reading)
+static void end_prose(struct prose_writer *writer)
 {
-    reading->prose.text = buffer_str(&reading->text);
-    reading->prose.styles = reading->styles.data;
-    if (reading->text.size)
-        reading->sink(reading->context, &reading->prose);
-    reading->text.size = reading->styles.size = 0;
-    reading->stress_depth = 0;
+    writer->prose.text = buffer_str(&writer->text);
+    writer->prose.styles = writer->styles.data;
+    if (writer->text.size)
+        writer->sink(writer->context, &writer->prose);
+    writer->text.size = writer->styles.size = 0;
+    writer->stress_depth = 0;
 }
 
-static void add(struct reading *reading, struct str text, unsigned style)
+static void add(struct prose_writer *writer, struct str text, unsigned style)
 {
     if (!text.size)
         return;
-    if (!reading->text.size)
-        reading->prose =
-            (struct prose){.line = reading->line, .in_main = reading->nesting.main_depth > 0};
-    style |= (reading->code_depth ? PROSE_CODE : 0) | (reading->in_link ? PROSE_LINK : 0) |
-             (reading->stress_depth ? PROSE_STRESS : 0);
-    buffer_add(&reading->text, text);
-    memset(buffer_reserve(&reading->styles, text.size), (int)style, text.size);
-    reading->styles.size += text.size;
-    reading->line += scan_count_lines(text.data, str_end(text), true);
+    if (!writer->text.size)
+        writer->prose =
+            (struct prose){.line = writer->line, .in_main = writer->nesting.main_depth > 0};
+    style |= (writer->code_depth ? PROSE_CODE : 0) | (writer->in_link ? PROSE_LINK : 0) |
+             (writer->stress_depth ? PROSE_STRESS : 0);
+    buffer_add(&writer->text, text);
+    memset(buffer_reserve(&writer->styles, text.size), (int)style, text.size);
+    writer->styles.size += text.size;
+    writer->line += scan_count_lines(text.data, str_end(text), true);
 }
 
 struct str prose_take_plain(struct str *text)
@@ -62,11 +61,11 @@ struct str prose_take_plain(struct str *text)
 
 static void on_text(void *context, struct str text)
 {
-    struct reading *reading = context;
-    if (reading->code_depth)
-        add(reading, text, 0);
-    while (!reading->code_depth && text.size)
-        add(reading, prose_take_plain(&text), 0);
+    struct prose_writer *writer = context;
+    if (writer->code_depth)
+        add(writer, text, 0);
+    while (!writer->code_depth && text.size)
+        add(writer, prose_take_plain(&text), 0);
 }
 
 static bool has_class(const struct token *token, struct str name)
@@ -74,19 +73,19 @@ static bool has_class(const struct token *token, struct str name)
     return str_has_word(attributes_get(&token->attributes, ATTRIBUTE_CLASS), name);
 }
 
-static void pass_code(struct reading *reading, const struct token *token)
+static void pass_code(struct prose_writer *writer, const struct token *token)
 {
-    if (token->key != reading->code_key)
+    if (token->key != writer->code_key)
         return;
-    bool ends = token->is_end && reading->code_depth == 1;
-    if (ends && reading->code_is_inline)
-        add(reading, STR("`"), PROSE_MARK);
+    bool ends = token->is_end && writer->code_depth == 1;
+    if (ends && writer->code_is_inline)
+        add(writer, STR("`"), PROSE_MARK);
     else if (ends)
-        end_prose(reading);
-    reading->code_depth = token->is_end ? reading->code_depth - 1 : reading->code_depth + 1;
+        end_prose(writer);
+    writer->code_depth = token->is_end ? writer->code_depth - 1 : writer->code_depth + 1;
 }
 
-static bool starts_code(struct reading *reading, const struct token *token)
+static bool starts_code(struct prose_writer *writer, const struct token *token)
 {
     bool is_inline = str_in_list(token->name, "code tt kbd samp") ||
                      (str_is(token->name, "span") && has_class(token, STR("math")));
@@ -95,64 +94,60 @@ static bool starts_code(struct reading *reading, const struct token *token)
         !(token->element->id == ELEMENT_DIV && has_class(token, STR("math"))))
         return false;
     if (!is_inline)
-        end_prose(reading);
-    reading->code_key = token->key;
-    reading->code_depth = !token->self_closing;
-    reading->code_is_inline = is_inline;
-    add(reading, is_inline ? STR("`") : STR(""), PROSE_MARK);
+        end_prose(writer);
+    writer->code_key = token->key;
+    writer->code_depth = !token->self_closing;
+    writer->code_is_inline = is_inline;
+    add(writer, is_inline ? STR("`") : STR(""), PROSE_MARK);
     return true;
 }
 
-static void pass_tag(struct reading *reading, const struct token *token)
+static void pass_tag(struct prose_writer *writer, const struct token *token)
 {
     if (token->element->id == ELEMENT_A) {
         if (has_class(token, STR("headerlink")))
-            end_prose(reading);
-        reading->in_link = !token->is_end && attributes_has(&token->attributes, ATTRIBUTE_HREF) &&
-                           !has_class(token, STR("toc-backref"));
+            end_prose(writer);
+        writer->in_link = !token->is_end && attributes_has(&token->attributes, ATTRIBUTE_HREF) &&
+                          !has_class(token, STR("toc-backref"));
     } else if (str_is(token->name, "cite")) {
-        add(reading, STR("`"), PROSE_MARK);
+        add(writer, STR("`"), PROSE_MARK);
     } else if (str_in_list(token->name, "em strong")) {
-        add(reading, str_is(token->name, "em") ? STR("*") : STR("**"), PROSE_MARK);
-        reading->stress_depth += !token->is_end;
-        reading->stress_depth -= token->is_end && reading->stress_depth;
+        add(writer, str_is(token->name, "em") ? STR("*") : STR("**"), PROSE_MARK);
+        writer->stress_depth += !token->is_end;
+        writer->stress_depth -= token->is_end && writer->stress_depth;
     } else if (has_class(token, STR("problematic"))) {
-        reading->in_link = false; /* the link around it is only to an error message */
+        writer->in_link = false; /* the link around it is only to an error message */
     } else if (!str_in_list(token->name, "span abbr b i img mark s small sub sup u wbr")) {
-        end_prose(reading);
+        end_prose(writer);
     }
 }
 
 static void on_element(void *context, const struct token *token, const struct sax *sax)
 {
-    struct reading *reading = context;
+    struct prose_writer *writer = context;
     if (!token->is_end)
-        reading->line = reading->first_line + sax_end_line(sax) - 1;
-    if (reading->code_depth)
-        pass_code(reading, token);
-    else if (token->is_end || !starts_code(reading, token))
-        pass_tag(reading, token);
+        writer->line = writer->first_line + sax_end_line(sax) - 1;
+    if (writer->code_depth)
+        pass_code(writer, token);
+    else if (token->is_end || !starts_code(writer, token))
+        pass_tag(writer, token);
     if (!token->is_end)
-        nesting_open(&reading->nesting, token);
+        nesting_open(&writer->nesting, token);
     else if (!(token->element->traits & ELEMENT_IS_VOID))
-        nesting_close(&reading->nesting, token);
+        nesting_close(&writer->nesting, token);
 }
 
 bool prose_read(const struct names *names, const struct html_excerpt *excerpt, prose_sink *sink,
                 void *context)
 {
-    static const struct sax_handler handler = {on_element, on_text, true};
-    struct reading reading = {.sink = sink,
-                              .context = context,
-                              .nesting = excerpt->before,
-                              .first_line = excerpt->line,
-                              .line = excerpt->line};
-    struct buffer html = {0};
-    charref_sanitize_page(&html, excerpt->html);
-    bool parsed = sax_parse(names, buffer_str(&html), &handler, &reading);
-    end_prose(&reading);
-    buffer_free(&html);
-    buffer_free(&reading.text);
-    buffer_free(&reading.styles);
+    struct prose_writer writer = {.sink = sink,
+                                  .context = context,
+                                  .nesting = excerpt->before,
+                                  .first_line = excerpt->line,
+                                  .line = excerpt->line};
+    bool parsed = sax_parse(names, excerpt->html, on_element, on_text, &writer);
+    end_prose(&writer);
+    buffer_free(&writer.text);
+    buffer_free(&writer.styles);
     return parsed;
 }

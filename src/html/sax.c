@@ -1,6 +1,6 @@
 #include "html/sax.h"
 
-#include "base/memory.h"
+#include "html/charref.h"
 
 /* sax_line() has no other way to the parser's position than these members. */
 #define XML_DEPRECATED_MEMBER
@@ -23,7 +23,8 @@ enum {
 
 struct sax {
     const struct names *names;
-    const struct sax_handler *handler;
+    sax_element_sink *element;
+    sax_text_sink *text;
     void *context;
     htmlParserCtxtPtr parser;
 };
@@ -85,7 +86,7 @@ static void report(struct sax *sax, const xmlChar *name, const xmlChar **pairs, 
     for (; pairs && pairs[0]; pairs += 2)
         attributes_add(&token.attributes, str_from((const char *)pairs[0]),
                        str_from(pairs[1] ? (const char *)pairs[1] : ""));
-    sax->handler->element(sax->context, &token, sax);
+    sax->element(sax->context, &token, sax);
 }
 
 static void on_start(void *parser, const xmlChar *name, const xmlChar **pairs)
@@ -101,7 +102,7 @@ static void on_end(void *parser, const xmlChar *name)
 static void on_text(void *parser, const xmlChar *text, int size)
 {
     struct sax *sax = ((htmlParserCtxtPtr)parser)->_private;
-    sax->handler->text(sax->context, (struct str){(const char *)text, (size_t)size});
+    sax->text(sax->context, (struct str){(const char *)text, (size_t)size});
 }
 
 static bool is_ascii(struct str text)
@@ -124,20 +125,19 @@ static const char *encoding_to_declare(struct str html)
     return !sax_follows_html5() && is_ascii(html) ? NULL : "UTF-8";
 }
 
-bool sax_parse(const struct names *names, struct str html, const struct sax_handler *handler,
-               void *context)
+static bool parse(struct sax sax, struct str html)
 {
     if (!html.size)
         return true;
     if (html.size > INT_MAX)
         return false;
-    struct sax sax = {names, handler, context, memory_checked(htmlNewParserCtxt())};
+    sax.parser = memory_checked(htmlNewParserCtxt());
     sax.parser->_private = &sax;
     *sax.parser->sax = (htmlSAXHandler){
         .startElement = on_start,
-        .endElement = handler->wants_end_tags ? on_end : NULL,
-        .characters = handler->text ? on_text : NULL,
-        .cdataBlock = handler->text ? on_text : NULL,
+        .endElement = sax.text ? on_end : NULL,
+        .characters = sax.text ? on_text : NULL,
+        .cdataBlock = sax.text ? on_text : NULL,
     };
     /* The push parser of 2.9 drops what follows </html>, so the page is given whole. Without
      * XML_PARSE_HUGE, 2.15 stops at a long attribute. */
@@ -149,6 +149,18 @@ bool sax_parse(const struct names *names, struct str html, const struct sax_hand
     bool finished = !sax.parser->disableSAX && sax.parser->errNo != XML_ERR_NO_MEMORY;
     htmlFreeParserCtxt(sax.parser);
     return finished;
+}
+
+bool sax_parse(const struct names *names, struct str html, sax_element_sink *element,
+               sax_text_sink *text, void *context)
+{
+    struct buffer clean = {0};
+    if (text)
+        charref_sanitize_page(&clean, html);
+    bool parsed =
+        parse((struct sax){names, element, text, context, NULL}, text ? buffer_str(&clean) : html);
+    buffer_free(&clean);
+    return parsed;
 }
 
 uint32_t sax_end_line(const struct sax *sax)

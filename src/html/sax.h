@@ -1,18 +1,15 @@
-/* The only file that calls libxml2's HTML parser. It parses HTML and reports elements, and builds
- * no tree. */
+/* libxml2's HTML parser, as a stream of elements and text. It builds no tree. */
 #ifndef HTML_SAX_H
 #define HTML_SAX_H
 
+#include "base/buffer.h"
 #include "html/lexer.h"
 
 struct sax;
 
 /* A token's name and attributes come from libxml2, and last only for the call. */
-struct sax_handler {
-    void (*element)(void *context, const struct token *token, const struct sax *sax);
-    void (*text)(void *context, struct str text); /* may be NULL */
-    bool wants_end_tags;
-};
+typedef void sax_element_sink(void *context, const struct token *token, const struct sax *sax);
+typedef void sax_text_sink(void *context, struct str text);
 
 /* Call once, before any thread starts. */
 void sax_init(void);
@@ -21,9 +18,10 @@ void sax_init(void);
  * and no others; if not, it also makes up the end tags that it misses. */
 bool sax_follows_html5(void);
 
-/* Parses valid UTF-8 without NUL. False if libxml2 gave up. */
-bool sax_parse(const struct names *names, struct str html, const struct sax_handler *handler,
-               void *context);
+/* Parses UTF-8 as a page has it. Without `text`, it reports only start tags, and takes only what
+ * tag_filter_write_tag() wrote. False if libxml2 gave up. */
+bool sax_parse(const struct names *names, struct str html, sax_element_sink *element,
+               sax_text_sink *text, void *context);
 
 /* During a call for a start tag: the line on which it starts. */
 uint32_t sax_line(const struct sax *sax, const struct token *token);

@@ -10,9 +10,9 @@
  * is followed by text, and the last of them is a safe place for the lexer to start. */
 #include "html/simd_skip.h"
 
-#include "platform/platform.h"
-
 #include "html/repeated.h"
+#include "html/scan.h"
+#include "platform/platform.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -82,6 +82,28 @@ AVX2 const char *simd_skip(const char *at, const char *end, const char watched[2
     return safe;
 }
 
+__attribute__((target("avx2,popcnt"))) uint32_t simd_count_lines(const char *at, const char *end,
+                                                                 const char *limit)
+{
+    if (limit - end < WIDTH)
+        return scan_count_lines(at, end, true);
+    const __m256i lf = _mm256_set1_epi8('\n'), cr = _mm256_set1_epi8('\r');
+    __m256i crs = _mm256_setzero_si256();
+    uint32_t count = 0;
+    for (const char *block = at;; block += WIDTH) {
+        __m256i text = _mm256_loadu_si256((const void *)block);
+        uint32_t lfs = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(text, lf));
+        crs = _mm256_or_si256(crs, _mm256_cmpeq_epi8(text, cr));
+        if (end - block < WIDTH) {
+            count += (uint32_t)__builtin_popcount(lfs & ((UINT32_C(1) << (end - block)) - 1));
+            break;
+        }
+        count += (uint32_t)__builtin_popcount(lfs);
+    }
+    /* Few pages have a CR, which may end a line by itself. */
+    return _mm256_movemask_epi8(crs) ? scan_count_lines(at, end, true) : count;
+}
+
 #else
 
 bool simd_skip_is_available(void)
@@ -94,6 +116,12 @@ const char *simd_skip(const char *at, const char *end, const char watched[2])
     (void)end;
     (void)watched;
     return at;
+}
+
+uint32_t simd_count_lines(const char *at, const char *end, const char *limit)
+{
+    (void)limit;
+    return scan_count_lines(at, end, false);
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "html/scan.h"
 
-struct reading {
+struct css_scanner {
     text_ref_sink *sink;
     void *context;
     struct str rest;
@@ -20,9 +20,9 @@ static bool is_name_byte(char c)
 }
 
 /* Reads what follows a backslash. */
-static void take_escape(struct reading *reading)
+static void take_escape(struct css_scanner *scanner)
 {
-    struct str *rest = &reading->rest;
+    struct str *rest = &scanner->rest;
     uint32_t code = 0;
     size_t digits = 0;
     for (; digits < 6 && ascii_hex(str_at(*rest, digits)) >= 0; digits++)
@@ -30,60 +30,61 @@ static void take_escape(struct reading *reading)
     if (digits) {
         *rest = str_skip(*rest, digits + ascii_is_space(str_at(*rest, digits)));
         bool valid = code && code <= 0x10FFFF && (code & 0x1FF800) != 0xD800;
-        utf8_add(&reading->value, valid ? code : UTF8_REPLACEMENT);
+        utf8_add(&scanner->value, valid ? code : UTF8_REPLACEMENT);
     } else if (rest->size && !str_take_prefix(rest, "\n") && !str_take_prefix(rest, "\r\n")) {
-        utf8_add(&reading->value, utf8_take(rest));
+        utf8_add(&scanner->value, utf8_take(rest));
     }
 }
 
 /* Reads a value up to one of `stops`, which include the backslash. Returns the one met, or NUL. */
-static char take_value(struct reading *reading, const char *stops)
+static char take_value(struct css_scanner *scanner, const char *stops)
 {
-    reading->value.size = 0;
+    scanner->value.size = 0;
     for (;;) {
-        size_t size = str_find_any(reading->rest, stops);
-        char stop = str_at(reading->rest, size);
-        utf8_add_sanitized(&reading->value, str_head(reading->rest, size));
-        reading->rest = str_skip(reading->rest, size + 1);
+        size_t size = str_find_any(scanner->rest, stops);
+        char stop = str_at(scanner->rest, size);
+        utf8_add_sanitized(&scanner->value, str_head(scanner->rest, size));
+        scanner->rest = str_skip(scanner->rest, size + 1);
         if (stop != '\\')
             return stop;
-        take_escape(reading);
+        take_escape(scanner);
     }
 }
 
 /* False if no string starts here, or a line break spoils it. */
-static bool take_string(struct reading *reading)
+static bool take_string(struct css_scanner *scanner)
 {
-    if (str_take_prefix(&reading->rest, "\""))
-        return take_value(reading, "\"\\\n") != '\n';
-    return str_take_prefix(&reading->rest, "'") && take_value(reading, "'\\\n") != '\n';
+    if (str_take_prefix(&scanner->rest, "\""))
+        return take_value(scanner, "\"\\\n") != '\n';
+    return str_take_prefix(&scanner->rest, "'") && take_value(scanner, "'\\\n") != '\n';
 }
 
 /* Reads what follows "url(". */
-static bool take_url(struct reading *reading)
+static bool take_url(struct css_scanner *scanner)
 {
-    reading->rest = str_trim_start(reading->rest);
-    if (ascii_is_one_of(str_at(reading->rest, 0), "\"'"))
-        return take_string(reading);
-    return take_value(reading, ")(\"'\\") == ')';
+    scanner->rest = str_trim_start(scanner->rest);
+    if (ascii_is_one_of(str_at(scanner->rest, 0), "\"'"))
+        return take_string(scanner);
+    return take_value(scanner, ")(\"'\\") == ')';
 }
 
-static void add_link(struct reading *reading, const char *start, enum ref_role role)
+static void add_link(struct css_scanner *scanner, const char *start, enum ref_role role)
 {
-    struct str url = str_trim(buffer_str(&reading->value));
+    struct str url = str_trim(buffer_str(&scanner->value));
     /* "#name" means an element of the page, and data: holds the asset itself. */
     if (!url.size || url.data[0] == '#' || str_starts_nocase(url, "data:"))
         return;
-    reading->line += scan_count_lines(reading->counted, start, true);
-    reading->counted = start;
-    reading->sink(reading->context, REF_LINK, role, str_head(url, URL_SIZE_LIMIT + 1),
-                  reading->line);
+    scanner->line += scan_count_lines(scanner->counted, start, true);
+    scanner->counted = start;
+    scanner->sink(scanner->context, REF_LINK, role, str_head(url, URL_SIZE_LIMIT + 1),
+                  scanner->line);
 }
 
 void style_find_refs(struct str css, text_ref_sink *sink, void *context)
 {
-    struct reading reading = {.sink = sink, .context = context, .rest = css, .counted = css.data};
-    struct str *rest = &reading.rest;
+    struct css_scanner scanner = {
+        .sink = sink, .context = context, .rest = css, .counted = css.data};
+    struct str *rest = &scanner.rest;
     struct str previous = STR(""); /* the last word, with its '@' */
     bool in_namespace = false;     /* that rule's URL is a name, and is never loaded */
     while ((*rest = str_trim_start(*rest)).size) {
@@ -94,8 +95,8 @@ void style_find_refs(struct str css, text_ref_sink *sink, void *context)
             continue;
         }
         if (*start == '"' || *start == '\'') {
-            if (take_string(&reading) && imports)
-                add_link(&reading, start, ROLE_STYLE_IMPORT);
+            if (take_string(&scanner) && imports)
+                add_link(&scanner, start, ROLE_STYLE_IMPORT);
             previous = STR("");
             continue;
         }
@@ -105,11 +106,11 @@ void style_find_refs(struct str css, text_ref_sink *sink, void *context)
         previous = str_head(*rest, size);
         *rest = str_skip(*rest, size);
         in_namespace = in_namespace ? *start != ';' : str_is_nocase(previous, "@namespace");
-        if (str_is_nocase(previous, "url") && str_take_prefix(rest, "(") && take_url(&reading) &&
+        if (str_is_nocase(previous, "url") && str_take_prefix(rest, "(") && take_url(&scanner) &&
             !in_namespace)
-            add_link(&reading, start, imports ? ROLE_STYLE_IMPORT : ROLE_STYLE_ASSET);
+            add_link(&scanner, start, imports ? ROLE_STYLE_IMPORT : ROLE_STYLE_ASSET);
     }
-    buffer_free(&reading.value);
+    buffer_free(&scanner.value);
 }
 
 struct sheet {
@@ -129,7 +130,7 @@ struct page *style_read(struct arena *arena, struct str css)
 {
     struct sheet sheet = {.arena = arena};
     style_find_refs(css, add_to_sheet, &sheet);
-    /* A style sheet is all theme: it has a main part, as it were, and nothing is in it. */
+    /* With this trait and no ref in a main element, all of its links count as the theme's. */
     struct page *page =
         page_from_refs(arena, sheet.refs_at.items, sheet.refs_at.count, PAGE_HAS_MAIN);
     array_free(&sheet.refs_at);

@@ -8,7 +8,7 @@ enum {
     MEMORY_LIMIT = 512 * 1024,
     LONGEST_REMEMBERED = 2048,
     FULL_DOCUMENT = 128 * 1024,
-    FULL_PLACES = 8192,
+    FULL_USES = 8192,
 };
 
 struct tag_cache_tag {
@@ -31,7 +31,7 @@ void tag_cache_add(struct tag_cache *tag_cache, const struct token *token,
         entry->value = arena_new(&tag_cache->memory, struct tag_cache_tag);
         array_push(&tag_cache->unparsed, entry->value);
     }
-    array_push(&tag_cache->places, (struct tag_cache_place){entry->value, chunk_refs, ref_at});
+    array_push(&tag_cache->uses, (struct tag_use){entry->value, chunk_refs, ref_at});
 }
 
 void tag_cache_add_ref(struct tag_cache *tag_cache, struct chunk_refs *chunk_refs,
@@ -40,12 +40,12 @@ void tag_cache_add_ref(struct tag_cache *tag_cache, struct chunk_refs *chunk_ref
     struct tag_cache_tag *tag = arena_new(&tag_cache->memory, struct tag_cache_tag);
     tag->refs = arena_duplicate(&tag_cache->memory, &ref_at.ref, sizeof(const struct ref *));
     tag->ref_count = 1;
-    array_push(&tag_cache->places, (struct tag_cache_place){tag, chunk_refs, ref_at});
+    array_push(&tag_cache->uses, (struct tag_use){tag, chunk_refs, ref_at});
 }
 
 bool tag_cache_is_full(const struct tag_cache *tag_cache)
 {
-    return tag_cache->document.size >= FULL_DOCUMENT || tag_cache->places.count >= FULL_PLACES;
+    return tag_cache->document.size >= FULL_DOCUMENT || tag_cache->uses.count >= FULL_USES;
 }
 
 static void add_ref(void *context, enum ref_type type, enum ref_role role, struct str text)
@@ -71,15 +71,15 @@ static void on_element(void *context, const struct token *token, const struct sa
 
 static void fill_chunks(struct tag_cache *tag_cache)
 {
-    const struct tag_cache_place *places = tag_cache->places.items;
-    for (size_t i = 0; i < tag_cache->places.count; i++) {
-        for (size_t n = 0; n < places[i].tag->ref_count; n++) {
-            struct ref_at ref_at = places[i].ref_at;
-            ref_at.ref = places[i].tag->refs[n];
+    const struct tag_use *uses = tag_cache->uses.items;
+    for (size_t i = 0; i < tag_cache->uses.count; i++) {
+        for (size_t n = 0; n < uses[i].tag->ref_count; n++) {
+            struct ref_at ref_at = uses[i].ref_at;
+            ref_at.ref = uses[i].tag->refs[n];
             array_push(&tag_cache->refs_at, ref_at);
         }
-        if (i + 1 == tag_cache->places.count || places[i + 1].chunk_refs != places[i].chunk_refs) {
-            chunk_refs_fill(places[i].chunk_refs, tag_cache->arena, tag_cache->refs_at.items,
+        if (i + 1 == tag_cache->uses.count || uses[i + 1].chunk_refs != uses[i].chunk_refs) {
+            chunk_refs_fill(uses[i].chunk_refs, tag_cache->arena, tag_cache->refs_at.items,
                             tag_cache->refs_at.count);
             tag_cache->refs_at.count = 0;
         }
@@ -88,14 +88,13 @@ static void fill_chunks(struct tag_cache *tag_cache)
 
 bool tag_cache_flush(struct tag_cache *tag_cache)
 {
-    static const struct sax_handler handler = {.element = on_element};
-    bool parsed =
-        sax_parse(tag_cache->names, buffer_str(&tag_cache->document), &handler, tag_cache) &&
-        tag_cache->next_unparsed == tag_cache->unparsed.count;
+    bool parsed = sax_parse(tag_cache->names, buffer_str(&tag_cache->document), on_element, NULL,
+                            tag_cache) &&
+                  tag_cache->next_unparsed == tag_cache->unparsed.count;
     fill_chunks(tag_cache);
     tag_cache->tags_parsed += tag_cache->unparsed.count;
     tag_cache->document.size = tag_cache->unparsed.count = tag_cache->next_unparsed =
-        tag_cache->places.count = 0;
+        tag_cache->uses.count = 0;
     if (!parsed || tag_cache->memory.size > MEMORY_LIMIT) {
         table_clear(&tag_cache->remembered);
         arena_reset(&tag_cache->memory);
@@ -109,7 +108,7 @@ void tag_cache_free(struct tag_cache *tag_cache)
     arena_free(&tag_cache->memory);
     buffer_free(&tag_cache->document);
     array_free(&tag_cache->unparsed);
-    array_free(&tag_cache->places);
+    array_free(&tag_cache->uses);
     array_free(&tag_cache->refs);
     array_free(&tag_cache->refs_at);
 }

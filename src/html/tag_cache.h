@@ -8,13 +8,14 @@
 #include "html/lexer.h"
 #include "html/page.h"
 
-/* A tag's place in a chunk. Its refs are not yet known. */
-struct tag_cache_place {
+/* A tag as it stands in a chunk. Its refs are not yet known. */
+struct tag_use {
     struct tag_cache_tag *tag;
     struct chunk_refs *chunk_refs;
     struct ref_at ref_at;
 };
 
+/* Set the first two members, and leave the rest zeroed. */
 struct tag_cache {
     const struct names *names;
     struct arena *arena; /* for refs */
@@ -25,15 +26,10 @@ struct tag_cache {
     struct buffer document;
     ARRAY(struct tag_cache_tag *) unparsed;
     size_t next_unparsed;
-    ARRAY(struct tag_cache_place) places;
+    ARRAY(struct tag_use) uses;
     ARRAY(const struct ref *) refs;
     ARRAY(struct ref_at) refs_at;
 };
-
-static inline struct tag_cache tag_cache_new(const struct names *names, struct arena *arena)
-{
-    return (struct tag_cache){.names = names, .arena = arena};
-}
 
 /* Adds a tag to a chunk. A chunk's tags must come together. */
 void tag_cache_add(struct tag_cache *tag_cache, const struct token *token,

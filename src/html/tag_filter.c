@@ -36,11 +36,6 @@ struct str tag_filter_accept(struct tag_filter *tag_filter, const struct token *
     return text;
 }
 
-void tag_filter_put_back(struct tag_filter *tag_filter, const struct token *token)
-{
-    tag_filter->lexer.at = token->text.data;
-}
-
 bool tag_filter_next(struct tag_filter *tag_filter, struct token *token)
 {
     for (;;) {
@@ -71,7 +66,7 @@ static void write_attribute(struct buffer *out, enum attribute attribute, struct
     if (is_url && str_starts(value, "data:"))
         value = str_head(value, DATA_URL_KEPT);
     buffer_add_char(out, ' ');
-    buffer_add(out, names_of_attribute(attribute));
+    buffer_add(out, attribute_names[attribute]);
     buffer_add_text(out, "=\"");
     charref_sanitize_value(out, value);
     buffer_add_char(out, '"');

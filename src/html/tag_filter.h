@@ -4,7 +4,7 @@
 #define HTML_TAG_FILTER_H
 
 #include "base/buffer.h"
-#include "html/nesting.h"
+#include "html/lexer.h"
 
 struct tag_filter {
     struct lexer lexer;
@@ -14,11 +14,10 @@ struct tag_filter {
 };
 
 /* Moves past the next start tag that matters. False at the end of the page. The tag has not yet
- * taken effect: call tag_filter_accept(), or tag_filter_put_back() to meet it again. */
+ * taken effect: call tag_filter_accept(), or move the lexer back to meet it again. */
 bool tag_filter_next(struct tag_filter *tag_filter, struct token *token);
 /* Gives the raw text that follows the tag, as in a script, and moves past it. */
 struct str tag_filter_accept(struct tag_filter *tag_filter, const struct token *token);
-void tag_filter_put_back(struct tag_filter *tag_filter, const struct token *token);
 
 /* Writes the tag as one empty element, with only the attributes that matter. */
 void tag_filter_write_tag(struct buffer *out, const struct token *token);

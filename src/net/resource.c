@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/log.h"
-#include "html/values.h"
+#include "html/extract.h"
 
 #include <sqlite3.h>
 

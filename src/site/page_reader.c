@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "html/decode.h"
-#include "html/nesting.h"
+#include "html/lexer.h"
 #include "html/scan.h"
 
 enum {

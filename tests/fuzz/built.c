@@ -36,7 +36,6 @@ void fuzz_repair(struct arena *arena, struct str input)
         require(str_equal(list_refs(arena, input, old, new),
                           list_refs(arena, buffer_str(&out), old, new)),
                 "a repaired page has the same ids and other links, on the same lines");
-    link_tags_add_scripted(&links, page.text);
     struct names names;
     names_init(&names);
     passage_read(arena, &names, input, 1);

@@ -6,7 +6,8 @@
 #include "check/patterns.h"
 #include "cli/config.h"
 #include "compare/snapshot.h"
-#include "html/values.h"
+#include "html/extract.h"
+#include "html/sax.h"
 #include "lists.h"
 #include "sphinx/inventory.h"
 #include "sphinx/symbol.h"
@@ -188,7 +189,7 @@ fuzz_target *fuzz_find_target(const char *name)
         {"url_list", fuzz_url_list},   {"replacements", fuzz_replacements},
         {"snapshot", fuzz_snapshot},
     };
-    parser_init_library();
+    sax_init();
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         if (str_is(str_from(name), targets[i].name))
             return targets[i].target;

@@ -45,7 +45,7 @@ static json_t *probe_url(struct arena *arena, struct str base_text, struct str h
 
 int main(void)
 {
-    parser_init_library();
+    sax_init();
     struct parser *parser = parser_new(PARSER_FILTERED);
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0;) {

@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "html/parser.h"
+#include "html/sax.h"
 
 #include <stdlib.h>
 
@@ -27,7 +28,7 @@ int main(int count, char **arguments)
                   {"decode", test_decode}, {"address", test_address},
                   {"symbol", test_symbol}, {"base", test_base},
                   {"words", test_words}};
-    parser_init_library();
+    sax_init();
     int failed = 0, ran = 0;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         if (count < 2 || strcmp(arguments[1], groups[i].name) == 0) {
