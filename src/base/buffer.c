@@ -56,12 +56,9 @@ void buffer_add_digits(struct buffer *buffer, size_t number)
 
 void buffer_add_number(struct buffer *buffer, size_t number)
 {
-    if (number < 1000) {
-        buffer_format(buffer, "%zu", number);
-        return;
-    }
-    buffer_add_number(buffer, number / 1000);
-    buffer_format(buffer, ",%03zu", number % 1000);
+    if (number >= 1000)
+        buffer_add_number(buffer, number / 1000);
+    buffer_format(buffer, number >= 1000 ? ",%03zu" : "%zu", number % 1000);
 }
 
 void buffer_add_count(struct buffer *buffer, size_t number, const char *noun)

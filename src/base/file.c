@@ -79,7 +79,7 @@ int64_t file_modified(const char *path)
 static bool wait_again(double *since)
 {
     *since = *since > 0 ? *since : clock_now();
-    clock_sleep(0.001);
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     return clock_now() - *since < longest_wait;
 }
 
@@ -110,13 +110,13 @@ int file_list(struct arena *arena, const char *folder, folder_listing *entries)
     }
 }
 
-static int read_descriptor(int descriptor, size_t offset, size_t most, struct buffer *contents)
+static int read_descriptor(int descriptor, size_t offset, size_t limit, struct buffer *contents)
 {
     struct file_status status;
     int error = platform_status_of(descriptor, &status);
     if (error || status.type != TYPE_FILE)
         return error ? error : FILE_NOT_REGULAR;
-    size_t end = status.size < most ? (size_t)status.size : most;
+    size_t end = status.size < limit ? (size_t)status.size : limit;
     if (end > FILE_SIZE_LIMIT)
         return FILE_TOO_LARGE;
     if (end < offset)
@@ -130,31 +130,21 @@ static int read_descriptor(int descriptor, size_t offset, size_t most, struct bu
     return error;
 }
 
-static int read_part(const char *path, size_t offset, size_t most, struct buffer *contents)
+int file_read_part(const char *path, size_t offset, size_t limit, struct buffer *contents)
 {
     contents->size = 0;
     int descriptor, error;
     for (double since = 0; (error = platform_open(path, OPEN_READ, &descriptor));)
         if (!wait_for_descriptor(error, &since))
             return error;
-    error = read_descriptor(descriptor, offset, most, contents);
+    error = read_descriptor(descriptor, offset, limit, contents);
     platform_close(descriptor);
     return error;
 }
 
 int file_read(const char *path, struct buffer *contents)
 {
-    return read_part(path, 0, SIZE_MAX, contents);
-}
-
-int file_read_from(const char *path, size_t offset, struct buffer *contents)
-{
-    return read_part(path, offset, SIZE_MAX, contents);
-}
-
-int file_read_head(const char *path, size_t most, struct buffer *contents)
-{
-    return read_part(path, 0, most, contents);
+    return file_read_part(path, 0, SIZE_MAX, contents);
 }
 
 int file_read_stream(const char *path, struct buffer *contents)
@@ -180,11 +170,6 @@ int file_load(struct arena *arena, const char *path, struct str *contents)
     int error = file_read(path, &bytes);
     *contents = buffer_finish(&bytes, arena);
     return error;
-}
-
-int file_write_descriptor(int descriptor, struct str contents)
-{
-    return platform_write(descriptor, contents.data, contents.size);
 }
 
 void file_make_folders(const char *path)
@@ -252,7 +237,7 @@ struct draft draft_open(const char *path)
 void draft_write(struct draft *draft, struct str piece)
 {
     if (!draft->error)
-        draft->error = file_write_descriptor(draft->descriptor, piece);
+        draft->error = platform_write(draft->descriptor, piece.data, piece.size);
 }
 
 static int check_contents(const char *path, struct str expected)

@@ -42,10 +42,8 @@ int file_list(struct arena *arena, const char *folder, folder_listing *entries);
 
 /* Replaces the buffer's contents with a regular file's. It never waits for a FIFO's writer. */
 int file_read(const char *path, struct buffer *contents);
-/* The same, less the first `offset` bytes. */
-int file_read_from(const char *path, size_t offset, struct buffer *contents);
-/* The same, but at most the first `most` bytes, of a file of any size. */
-int file_read_head(const char *path, size_t most, struct buffer *contents);
+/* The same for the bytes from `offset` up to `limit` or the end, of a file of any size. */
+int file_read_part(const char *path, size_t offset, size_t limit, struct buffer *contents);
 /* The same for a pipe, or for standard input if the path is NULL. It waits for the end. */
 int file_read_stream(const char *path, struct buffer *contents);
 /* A whole file into an arena, with a NUL after the contents. */
@@ -65,7 +63,6 @@ int file_replace(const char *path, struct str old, struct str contents);
 int file_check_replace(const char *path);
 /* Replaces a regular file that is not a symlink, whole or not at all, and keeps its times too. */
 int file_rewrite(const char *path, struct str contents);
-int file_write_descriptor(int descriptor, struct str contents);
 
 /* file_write() in pieces. The file takes the old one's place only when it is finished. */
 struct draft {

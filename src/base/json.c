@@ -52,26 +52,16 @@ static int add_piece(const char *piece, size_t size, void *out)
     return 0;
 }
 
-static int add_piece_for_script(const char *piece, size_t size, void *out)
+void json_write(struct buffer *out, json_t *value, size_t flags)
 {
-    for (size_t i = 0; i < size; i++)
-        buffer_add(out, piece[i] == '<' ? STR("\\u003c") : (struct str){piece + i, 1});
-    return 0;
-}
-
-static void dump(struct buffer *out, json_t *value, size_t flags, json_dump_callback_t add)
-{
-    if (json_dump_callback(value, add, out, flags | JSON_ENCODE_ANY) != 0)
+    if (json_dump_callback(value, add_piece, out, flags | JSON_ENCODE_ANY) != 0)
         memory_exhausted();
     json_decref(value);
 }
 
-void json_write(struct buffer *out, json_t *value, size_t flags)
+struct str json_for_script(struct arena *arena, json_t *value, size_t flags)
 {
-    dump(out, value, flags, add_piece);
-}
-
-void json_write_for_script(struct buffer *out, json_t *value, size_t flags)
-{
-    dump(out, value, flags | JSON_ENSURE_ASCII, add_piece_for_script);
+    struct buffer text = {0};
+    json_write(&text, value, flags | JSON_ENSURE_ASCII);
+    return str_substitute(arena, buffer_finish(&text, arena), "<", "\\u003c");
 }

@@ -20,6 +20,6 @@ void json_append(json_t *array, json_t *value);
 /* Writes a value out, and gives up the caller's reference to it. */
 void json_write(struct buffer *out, json_t *value, size_t flags);
 /* The same, in ASCII and with no '<', so that it is safe inside a <script>. */
-void json_write_for_script(struct buffer *out, json_t *value, size_t flags);
+struct str json_for_script(struct arena *arena, json_t *value, size_t flags);
 
 #endif

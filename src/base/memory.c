@@ -24,11 +24,6 @@ void *memory_zeroed(size_t count, size_t size)
     return memory_checked(calloc(count ? count : 1, size));
 }
 
-void memory_prefer_huge_pages(void *memory, size_t size)
-{
-    platform_prefer_huge_pages(memory, size);
-}
-
 void *memory_resize(void *pointer, size_t count, size_t size)
 {
     if (count > SIZE_MAX / size)

@@ -20,7 +20,4 @@ void *memory_checked(void *pointer) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *pointer, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* For a large block that will be filled whole, but not in order. */
-void memory_prefer_huge_pages(void *memory, size_t size);
-
 #endif

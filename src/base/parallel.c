@@ -2,7 +2,6 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
-#include "platform/platform.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -19,11 +18,6 @@ struct share {
     pthread_t thread;
     bool started;
 };
-
-size_t parallel_cpu_count(void)
-{
-    return platform_cpu_count();
-}
 
 size_t parallel_thread_count(size_t items, size_t per_thread, size_t jobs)
 {

@@ -4,9 +4,6 @@
 
 #include <stddef.h>
 
-/* The CPUs that this process may use, by its affinity and its container's quota. */
-size_t parallel_cpu_count(void);
-
 /* How many threads are worth starting: one more for each `per_thread` items, up to `jobs`. It is
  * never 0. */
 size_t parallel_thread_count(size_t items, size_t per_thread, size_t jobs);

@@ -92,9 +92,8 @@ struct str path_relative(struct arena *arena, struct str folder, struct str path
         if (folder.data[i] == '/')
             shared = i + 1;
     struct buffer out = {0};
-    for (size_t i = shared; i < folder.size; i++)
-        if (folder.data[i] == '/')
-            buffer_add_text(&out, "../");
+    for (size_t up = str_count(str_skip(folder, shared), '/'); up; up--)
+        buffer_add_text(&out, "../");
     buffer_add(&out, str_skip(path, shared));
     return buffer_finish(&out, arena);
 }

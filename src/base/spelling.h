@@ -3,19 +3,15 @@
 #ifndef BASE_SPELLING_H
 #define BASE_SPELLING_H
 
-#include "base/array.h"
 #include "base/buffer.h"
-
-enum spelling_order {
-    ORDER_BY_START,
-    ORDER_BY_ENDING,
-    ORDER_BY_VARIANT, /* words that differ only in letter case and punctuation stand together */
-    ORDER_COUNT
-};
+#include "base/table.h"
 
 struct spelling {
-    ARRAY(struct str) words;       /* all must be added before the first search */
-    uint32_t *orders[ORDER_COUNT]; /* their indexes, each sorted on first need */
+    ARRAY(struct str) words; /* all must be added before the first search */
+    /* These are made on first need: */
+    struct str *by_start, *by_ending; /* the words, sorted */
+    struct table by_variant;          /* -> the one word that has it, or NULL if several do */
+    struct arena arena;
     struct buffer variant;
 };
 

@@ -198,10 +198,7 @@ size_t str_count(struct str text, char c)
 
 bool str_is_digits(struct str text)
 {
-    for (size_t i = 0; i < text.size; i++)
-        if (!ascii_is_digit(text.data[i]))
-            return false;
-    return text.size > 0;
+    return text.size && str_span(text, ASCII_DIGITS) == text.size;
 }
 
 bool str_to_number(struct str text, uint64_t most, uint64_t *number)

@@ -1,6 +1,6 @@
 #include "check/code_host.h"
 
-#include "base/host.h"
+#include "base/url.h"
 
 bool code_host_is_known(const struct url *url)
 {

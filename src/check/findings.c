@@ -1,6 +1,7 @@
 #include "check/findings.h"
 
 #include "base/path.h"
+#include "platform/platform.h"
 
 static int compare_targets(const struct outcome *a, const struct outcome *b)
 {
@@ -93,7 +94,7 @@ static void make_room_for_occurrences(struct findings *findings, const struct ou
     }
     struct occurrence *room = arena_alloc(&findings->arena, total * sizeof(*room));
     /* Each page of a site with a broken sidebar writes to thousands of places in it. */
-    memory_prefer_huge_pages(room, total * sizeof(*room));
+    platform_prefer_huge_pages(room, total * sizeof(*room));
     ARRAY_EACH (each, &findings->list) {
         /* A stale link that stands only in sidebars has no place. */
         if ((*each)->occurrences.count)

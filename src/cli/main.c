@@ -155,7 +155,7 @@ static enum exit_code print_about(struct settings *settings)
     } else {
         buffer_add_text(&text, "anchorwatch " PACKAGE_VERSION "\n");
     }
-    int error = file_write_descriptor(STANDARD_OUTPUT, buffer_str(&text));
+    int error = platform_write(STANDARD_OUTPUT, text.data, text.size);
     buffer_free(&text);
     if (error && error != EPIPE)
         log_error("cannot write to standard output: %s", file_error(error));

@@ -51,7 +51,7 @@ static struct checker *new_checker(const struct settings *settings, const char *
                                         map->destination});
     }
     return checker_new(&settings->rules, site, net,
-                       settings->jobs ? settings->jobs : parallel_cpu_count());
+                       settings->jobs ? settings->jobs : platform_cpu_count());
 }
 
 struct checker *reading_new_checker(const struct settings *settings)

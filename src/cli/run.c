@@ -48,7 +48,7 @@ static void set_up(struct run *run, const struct settings *settings)
                     .project_folder = settings->project_folder,
                     .built_folder = settings->folder,
                     .own_files = &settings->own_files,
-                    .jobs = settings->jobs ? settings->jobs : parallel_cpu_count(),
+                    .jobs = settings->jobs ? settings->jobs : platform_cpu_count(),
                     .wants_edits = settings_want_edits(settings),
                     .quiet = settings->quiet,
                     .verbose = settings->verbose},

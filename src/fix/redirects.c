@@ -44,9 +44,7 @@ static bool write_file(struct writer *writer, const char *path, const unsigned c
 
 static struct str script_text(struct writer *writer, json_t *value)
 {
-    struct buffer text = {0};
-    json_write_for_script(&text, value, JSON_INDENT(1) | JSON_SORT_KEYS);
-    return buffer_finish(&text, &writer->arena);
+    return json_for_script(&writer->arena, value, JSON_INDENT(1) | JSON_SORT_KEYS);
 }
 
 static void add_move(struct writer *writer, json_t *map, const struct outcome *link,

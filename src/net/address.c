@@ -1,6 +1,6 @@
 #include "net/address.h"
 
-#include "base/host.h"
+#include "base/url.h"
 #include "platform/sockets.h"
 
 /* An IPv6 address, or an IPv4 address as ::ffff:a.b.c.d. */

@@ -37,7 +37,7 @@ static const char *find_objection(const char *path)
 {
     SCOPED(buffer) head = {0};
     char header[HEADER_SIZE];
-    int error = file_read_head(path, sizeof(header), &head);
+    int error = file_read_part(path, 0, sizeof(header), &head);
     size_t size = head.size;
     memcpy(header, buffer_str(&head).data, size);
     if (error)

@@ -1,6 +1,6 @@
 #include "net/proxy.h"
 
-#include "base/host.h"
+#include "base/url.h"
 #include "net/address.h"
 
 #include <stdlib.h>

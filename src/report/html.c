@@ -162,7 +162,7 @@ void report_html(struct report *report, struct buffer *out)
     json_t *data = json_object(), *causes = json_array(), *folders = json_object();
     struct buffer text = {0};
     report_add_summary(result, &text);
-    json_put_str(data, "summary", buffer_str(&text));
+    json_put_str(data, "summary", buffer_finish(&text, &report->arena));
     json_put_text(data, "folder", report->folder);
     json_put(data, "complete", json_boolean(result->complete));
     json_put_number(data, "pages", result->stats->pages);
@@ -179,8 +179,6 @@ void report_html(struct report *report, struct buffer *out)
     json_put(data, "causes", causes);
     json_put(data, "folders", folders);
 
-    text.size = 0;
-    json_write_for_script(&text, data, JSON_COMPACT);
-    template_fill(out, template_report, (struct str[]){buffer_str(&text)}, 1);
-    buffer_free(&text);
+    struct str script = json_for_script(&report->arena, data, JSON_COMPACT);
+    template_fill(out, template_report, &script, 1);
 }

@@ -78,8 +78,8 @@ static struct str from_tag_with(struct str html, const char *text)
 static uint32_t read_content(struct page_reader *reader)
 {
     const struct chunk_use *start = find_main_chunk(reader->file->page);
-    if (file_read_from(tree_path(reader->tree, &reader->scratch, reader->file).data,
-                       start ? start->offset : 0, &reader->bytes) != 0)
+    if (file_read_part(tree_path(reader->tree, &reader->scratch, reader->file).data,
+                       start ? start->offset : 0, SIZE_MAX, &reader->bytes) != 0)
         reader->bytes.size = 0;
     struct str html = buffer_str(&reader->bytes);
     html = start ? html : decode_page(&reader->names, html, STR(""), &reader->decoded);

@@ -183,7 +183,7 @@ bool tree_read_head(const struct tree *tree, const struct node *file, size_t mos
         return false;
     struct buffer path = {0};
     buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
-    int error = file_read_head(path.data, most, head);
+    int error = file_read_part(path.data, 0, most, head);
     buffer_free(&path);
     return !error;
 }

@@ -52,7 +52,9 @@ static int read_tail(const char *path, struct buffer *tail)
 {
     struct file_status status;
     int error = platform_status(path, true, &status);
-    return error ? error : file_read_from(path, status.size > TAIL ? status.size - TAIL : 0, tail);
+    return error
+               ? error
+               : file_read_part(path, status.size > TAIL ? status.size - TAIL : 0, SIZE_MAX, tail);
 }
 
 void search_index_read(struct search_index *index, struct tree *tree, const struct node *file)

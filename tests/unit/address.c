@@ -1,7 +1,7 @@
 /* The address rules, as pure functions: nothing here opens a socket. */
 #include "unit.h"
 
-#include "base/host.h"
+#include "base/url.h"
 #include "check/final_url.h"
 #include "net/address.h"
 #include "net/proxy.h"
