@@ -1,11 +1,11 @@
 #include "check/local.h"
 
-#include "base/host.h"
 #include "base/path.h"
 #include "base/percent.h"
+#include "base/url.h"
 #include "check/final_url.h"
 #include "check/scheme.h"
-#include "site/bare.h"
+#include "site/site.h"
 
 const struct fault fault_unreadable_page = {KIND_UNREADABLE_PAGE, 0, "cannot read it ({detail})"},
                    fault_unreadable_folder = {KIND_UNREADABLE_PAGE, 0,

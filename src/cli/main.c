@@ -100,7 +100,6 @@ static bool collect(struct settings *settings, int count, char **arguments,
     }
     for (int i = optind; good && i < count; i++)
         good = add_folder(settings, assignments, arguments[i], &folder);
-
     return good;
 }
 
@@ -128,7 +127,6 @@ static bool arguments_read(struct settings *settings, int count, char **argument
     if (good && !settings->help && !settings->version)
         good = (settings->no_config || config_load(settings, NULL)) && apply(&assignments, false) &&
                settings_finish(settings);
-
     return good;
 }
 

@@ -47,8 +47,8 @@ static struct checker *new_checker(const struct settings *settings, const char *
         if (mapped && folder != settings->folder &&
             !(mapped = find_earlier_map(&arena, settings, mapped, folder)))
             continue;
-        site_map(&site, &(struct mount){map->prefix, mapped ? tree_new(mapped, mode) : NULL,
-                                        map->destination});
+        array_push(&site.maps, (struct mount){map->prefix, mapped ? tree_new(mapped, mode) : NULL,
+                                              map->destination});
     }
     return checker_new(&settings->rules, site, net,
                        settings->jobs ? settings->jobs : platform_cpu_count());

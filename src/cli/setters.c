@@ -158,7 +158,7 @@ const char *add_link_source(const struct assignment *assignment)
     const char *path = "-";
     const char *problem =
         str_is(assignment->value, "-") ? NULL : read_path(assignment, assignment->value, &path);
-    array_push(&assignment->settings->link_sources, path);
+    array_push_in(arena_of(assignment), &assignment->settings->link_sources, path);
     return problem;
 }
 
@@ -173,7 +173,7 @@ const char *add_map(const struct assignment *assignment)
     const char *problem = read_prefix(assignment, destination, &map.destination)
                               ? NULL
                               : read_path(assignment, destination, &map.folder);
-    array_push(&assignment->settings->maps, map);
+    array_push_in(arena_of(assignment), &assignment->settings->maps, map);
     return problem;
 }
 
@@ -193,7 +193,7 @@ const char *add_pattern_file(const struct assignment *assignment)
     int error = file_load(arena, path, &text);
     if (error)
         return arena_format(arena, "cannot read %s: %s", path, file_error(error)).data;
-    array_push(&assignment->settings->pattern_files, path);
+    array_push_in(arena_of(assignment), &assignment->settings->pattern_files, path);
     text = charset_read_saved(arena, text);
     for (size_t number = 1; text.size; number++) {
         struct assignment line = *assignment;
@@ -286,7 +286,7 @@ const char *add_accepted(const struct assignment *assignment)
         struct accepted_range range = {.pattern = patterns->items[patterns->count - 1]};
         if (!read_status_range(str_take_until(&codes, ','), &range))
             problem = expected(assignment, usage);
-        array_push(&rules->accepted, range);
+        array_push_in(arena_of(assignment), &rules->accepted, range);
     }
     return problem;
 }
@@ -376,7 +376,7 @@ const char *add_report(const struct assignment *assignment)
                                     : expected(assignment, "FORMAT:FILE, such as html:links.html");
     if (!problem)
         problem = read_output(assignment, file, &output.file);
-    array_push(&assignment->settings->reports, output);
+    array_push_in(arena_of(assignment), &assignment->settings->reports, output);
     return problem;
 }
 
@@ -480,8 +480,7 @@ const char *add_header(const struct assignment *assignment)
                      : header.is_for_all || read_prefix(assignment, prefix, &header.prefix);
     header.name = str_trim(str_take_until(&header.value, ':'));
     header.value = str_trim(header.value);
-    for (size_t i = 0; i < header.name.size; i++)
-        valid &= ascii_is_alnum(header.name.data[i]) || ascii_is_one_of(header.name.data[i], "-_.");
+    valid &= str_span(header.name, ASCII_ALNUM "-_.") == header.name.size;
     if (!valid || !header.name.size || !header.value.size)
         return "expected PREFIX=NAME:VALUE, such as 'https://example.org/=Authorization:Bearer "
                "$TOKEN'";
@@ -495,6 +494,6 @@ const char *add_header(const struct assignment *assignment)
             return NULL;
         }
     }
-    array_push(headers, header);
+    array_push_in(arena_of(assignment), headers, header);
     return NULL;
 }

@@ -31,6 +31,7 @@ void settings_init(struct settings *settings)
 {
     *settings = (struct settings){
         .output.format = formats,
+        .own_files.arena = &settings->arena,
         .rules.host = hosting_find(STR("static")),
         .net =
             {
@@ -52,13 +53,6 @@ void settings_free(struct settings *settings)
 {
     for (size_t i = 0; i < PATTERNS_COUNT; i++)
         patterns_free(&settings->rules.patterns[i]);
-    array_free(&settings->rules.accepted);
-    array_free(&settings->reports);
-    array_free(&settings->maps);
-    array_free(&settings->link_sources);
-    array_free(&settings->pattern_files);
-    table_free(&settings->own_files);
-    array_free(&settings->net.headers);
     arena_free(&settings->arena);
 }
 
@@ -139,9 +133,8 @@ static bool expand_header(struct arena *arena, struct header *header)
         bool has_sign = str_contains(rest, "$");
         buffer_add(&value, str_take_until(&rest, '$'));
         size_t braces = str_starts(rest, "{"), end = braces;
-        while (ascii_is_alpha(str_at(rest, end)) || str_at(rest, end) == '_' ||
-               (end > braces && ascii_is_digit(str_at(rest, end))))
-            end++;
+        if (!ascii_is_digit(str_at(rest, end)))
+            end += str_span(str_skip(rest, end), ASCII_ALNUM "_");
         if (end == braces || (braces && str_at(rest, end) != '}')) {
             str_take_prefix(&rest, "$");
             buffer_add_text(&value, has_sign ? "$" : "");
@@ -274,7 +267,7 @@ static bool is_no_output(struct settings *settings, const char *file)
 
 static bool finish_outputs(struct settings *settings)
 {
-    array_push(&settings->reports, settings->output);
+    array_push_in(&settings->arena, &settings->reports, settings->output);
     if (settings_want_edits(settings) && !settings->source_folder && !settings->project_folder &&
         !settings->link_sources.count)
         return log_failure("%s needs --source-dir, the folder with conf.py",

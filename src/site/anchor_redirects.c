@@ -4,7 +4,7 @@
 
 void anchor_redirects_init(struct anchor_redirects *anchor_redirects)
 {
-    *anchor_redirects = (struct anchor_redirects){0};
+    *anchor_redirects = (struct anchor_redirects){.maps.arena = &anchor_redirects->arena};
     pthread_mutex_init(&anchor_redirects->lock, NULL);
 }
 
@@ -12,7 +12,6 @@ void anchor_redirects_free(struct anchor_redirects *anchor_redirects)
 {
     TABLE_EACH (entry, &anchor_redirects->maps)
         json_decref(entry->value);
-    table_free(&anchor_redirects->maps);
     arena_free(&anchor_redirects->arena);
     pthread_mutex_destroy(&anchor_redirects->lock);
 }

@@ -36,18 +36,13 @@ static struct str placeholder_at(struct str path, size_t at, enum placeholder_sy
     if (str_at(path, at) != ':')
         return STR("");
     struct str rest = str_skip(path, at + 1), segment = str_head(rest, str_find(rest, "/"));
-    size_t letters = 0;
-    while (ascii_is_alpha(str_at(rest, letters)))
-        letters++;
+    size_t letters = str_span(rest, ASCII_LETTERS);
     if (syntax != PLACEHOLDER_ANYWHERE)
         return str_at(path, at - 1) == '/' &&
                        (syntax == PLACEHOLDER_SEGMENT || letters == segment.size)
                    ? segment
                    : STR("");
-    size_t size = letters;
-    while (letters && (ascii_is_alnum(str_at(rest, size)) || str_at(rest, size) == '_'))
-        size++;
-    return str_head(rest, size);
+    return str_head(rest, letters ? str_span(rest, ASCII_ALNUM "_") : 0);
 }
 
 /* Removes a wildcard from the start of *rest, which is a part of `from`, and adds its pattern.
@@ -101,7 +96,7 @@ static const char *compile(struct host_rule *rule, struct arena *arena,
                                                   PCRE2_ANCHORED, &error, &offset, NULL));
         found.limits = memory_checked(pcre2_match_context_create(NULL));
         pcre2_set_match_limit(found.limits, MATCH_LIMIT);
-        rule->wildcards = arena_duplicate(arena, &found, sizeof(found));
+        rule->wildcards = arena_keep(arena, found);
     }
     buffer_free(&pattern);
     return rest.size ? "it is past the limit of 16 wildcards" : NULL;
@@ -407,7 +402,6 @@ void host_rules_free(struct host_rules *rules)
         return;
     ARRAY_EACH (rule, &rules->all)
         host_rule_free(rule);
-
     arena_free(&rules->arena);
     free(rules);
 }

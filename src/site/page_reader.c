@@ -1,6 +1,5 @@
 #include "site/page_reader.h"
 
-#include "base/file.h"
 #include "html/decode.h"
 #include "html/lexer.h"
 #include "html/scan.h"
@@ -78,8 +77,8 @@ static struct str from_tag_with(struct str html, const char *text)
 static uint32_t read_content(struct page_reader *reader)
 {
     const struct chunk_use *start = find_main_chunk(reader->file->page);
-    if (file_read_part(tree_path(reader->tree, &reader->scratch, reader->file).data,
-                       start ? start->offset : 0, SIZE_MAX, &reader->bytes) != 0)
+    if (tree_read_part(reader->tree, reader->file, start ? start->offset : 0, SIZE_MAX,
+                       &reader->bytes) != 0)
         reader->bytes.size = 0;
     struct str html = buffer_str(&reader->bytes);
     html = start ? html : decode_page(&reader->names, html, STR(""), &reader->decoded);

@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "base/utf8.h"
-#include "site/bare.h"
 
 enum {
     LONG_NAME_SHOWN = 200
@@ -16,26 +15,12 @@ struct site site_new(struct tree *tree, const struct url *url)
     return (struct site){.home = {.tree = tree, .prefix = url ? *url : unknown}};
 }
 
-void site_map(struct site *site, const struct mount *mount)
-{
-    array_push(&site->maps, *mount);
-}
-
 void site_free(struct site *site)
 {
     tree_free(site->home.tree);
     ARRAY_EACH (mount, &site->maps)
         tree_free(mount->tree);
     array_free(&site->maps);
-}
-
-/* The URL of `rest` below a prefix, which stands for a folder with or without its last slash. */
-static struct url url_below(struct arena *arena, const struct url *prefix, struct str rest)
-{
-    struct url url = *prefix;
-    if (rest.size)
-        url.path = path_join(arena, prefix->path, str_starts(rest, "/") ? str_skip(rest, 1) : rest);
-    return url;
 }
 
 struct url site_url_of(struct arena *arena, const struct mount *mount, const struct node *node)
@@ -94,6 +79,42 @@ static struct str merge_slashes(struct arena *arena, struct str path)
         if (path.data[i] != '/' || (out > merged && out[-1] != '/'))
             *out++ = path.data[i];
     return str_between(merged, out);
+}
+
+struct node *bare_find_page(struct tree *tree, struct arena *arena, struct str path)
+{
+    struct node *node = tree_find(tree, tree->root, arena_concat(arena, path, STR(".html")));
+    return node && node->is_page ? node : NULL;
+}
+
+/* The dirhtml builder's links have no suffix either, but they lead to folders. */
+static bool declares_bare_links(struct str options)
+{
+    return str_contains(options, "LINK_SUFFIX: ''") && !str_contains(options, "'dirhtml'");
+}
+
+static bool build_has_bare_links(struct tree *tree, const struct node *page)
+{
+    for (struct node *folder = page->parent; folder; folder = folder->parent) {
+        struct node *options = tree_find(tree, folder, STR("_static/documentation_options.js"));
+        if (options)
+            return tree_test_head(tree, options, &options->declares_bare_links,
+                                  declares_bare_links);
+    }
+    return false;
+}
+
+/* The page that the host serves at a path without .html, which names no file itself; or NULL. Most
+ * hosts do that, and a Sphinx build with html_link_suffix = "" is made for one that does. */
+static struct node *bare_find_served(struct tree *tree, struct arena *arena, struct str path,
+                                     bool is_folder)
+{
+    unsigned traits = tree->hosting->traits;
+    if ((is_folder && (traits & HOSTING_PREFERS_FOLDER)) ||
+        (str_take_suffix(&path, "/") && !(traits & HOSTING_DROPS_SLASH)) || !path.size)
+        return NULL;
+    struct node *page = bare_find_page(tree, arena, path);
+    return page && ((traits & HOSTING_ADDS_HTML) || build_has_bare_links(tree, page)) ? page : NULL;
 }
 
 /* As opposed to a folder on the way there that could not be listed. */
@@ -250,7 +271,10 @@ static bool move_url(struct arena *arena, struct url *url, const struct url *fro
     struct str rest;
     if (!url_is_under(url, from, &rest))
         return false;
-    struct url moved = url_below(arena, to, rest);
+    /* A prefix stands for a folder with or without its last slash. */
+    struct url moved = *to;
+    if (rest.size)
+        moved.path = path_join(arena, to->path, str_starts(rest, "/") ? str_skip(rest, 1) : rest);
     if (str_ends(url->path, "/") && !str_ends(moved.path, "/"))
         moved.path = arena_concat(arena, moved.path, STR("/"));
     moved.query = url->query;

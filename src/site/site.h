@@ -14,8 +14,7 @@ struct mount {
 };
 
 struct site {
-    struct mount
-        home; /* the checked tree; its prefix is URL_LOCAL unless --site-url names a host */
+    struct mount home; /* the checked tree; URL_LOCAL unless --site-url names a host */
     ARRAY(struct mount) maps;
 };
 
@@ -40,9 +39,8 @@ struct target {
     struct node *node;         /* TARGET_FILE: a file, a folder that cannot be listed, or NULL */
 };
 
-/* The site owns the trees that it is given. `url` may be NULL. */
+/* The site owns this tree, and those of the maps that are added to it. `url` may be NULL. */
 struct site site_new(struct tree *tree, const struct url *url);
-void site_map(struct site *site, const struct mount *mount);
 void site_free(struct site *site);
 
 /* The URL of a file or folder in a mount's tree. */
@@ -72,5 +70,8 @@ void target_keep(struct arena *arena, struct target *target);
 struct str target_full_name(struct arena *arena, const struct target *target);
 /* A fragment as it is shown: decoded, except for NUL. */
 struct str fragment_decode(struct arena *arena, struct str fragment);
+
+/* The page at a decoded path with .html added, or NULL. */
+struct node *bare_find_page(struct tree *tree, struct arena *arena, struct str path);
 
 #endif

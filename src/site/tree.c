@@ -4,17 +4,14 @@
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/path.h"
-#include "site/lfs.h"
 
 #include <errno.h>
 
-/* Neighbouring pages share most of their HTML, so a worker takes several at a time. */
 enum {
-    SHORTEST_TURN = 8
-};
-
-enum {
-    HEAD_SIZE = 2048
+    /* Neighbouring pages share most of their HTML, so a worker takes several at a time. */
+    SHORTEST_TURN = 8,
+    HEAD_SIZE = 2048,
+    LFS_POINTER_LIMIT = 1024 /* a pointer is smaller */
 };
 
 /* What tree_test_head() remembers. */
@@ -42,13 +39,12 @@ struct tree *tree_new(const char *folder, enum parser_mode mode)
     pthread_mutex_init(&tree->lock, NULL);
     pthread_mutex_init(&tree->originals_lock, NULL);
     tree->mode = mode;
+    tree->passages.arena = &tree->arena;
     tree->hosting = hosting_find(STR("static"));
     tree->folder = arena_copy(&tree->arena, str_from(folder));
     tree->real_folder = path_real(&tree->arena, folder);
-    tree->root = arena_new(&tree->arena, struct node);
-    tree->root->path = STR("");
-    tree->root->type = NODE_FOLDER;
-    array_push(&tree->parsers, parser_new(mode));
+    tree->root = arena_keep(&tree->arena, (struct node){.path = STR(""), .type = NODE_FOLDER});
+    array_push_in(&tree->arena, &tree->parsers, parser_new(mode));
     return tree;
 }
 
@@ -69,30 +65,15 @@ void tree_set_host(struct tree *tree, const struct hosting *hosting, const struc
     buffer_free(&bytes);
 }
 
-static void free_listings(struct node *folder)
-{
-    TABLE_EACH (entry, &folder->children)
-        free_listings(entry->value);
-    table_free(&folder->children);
-    if (folder->dead_symlinks)
-        table_free(folder->dead_symlinks);
-}
-
 void tree_free(struct tree *tree)
 {
     if (!tree)
         return;
-    free_listings(tree->root);
     host_rules_free(tree->host_rules);
-    table_free(&tree->passages);
     table_free(&tree->originals);
     arena_free(&tree->original_keys);
     ARRAY_EACH (parser, &tree->parsers)
         parser_free(*parser);
-    array_free(&tree->parsers);
-    array_free(&tree->pages);
-    array_free(&tree->folders);
-    array_free(&tree->outside_links);
     arena_free(&tree->arena);
     pthread_mutex_destroy(&tree->lock);
     pthread_mutex_destroy(&tree->originals_lock);
@@ -119,21 +100,16 @@ static bool find_type(const struct tree *tree, struct arena *arena, const struct
     return !error || error == EACCES;
 }
 
-static void add_dead_symlink(struct arena *arena, struct node *folder, struct str name)
-{
-    if (!folder->dead_symlinks)
-        folder->dead_symlinks = arena_new(arena, struct table);
-    table_add(folder->dead_symlinks, name, arena);
-}
-
 static void add_entry(const struct tree *tree, struct arena *arena, struct node *folder,
                       struct folder_entry entry)
 {
     struct str name = entry.name;
     struct node *node = arena_new(arena, struct node);
     if (!find_type(tree, arena, folder, entry, node)) {
+        if (!folder->dead_symlinks)
+            folder->dead_symlinks = arena_keep(arena, (struct table){.arena = arena});
         if (node->is_symlink)
-            add_dead_symlink(arena, folder, name);
+            table_add(folder->dead_symlinks, name, arena);
         return;
     }
     node->parent = folder;
@@ -158,6 +134,7 @@ static void list_folder(const struct tree *tree, struct arena *arena, struct nod
 {
     struct arena names = {0};
     folder_listing entries = {0};
+    folder->children.arena = arena; /* nothing is added after this call */
     folder->error = file_list(&names, tree_path(tree, &names, folder).data, &entries);
     ARRAY_EACH (entry, &entries)
         add_entry(tree, arena, folder, *entry);
@@ -165,27 +142,21 @@ static void list_folder(const struct tree *tree, struct arena *arena, struct nod
     arena_free(&names);
 }
 
-int tree_read(const struct tree *tree, const struct node *file, struct buffer *contents)
+int tree_read_part(const struct tree *tree, const struct node *file, size_t offset, size_t limit,
+                   struct buffer *contents)
 {
     if (file->type != NODE_FILE)
         return FILE_NOT_REGULAR;
     struct buffer path = {0};
     buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
-    int error = file_read(path.data, contents);
+    int error = file_read_part(path.data, offset, limit, contents);
     buffer_free(&path);
     return error;
 }
 
-bool tree_read_head(const struct tree *tree, const struct node *file, size_t most,
-                    struct buffer *head)
+int tree_read(const struct tree *tree, const struct node *file, struct buffer *contents)
 {
-    if (file->type != NODE_FILE)
-        return false;
-    struct buffer path = {0};
-    buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
-    int error = file_read_part(path.data, 0, most, head);
-    buffer_free(&path);
-    return !error;
+    return tree_read_part(tree, file, 0, SIZE_MAX, contents);
 }
 
 bool tree_test_head(const struct tree *tree, const struct node *file, atomic_uchar *memo,
@@ -193,24 +164,23 @@ bool tree_test_head(const struct tree *tree, const struct node *file, atomic_uch
 {
     if (atomic_load(memo) == UNTESTED) {
         struct buffer head = {0};
-        bool holds = tree_read_head(tree, file, HEAD_SIZE, &head) && test(buffer_str(&head));
+        bool holds = !tree_read_part(tree, file, 0, HEAD_SIZE, &head) && test(buffer_str(&head));
         atomic_store(memo, holds ? TEST_HELD : TEST_FAILED);
         buffer_free(&head);
     }
     return atomic_load(memo) == TEST_HELD;
 }
 
+/* A checkout without Git LFS has a short text, a pointer, in place of each large file. */
+static bool lfs_is_pointer(struct str head)
+{
+    return head.size < LFS_POINTER_LIMIT &&
+           str_starts(head, "version https://git-lfs.github.com/spec/v1") &&
+           str_contains(head, "\noid sha256:") && str_contains(head, "\nsize ");
+}
+
 bool tree_is_lfs_pointer(const struct tree *tree, struct node *file)
 {
-    /* Most files are too large to be one, which is seen without opening them. */
-    if (atomic_load(&file->is_lfs_pointer) == UNTESTED) {
-        struct buffer path = {0};
-        struct file_status status;
-        buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
-        if (platform_status(path.data, true, &status) == 0 && status.size >= LFS_POINTER_LIMIT)
-            atomic_store(&file->is_lfs_pointer, TEST_FAILED);
-        buffer_free(&path);
-    }
     return tree_test_head(tree, file, &file->is_lfs_pointer, lfs_is_pointer);
 }
 
@@ -337,11 +307,6 @@ static int compare_paths(const void *a, const void *b)
     return str_compare((*(struct node *const *)a)->path, (*(struct node *const *)b)->path);
 }
 
-void nodes_sort(node_array *nodes)
-{
-    array_sort(nodes, compare_paths);
-}
-
 static void walk_folder(struct tree *tree, struct node *folder)
 {
     folder->walked = true;
@@ -352,15 +317,15 @@ static void walk_folder(struct tree *tree, struct node *folder)
                                !str_is(entry->key, ".doctrees")))
             array_push(&children, child);
         if (child->leads_outside)
-            array_push(&tree->outside_links, child);
+            array_push_in(&tree->arena, &tree->outside_links, child);
     }
-    nodes_sort(&children);
+    array_sort(&children, compare_paths);
     ARRAY_EACH (child, &children) {
         (*child)->walked = (*child)->is_page;
         if ((*child)->is_page)
-            array_push(&tree->pages, *child);
+            array_push_in(&tree->arena, &tree->pages, *child);
         else if (!(*child)->is_symlink)
-            array_push(&tree->folders, *child);
+            array_push_in(&tree->arena, &tree->folders, *child);
     }
     array_free(&children);
 }
@@ -386,11 +351,10 @@ void tree_walk(struct tree *tree, size_t jobs)
 {
     if (tree->folders.count)
         return;
-    array_push(&tree->folders, tree->root);
+    array_push_in(&tree->arena, &tree->folders, tree->root);
     struct arena *arenas = memory_zeroed(jobs, sizeof(*arenas));
     for (size_t done = 0, end; done < (end = tree->folders.count);) {
-        size_t shares = (end - done) / SHORTEST_TURN + 1;
-        shares = shares < jobs ? shares : jobs;
+        size_t shares = parallel_thread_count(end - done, SHORTEST_TURN, jobs);
         parallel_run(shares, shares, list_share, &(struct level){tree, arenas, done});
         while (done < end)
             walk_folder(tree, tree->folders.items[done++]);
@@ -398,10 +362,10 @@ void tree_walk(struct tree *tree, size_t jobs)
     for (size_t i = 0; i < jobs; i++)
         arena_adopt(&tree->arena, &arenas[i]);
     free(arenas);
-    nodes_sort(&tree->outside_links);
+    array_sort(&tree->outside_links, compare_paths);
 }
 
-struct reading {
+struct file_queue {
     struct tree *tree;
     const node_array *files;
     struct progress *progress;
@@ -410,33 +374,33 @@ struct reading {
 };
 
 /* Claims the next files, and gives how many. */
-static size_t take_turn(struct reading *reading, size_t *first)
+static size_t take_turn(struct file_queue *queue, size_t *first)
 {
-    size_t total = reading->files->count, count;
-    *first = atomic_load(&reading->next);
+    size_t total = queue->files->count, count;
+    *first = atomic_load(&queue->next);
     do {
         size_t left = total - *first;
-        count = left / (2 * reading->jobs) + SHORTEST_TURN;
+        count = left / (2 * queue->jobs) + SHORTEST_TURN;
         count = count < left ? count : left;
-    } while (!atomic_compare_exchange_weak(&reading->next, first, *first + count));
+    } while (!atomic_compare_exchange_weak(&queue->next, first, *first + count));
     return count;
 }
 
 static void read_share(void *context, size_t share)
 {
-    struct reading *reading = context;
-    const node_array *files = reading->files;
-    struct parser *parser = reading->tree->parsers.items[share];
+    struct file_queue *queue = context;
+    const node_array *files = queue->files;
+    struct parser *parser = queue->tree->parsers.items[share];
     struct buffer bytes = {0}, other = {0};
-    for (size_t first, count; (count = take_turn(reading, &first));) {
+    for (size_t first, count; (count = take_turn(queue, &first));) {
         for (size_t i = first; i < first + count; i++) {
             struct node *file = files->items[i];
-            size_t done = atomic_fetch_add(&reading->done, 1);
-            if (share == 0 && progress_is_due(reading->progress))
-                progress_show(reading->progress, done, files->count, "page", STR(" read"));
+            size_t done = atomic_fetch_add(&queue->done, 1);
+            if (share == 0 && progress_is_due(queue->progress))
+                progress_show(queue->progress, done, files->count, "page", STR(" read"));
             if (atomic_load(&file->ready))
                 continue;
-            parse_file(reading->tree, file, parser, &bytes, &other);
+            parse_file(queue->tree, file, parser, &bytes, &other);
             file->reader = (unsigned)share;
             atomic_store(&file->ready, true);
         }
@@ -451,7 +415,7 @@ void tree_read_files(struct tree *tree, const node_array *files, struct progress
     size_t jobs = parallel_thread_count(files->count, SHORTEST_TURN, tree->parsers.count);
     parallel_run(
         jobs, jobs, read_share,
-        &(struct reading){.tree = tree, .files = files, .progress = progress, .jobs = jobs});
+        &(struct file_queue){.tree = tree, .files = files, .progress = progress, .jobs = jobs});
     progress_clear(progress);
 }
 
@@ -461,6 +425,6 @@ void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress)
     /* A file may have been repaired since it was parsed. */
     table_free(&tree->originals);
     while (tree->parsers.count < parallel_thread_count(tree->pages.count, SHORTEST_TURN, jobs))
-        array_push(&tree->parsers, parser_new(tree->mode));
+        array_push_in(&tree->arena, &tree->parsers, parser_new(tree->mode));
     tree_read_files(tree, &tree->pages, progress);
 }

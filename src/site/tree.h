@@ -120,9 +120,9 @@ bool tree_has_dead_symlink(struct tree *tree, struct str path);
 const struct page *tree_page(struct tree *tree, struct node *file);
 /* A file's bytes, as file_read() gives them. */
 int tree_read(const struct tree *tree, const struct node *file, struct buffer *contents);
-/* The first `most` of them, or all if there are fewer. False if it cannot be read. */
-bool tree_read_head(const struct tree *tree, const struct node *file, size_t most,
-                    struct buffer *head);
+/* Some of them, as file_read_part() gives them. */
+int tree_read_part(const struct tree *tree, const struct node *file, size_t offset, size_t limit,
+                   struct buffer *contents);
 /* Whether a test holds for a file's first kilobytes. The answer is remembered in `memo`. */
 bool tree_test_head(const struct tree *tree, const struct node *file, atomic_uchar *memo,
                     bool (*test)(struct str head));
@@ -130,7 +130,6 @@ bool tree_is_lfs_pointer(const struct tree *tree, struct node *file);
 /* The path by which the user can open a node. */
 struct str tree_path(const struct tree *tree, struct arena *arena, const struct node *node);
 
-void nodes_sort(node_array *nodes);
 const char *node_error(const struct node *node);
 bool path_is_static(struct str path);
 

@@ -1,26 +1,24 @@
 #include "sphinx/build.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/log.h"
 #include "base/path.h"
 
 void builds_init(struct builds *builds)
 {
-    *builds = (struct builds){0};
+    *builds =
+        (struct builds){.by_folder.arena = &builds->arena, .inventories.arena = &builds->arena};
     pthread_mutex_init(&builds->lock, NULL);
 }
 
 void builds_free(struct builds *builds)
 {
     pthread_mutex_destroy(&builds->lock);
-    TABLE_EACH (entry, &builds->by_folder) {
-        struct build *build = entry->value;
-        search_index_free(&build->search_index);
-    }
+    TABLE_EACH (entry, &builds->by_folder)
+        arena_free(&((struct build *)entry->value)->search_index.arena);
     TABLE_EACH (entry, &builds->inventories)
         inventory_free(entry->value);
-    table_free(&builds->inventories);
-    table_free(&builds->by_folder);
     arena_free(&builds->arena);
 }
 
@@ -125,14 +123,87 @@ struct node *build_source_copy(const struct build *build, struct arena *arena,
     return NULL;
 }
 
+enum {
+    TAIL = 256,
+    USUAL_HEAD = 256 * 1024, /* of searchindex.js, whose list of documents comes early */
+};
+
+#define CALL "Search.setIndex"
+
+/* Old versions leave the keys unquoted, so only the list itself is JSON. */
+static json_t *find_document_list(struct str rest)
+{
+    json_t *list = NULL;
+    while (rest.size && !list) {
+        rest = str_skip(rest, str_find(rest, "docnames") + strlen("docnames"));
+        str_take_prefix(&rest, "\"");
+        if (str_take_prefix(&rest, ":") && str_starts(str_trim_start(rest), "["))
+            list = json_loadb(rest.data, rest.size, JSON_DISABLE_EOF_CHECK, NULL);
+        if (!json_is_string(json_array_get(list, 0))) {
+            json_decref(list);
+            list = NULL;
+        }
+    }
+    return list;
+}
+
+static struct str trim_end(struct str text, const char *signs)
+{
+    while (ascii_is_one_of(str_last(text), signs))
+        text.size--;
+    return text;
+}
+
+/* The script is one call, with one object. `head` and `tail` may be the same text. */
+static const char *find_damage(struct str head, struct str tail)
+{
+    if (str_starts(head, "<<<<<<<") || str_contains(head, "\n<<<<<<<"))
+        return "it has the markers of a merge conflict";
+    if (!str_contains(head, CALL))
+        return str_trim(head).size ? "it does not call " CALL "()" : "it is empty";
+    tail = trim_end(tail, "; \t\r\n");
+    bool is_closed = str_take_suffix(&tail, ")");
+    return is_closed && ascii_is_one_of(str_last(trim_end(tail, ", \t\r\n")), "})")
+               ? NULL
+               : "it is cut short";
+}
+
+/* The file may have many megabytes, so as a rule only its start and its end are read. */
+static void read_search_index(struct search_index *index, struct tree *tree,
+                              const struct node *file)
+{
+    SCOPED(buffer) head = {0}, tail = {0};
+    struct file_status status;
+    int error = tree_read_part(tree, file, 0, USUAL_HEAD, &head);
+    json_t *list = error ? NULL : find_document_list(buffer_str(&head));
+    /* Sphinx writes one line. A file with more was edited, and may have a conflict anywhere. */
+    bool is_whole = !list || str_contains(buffer_str(&head), "\n") || head.size < USUAL_HEAD;
+    if (!is_whole &&
+        !(error = platform_status(tree_path(tree, &index->arena, file).data, true, &status)))
+        error = tree_read_part(tree, file, status.size - TAIL, SIZE_MAX, &tail);
+    else if (head.size == USUAL_HEAD && !error)
+        error = tree_read(tree, file, &head);
+    list = list || error ? list : find_document_list(buffer_str(&head));
+    /* Other generators have a file of this name too. */
+    if (str_contains(buffer_str(&head), CALL) ||
+        tree_find(tree, file->parent, STR("_static/searchtools.js")))
+        index->damage = error
+                            ? file_error(error)
+                            : find_damage(buffer_str(&head), buffer_str(is_whole ? &head : &tail));
+    index->documents.arena = &index->arena;
+    for (size_t i = 0; i < json_array_size(list) && !index->damage; i++)
+        table_add(&index->documents, json_to_str(json_array_get(list, i)), &index->arena);
+    json_decref(list);
+}
+
 const struct search_index *build_search_index(struct build *build)
 {
-    const struct node *file =
-        build->search_index_is_read ? NULL : build_file(build, SEARCH_INDEX_NAME);
-    build->search_index_is_read = true;
+    struct search_index *index = &build->search_index;
+    const struct node *file = index->is_read ? NULL : build_file(build, SEARCH_INDEX_NAME);
+    index->is_read = true;
     if (file)
-        search_index_read(&build->search_index, build->tree, file);
-    return &build->search_index;
+        read_search_index(index, build->tree, file);
+    return index;
 }
 
 void builds_read_lists(struct builds *builds, struct tree *tree)
@@ -140,7 +211,6 @@ void builds_read_lists(struct builds *builds, struct tree *tree)
     ARRAY_EACH (folder, &tree->folders) {
         struct build *build = build_of(builds, tree, *folder);
         build_search_index(build);
-
         build_inventory(build);
     }
 }

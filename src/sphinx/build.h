@@ -6,7 +6,6 @@
 
 #include "site/tree.h"
 #include "sphinx/inventory.h"
-#include "sphinx/search_index.h"
 
 /* A build as one of the checked site's versions, which check/facts.c works out. */
 struct version {
@@ -17,12 +16,21 @@ struct version {
     bool is_frozen; /* by --frozen */
 };
 
+#define SEARCH_INDEX_NAME "searchindex.js"
+
+/* What that script says, besides the index itself. */
+struct search_index {
+    bool is_read;
+    struct arena arena;
+    struct table documents; /* their names; none before Sphinx 1.5, or if the file is damaged */
+    const char *damage;     /* why a browser cannot use the file, or NULL */
+};
+
 struct build {
     struct builds *set;
     struct tree *tree;
     struct node *root;
-    bool has_sources; /* a _sources folder */
-    bool search_index_is_read;
+    bool has_sources;    /* a _sources folder */
     bool is_single_page; /* the singlehtml builder made it; known only in the checked tree */
     struct version version;
     const struct inventory *inventory; /* NULL until it is read */

@@ -15,7 +15,6 @@ void build_index_free(struct build_index *index)
         table_free(&index->by_key[i]);
     buffer_free(&index->key);
     spelling_free(&index->paths);
-    array_free(&index->pages);
     inventory_free(&index->inventory);
     arena_free(&index->arena);
 }
@@ -72,7 +71,7 @@ static void add_folder(struct build_index *index, struct node *folder)
         if (node->type == NODE_FILE && !node->is_leftover) {
             add_file(index, build_path(build, node));
             if (node->is_page)
-                array_push(&index->pages, node);
+                array_push_in(&index->arena, &index->pages, node);
         } else if (node->type == NODE_FOLDER && !node->is_symlink && entry->key.data[0] != '.' &&
                    !str_is(entry->key, "_sources") &&
                    build_of(build->set, build->tree, node) == build) {
@@ -88,11 +87,10 @@ static void index_files(struct build_index *index)
     index->has_files = true;
     if (index->build)
         add_folder(index, index->build->root);
-    struct table seen = {0};
+    struct table seen = {.arena = &index->arena};
     ARRAY_EACH (object, &index->inventory.objects)
         if (table_add(&seen, object->page, NULL))
             add_file(index, percent_decode(&index->arena, object->page));
-    table_free(&seen);
     ARRAY_EACH (object, &inventory_of(index)->objects)
         index->lists_folders |= str_ends(object->page, "/");
 }
@@ -102,8 +100,7 @@ static void index_file_names(struct build_index *index)
     index->has_file_names = true;
     index_files(index);
     ARRAY_EACH (path, &index->paths.words) {
-        struct place *place = arena_new(&index->arena, struct place);
-        place->page = *path;
+        struct place *place = arena_keep(&index->arena, (struct place){.page = *path});
         if (!path_is_page(*path))
             add_choice(index, &index->by_key[KEY_FILE_NAME], path_name(*path), place);
         struct str hash = symbol_hash(page_name(*path));
@@ -114,24 +111,12 @@ static void index_file_names(struct build_index *index)
     }
 }
 
-/* Few ids are ever asked for. Until then, those of a page share one place, which names no id. */
-static struct place *own_place(struct build_index *index, struct table_entry *entry)
-{
-    struct place *place = entry->value;
-    if (!place->id.size) {
-        place = entry->value = arena_keep(&index->arena, *place);
-        place->id = entry->key;
-    }
-    return place;
-}
-
-/* `shared` is the place of the id's page, or NULL. */
-static void add_id(struct build_index *index, struct place place, struct place *shared)
+static void add_id(struct build_index *index, struct place place)
 {
     struct table_entry *entry = table_enter(&index->by_id, place.id, NULL);
-    struct place *known = entry->value ? own_place(index, entry) : NULL;
+    struct place *known = entry->value;
     if (!known) {
-        entry->value = shared ? shared : arena_keep(&index->arena, place);
+        entry->value = arena_keep(&index->arena, place);
     } else if (str_equal(known->page, place.page)) {
         known->is_object |= place.is_object;
     } else if (!(known->other && str_equal(known->other->page, place.page))) {
@@ -169,21 +154,8 @@ static void add_objects(struct build_index *index)
         place.object = object;
         place.id = percent_decode(&index->arena, object->fragment);
         if (!index->build || (file && page_count_id(file->page, place.id)))
-            add_id(index, place, NULL);
+            add_id(index, place);
     }
-}
-
-static void add_chunk_ids(struct build_index *index, const struct page *page,
-                          const struct chunk_refs *chunk, struct place *shared)
-{
-    if (!chunk->id_count || (page->traits & ~chunk->traits & PAGE_HAS_MAIN))
-        return;
-    /* Refs lie far apart, and the loop below would wait for each in turn. */
-    for (size_t i = 0; i < chunk->ref_count; i++)
-        __builtin_prefetch(chunk->refs_at[i].ref);
-    for (const struct ref_at *at = chunk->refs_at; at < chunk->refs_at + chunk->ref_count; at++)
-        if (!at->in_graphic && page_is_content(page, at) && at->ref->type == REF_ID)
-            add_id(index, (struct place){.page = shared->page, .id = ref_text(at->ref)}, shared);
 }
 
 static void index_ids(struct build_index *index)
@@ -199,18 +171,18 @@ static void index_ids(struct build_index *index)
         struct str path = build_path(index->build, *file);
         const struct page *page =
             build_is_auxiliary_page(path) ? NULL : tree_page(index->build->tree, *file);
-        struct place *shared = arena_new(&index->arena, struct place);
-        shared->page = path;
-        for (size_t i = 0; page && i < page->use_count; i++)
-            add_chunk_ids(index, page, page->uses[i].chunk_refs, shared);
+        if (!page)
+            continue;
+        PAGE_EACH_CONTENT_REF (use, ref_at, page)
+            if (!ref_at->in_graphic && ref_at->ref->type == REF_ID)
+                add_id(index, (struct place){.page = path, .id = ref_text(ref_at->ref)});
     }
 }
 
 const struct place *build_index_find_id(struct build_index *index, struct str id)
 {
     index_ids(index);
-    struct table_entry *entry = table_find(&index->by_id, id);
-    return entry ? own_place(index, entry) : NULL;
+    return table_get(&index->by_id, id);
 }
 
 /* An entity has an id in each version of the mangling. Only the newest is worth linking to. */
@@ -231,8 +203,8 @@ static void index_names(struct build_index *index)
         struct str scope = symbol_scope(decoded.name);
         if (decoded.is_function && scope.size &&
             !table_find(&index->by_key[KEY_CPP_NAME], decoded.name))
-            add_choice(index, &index->by_key[KEY_CPP_SCOPE], scope, own_place(index, entry));
-        add_choice(index, &index->by_key[KEY_CPP_NAME], decoded.name, own_place(index, entry));
+            add_choice(index, &index->by_key[KEY_CPP_SCOPE], scope, entry->value);
+        add_choice(index, &index->by_key[KEY_CPP_NAME], decoded.name, entry->value);
     }
 }
 
@@ -321,8 +293,7 @@ static void add_page_names(struct build_index *index, enum name_type type, struc
     /* A source listing is named after a module, and a page of that name is something else. */
     if (type != NAME_DOCUMENT && str_starts(document, "_modules/"))
         return;
-    struct place *place = arena_new(&index->arena, struct place);
-    place->page = path;
+    struct place *place = arena_keep(&index->arena, (struct place){.page = path});
     if (type == NAME_WORD)
         for (struct str rest = str_contains(name, ".") ? STR("") : name; rest.size;)
             add_name(index, type, name_take_word(&rest), place);
@@ -334,46 +305,26 @@ static void add_page_names(struct build_index *index, enum name_type type, struc
                  place);
 }
 
-static void index_page_names(struct build_index *index, enum name_type type)
+static void index_words(struct build_index *index, enum name_type type)
 {
-    index->indexed_initials[type] = UINT32_MAX;
-    index_files(index);
-    ARRAY_EACH (path, &index->paths.words)
+    index->has_words[type] = true;
+    if (type == NAME_TITLE || type == NAME_LABEL) {
+        ARRAY_EACH (object, &inventory_of(index)->objects)
+            if (object->title.size && (type == NAME_TITLE || str_is(object->role, "std:label")))
+                add_name(index, type, type == NAME_TITLE ? object->title : object->name,
+                         build_index_place_of(index, &index->arena, object));
+        return;
+    }
+    ARRAY_EACH (path, &build_index_paths(index)->words)
         if (!index->build || path_is_page(*path))
             add_page_names(index, type, *path);
-}
-
-/* A bit for a name's first letter or digit. Names that have one key have the same. */
-static uint32_t initial_of(struct str name)
-{
-    while (name.size && !ascii_is_alnum(name.data[0]))
-        name = str_skip(name, 1);
-    return UINT32_C(1) << (unsigned)ascii_lower(str_at(name, 0)) % 32;
-}
-
-/* An API's titles and labels are many and long, so only those with one initial are indexed at once.
- */
-static void index_listed_names(struct build_index *index, enum name_type type, uint32_t initial)
-{
-    index->indexed_initials[type] |= initial;
-    ARRAY_EACH (object, &inventory_of(index)->objects) {
-        struct str name = type == NAME_TITLE ? object->title : object->name;
-        if (object->title.size && (type == NAME_TITLE || str_is(object->role, "std:label")) &&
-            initial_of(name) == initial)
-            add_name(index, type, name, build_index_place_of(index, &index->arena, object));
-    }
 }
 
 const struct place_list *build_index_find_named(struct build_index *index, enum name_type type,
                                                 struct str name)
 {
-    uint32_t initial = initial_of(name);
-    if (name.size && !(index->indexed_initials[type] & initial)) {
-        if (type == NAME_TITLE || type == NAME_LABEL)
-            index_listed_names(index, type, initial);
-        else
-            index_page_names(index, type);
-    }
+    if (name.size && !index->has_words[type])
+        index_words(index, type);
     return table_get(&index->by_words, words_key(index, type, name));
 }
 

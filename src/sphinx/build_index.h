@@ -57,19 +57,13 @@ struct build_index {
 
     struct arena arena;
     bool has_files, has_file_names, has_ids, has_names;
-    uint32_t indexed_initials[NAME_TYPE_COUNT]; /* of the names that are in by_words */
+    bool has_words[NAME_TYPE_COUNT]; /* the names of that type are in by_words */
     node_array pages;
     struct spelling paths;
     struct table by_key[KEY_COUNT], by_id, by_object, by_words, by_page, folders;
     struct buffer key;
     bool has_page_outside_folder, lists_folders;
 };
-
-/* "b" of a/b.html, a/b/ and a/b/index.html. */
-static inline struct str document_leaf(struct str path)
-{
-    return path_name(document_name(path));
-}
 
 /* The words of a name or a path are parted by slashes, dashes and underscores. */
 struct str name_take_word(struct str *name);

@@ -79,13 +79,13 @@ static bool descend(struct reader *reader, rule *read)
     return good;
 }
 
-/* Passes over items up to an 'E', and that too. */
-static bool skip_list(struct reader *reader, rule *item)
+/* Passes over items up to an end mark, and that too. */
+static bool skip_items(struct reader *reader, rule *item, const char *end)
 {
     struct buffer *out = reader->out;
     reader->out = NULL;
     bool good = true;
-    while (good && !take(reader, "E"))
+    while (good && !take(reader, end))
         good = descend(reader, item);
     reader->out = out;
     return good;
@@ -97,18 +97,10 @@ static bool skip_past(struct reader *reader, const char *end)
     return take(reader, end);
 }
 
-static size_t count_digits(struct str text)
-{
-    size_t count = 0;
-    while (ascii_is_digit(str_at(text, count)))
-        count++;
-    return count;
-}
-
 /* A length, the separator, and that many characters. */
 static bool take_counted(struct reader *reader, const char *separator, struct str *text)
 {
-    size_t digits = count_digits(reader->rest), size = 0;
+    size_t digits = str_span(reader->rest, ASCII_DIGITS), size = 0;
     uint64_t count;
     if (!str_to_number(str_head(reader->rest, digits), reader->rest.size, &count))
         return false;
@@ -161,7 +153,7 @@ static bool read_part(struct reader *reader, struct str *previous)
     if (!good || !take(reader, "I"))
         return good;
     reader->has_arguments |= reader->out != NULL;
-    return skip_list(reader, skip_argument);
+    return skip_items(reader, skip_argument, "E");
 }
 
 static bool read_name(struct reader *reader)
@@ -169,8 +161,7 @@ static bool read_name(struct reader *reader)
     struct str previous = STR("");
     if (!take(reader, "N"))
         return read_part(reader, &previous);
-    while (ascii_is_one_of(str_at(reader->rest, 0), "VKRO"))
-        reader->rest = str_skip(reader->rest, 1);
+    reader->rest = str_skip(reader->rest, str_span(reader->rest, "VKRO"));
     do {
         if (!read_part(reader, &previous))
             return false;
@@ -181,15 +172,8 @@ static bool read_name(struct reader *reader)
 /* The size of an array, up to its '_'. Version 2 has it as it was written. */
 static bool skip_array_size(struct reader *reader)
 {
-    if (reader->version == '2')
-        return skip_past(reader, "_");
-    struct buffer *out = reader->out;
-    reader->out = NULL;
-    bool good = true;
-    while (good && !take(reader, "_"))
-        good = descend(reader, skip_expression);
-    reader->out = out;
-    return good;
+    return reader->version == '2' ? skip_past(reader, "_")
+                                  : skip_items(reader, skip_expression, "_");
 }
 
 static bool read_type(struct reader *reader)
@@ -209,9 +193,9 @@ static bool read_type(struct reader *reader)
     if (take(reader, "A"))
         return skip_array_size(reader) && descend(reader, read_type) && put(reader, STR("[]"));
     if (take(reader, "F"))
-        return skip_list(reader, read_type) && put(reader, STR("()"));
+        return skip_items(reader, read_type, "E") && put(reader, STR("()"));
     if (take(reader, "DT"))
-        return skip_list(reader, skip_expression) && put(reader, STR("decltype()"));
+        return skip_items(reader, skip_expression, "E") && put(reader, STR("decltype()"));
     for (size_t i = 0; i < COUNT_OF(fundamentals); i++)
         if (take(reader, fundamentals[i][0]))
             return put(reader, str_from(fundamentals[i][1]));
@@ -226,7 +210,7 @@ static bool skip_expression(struct reader *reader)
     if (take(reader, "L"))
         return skip_past(reader, "E");
     if (take(reader, "cl") || take(reader, "il") || take(reader, "pi"))
-        return skip_list(reader, skip_expression);
+        return skip_items(reader, skip_expression, "E");
     if (take(reader, "fpT") || take(reader, "pp_") || take(reader, "mm_"))
         return true;
     if (take(reader, "nw_"))
@@ -235,7 +219,8 @@ static bool skip_expression(struct reader *reader)
     if (code.size < 2 || code.data[0] < 'a' || code.data[0] > 'z')
         return descend(reader, read_name);
     if (ascii_is_digit(code.data[1])) { /* a character: its type, then its number */
-        reader->rest = str_skip(reader->rest, 1 + count_digits(str_skip(reader->rest, 1)));
+        reader->rest =
+            str_skip(reader->rest, 1 + str_span(str_skip(reader->rest, 1), ASCII_DIGITS));
         return true;
     }
     reader->rest = str_skip(reader->rest, 2);
@@ -246,9 +231,10 @@ static bool skip_expression(struct reader *reader)
 static bool skip_argument(struct reader *reader)
 {
     if (take(reader, "X"))
-        return reader->version == '2' ? skip_past(reader, "E") : skip_list(reader, skip_expression);
+        return reader->version == '2' ? skip_past(reader, "E")
+                                      : skip_items(reader, skip_expression, "E");
     if (take(reader, "J"))
-        return skip_list(reader, skip_argument);
+        return skip_items(reader, skip_argument, "E");
     return read_type(reader);
 }
 
@@ -257,9 +243,9 @@ static bool skip_parameter(struct reader *reader)
     if (take(reader, "0") || take(reader, "Dp"))
         return true;
     if (take(reader, "IQ"))
-        return skip_list(reader, skip_expression);
+        return skip_items(reader, skip_expression, "E");
     if (take(reader, "I"))
-        return skip_list(reader, skip_parameter);
+        return skip_items(reader, skip_parameter, "E");
     take(reader, "_");
     return read_type(reader);
 }
@@ -268,9 +254,9 @@ static bool skip_template_headers(struct reader *reader)
 {
     for (bool good = true; good;) {
         if (take(reader, "IQ") || take(reader, "X"))
-            good = skip_list(reader, skip_expression);
+            good = skip_items(reader, skip_expression, "E");
         else if (take(reader, "I"))
-            good = skip_list(reader, skip_parameter);
+            good = skip_items(reader, skip_parameter, "E");
         else
             return true;
     }

@@ -141,9 +141,8 @@ struct str inventory_role(struct arena *arena, const struct inventory_object *ob
         {"js:function", "js:func"},  {"js:method", "js:meth"},      {"js:attribute", "js:attr"},
         {"js:module", "js:mod"},     {"rst:directive", "rst:dir"}};
     struct str role = object->role, both = arena_concat(arena, role, object->name);
-    for (size_t i = 0; i < both.size; i++)
-        if (!ascii_is_alnum(both.data[i]) && !ascii_is_one_of(both.data[i], "_.:/-"))
-            return STR("");
+    if (str_span(both, ASCII_ALNUM "_.:/-") < both.size)
+        return STR("");
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         if (str_is(object->role, roles[i][0]))
             role = str_from(roles[i][1]);

@@ -56,11 +56,10 @@ static bool is_listed(struct arena *arena, const struct build *build, struct str
 }
 
 /* An extension may keep a document out of the search, but not out of the inventory. */
-static bool is_in_inventory(struct arena *arena, struct build *build, struct contents *contents,
-                            struct str path)
+static bool is_in_inventory(struct arena *arena, struct contents *contents, struct str path)
 {
     if (!table_count(&contents->inventory_pages))
-        ARRAY_EACH (object, &build_inventory(build)->objects)
+        ARRAY_EACH (object, &build_inventory(contents->build)->objects)
             if (str_is(object->role, "std:doc"))
                 table_add(&contents->inventory_pages, percent_decode(arena, object->page), NULL);
     const struct table *pages = &contents->inventory_pages;
@@ -68,13 +67,13 @@ static bool is_in_inventory(struct arena *arena, struct build *build, struct con
            (str_take_suffix(&path, "index.html") && table_find(pages, path));
 }
 
-static bool is_leftover(struct arena *arena, struct build *build, struct contents *contents,
-                        const struct node *file)
+static bool is_leftover(struct arena *arena, struct contents *contents, const struct node *file)
 {
+    const struct build *build = contents->build;
     struct str path = build_path(build, file);
     return table_count(&build->search_index.documents) && !is_listed(arena, build, path) &&
            !build_is_auxiliary_page(path) && came_from_document(arena, build, file) &&
-           !is_in_inventory(arena, build, contents, path);
+           !is_in_inventory(arena, contents, path);
 }
 
 /* "pkg/mod" for each way of writing the address of that listing, from _modules/ on. */
@@ -106,9 +105,9 @@ static bool has_listing(const struct table *modules, const struct build *build,
 
 /* viewcode writes its index anew with all the modules that it has pages for, unless it has none. A
  * listing that a current document links to stays, whatever the index says. */
-static void mark_listings(struct arena *arena, const struct build *build,
-                          const struct contents *contents)
+static void mark_listings(struct arena *arena, const struct contents *contents)
 {
+    const struct build *build = contents->build;
     const struct node *index = tree_find(build->tree, build->root, STR("_modules/index.html"));
     if (!index || !index->page || !table_count(&build->search_index.documents))
         return;
@@ -144,12 +143,12 @@ node_array leftovers_mark(struct arena *arena, struct tree *tree, struct builds 
         contents->build = build;
         contents->inventory_pages.arena = arena;
         bool is_generated = file->page->traits & PAGE_IS_GENERATED;
-        file->is_leftover = is_generated && is_leftover(arena, build, contents, file);
+        file->is_leftover = is_generated && is_leftover(arena, contents, file);
         bool is_listing = is_generated && str_starts(build_path(build, file), "_modules/");
         array_push_in(arena, is_listing ? &contents->listings : &contents->others, file);
     }
     TABLE_EACH (entry, &by_build)
-        mark_listings(arena, ((struct contents *)entry->value)->build, entry->value);
+        mark_listings(arena, entry->value);
     node_array leftovers = {0};
     ARRAY_EACH (file, &tree->pages)
         if ((*file)->is_leftover)

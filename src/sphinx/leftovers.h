@@ -6,8 +6,7 @@
 #include "sphinx/build.h"
 
 /* Sets `is_leftover` on each page that surely came from a document or a module which is gone, and
- * gives those in order.
- * The tree's pages must have been read. */
+ * gives those in order. The tree's pages must have been read. */
 node_array leftovers_mark(struct arena *arena, struct tree *tree, struct builds *builds);
 
 #endif

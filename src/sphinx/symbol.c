@@ -30,12 +30,10 @@ static struct str take_hash(struct str *text)
         return STR("");
     struct str front = str_head(*text, text->size - HASH_DIGITS),
                hash = str_skip(*text, front.size);
-    for (size_t i = 0; i < hash.size; i++)
-        if (ascii_hex(hash.data[i]) < 0)
-            return STR("");
+
     bool has_mark = str_take_suffix(&front, "_1a") || str_take_suffix(&front, "_1ga") ||
                     str_take_suffix(&front, "_1gga");
-    if (!has_mark || !front.size)
+    if (!has_mark || !front.size || str_span(hash, ASCII_DIGITS "abcdefABCDEF") < hash.size)
         return STR("");
     *text = front;
     return hash;
@@ -103,11 +101,7 @@ static struct symbol from_doxygen(struct arena *arena, struct str text)
 static struct symbol from_exhale_label(struct arena *arena, struct str label)
 {
     str_take_until(&label, '-');
-    char *text = arena_duplicate(arena, label.data, label.size);
-    for (size_t i = 0; i < label.size; i++)
-        if (text[i] == '-')
-            text[i] = '_';
-    struct symbol symbol = from_doxygen(arena, (struct str){text, label.size});
+    struct symbol symbol = from_doxygen(arena, arena_replace(arena, label, '-', '_'));
     symbol.is_sure = false;
     return symbol;
 }

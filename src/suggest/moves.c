@@ -80,7 +80,7 @@ static bool has_kept_enough(const struct old_page *old, const struct target *fro
         kept_sections += is_section(anchor->id, anchor->object) && is_kept;
     }
     return (kept * 2 >= old->anchors.count || kept_sections * 2 > sections) &&
-           (own > 1 || str_equal(document_leaf(from->path), document_leaf(to->path)));
+           (own > 1 || str_equal(page_name(from->path), page_name(to->path)));
 }
 
 static const struct place_list *list_anchors(struct arena *arena, const struct old_page *page)

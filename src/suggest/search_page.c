@@ -50,7 +50,7 @@ static bool is_top_of_page(struct build_index *index, struct str page,
     if (!object)
         return false;
     const struct inventory_object *document = build_index_object_at(index, page, STR(""));
-    return str_equal(object->name, document_leaf(page)) ||
+    return str_equal(object->name, page_name(page)) ||
            (document && object->title.size && str_equal(document->title, object->title));
 }
 
@@ -201,13 +201,13 @@ static bool has_picture_beside(const struct gatherer *in)
 
 static void same_name_elsewhere(const struct gatherer *in, const struct place_list *choice)
 {
-    struct str name = document_leaf(in->path);
+    struct str name = page_name(in->path);
     if (!if_short(choice, MOST_OF_A_NAME) || has_picture_beside(in))
         return;
     for (; choice; choice = choice->next) {
         struct str page = choice->place->page;
         bool is_same =
-            str_equal(name, document_leaf(page)) &&
+            str_equal(name, page_name(page)) &&
             (path_name(in->path).size > name.size || build_index_links_to_folders(in->index) ||
              !path_name(in->path).size || !path_is_page(page));
         add(in, (struct evidence){is_same ? CLUE_SAME_NAME : CLUE_LIKE_NAME,
@@ -301,7 +301,7 @@ static void shared_words(const struct gatherer *in, struct str name)
         if (word.size < 5 || !if_short(choice, MOST_PAGES_A_WORD))
             continue;
         for (; choice; choice = choice->next) {
-            struct str page = choice->place->page, other = document_leaf(page);
+            struct str page = choice->place->page, other = page_name(page);
             size_t shared = count_words(name, other), ours = count_words(name, name),
                    theirs = count_words(other, other), most = ours > theirs ? ours : theirs;
             if (most && shared == ours + theirs - most && shared * 3 >= most &&
@@ -330,13 +330,13 @@ static void named_object(const struct gatherer *in, struct str name)
     if (!ascii_is_alpha(str_at(member, 1)))
         return;
     const struct place *place = build_index_find_id(in->index, name);
-    bool has_name = place && str_equal(name, document_leaf(place->page));
+    bool has_name = place && str_equal(name, page_name(place->page));
     if (place && place->is_object && !place->is_ambiguous)
         add_place(in, CLUE_NAMED_OBJECT, has_name ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, place,
                   100);
     for (const struct place_list *choice = find_named(in, NAME_MEMBER, member); choice;
          choice = choice->next) {
-        struct str page = choice->place->page, other = document_leaf(page),
+        struct str page = choice->place->page, other = page_name(page),
                    other_owner = path_extension(path_stem(other));
         /* A method of another class is another method. */
         if (str_equal(member, path_extension(other)) && !str_equal(name, other) &&
@@ -358,7 +358,7 @@ static void same_id(const struct gatherer *in)
         (is_bare && (!place->is_listed || symbol_id_is_commonplace(id))))
         return;
     bool is_label = place->is_listed && !is_bare && !symbol_id_is_commonplace(id);
-    bool has_name = str_equal(document_leaf(place->page), document_leaf(in->path));
+    bool has_name = str_equal(page_name(place->page), page_name(in->path));
     add_page(in, is_label ? CLUE_SAME_LABEL : CLUE_SAME_ID,
              is_label && has_name ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, place->page);
 }
@@ -442,7 +442,7 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
     const struct index_view *view = &query->view;
     const struct gatherer *in =
         &(struct gatherer){ranking, query, query->arena, view->index, view->path, .id = query->id};
-    struct str path = in->path, name = document_leaf(path);
+    struct str path = in->path, name = page_name(path);
     bool is_page = document_name(path).size < path.size || !path_extension(path).size;
     /* A source may be offered for download too, but its page is what was meant. */
     if (is_page && same_document(in))

@@ -106,7 +106,7 @@ bool page_context_is_from_inventory(struct page_context *context, uint32_t line,
 struct str page_context_language(struct page_context *context, const struct tree *tree)
 {
     struct buffer bytes = {0};
-    tree_read_head(tree, context->page, HEAD_SIZE, &bytes);
+    tree_read_part(tree, context->page, 0, HEAD_SIZE, &bytes);
     struct str head = buffer_finish(&bytes, &context->scratch);
     head = str_skip(head, str_find(head, " lang=\"") + strlen(" lang=\""));
     return arena_replace(&context->scratch, str_take_until(&head, '"'), '-', '_');
