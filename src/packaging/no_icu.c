@@ -13,60 +13,46 @@
 /* NOLINTBEGIN(misc-unused-parameters): the signatures are ICU's */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-UIDNA *uidna_openUTS46(uint32_t options, UErrorCode *pErrorCode)
-{
-    *pErrorCode = U_UNSUPPORTED_ERROR;
-    return NULL;
-}
+/* Defines a function whose last parameter, which is left out here, receives the error. */
+#define UNSUPPORTED(type, name, result, ...)                                                       \
+    type name(__VA_ARGS__, UErrorCode *error)                                                      \
+    {                                                                                              \
+        *error = U_UNSUPPORTED_ERROR;                                                              \
+        return result;                                                                             \
+    }
+#define NOTHING
 
-int32_t uidna_nameToASCII(const UIDNA *idna, const UChar *name, int32_t length, UChar *dest,
-                          int32_t capacity, UIDNAInfo *pInfo, UErrorCode *pErrorCode)
-{
-    *pErrorCode = U_UNSUPPORTED_ERROR;
-    return 0;
-}
+UNSUPPORTED(UIDNA *, uidna_openUTS46, NULL, uint32_t options)
+UNSUPPORTED(int32_t, uidna_nameToASCII, 0, const UIDNA *idna, const UChar *name, int32_t length,
+            UChar *dest, int32_t capacity, UIDNAInfo *pInfo)
+
+UNSUPPORTED(UConverter *, ucnv_open, NULL, const char *converterName)
+UNSUPPORTED(int32_t, ucnv_toUChars, 0, UConverter *cnv, UChar *dest, int32_t destCapacity,
+            const char *src, int32_t srcLength)
+UNSUPPORTED(void, ucnv_convertEx, NOTHING, UConverter *targetCnv, UConverter *sourceCnv,
+            char **target, const char *targetLimit, const char **source, const char *sourceLimit,
+            UChar *pivotStart, UChar **pivotSource, UChar **pivotTarget, const UChar *pivotLimit,
+            UBool reset, UBool flush)
+UNSUPPORTED(void, ucnv_setToUCallBack, NOTHING, UConverter *converter,
+            UConverterToUCallback newAction, const void *newContext,
+            UConverterToUCallback *oldAction, const void **oldContext)
+UNSUPPORTED(void, ucnv_setFromUCallBack, NOTHING, UConverter *converter,
+            UConverterFromUCallback newAction, const void *newContext,
+            UConverterFromUCallback *oldAction, const void **oldContext)
+
+UNSUPPORTED(UChar *, u_strFromUTF8, NULL, UChar *dest, int32_t destCapacity, int32_t *pDestLength,
+            const char *src, int32_t srcLength)
+UNSUPPORTED(char *, u_strToUTF8, NULL, char *dest, int32_t destCapacity, int32_t *pDestLength,
+            const UChar *src, int32_t srcLength)
+UNSUPPORTED(int32_t, u_strToLower, 0, UChar *dest, int32_t destCapacity, const UChar *src,
+            int32_t srcLength, const char *locale)
 
 void uidna_close(UIDNA *idna)
 {
 }
 
-UConverter *ucnv_open(const char *converterName, UErrorCode *err)
-{
-    *err = U_UNSUPPORTED_ERROR;
-    return NULL;
-}
-
-int32_t ucnv_toUChars(UConverter *cnv, UChar *dest, int32_t destCapacity, const char *src,
-                      int32_t srcLength, UErrorCode *pErrorCode)
-{
-    *pErrorCode = U_UNSUPPORTED_ERROR;
-    return 0;
-}
-
 void ucnv_close(UConverter *converter)
 {
-}
-
-void ucnv_convertEx(UConverter *targetCnv, UConverter *sourceCnv, char **target,
-                    const char *targetLimit, const char **source, const char *sourceLimit,
-                    UChar *pivotStart, UChar **pivotSource, UChar **pivotTarget,
-                    const UChar *pivotLimit, UBool reset, UBool flush, UErrorCode *pErrorCode)
-{
-    *pErrorCode = U_UNSUPPORTED_ERROR;
-}
-
-void ucnv_setToUCallBack(UConverter *converter, UConverterToUCallback newAction,
-                         const void *newContext, UConverterToUCallback *oldAction,
-                         const void **oldContext, UErrorCode *err)
-{
-    *err = U_UNSUPPORTED_ERROR;
-}
-
-void ucnv_setFromUCallBack(UConverter *converter, UConverterFromUCallback newAction,
-                           const void *newContext, UConverterFromUCallback *oldAction,
-                           const void **oldContext, UErrorCode *err)
-{
-    *err = U_UNSUPPORTED_ERROR;
 }
 
 void UCNV_TO_U_CALLBACK_STOP(const void *context, UConverterToUnicodeArgs *toUArgs,
@@ -79,26 +65,5 @@ void UCNV_FROM_U_CALLBACK_STOP(const void *context, UConverterFromUnicodeArgs *f
                                const UChar *codeUnits, int32_t length, UChar32 codePoint,
                                UConverterCallbackReason reason, UErrorCode *err)
 {
-}
-
-UChar *u_strFromUTF8(UChar *dest, int32_t destCapacity, int32_t *pDestLength, const char *src,
-                     int32_t srcLength, UErrorCode *pErrorCode)
-{
-    *pErrorCode = U_UNSUPPORTED_ERROR;
-    return NULL;
-}
-
-char *u_strToUTF8(char *dest, int32_t destCapacity, int32_t *pDestLength, const UChar *src,
-                  int32_t srcLength, UErrorCode *pErrorCode)
-{
-    *pErrorCode = U_UNSUPPORTED_ERROR;
-    return NULL;
-}
-
-int32_t u_strToLower(UChar *dest, int32_t destCapacity, const UChar *src, int32_t srcLength,
-                     const char *locale, UErrorCode *pErrorCode)
-{
-    *pErrorCode = U_UNSUPPORTED_ERROR;
-    return 0;
 }
 /* NOLINTEND(misc-unused-parameters) */
