@@ -175,13 +175,11 @@ static const char *load_file(struct loader *loader)
 {
     SCOPED(buffer) bytes = {0};
     int error = file_read(loader->source, &bytes);
-    const char *problem =
-        error == ENOENT && loader->part == SNAPSHOT_LINKS
-            ? "no such folder or file; name the base branch's snapshot or built pages"
-        : error
-            ? file_error(error)
-            : snapshot_unpack(loader->snapshot, buffer_str(&bytes), loader->part, loader->checker);
-    return problem;
+    if (error == ENOENT && loader->part == SNAPSHOT_LINKS)
+        return "no such folder or file; name the base branch's snapshot or built pages";
+    if (error)
+        return file_error(error);
+    return snapshot_unpack(loader->snapshot, buffer_str(&bytes), loader->part, loader->checker);
 }
 
 bool reading_load_earlier(struct snapshot *snapshot, enum snapshot_part part,

@@ -19,10 +19,11 @@ static const char *fault_of_file(const char *path)
 {
     SCOPED(buffer) contents = {0};
     int error = file_read(path, &contents);
-    bool has_certificate = !error && str_contains(buffer_str(&contents), "CERTIFICATE-----");
-    return error             ? file_error(error)
-           : has_certificate ? NULL
-                             : "it holds no certificate in PEM form";
+    if (error)
+        return file_error(error);
+    return str_contains(buffer_str(&contents), "CERTIFICATE-----")
+               ? NULL
+               : "it holds no certificate in PEM form";
 }
 
 /* OpenSSL finds a certificate in a folder only by a name such as "5ed36f99.0". */
@@ -37,14 +38,14 @@ static const char *find_in_folder(struct arena *arena, const char *folder)
     SCOPED(arena) names = {0};
     SCOPED_ARRAY folder_listing entries = {0};
     file_list(&names, folder, &entries);
-    const char *found = NULL;
     ARRAY_EACH (entry, &entries) {
-        if (found || !is_hashed_name(entry->name))
+        if (!is_hashed_name(entry->name))
             continue;
         const char *path = path_join(arena, str_from(folder), entry->name).data;
-        found = fault_of_file(path) ? NULL : path;
+        if (!fault_of_file(path))
+            return path;
     }
-    return found;
+    return NULL;
 }
 
 /* The first of the folders that holds certificates, with one of those as the file. */

@@ -27,7 +27,6 @@ struct cache {
     const char *path;
     double age, kept;
     sqlite3 *database; /* NULL once it has been given up on */
-
     bool writing, is_new;
 };
 
@@ -36,27 +35,18 @@ struct cache {
 static const char *find_objection(const char *path)
 {
     SCOPED(buffer) head = {0};
-    char header[HEADER_SIZE];
-    int error = file_read_part(path, 0, sizeof(header), &head);
-    size_t size = head.size;
-    memcpy(header, buffer_str(&head).data, size);
+    int error = file_read_part(path, 0, HEADER_SIZE, &head);
     if (error)
         return error == ENOENT ? NULL : file_error(error);
-    if (size == 0)
+    if (!head.size)
         return NULL;
-    if (size != HEADER_SIZE || memcmp(header, "SQLite format 3", 16) != 0 ||
-        memcmp(header + APPLICATION_OFFSET, APPLICATION_ID, 4) != 0)
+    if (head.size != HEADER_SIZE || memcmp(head.data, "SQLite format 3", 16) != 0 ||
+        memcmp(head.data + APPLICATION_OFFSET, APPLICATION_ID, 4) != 0)
         return "it is damaged or is not an anchorwatch cache, and is left as it is (delete it to "
                "start anew)";
-    if (memcmp(header + VERSION_OFFSET, (const char[]){0, 0, 0, FORMAT}, 4) != 0)
+    if (memcmp(head.data + VERSION_OFFSET, (const char[]){0, 0, 0, FORMAT}, 4) != 0)
         return "it is in the format of a later version, and is left as it is";
     return NULL;
-}
-
-static void disconnect(struct cache *cache)
-{
-    sqlite3_close(cache->database);
-    *cache = (struct cache){.path = cache->path, .age = cache->age, .kept = cache->kept};
 }
 
 /* Passes on whether a call went well. If not, the cache is given up on. */
@@ -66,7 +56,9 @@ static bool succeeded(struct cache *cache, int result)
         return true;
     /* SQLITE_ERROR here means that the table is not as it should be. */
     bool damaged = result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR;
-    disconnect(cache);
+    sqlite3_close(cache->database);
+    cache->database = NULL;
+    cache->writing = cache->is_new = false;
     if (damaged && !find_objection(cache->path) && platform_remove(cache->path) == 0)
         log_warning("the cache %s is damaged; checking every link, and starting it anew",
                     cache->path);
@@ -104,8 +96,7 @@ static bool answers(struct cache *cache, const char *pragma, const char *wanted)
 static bool connect_to_file(struct cache *cache)
 {
     SCOPED(arena) arena = {0};
-    int result = sqlite3_open(path_for_library(&arena, cache->path), &cache->database);
-    if (!succeeded(cache, result))
+    if (!succeeded(cache, sqlite3_open(path_for_library(&arena, cache->path), &cache->database)))
         return false;
     sqlite3_busy_timeout(cache->database, BUSY_MILLISECONDS);
     /* Once a step has failed, the cache is given up on and the others do nothing. */
@@ -140,7 +131,7 @@ struct cache *cache_open(const char *path, double age, double kept)
 void cache_close(struct cache *cache)
 {
     if (cache)
-        disconnect(cache);
+        sqlite3_close(cache->database);
     free(cache);
 }
 
@@ -226,11 +217,12 @@ void cache_commit(struct cache *cache)
         return;
     cache->writing = false;
     long long oldest = (long long)((double)time(NULL) - cache->kept);
-    char *sql = memory_checked(sqlite3_mprintf("DELETE FROM results WHERE checked < %lld; "
-                                               "DELETE FROM failures WHERE checked < %lld; COMMIT",
-                                               oldest, oldest));
-    execute(cache, sql);
-    sqlite3_free(sql);
+    SCOPED(buffer) sql = {0};
+    buffer_format(&sql,
+                  "DELETE FROM results WHERE checked < %lld; "
+                  "DELETE FROM failures WHERE checked < %lld; COMMIT",
+                  oldest, oldest);
+    execute(cache, sql.data);
 }
 
 /* Zeroed for a link that is not failing. */

@@ -1,6 +1,5 @@
 #include "net/client.h"
 
-#include "base/buffer.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "net/address.h"
@@ -50,17 +49,16 @@ static bool libcurl_load(struct libcurl *curl)
 
 #endif
 
-bool client_init(struct client *client, const struct net_settings *settings,
-                 const struct net_policy *policy)
+bool client_start(struct client *client, struct arena *arena)
 {
     const struct libcurl *curl = &client->curl;
-    *client = (struct client){.settings = settings, .policy = policy};
     if (!libcurl_load(&client->curl))
         return false;
-    client->authorities = authorities_find(&client->arena, settings->cacert);
+    client->authorities = authorities_find(arena, client->settings->cacert);
     if (client->authorities.file)
-        client->authorities.file = path_for_library(&client->arena, client->authorities.file);
+        client->authorities.file = path_for_library(arena, client->authorities.file);
     curl->global_init(CURL_GLOBAL_DEFAULT);
+    client->multi = memory_checked(curl->multi_init());
     client->share = memory_checked(curl->share_init());
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
@@ -69,10 +67,11 @@ bool client_init(struct client *client, const struct net_settings *settings,
 
 void client_free(struct client *client)
 {
-    const struct libcurl *curl = &client->curl;
-    curl->share_cleanup(client->share);
-    curl->global_cleanup();
-    arena_free(&client->arena);
+    if (!client->multi)
+        return;
+    client->curl.multi_cleanup(client->multi);
+    client->curl.share_cleanup(client->share);
+    client->curl.global_cleanup();
 }
 
 bool client_lacks_authorities(const struct client *client, const struct url *url)
@@ -83,92 +82,82 @@ bool client_lacks_authorities(const struct client *client, const struct url *url
              !client->policy->is_insecure(client->policy->context, url)));
 }
 
-static struct curl_slist *add_header(const struct libcurl *curl, struct curl_slist *list,
-                                     struct str name, struct str value)
+/* libcurl's options and answers are of many types, so these two cannot be functions. */
+#define SET(transfer, option, value)                                                               \
+    (transfer)->client->curl.easy_setopt((transfer)->handle, option, value)
+#define GET(transfer, what, result)                                                                \
+    (transfer)->client->curl.easy_getinfo((transfer)->handle, what, result)
+
+static void add_header(struct transfer *transfer, struct str name, struct str value)
 {
-    SCOPED(buffer) line = {0};
-    buffer_format(&line, "%.*s: %.*s", STR_ARG(name), STR_ARG(value));
-    list = memory_checked(curl->slist_append(list, line.data));
-    return list;
+    struct str line = arena_format(&transfer->arena, "%.*s: %.*s", STR_ARG(name), STR_ARG(value));
+    transfer->headers =
+        memory_checked(transfer->client->curl.slist_append(transfer->headers, line.data));
 }
 
-/* The caller frees the list after the handle. */
-static struct curl_slist *set_headers(const struct client *client, CURL *handle,
-                                      const struct url *url)
+static void set_headers(struct transfer *transfer)
 {
-    const struct libcurl *curl = &client->curl;
-    const header_array *headers = &client->settings->headers;
-    struct curl_slist *list = NULL;
+    const struct url *url = &transfer->request->url;
+    const header_array *headers = &transfer->client->settings->headers;
     ARRAY_EACH (header, headers)
         if (header == headers_choose(headers, header->name, url))
-            list = add_header(curl, list, header->name, header->value);
+            add_header(transfer, header->name, header->value);
     /* libcurl leaves out a header of its own, such as User-Agent, if the list has that name. */
     if (!headers_choose(headers, STR("Accept"), url))
-        list =
-            add_header(curl, list, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
-    curl->easy_setopt(handle, CURLOPT_HTTPHEADER, list);
-    curl->easy_setopt(handle, CURLOPT_USERAGENT, client->settings->user_agent);
-    curl->easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
-    curl->easy_setopt(handle, CURLOPT_COOKIEFILE, "");
-    return list;
+        add_header(transfer, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
+    SET(transfer, CURLOPT_HTTPHEADER, transfer->headers);
+    SET(transfer, CURLOPT_USERAGENT, transfer->client->settings->user_agent);
+    SET(transfer, CURLOPT_ACCEPT_ENCODING, "");
+    SET(transfer, CURLOPT_COOKIEFILE, "");
 }
 
-static void avoid_earlier_trouble(const struct libcurl *curl, CURL *handle,
-                                  const struct request *request)
+static void set_authorities(struct transfer *transfer, const struct authorities *authorities)
 {
-    if (request->avoids_http2) {
-        curl->easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-        curl->easy_setopt(handle, CURLOPT_FRESH_CONNECT, 1L);
-    }
-    /* Since 8.16, libcurl remembers a failed look-up, and would ask no name server again. */
-    if (request->lookups)
-        curl->easy_setopt(handle, CURLOPT_DNS_CACHE_TIMEOUT, 0L);
-}
-
-static void set_authorities(const struct libcurl *curl, CURL *handle,
-                            const struct authorities *authorities)
-{
-    curl->easy_setopt(handle, CURLOPT_CAINFO, authorities->file);
-    curl->easy_setopt(handle, CURLOPT_CAPATH, authorities->folders);
-    curl->easy_setopt(handle, CURLOPT_PROXY_CAINFO, authorities->file);
-    curl->easy_setopt(handle, CURLOPT_PROXY_CAPATH, authorities->folders);
+    SET(transfer, CURLOPT_CAINFO, authorities->file);
+    SET(transfer, CURLOPT_CAPATH, authorities->folders);
+    SET(transfer, CURLOPT_PROXY_CAINFO, authorities->file);
+    SET(transfer, CURLOPT_PROXY_CAPATH, authorities->folders);
 #if LIBCURL_VERSION_NUM >= 0x074700
     /* Windows alone asks whether a certificate is revoked. As in a browser, it is no fault if there
      * is nobody to ask, which is usual for a company's own authority. */
     long options =
         CURLSSLOPT_REVOKE_BEST_EFFORT | (authorities->uses_store ? CURLSSLOPT_NATIVE_CA : 0);
-    curl->easy_setopt(handle, CURLOPT_SSL_OPTIONS, options);
-    curl->easy_setopt(handle, CURLOPT_PROXY_SSL_OPTIONS, options);
+    SET(transfer, CURLOPT_SSL_OPTIONS, options);
+    SET(transfer, CURLOPT_PROXY_SSL_OPTIONS, options);
 #endif
 }
 
-static void set_connection(const struct client *client, CURL *handle, const struct request *request,
-                           const char *proxy)
+static void set_connection(struct transfer *transfer, const struct request *request)
 {
-    const struct libcurl *curl = &client->curl;
+    const struct client *client = transfer->client;
     const struct url *url = &request->url;
 #if LIBCURL_VERSION_NUM >= 0x075500
-    curl->easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    SET(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
 #else
-    curl->easy_setopt(handle, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+    SET(transfer, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
 #if LIBCURL_VERSION_NUM >= 0x075700
     /* Otherwise a time-out or Ctrl-C waits for a name look-up that hangs. */
-    curl->easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
+    SET(transfer, CURLOPT_QUICK_EXIT, 1L);
 #endif
-    curl->easy_setopt(handle, CURLOPT_PROXY, proxy ? proxy : "");
-    curl->easy_setopt(handle, CURLOPT_NOPROXY, "");
-    curl->easy_setopt(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-    curl->easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(client->settings->timeout * 1000) + 1);
+    SET(transfer, CURLOPT_PROXY, transfer->proxy ? transfer->proxy : "");
+    SET(transfer, CURLOPT_NOPROXY, "");
+    SET(transfer, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    SET(transfer, CURLOPT_TIMEOUT_MS, (long)(client->settings->timeout * 1000) + 1);
     /* Only TLS can bring HTTP/2, and with it a connection that is worth waiting for. */
-    curl->easy_setopt(handle, CURLOPT_PIPEWAIT,
-                      (long)(url->scheme == URL_HTTPS && !request->attempts));
-    set_authorities(curl, handle, &client->authorities);
+    SET(transfer, CURLOPT_PIPEWAIT, (long)(url->scheme == URL_HTTPS && !request->attempts));
+    set_authorities(transfer, &client->authorities);
     if (client->policy->is_insecure(client->policy->context, url)) {
-        curl->easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);
-        curl->easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);
+        SET(transfer, CURLOPT_SSL_VERIFYPEER, 0L);
+        SET(transfer, CURLOPT_SSL_VERIFYHOST, 0L);
     }
-    avoid_earlier_trouble(curl, handle, request);
+    if (request->avoids_http2) {
+        SET(transfer, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+        SET(transfer, CURLOPT_FRESH_CONNECT, 1L);
+    }
+    /* Since 8.16, libcurl remembers a failed look-up, and would ask no name server again. */
+    if (request->lookups)
+        SET(transfer, CURLOPT_DNS_CACHE_TIMEOUT, 0L);
 }
 
 /* The address is judged here, after the look-up and just before connecting, so that no name and no
@@ -190,31 +179,46 @@ static curl_socket_t on_open_socket(void *context, curlsocktype purpose,
 static size_t on_header(char *data, size_t size, size_t count, void *context)
 {
     struct transfer *transfer = context;
+    struct response *response = &transfer->response;
     struct str value = {data, size * count};
     if (str_starts(value, "HTTP/")) {
         /* An interim answer, such as 103, may have come first. */
-        transfer->response = (struct response){0};
-        transfer->location.size = transfer->refresh.size = 0;
+        *response = (struct response){0};
+        arena_reset(&transfer->arena);
         transfer->quota_reset = 0;
         transfer->has_length = !str_starts(value, "HTTP/1");
         return size * count;
     }
     struct str name = str_take_until(&value, ':');
     value = str_trim(value);
-    if (str_is_nocase(name, "location") && !transfer->location.size)
-        buffer_add(&transfer->location, value);
-    if (str_is_nocase(name, "refresh") && !transfer->refresh.size)
-        buffer_add(&transfer->refresh, value);
+    if (str_is_nocase(name, "location") && !response->location.size)
+        response->location = arena_copy(&transfer->arena, value);
+    if (str_is_nocase(name, "refresh") && !response->refresh.size)
+        response->refresh = arena_copy(&transfer->arena, value);
     if (str_is_nocase(name, "x-ratelimit-reset") &&
         !str_to_number(value, UINT32_MAX, &transfer->quota_reset))
         transfer->quota_reset = 0;
-    transfer->response.is_out_of_quota |=
-        str_is_nocase(name, "x-ratelimit-remaining") && str_is(value, "0");
+    response->is_out_of_quota |= str_is_nocase(name, "x-ratelimit-remaining") && str_is(value, "0");
     transfer->has_length |= str_in_list(name, "content-length transfer-encoding");
     transfer->is_compressed |= str_is_nocase(name, "content-encoding");
-    transfer->response.sets_cookie |= str_is_nocase(name, "set-cookie");
-    transfer->response.is_challenge |= challenge_in_header(name, value);
+    response->sets_cookie |= str_is_nocase(name, "set-cookie");
+    response->is_challenge |= challenge_in_header(name, value);
     return size * count;
+}
+
+static long number_of(const struct transfer *transfer, CURLINFO what)
+{
+    long number = 0;
+    GET(transfer, what, &number);
+    return number;
+}
+
+/* The same for what libcurl names with a _T. */
+static curl_off_t large_number_of(const struct transfer *transfer, CURLINFO what)
+{
+    curl_off_t number = 0;
+    GET(transfer, what, &number);
+    return number;
 }
 
 /* Without a Content-Type, a browser goes by how the body starts. */
@@ -227,12 +231,10 @@ static bool may_be_html(struct str start)
 
 static void read_head(struct transfer *transfer, struct str body_start)
 {
-    const struct libcurl *curl = &transfer->client->curl;
     struct response *response = &transfer->response;
-    long status = 0;
+    long status = number_of(transfer, CURLINFO_RESPONSE_CODE);
     const char *type = NULL;
-    curl->easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
-    curl->easy_getinfo(transfer->handle, CURLINFO_CONTENT_TYPE, &type);
+    GET(transfer, CURLINFO_CONTENT_TYPE, &type);
     response->status = status >= 200 ? (int)status : 0;
     response->content_type = str_from(type);
     response->is_html =
@@ -257,9 +259,7 @@ static size_t on_body(char *data, size_t size, size_t count, void *context)
         read_head(transfer, piece);
     size_t total = transfer->body.size + piece.size;
     if (!body_is_needed(transfer)) {
-        curl_off_t length = -1;
-        transfer->client->curl.easy_getinfo(transfer->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T,
-                                            &length);
+        curl_off_t length = large_number_of(transfer, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
         transfer->dropped =
             response->is_html ? total > SMALL_PAGE : total > SMALL_FILE || length > SMALL_FILE;
         response->met = transfer->request->need;
@@ -275,36 +275,31 @@ static size_t on_body(char *data, size_t size, size_t count, void *context)
     return piece.size;
 }
 
-struct transfer *transfer_new(struct client *client, struct request *request)
+struct transfer *transfer_start(struct client *client, struct request *request)
 {
-    const struct libcurl *curl = &client->curl;
     struct transfer *transfer = memory_zeroed(1, sizeof(*transfer));
-    transfer->client = client;
-    transfer->request = request;
-    CURL *handle = transfer->handle = memory_checked(curl->easy_init());
-    SCOPED(arena) scratch = {0};
+    *transfer = (struct transfer){.client = client,
+                                  .request = request,
+                                  .handle = memory_checked(client->curl.easy_init()),
+                                  .proxy = proxy_for(&request->url)};
+    struct url url = request->url;
+    transfer->name_failure = idn_convert(&transfer->arena, &url.host);
     /* With no URL, the transfer fails with CURLE_URL_MALFORMAT. */
-    curl->easy_setopt(handle, CURLOPT_URL, idn_url_text(&scratch, &request->url));
-    curl->easy_setopt(handle, CURLOPT_PRIVATE, transfer);
-    curl->easy_setopt(handle, CURLOPT_SHARE, client->share);
-    curl->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl->easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
-    curl->easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
-    curl->easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
-    curl->easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
-    curl->easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
-    curl->easy_setopt(handle, CURLOPT_OPENSOCKETDATA, transfer);
-    transfer->proxy = proxy_for(&request->url);
-    transfer->headers = set_headers(client, handle, &request->url);
-    set_connection(client, handle, request, transfer->proxy);
+    SET(transfer, CURLOPT_URL, url.host.size ? url_text(&transfer->arena, &url).data : NULL);
+    SET(transfer, CURLOPT_PRIVATE, transfer);
+    SET(transfer, CURLOPT_SHARE, client->share);
+    SET(transfer, CURLOPT_NOSIGNAL, 1L);
+    SET(transfer, CURLOPT_HEADERFUNCTION, on_header);
+    SET(transfer, CURLOPT_HEADERDATA, transfer);
+    SET(transfer, CURLOPT_WRITEFUNCTION, on_body);
+    SET(transfer, CURLOPT_WRITEDATA, transfer);
+    SET(transfer, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
+    SET(transfer, CURLOPT_OPENSOCKETDATA, transfer);
+    set_headers(transfer);
+    set_connection(transfer, request);
+    if (client->curl.multi_add_handle(client->multi, transfer->handle) != CURLM_OK)
+        memory_exhausted();
     return transfer;
-}
-
-static long number_of(const struct transfer *transfer, CURLINFO what)
-{
-    long number = 0;
-    transfer->client->curl.easy_getinfo(transfer->handle, what, &number);
-    return number;
 }
 
 static enum failure failure_to_connect(const struct transfer *transfer)
@@ -330,8 +325,7 @@ static enum failure failure_of(const struct transfer *transfer, CURLcode result)
     case CURLE_SSL_CACERT_BADFILE:
         return FAILURE_NO_AUTHORITIES;
     case CURLE_URL_MALFORMAT:
-        return idn_lacks_converter(transfer->request->url.host) ? FAILURE_NO_CONVERTER
-                                                                : FAILURE_BAD_URL;
+        return transfer->name_failure ? transfer->name_failure : FAILURE_BAD_URL;
     case CURLE_COULDNT_RESOLVE_PROXY:
         return FAILURE_PROXY;
     case CURLE_COULDNT_RESOLVE_HOST:
@@ -368,10 +362,8 @@ static bool has_reached_host(const struct transfer *transfer)
         return true;
     if (proxy_has_tls(transfer->proxy))
         return status_is_success((int)number_of(transfer, CURLINFO_HTTP_CONNECTCODE));
-    curl_off_t time = 0;
-    transfer->client->curl.easy_getinfo(
-        transfer->handle, has_tls ? CURLINFO_APPCONNECT_TIME_T : CURLINFO_CONNECT_TIME_T, &time);
-    return time > 0;
+    return large_number_of(transfer,
+                           has_tls ? CURLINFO_APPCONNECT_TIME_T : CURLINFO_CONNECT_TIME_T) > 0;
 }
 
 /* The seconds that the host asks for, or 0. GitHub names the Unix time at which the quota is
@@ -379,8 +371,7 @@ static bool has_reached_host(const struct transfer *transfer)
 static double wait_of(const struct transfer *transfer)
 {
     const double least_unix_time = 1e9;
-    curl_off_t retry_after = 0;
-    transfer->client->curl.easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &retry_after);
+    curl_off_t retry_after = large_number_of(transfer, CURLINFO_RETRY_AFTER);
     if (retry_after > 0)
         return (double)retry_after;
     double wait = transfer->response.is_out_of_quota ? (double)transfer->quota_reset : 0;
@@ -390,7 +381,6 @@ static double wait_of(const struct transfer *transfer)
 
 void transfer_conclude(struct transfer *transfer, CURLcode result)
 {
-    const struct libcurl *curl = &transfer->client->curl;
     struct response *response = &transfer->response;
     if (!transfer->dropped)
         read_head(transfer, buffer_str(&transfer->body));
@@ -403,7 +393,7 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
         response->met = transfer->request->need;
     } else if (!transfer->dropped && !response->failure) {
         response->failure = failure_of(transfer, result);
-        response->detail = curl->easy_strerror(result);
+        response->detail = transfer->client->curl.easy_strerror(result);
         response->blames_http2 =
             result == CURLE_HTTP2 || result == CURLE_HTTP2_STREAM ||
             (result != CURLE_OPERATION_TIMEDOUT &&
@@ -415,8 +405,6 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
     transfer->request->has_reached_host |= has_reached_host(transfer);
     response->retry_after = wait_of(transfer);
     response->body = buffer_str(&transfer->body);
-    response->location = buffer_str(&transfer->location);
-    response->refresh = buffer_str(&transfer->refresh);
     response->end_is_unmarked = !transfer->has_length || transfer->is_compressed;
     response->is_challenge |= response->is_html && challenge_in_page(response->body);
     const struct net_policy *policy = transfer->client->policy;
@@ -430,10 +418,10 @@ void transfer_free(struct transfer *transfer)
 {
     const struct libcurl *curl = &transfer->client->curl;
     transfer->client->buffered -= transfer->body.size;
+    curl->multi_remove_handle(transfer->client->multi, transfer->handle);
     curl->easy_cleanup(transfer->handle);
     curl->slist_free_all(transfer->headers);
     buffer_free(&transfer->body);
-    buffer_free(&transfer->location);
-    buffer_free(&transfer->refresh);
+    arena_free(&transfer->arena);
     free(transfer);
 }

@@ -31,15 +31,14 @@ struct client {
     const struct net_settings *settings;
     const struct net_policy *policy;
     struct libcurl curl;
-    struct arena arena;
     struct authorities authorities;
+    CURLM *multi;    /* NULL until libcurl is loaded */
     CURLSH *share;   /* cookies and TLS sessions */
     size_t buffered; /* bytes of all bodies in flight */
 };
 
-/* It logs why it failed. */
-bool client_init(struct client *client, const struct net_settings *settings,
-                 const struct net_policy *policy);
+/* For a client that has its settings and policy. It logs why it failed. */
+bool client_start(struct client *client, struct arena *arena);
 void client_free(struct client *client);
 
 /* Whether a URL cannot be requested for want of certificate authorities. */
@@ -53,15 +52,17 @@ struct transfer {
     struct request *request;
     CURL *handle;
     struct curl_slist *headers;
-    struct buffer body, location, refresh;
+    struct buffer body;
+    struct arena arena; /* of the response's other texts */
     struct response response;
-    uint64_t quota_reset; /* of x-ratelimit-reset, or 0 */
-    const char *proxy;    /* NULL for none */
+    uint64_t quota_reset;      /* of x-ratelimit-reset, or 0 */
+    enum failure name_failure; /* why the host has no name in ASCII */
+    const char *proxy;         /* NULL for none */
     bool address_refused, socket_opened, has_length, is_compressed;
     bool dropped; /* the rest of the body, on purpose */
 };
 
-struct transfer *transfer_new(struct client *client, struct request *request);
+struct transfer *transfer_start(struct client *client, struct request *request);
 /* Completes transfer->response from libcurl's result. */
 void transfer_conclude(struct transfer *transfer, CURLcode result);
 void transfer_free(struct transfer *transfer);

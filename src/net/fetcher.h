@@ -7,16 +7,26 @@
 #define NET_FETCHER_H
 
 #include "base/progress.h"
-#include "net/request.h"
+#include "base/table.h"
+#include "net/client.h"
 
-struct fetcher;
+/* The owner zeroes it, and sets the receiver, the context, both arenas, and the client's settings
+ * and policy. */
+struct fetcher {
+    /* Receives each request's final response. It may add requests. */
+    void (*receiver)(void *context, struct request *request, const struct response *response);
+    void *context;
+    struct arena *arena;
+    struct client client;
 
-/* Receives each request's final response. It may add requests. */
-typedef void fetcher_receiver(void *context, struct request *request,
-                              const struct response *response);
+    struct table queues; /* "host:port" -> struct queue */
+    size_t turn;         /* the queue that is asked next */
+    ARRAY(struct transfer *) active;
+    size_t most_active, added, received;
+    bool is_set_up; /* by the first wait, so that a run with nothing to fetch costs nothing */
+    double deadline;
+};
 
-struct fetcher *fetcher_new(const struct net_settings *settings, const struct net_policy *policy,
-                            fetcher_receiver *receiver, void *context);
 void fetcher_free(struct fetcher *fetcher);
 
 /* The request must stay where it is until it has been received. */
@@ -24,8 +34,5 @@ void fetcher_add(struct fetcher *fetcher, struct request *request);
 /* Returns when at least one more request has been received, if only as out of time or interrupted.
  * False if none was under way. */
 bool fetcher_wait(struct fetcher *fetcher, struct progress *progress);
-
-/* What lies behind a FAILURE_NO_AUTHORITIES. */
-const char *fetcher_authorities_problem(const struct fetcher *fetcher);
 
 #endif

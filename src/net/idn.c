@@ -16,29 +16,12 @@ static bool is_ascii(struct str text)
     return true;
 }
 
-static int convert(struct str host, char ascii[LONGEST_NAME])
+enum failure idn_convert(struct arena *arena, struct str *host)
 {
-    SCOPED(arena) scratch = {0};
-    return platform_host_to_ascii(arena_copy(&scratch, host).data, ascii, LONGEST_NAME);
-}
-
-struct str idn_host(struct arena *arena, struct str host)
-{
-    if (is_ascii(host))
-        return host;
+    if (is_ascii(*host))
+        return FAILURE_NONE;
     char ascii[LONGEST_NAME];
-    return convert(host, ascii) ? STR("") : arena_copy(arena, str_from(ascii));
-}
-
-const char *idn_url_text(struct arena *arena, const struct url *url)
-{
-    struct url converted = *url;
-    converted.host = idn_host(arena, url->host);
-    return converted.host.size ? url_text(arena, &converted).data : NULL;
-}
-
-bool idn_lacks_converter(struct str host)
-{
-    char ascii[LONGEST_NAME];
-    return !is_ascii(host) && convert(host, ascii) == ENOSYS;
+    int error = platform_host_to_ascii(arena_copy(arena, *host).data, ascii, sizeof(ascii));
+    *host = error ? STR("") : arena_copy(arena, str_from(ascii));
+    return error == ENOSYS ? FAILURE_NO_CONVERTER : error ? FAILURE_BAD_URL : FAILURE_NONE;
 }

@@ -3,13 +3,9 @@
 #ifndef NET_IDN_H
 #define NET_IDN_H
 
-#include "base/url.h"
+#include "net/request.h"
 
-/* The name to give to libcurl or a name server. It is empty if it cannot be converted. */
-struct str idn_host(struct arena *arena, struct str host);
-/* The URL with that name and no fragment, or NULL if it cannot be converted. */
-const char *idn_url_text(struct arena *arena, const struct url *url);
-/* Whether that is for want of a converter, and not because the name is invalid. */
-bool idn_lacks_converter(struct str host);
+/* Makes a host the name to give to libcurl or a name server, or empties it and says why. */
+enum failure idn_convert(struct arena *arena, struct str *host);
 
 #endif

@@ -17,21 +17,13 @@ static const double longest_first_gap = 1, longest_gap = 2, gap_decay = 0.98;
 static const double rate_margin = 1.05;
 static const double lookup_interval = 0.01;
 
-enum lookup_result {
-    LOOKUP_PENDING,
-    LOOKUP_FOUND,
-    LOOKUP_NO_SUCH_HOST,
-    LOOKUP_NO_ANSWER
-};
-
 struct lookup {
-    atomic_int result;
-    atomic_int owners; /* the thread and the caller; the last one frees it */
+    atomic_int failure; /* FAILURE_NONE while it is pending */
+    atomic_int owners;  /* the thread and the caller; the last one frees it */
     char host[];
 };
 
-/* Does not wait for one that is pending. */
-static void lookup_free(struct lookup *lookup)
+void lookup_free(struct lookup *lookup)
 {
     if (lookup && atomic_fetch_sub(&lookup->owners, 1) == 1)
         free(lookup);
@@ -48,9 +40,7 @@ static void *look_up(void *argument)
     means_absent |= error == EAI_NODATA;
     /* Some systems say "no such host" when they have nobody to ask. */
     bool is_absent = means_absent && platform_has_interface();
-    atomic_store(&lookup->result, !error      ? LOOKUP_FOUND
-                                  : is_absent ? LOOKUP_NO_SUCH_HOST
-                                              : LOOKUP_NO_ANSWER);
+    atomic_store(&lookup->failure, is_absent ? FAILURE_NO_SUCH_HOST : FAILURE_NO_ADDRESS);
     lookup_free(lookup);
     return NULL;
 }
@@ -61,7 +51,7 @@ static void *look_up(void *argument)
 static struct lookup *lookup_start(struct str host)
 {
     SCOPED(arena) scratch = {0};
-    host = idn_host(&scratch, host);
+    idn_convert(&scratch, &host);
     struct lookup *lookup = memory_zeroed(1, sizeof(*lookup) + host.size + 1);
     memcpy(lookup->host, host.data, host.size);
     atomic_init(&lookup->owners, 2);
@@ -70,7 +60,7 @@ static struct lookup *lookup_start(struct str host)
         pthread_detach(thread);
     } else {
         atomic_store(&lookup->owners, 1);
-        atomic_store(&lookup->result, LOOKUP_NO_ANSWER);
+        atomic_store(&lookup->failure, FAILURE_NO_ADDRESS);
     }
     return lookup;
 }
@@ -85,11 +75,12 @@ static double greater(double a, double b)
     return a > b ? a : b;
 }
 
-static double pace_next_start(const struct pace *pace)
+static double pace_next_start(const struct pace *pace, double host_rate)
 {
     if (pace->last_start <= 0)
         return 0;
-    return greater(pace->resume_at, pace->last_start + greater(pace->gap, pace->least_gap));
+    double least_gap = host_rate > 0 ? rate_margin / host_rate : 0;
+    return greater(pace->resume_at, pace->last_start + greater(pace->gap, least_gap));
 }
 
 static void pace_note_start(struct pace *pace, double now)
@@ -132,17 +123,17 @@ static double back_off(unsigned failures, double longest)
     return lesser(wait, longest);
 }
 
-static bool is_worth_waiting(const struct pace *pace, double wait, double now)
+static bool is_worth_waiting(const struct pace *pace, double wait, double max_wait, double now)
 {
     double waited = now - pace->limited_since;
     if (pace->has_answered)
-        return pace->refusals <= 2 || waited < pace->max_wait;
+        return pace->refusals <= 2 || waited < max_wait;
     return pace->refusals == 1 ||
-           (pace->refusals <= 3 && waited + wait <= lesser(short_patience, pace->max_wait));
+           (pace->refusals <= 3 && waited + wait <= lesser(short_patience, max_wait));
 }
 
 /* `retry_after` is 0 if the host named no time. False if it is not worth waiting any more. */
-static bool pace_note_refusal(struct pace *pace, double retry_after, double now)
+static bool pace_note_refusal(struct pace *pace, double retry_after, double max_wait, double now)
 {
     if (!pace->refusals)
         pace->limited_since = now;
@@ -151,9 +142,9 @@ static bool pace_note_refusal(struct pace *pace, double retry_after, double now)
     pace->is_probing = false;
     double wait = retry_after > 0
                       ? retry_after
-                      : back_off(pace->refusals, lesser(longest_guessed_wait, pace->max_wait));
+                      : back_off(pace->refusals, lesser(longest_guessed_wait, max_wait));
     pace->resume_at = greater(pace->resume_at, now + wait);
-    return wait <= pace->max_wait && is_worth_waiting(pace, wait, now);
+    return wait <= max_wait && is_worth_waiting(pace, wait, max_wait, now);
 }
 
 static void list_add(struct request_list *list, struct request *request)
@@ -171,23 +162,10 @@ static struct request *list_take(struct request_list *list)
     return request;
 }
 
-struct queue queue_new(const struct net_settings *settings, struct str host)
-{
-    double least_gap = settings->host_rate > 0 ? rate_margin / settings->host_rate : 0;
-    return (struct queue){.settings = settings,
-                          .host = host,
-                          .pace = {.max_wait = settings->max_wait, .least_gap = least_gap}};
-}
-
-void queue_free(struct queue *queue)
-{
-    lookup_free(queue->lookup);
-}
-
-void queue_add(struct queue *queue, struct request *request)
+void queue_add(struct request *request)
 {
     request->attempts = 0;
-    list_add(&queue->fresh, request);
+    list_add(&request->queue->fresh, request);
 }
 
 bool queue_is_empty(const struct queue *queue)
@@ -202,8 +180,8 @@ struct request *queue_take_any(struct queue *queue)
 
 static void poll_lookup(struct queue *queue, double now)
 {
-    enum lookup_result result = (enum lookup_result)atomic_load(&queue->lookup->result);
-    if (result == LOOKUP_PENDING) {
+    enum failure failure = (enum failure)atomic_load(&queue->lookup->failure);
+    if (!failure) {
         queue->not_before = greater(queue->not_before, now + lookup_interval);
         return;
     }
@@ -211,10 +189,8 @@ static void poll_lookup(struct queue *queue, double now)
     queue->lookup = NULL;
     bool is_last = ++queue->lookups > queue->settings->retries;
     /* A name server that is starting up may deny a name, so it is asked a second time. */
-    if (result == LOOKUP_NO_SUCH_HOST && (is_last || queue->lookups > 1))
-        queue->given_up = FAILURE_NO_SUCH_HOST;
-    else if (is_last)
-        queue->given_up = FAILURE_NO_ADDRESS;
+    if (is_last || (failure == FAILURE_NO_SUCH_HOST && queue->lookups > 1))
+        queue->given_up = failure;
     else
         queue->not_before =
             greater(queue->not_before, now + back_off(queue->lookups, longest_back_off));
@@ -234,7 +210,8 @@ struct request *queue_take_ready(struct queue *queue, double now, double *wake)
     if (queue->given_up || queue_is_empty(queue) || queue->active >= most_in_flight(queue))
         return NULL;
     const struct request *retry = queue->retries.first;
-    double due = greater(pace_next_start(&queue->pace), queue->not_before);
+    double due =
+        greater(pace_next_start(&queue->pace, queue->settings->host_rate), queue->not_before);
     if (!queue->fresh.first)
         due = greater(due, retry->not_before);
     if (due > now) {
@@ -282,7 +259,7 @@ static bool asks_to_wait(const struct response *response)
 static bool settle_refusal(struct queue *queue, struct request *request, double retry_after,
                            double now)
 {
-    if (!pace_note_refusal(&queue->pace, retry_after, now))
+    if (!pace_note_refusal(&queue->pace, retry_after, queue->settings->max_wait, now))
         queue->given_up = FAILURE_LIMITING_HOST;
     /* Waiting for a host that has been answering uses up no retries. */
     if (queue->given_up ||
@@ -293,17 +270,9 @@ static bool settle_refusal(struct queue *queue, struct request *request, double 
     return true;
 }
 
-/* Three rounds of requests in a row, all in vain. */
-static void count_time_out(struct queue *queue)
+bool queue_settle(struct request *request, const struct response *response, double now)
 {
-    unsigned at_once = queue->settings->host_connections;
-    if (++queue->time_outs >= 3 * (at_once > 2 ? at_once : 2))
-        queue->given_up = FAILURE_SILENT_HOST;
-}
-
-bool queue_settle(struct queue *queue, struct request *request, const struct response *response,
-                  double now)
-{
+    struct queue *queue = request->queue;
     if (response->failure == FAILURE_NO_ADDRESS) {
         /* Requests that were sent together use up one retry, however far apart they fail. */
         if (!queue->lookup && !queue->given_up && request->lookups == queue->lookups)
@@ -324,8 +293,10 @@ bool queue_settle(struct queue *queue, struct request *request, const struct res
         return settle_refusal(queue, request, response->retry_after, now);
     if (response->status)
         pace_note_answer(&queue->pace, now);
-    if (response->failure == FAILURE_TIMEOUT)
-        count_time_out(queue);
+    /* Three rounds of requests in a row, all in vain. */
+    if (response->failure == FAILURE_TIMEOUT &&
+        ++queue->time_outs >= 3 * greater(queue->settings->host_connections, 2))
+        queue->given_up = FAILURE_SILENT_HOST;
     if (!may_pass(response) || queue->given_up || ++request->attempts > queue->settings->retries)
         return false;
     request->not_before = now + back_off(request->attempts, longest_back_off);

@@ -9,9 +9,7 @@
  * request at a time until one is answered. From then on requests are spaced out, less and less as
  * the answers keep coming. */
 struct pace {
-    double max_wait;
-    double least_gap; /* between requests, by --host-rate */
-    double gap;       /* between requests, since the host limited its rate */
+    double gap; /* between requests, since the host limited its rate */
     double last_start;
     bool has_answered; /* with anything but a refusal */
 
@@ -29,9 +27,9 @@ struct request_list {
     struct request *first, *last;
 };
 
+/* One with only its settings is empty. */
 struct queue {
     const struct net_settings *settings;
-    struct str host;
     struct request_list fresh, retries;
     unsigned active;
     struct pace pace;
@@ -43,10 +41,11 @@ struct queue {
     unsigned lookups;
 };
 
-struct queue queue_new(const struct net_settings *settings, struct str host);
-void queue_free(struct queue *queue);
+/* For a queue's `lookup`, which may be NULL. It does not wait for one that is pending. */
+void lookup_free(struct lookup *lookup);
 
-void queue_add(struct queue *queue, struct request *request);
+/* To the queue that the request names. */
+void queue_add(struct request *request);
 bool queue_is_empty(const struct queue *queue);
 
 /* Removes a request that may be sent now, or gives NULL and lowers *wake to when to ask again. */
@@ -55,7 +54,6 @@ struct request *queue_take_ready(struct queue *queue, double now, double *wake);
 struct request *queue_take_any(struct queue *queue);
 
 /* Takes note of how an attempt ended. True if the request is queued for another. */
-bool queue_settle(struct queue *queue, struct request *request, const struct response *response,
-                  double now);
+bool queue_settle(struct request *request, const struct response *response, double now);
 
 #endif

@@ -37,7 +37,8 @@ struct request {
     unsigned lookups; /* how often its host had been looked up anew when it was sent */
     unsigned attempts;
     double not_before;
-    struct request *next; /* in its host's queue */
+    struct queue *queue;  /* its host's */
+    struct request *next; /* in that queue */
 };
 
 enum failure {

@@ -169,7 +169,8 @@ static struct str pack_nearest(struct arena *arena, struct str packed, struct st
 const struct page *answer_near_ids(const struct answer *answer, struct str missing)
 {
     const struct stored_ids *ids = answer->ids;
-    struct arena scratch = {0}, *arena = &ids->store->arena;
+    SCOPED(arena) scratch = {0};
+    struct arena *arena = &ids->store->arena;
     struct str key = arena_concat(&scratch, TABLE_KEY(ids), ids->is_large ? missing : STR(""));
     struct table_entry *near = table_enter(&ids->store->near, key, arena);
     if (!near->value) {
@@ -178,7 +179,6 @@ const struct page *answer_near_ids(const struct answer *answer, struct str missi
             unpack_ids(arena, ids->is_large ? pack_nearest(&scratch, packed, missing) : packed,
                        answer->page->traits);
     }
-    arena_free(&scratch);
     return near->value;
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/password.h"
-#include "base/table.h"
 #include "net/address.h"
 #include "net/fetcher.h"
 
@@ -40,7 +39,7 @@ struct web {
     struct table resources; /* URL -> struct resource */
     struct id_store store;
 
-    struct fetcher *fetcher;
+    struct fetcher fetcher;
     struct cache *cache;
     struct history history; /* zeroed unless the cache can keep it */
 };
@@ -118,7 +117,7 @@ static struct outage outage_find(const struct table *resources, bool doubts_refu
 static void submit(struct web *web, struct resource *resource)
 {
     resource->pending = true;
-    fetcher_add(web->fetcher, &resource->request);
+    fetcher_add(&web->fetcher, &resource->request);
 }
 
 static struct resource *find(struct web *web, const struct url *url)
@@ -236,7 +235,11 @@ struct web *web_new(const struct net_settings *settings, struct net_policy polic
     struct web *web = memory_zeroed(1, sizeof(*web));
     *web = (struct web){
         .settings = settings, .policy = policy, .mode = mode, .resources.arena = &web->arena};
-    web->fetcher = fetcher_new(settings, &web->policy, receive, web);
+    web->fetcher = (struct fetcher){.receiver = receive,
+                                    .context = web,
+                                    .arena = &web->arena,
+                                    .client = {.settings = settings, .policy = &web->policy},
+                                    .queues.arena = &web->arena};
     if (settings->cache)
         open_cache(web);
     return web;
@@ -246,14 +249,11 @@ void web_free(struct web *web)
 {
     if (!web)
         return;
-    fetcher_free(web->fetcher);
-
+    fetcher_free(&web->fetcher);
     cache_close(web->cache);
-
     id_store_free(&web->store);
     arena_free(&web->arena);
     arena_free(&web->scratch);
-
     free(web);
 }
 
@@ -392,24 +392,19 @@ static void save(struct web *web)
     cache_commit(web->cache);
 }
 
-static void run_due_tasks(struct web *web, web_task *task, void *context)
-{
-    ARRAY_EACH (index, &web->due) {
-        web->is_due[*index] = false;
-        web->running = *index;
-        task(context, *index);
-    }
-    web->due.count = 0;
-}
-
 static void run_all_tasks(struct web *web, size_t count, web_task *task, void *context,
                           struct progress *progress)
 {
     for (size_t i = 0; i < count; i++)
         make_due(web, i);
-    do
-        run_due_tasks(web, task, context);
-    while (fetcher_wait(web->fetcher, progress));
+    do {
+        ARRAY_EACH (index, &web->due) {
+            web->is_due[*index] = false;
+            web->running = *index;
+            task(context, *index);
+        }
+        web->due.count = 0;
+    } while (fetcher_wait(&web->fetcher, progress));
 }
 
 void web_settle(struct web *web, size_t count, web_task *task, void *context,
@@ -421,7 +416,7 @@ void web_settle(struct web *web, size_t count, web_task *task, void *context,
         return;
     }
     web->round++;
-    web->is_due = memory_zeroed(count + 1, sizeof(bool));
+    web->is_due = arena_zeroed(&web->arena, count, sizeof(bool));
     run_all_tasks(web, count, task, context, progress);
     /* That there is no network shows only at the end, and changes what each failure means. */
     bool was_total = web->outage.is_total;
@@ -429,7 +424,6 @@ void web_settle(struct web *web, size_t count, web_task *task, void *context,
     web->outage = outage_find(&web->resources, web->settings->grace > 0);
     if (web->outage.is_total != was_total)
         run_all_tasks(web, count, task, context, progress);
-    free(web->is_due);
     progress_clear(progress);
     if (web->cache)
         save(web);
@@ -459,9 +453,10 @@ bool web_is_to_blame(const struct web *web, const struct answer *answer)
 const char *web_describe_outage(struct web *web)
 {
     size_t rank = rank_of(web->outage.cause);
-    const char *detail = web->outage.cause == FAILURE_NO_AUTHORITIES
-                             ? fetcher_authorities_problem(web->fetcher)
-                             : "";
+    const char *problem = web->fetcher.client.authorities.problem;
+    const char *detail = web->outage.cause != FAILURE_NO_AUTHORITIES ? ""
+                         : problem                                   ? problem
+                                                                     : "their file is damaged";
     return arena_format(&web->arena, "%s%s%s; %s (--offline checks the rest alone)",
                         rank < COUNT_OF(causes) ? causes[rank].words : "the network failed",
                         *detail ? ": " : "", detail,
