@@ -93,7 +93,8 @@ static void on_element(void *context, const struct token *token, const struct sa
     pass->in_raw_text = !token->is_end && token->element->traits & ELEMENT_IS_RAW;
     if (pass->open_depth)
         note_inner(pass, token, classes);
-    if (!str_in_list(token->name, "span a code em strong cite b i img sub sup kbd abbr tt")) {
+    if (!str_is(token->name, "span") &&
+        !str_in_list(token->name, "a code em strong cite b i img sub sup kbd abbr tt")) {
         buffer_add_char(&pass->text, BLOCK_END);
         if (str_is(token->name, "ul") &&
             (pass->tree_depth || str_has_word(classes, STR("treeView"))))

@@ -121,11 +121,11 @@ static void cut_into_parts(struct page_reader *reader, uint32_t line)
 {
     struct str rest = reader->content, list = from_tag_with(rest, "treeView");
     const char *list_end = rest.data;
-    bool has_returns = str_contains(rest, "\r");
+    bool has_returns = str_contains(rest, "\r"), is_complete = true;
     reader->parts.count = 0;
     do {
         struct str text = has_returns ? str_take_line(&rest) : str_take_until(&rest, '\n');
-        if (!reader->parts.count || (text.data > list_end && starts_block(text)))
+        if (is_complete || (text.data > list_end && starts_block(text)))
             array_push(&reader->parts, (struct part){text, line});
         struct part *part = &reader->parts.items[reader->parts.count - 1];
         part->html = str_between(part->html.data, rest.size ? rest.data : str_end(reader->content));
@@ -133,6 +133,9 @@ static void cut_into_parts(struct page_reader *reader, uint32_t line)
             list_end = find_list_end(list);
             list = from_tag_with(str_between(list_end, str_end(list)), "treeView");
         }
+        /* What follows the [docs] link of a listing is only code. */
+        is_complete = str_starts(text, "<div class=\"viewcode-block\"") ||
+                      str_starts(text, "<a class=\"viewcode-back\"");
         line++;
     } while (rest.size);
 }
