@@ -32,7 +32,7 @@ static void note_canonicals(struct tree *tree)
     enum {
         MOST_TRIED = 8 /* a build has this fault on all of its pages, or on none */
     };
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     size_t tried = 0;
     for (size_t i = 0; i < tree->pages.count && tried < MOST_TRIED; i++) {
         const struct node *file = tree->pages.items[i];
@@ -45,7 +45,6 @@ static void note_canonicals(struct tree *tree)
             break;
         }
     }
-    arena_free(&arena);
 }
 
 static void note_rules(const struct host_rules *rules)

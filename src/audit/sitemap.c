@@ -44,7 +44,7 @@ void audit_sitemap(struct auditor *auditor, const struct build *build)
     if (!first)
         return;
     struct sitemaps sitemaps = {.auditor = auditor, .files.arena = &auditor->outcomes->arena};
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     table_enter(&sitemaps.files, first->path, NULL)->value = first;
     for (size_t i = 0; i < table_count(&sitemaps.files); i++) {
         sitemaps.file = sitemaps.files.entries.items[i].value;
@@ -56,5 +56,4 @@ void audit_sitemap(struct auditor *auditor, const struct build *build)
         else if (!sitemap_read(buffer_str(&bytes), check_location, &sitemaps, &line))
             give_up(&sitemaps, line, "it is not well-formed XML");
     }
-    buffer_free(&bytes);
 }

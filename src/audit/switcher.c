@@ -128,18 +128,17 @@ static void check_switcher(struct auditor *auditor, const struct build *build, s
     struct target target;
     struct verdict verdict = auditor_check(auditor, &switcher.link, &target);
     switcher.name = arena_copy(&switcher.arena, target.name);
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     if (load_list(&switcher, &verdict, &bytes))
         check_list(&switcher, buffer_str(&bytes));
     else /* its entries are not known, so none of them can be called fixed */
         auditor->outcomes->was_sought[KIND_BROKEN_METADATA] = false;
-    buffer_free(&bytes);
     arena_free(&switcher.arena);
 }
 
 void audit_switchers(struct auditor *auditor)
 {
-    struct arena keys = {0};
+    SCOPED(arena) keys = {0};
     struct table seen = {.arena = &keys};
     ARRAY_EACH (each, &auditor->tree->pages) {
         struct node *file = *each;
@@ -152,5 +151,4 @@ void audit_switchers(struct auditor *auditor)
         if (table_add(&seen, key, NULL))
             check_switcher(auditor, build, file);
     }
-    arena_free(&keys);
 }

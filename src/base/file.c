@@ -174,10 +174,9 @@ int file_load(struct arena *arena, const char *path, struct str *contents)
 
 void file_make_folders(const char *path)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++)
         platform_make_folder(arena_copy(&arena, str_between(path, slash)).data);
-    arena_free(&arena);
 }
 
 /* Opens a new file beside the draft's path. `old` is the status of what is there. */
@@ -209,9 +208,8 @@ static bool names_a_descriptor(const char *path)
 
 int file_check_way(const char *path)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     bool is_foreign = !names_a_descriptor(path) && git_find_foreign_symlink(&arena, path);
-    arena_free(&arena);
     return is_foreign ? FILE_FOREIGN_SYMLINK : 0;
 }
 
@@ -242,11 +240,10 @@ void draft_write(struct draft *draft, struct str piece)
 
 static int check_contents(const char *path, struct str expected)
 {
-    struct buffer now = {0};
+    SCOPED(buffer) now = {0};
     int error = file_read(path, &now);
     if (error == FILE_SHRANK || (!error && !str_equal(buffer_str(&now), expected)))
         error = FILE_CHANGED;
-    buffer_free(&now);
     return error;
 }
 

@@ -91,13 +91,10 @@ static bool is_foreign(struct arena *arena, struct str folder, struct str name)
     /* A file system may know the symlink by other spellings than git does: "OUT", or "OUT~1". */
     struct str unlisted = name;
     platform_list_folder(folder.data, cross_off, &unlisted);
-    struct buffer tracked = {0};
+    SCOPED(buffer) tracked = {0};
     const char *arguments[] = {"--no-literal-pathspecs", "ls-files", "--",
                                arena_concat(arena, STR(":(literal,icase)"), name).data, NULL};
-    bool foreign =
-        unlisted.size || git_ask(arena, folder.data, arguments, &tracked) || tracked.size;
-    buffer_free(&tracked);
-    return foreign;
+    return unlisted.size || git_ask(arena, folder.data, arguments, &tracked) || tracked.size;
 }
 
 /* Follows the path one name at a time, as the system would. */

@@ -7,11 +7,9 @@ json_t *json_from_str(struct str text)
     json_t *string = json_stringn(text.size ? text.data : "", text.size);
     if (string)
         return string;
-    struct buffer sanitized = {0};
+    SCOPED(buffer) sanitized = {0};
     utf8_add_sanitized(&sanitized, text);
-    string = memory_checked(json_stringn(sanitized.data, sanitized.size));
-    buffer_free(&sanitized);
-    return string;
+    return memory_checked(json_stringn(sanitized.data, sanitized.size));
 }
 
 struct str json_to_str(const json_t *string)

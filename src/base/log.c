@@ -17,12 +17,10 @@ void log_line(enum log_level level, const char *format, ...)
     vsnprintf(text, sizeof(text), format, arguments);
     va_end(arguments);
 
-    struct arena arena = {0};
-    struct buffer line = {0};
+    SCOPED(arena) arena = {0};
+    SCOPED(buffer) line = {0};
     buffer_format(&line, "anchorwatch: %s", labels[level]);
     utf8_add_visible(&line, password_hide_in_text(&arena, str_from(text)));
     buffer_add_char(&line, '\n');
     platform_write(STANDARD_ERROR, line.data, line.size);
-    buffer_free(&line);
-    arena_free(&arena);
 }

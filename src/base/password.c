@@ -69,8 +69,6 @@ struct str password_hide_in_text(struct arena *arena, struct str text)
 
 bool password_is_in(struct str link)
 {
-    struct arena scratch = {0};
-    bool has_one = password_hide(&scratch, link).data != link.data;
-    arena_free(&scratch);
-    return has_one;
+    SCOPED(arena) scratch = {0};
+    return password_hide(&scratch, link).data != link.data;
 }

@@ -25,7 +25,7 @@ bool progress_is_due(const struct progress *progress)
 void progress_show(struct progress *progress, size_t done, size_t total, const char *noun,
                    struct str detail)
 {
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     buffer_add_text(&line, ERASE_LINE);
     buffer_add_number(&line, done);
     buffer_add_text(&line, " of ");
@@ -33,7 +33,6 @@ void progress_show(struct progress *progress, size_t done, size_t total, const c
     utf8_add_visible(&line, detail);
     size_t width = strlen(ERASE_LINE) + platform_terminal_width(STANDARD_ERROR) - 1;
     platform_write(STANDARD_ERROR, line.data, utf8_head(buffer_str(&line), width).size);
-    buffer_free(&line);
     progress->shown = true;
     progress->due = clock_now() + redraw_delay;
 }

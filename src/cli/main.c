@@ -143,7 +143,7 @@ static void add_place_of_manuals(struct arena *arena, struct buffer *text)
 
 static enum exit_code print_about(struct settings *settings)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     if (settings->help) {
         options_add_help(&text);
         add_place_of_manuals(&settings->arena, &text);
@@ -154,7 +154,6 @@ static enum exit_code print_about(struct settings *settings)
         buffer_add_text(&text, "anchorwatch " PACKAGE_VERSION "\n");
     }
     int error = platform_write(STANDARD_OUTPUT, text.data, text.size);
-    buffer_free(&text);
     if (error && error != EPIPE)
         log_error("cannot write to standard output: %s", file_error(error));
     return error ? EXIT_TROUBLE : EXIT_CLEAN;
@@ -163,11 +162,9 @@ static enum exit_code print_about(struct settings *settings)
 int main(int count, char **arguments)
 {
     platform_start(arguments, interrupt_request);
-    struct settings settings;
+    SCOPED(settings) settings;
     settings_init(&settings);
-    enum exit_code code = EXIT_TROUBLE;
-    if (arguments_read(&settings, count, arguments))
-        code = settings.help || settings.version ? print_about(&settings) : run_check(&settings);
-    settings_free(&settings);
-    return (int)code;
+    if (!arguments_read(&settings, count, arguments))
+        return EXIT_TROUBLE;
+    return (int)(settings.help || settings.version ? print_about(&settings) : run_check(&settings));
 }

@@ -40,12 +40,10 @@ static size_t read_named(struct str text, uint32_t codes[2])
 /* The standard reads the references from 128 to 159 as bytes of windows-1252. */
 static uint32_t from_windows_1252(uint32_t code)
 {
-    struct buffer converted = {0};
+    SCOPED(buffer) converted = {0};
     charset_add_as_utf8(&converted, (struct str){&(char){(char)code}, 1}, CHARSET_WINDOWS_1252);
     struct str text = buffer_str(&converted);
-    code = utf8_take(&text);
-    buffer_free(&converted);
-    return code;
+    return utf8_take(&text);
 }
 
 static size_t read_numeric(struct str text, uint32_t codes[2])

@@ -63,13 +63,12 @@ static void add_text_ref(void *context, enum ref_type type, enum ref_role role, 
                          uint32_t line)
 {
     const struct raw_text *raw = context;
-    struct buffer valid = {0};
+    SCOPED(buffer) valid = {0};
     utf8_add_sanitized(&valid, text);
     struct ref_at ref_at = raw->start;
     ref_at.ref = ref_new(&raw->parser->arena, type, role, buffer_str(&valid));
     ref_at.line += line;
     tag_cache_add_ref(&raw->parser->tag_cache, raw->chunk_refs, ref_at);
-    buffer_free(&valid);
 }
 
 static void read_tag(struct parser *parser, struct tag_filter *tag_filter,

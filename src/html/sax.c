@@ -154,13 +154,11 @@ static bool parse(struct sax sax, struct str html)
 bool sax_parse(const struct names *names, struct str html, sax_element_sink *element,
                sax_text_sink *text, void *context)
 {
-    struct buffer clean = {0};
+    SCOPED(buffer) clean = {0};
     if (text)
         charref_sanitize_page(&clean, html);
-    bool parsed =
-        parse((struct sax){names, element, text, context, NULL}, text ? buffer_str(&clean) : html);
-    buffer_free(&clean);
-    return parsed;
+    return parse((struct sax){names, element, text, context, NULL},
+                 text ? buffer_str(&clean) : html);
 }
 
 uint32_t sax_end_line(const struct sax *sax)

@@ -122,8 +122,8 @@ static void add_to_sheet(void *context, enum ref_type type, enum ref_role role, 
                          uint32_t line)
 {
     struct sheet *sheet = context;
-    array_push(&sheet->refs_at,
-               (struct ref_at){.ref = ref_new(sheet->arena, type, role, text), .line = line});
+    array_push_in(sheet->arena, &sheet->refs_at,
+                  (struct ref_at){.ref = ref_new(sheet->arena, type, role, text), .line = line});
 }
 
 struct page *style_read(struct arena *arena, struct str css)
@@ -131,8 +131,5 @@ struct page *style_read(struct arena *arena, struct str css)
     struct sheet sheet = {.arena = arena};
     style_find_refs(css, add_to_sheet, &sheet);
     /* With this trait and no ref in a main element, all of its links count as the theme's. */
-    struct page *page =
-        page_from_refs(arena, sheet.refs_at.items, sheet.refs_at.count, PAGE_HAS_MAIN);
-    array_free(&sheet.refs_at);
-    return page;
+    return page_from_refs(arena, sheet.refs_at.items, sheet.refs_at.count, PAGE_HAS_MAIN);
 }

@@ -101,9 +101,9 @@ typedef ARRAY(struct example) example_array;
  * keeps the best. The first stays where it is. */
 static void drop_repeats(example_array *examples, bool by_page)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct table kept = {.arena = &arena};
-    struct buffer key = {0};
+    SCOPED(buffer) key = {0};
     ARRAY_EACH (example, examples) {
         const struct occurrence *occurrence = example->occurrence;
         key.size = 0;
@@ -120,9 +120,6 @@ static void drop_repeats(example_array *examples, bool by_page)
             *best = *example;
     }
     examples->count = table_count(&kept);
-    buffer_free(&key);
-
-    arena_free(&arena);
 }
 
 static int compare_lines(const void *left, const void *right)

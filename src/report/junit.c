@@ -5,7 +5,7 @@
 
 static void add_xml(struct buffer *out, struct str text)
 {
-    struct buffer visible = {0};
+    SCOPED(buffer) visible = {0};
     utf8_add_visible(&visible, text);
     for (size_t i = 0; i < visible.size; i++) {
         if (ascii_is_one_of(visible.data[i], "<>&\"'"))
@@ -13,7 +13,6 @@ static void add_xml(struct buffer *out, struct str text)
         else
             buffer_add_char(out, visible.data[i]);
     }
-    buffer_free(&visible);
 }
 
 static void add_attribute(struct buffer *out, const char *name, struct str value)

@@ -21,7 +21,7 @@ enum detail {
 
 static void add_code(struct buffer *out, struct str text)
 {
-    struct buffer visible = {0};
+    SCOPED(buffer) visible = {0};
     utf8_add_visible(&visible, utf8_head(text, LONGEST_SHOWN));
     buffer_add_text(&visible, text.size > LONGEST_SHOWN ? "..." : text.size ? "" : " ");
     size_t longest = 0;
@@ -34,7 +34,6 @@ static void add_code(struct buffer *out, struct str text)
     buffer_format(out, longest ? " %.*s " : "%.*s", STR_ARG(buffer_str(&visible)));
     memset(buffer_reserve(out, longest + 1), '`', longest + 1);
     out->size += longest + 1;
-    buffer_free(&visible);
 }
 
 /* Messages and reasons may quote the site, and are then code too. */

@@ -46,12 +46,9 @@ static void gather(struct table *lines, struct arena *arena, const struct findin
 
 static bool can_be_read(struct str text)
 {
-    struct replacements trial = {0};
+    SCOPED(replacements) trial = {0};
     size_t line;
-    bool is_good =
-        str_find_any(text, "\r\n") == text.size && !replacements_parse(&trial, text, &line);
-    replacements_free(&trial);
-    return is_good;
+    return str_find_any(text, "\r\n") == text.size && !replacements_parse(&trial, text, &line);
 }
 
 static void add_line(struct report *report, struct buffer *out, const struct line *line,

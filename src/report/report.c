@@ -23,13 +23,12 @@ void report_pass_on(struct report *report, struct buffer *out)
 
 bool report_write(struct report report, const struct format *format)
 {
-    struct buffer out = {0};
+    SCOPED(buffer) out = {0};
+    report.paths.arena = &report.lasting;
     report.draft = draft_open(report.file);
     format->write(&report, &out);
     draft_write(&report.draft, buffer_str(&out));
     int error = draft_finish(&report.draft);
-    buffer_free(&out);
-    table_free(&report.paths);
     arena_free(&report.lasting);
     arena_free(&report.described);
     arena_free(&report.arena);
@@ -224,7 +223,7 @@ static void add_makers(struct buffer *out, const size_t counts[MAKER_COUNT])
 
 void repairs_log(const struct repairs *repairs, bool verbose)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     size_t made[MAKER_COUNT] = {0}, left = 0;
     ARRAY_EACH (each, &repairs->made) {
         const struct outcome *link = (*each)->link;
@@ -236,7 +235,7 @@ void repairs_log(const struct repairs *repairs, bool verbose)
                      STR_ARG(outcome_has_certain_fix(link) ? link->suggestion->href
                                                            : STR("plain text")));
     }
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     add_count(&text, "repaired ", repairs->made.count, "link");
     add_count(&text, " in ", repairs->files, "file");
     add_makers(&text, made);
@@ -249,6 +248,4 @@ void repairs_log(const struct repairs *repairs, bool verbose)
     add_makers(&text, repairs->left);
     if (left)
         log_note("%.*s with no fix that is certain and safe to make", STR_ARG(buffer_str(&text)));
-    buffer_free(&text);
-    arena_free(&arena);
 }

@@ -36,10 +36,9 @@ static json_t *map_of(struct anchor_redirects *anchor_redirects, const struct tr
     struct str key = TABLE_KEY(file);
     bool is_new = table_add(&anchor_redirects->maps, key, &anchor_redirects->arena);
     struct table_entry *entry = table_enter(&anchor_redirects->maps, key, NULL);
-    struct buffer contents = {0};
+    SCOPED(buffer) contents = {0};
     if (is_new && tree_read(tree, file, &contents) == 0)
         entry->value = anchor_redirects_parse(buffer_str(&contents));
-    buffer_free(&contents);
     json_t *map = entry->value;
     pthread_mutex_unlock(&anchor_redirects->lock);
     return map;

@@ -73,7 +73,7 @@ static const char *compile(struct host_rule *rule, struct arena *arena,
 {
     unsigned traits = hosting->traits;
     struct wildcards found = {0};
-    struct buffer pattern = {0};
+    SCOPED(buffer) pattern = {0};
     struct str rest = rule->from;
     if (traits & RULES_IGNORE_SLASH)
         str_take_suffix(&rest, "/");
@@ -98,7 +98,6 @@ static const char *compile(struct host_rule *rule, struct arena *arena,
         pcre2_set_match_limit(found.limits, MATCH_LIMIT);
         rule->wildcards = arena_keep(arena, found);
     }
-    buffer_free(&pattern);
     return rest.size ? "it is past the limit of 16 wildcards" : NULL;
 }
 

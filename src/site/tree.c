@@ -56,13 +56,12 @@ void tree_set_host(struct tree *tree, const struct hosting *hosting, const struc
         hosting->statuses ? tree_child(tree, tree->root, STR(HOST_RULES_NAME)) : NULL;
     if (!file)
         return;
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     int error = tree_read(tree, file, &bytes);
     tree->host_rules = host_rules_new(hosting, site, error ? STR("") : buffer_str(&bytes));
     tree->host_rules->error = error;
     struct str prefix = host_rules_find_prefix(tree->host_rules);
     tree->is_server_root = !prefix.size || tree_find(tree, tree->root, prefix);
-    buffer_free(&bytes);
 }
 
 void tree_free(struct tree *tree)
@@ -132,14 +131,12 @@ static void add_entry(const struct tree *tree, struct arena *arena, struct node 
 
 static void list_folder(const struct tree *tree, struct arena *arena, struct node *folder)
 {
-    struct arena names = {0};
-    folder_listing entries = {0};
+    SCOPED(arena) names = {0};
+    SCOPED_ARRAY folder_listing entries = {0};
     folder->children.arena = arena; /* nothing is added after this call */
     folder->error = file_list(&names, tree_path(tree, &names, folder).data, &entries);
     ARRAY_EACH (entry, &entries)
         add_entry(tree, arena, folder, *entry);
-    array_free(&entries);
-    arena_free(&names);
 }
 
 int tree_read_part(const struct tree *tree, const struct node *file, size_t offset, size_t limit,
@@ -147,11 +144,9 @@ int tree_read_part(const struct tree *tree, const struct node *file, size_t offs
 {
     if (file->type != NODE_FILE)
         return FILE_NOT_REGULAR;
-    struct buffer path = {0};
+    SCOPED(buffer) path = {0};
     buffer_format(&path, "%s/%s", tree->folder.data, file->path.data);
-    int error = file_read_part(path.data, offset, limit, contents);
-    buffer_free(&path);
-    return error;
+    return file_read_part(path.data, offset, limit, contents);
 }
 
 int tree_read(const struct tree *tree, const struct node *file, struct buffer *contents)
@@ -163,10 +158,9 @@ bool tree_test_head(const struct tree *tree, const struct node *file, atomic_uch
                     bool (*test)(struct str head))
 {
     if (atomic_load(memo) == UNTESTED) {
-        struct buffer head = {0};
+        SCOPED(buffer) head = {0};
         bool holds = !tree_read_part(tree, file, 0, HEAD_SIZE, &head) && test(buffer_str(&head));
         atomic_store(memo, holds ? TEST_HELD : TEST_FAILED);
-        buffer_free(&head);
     }
     return atomic_load(memo) == TEST_HELD;
 }
@@ -246,13 +240,11 @@ static void make_ready(struct tree *tree, struct node *node)
         return;
     pthread_mutex_lock(&tree->lock);
     if (!atomic_load(&node->ready)) {
-        struct buffer bytes = {0}, other = {0};
+        SCOPED(buffer) bytes = {0}, other = {0};
         if (node->type == NODE_FOLDER)
             list_folder(tree, &tree->arena, node);
         else
             parse_file(tree, node, tree->parsers.items[0], &bytes, &other);
-        buffer_free(&bytes);
-        buffer_free(&other);
         atomic_store(&node->ready, true);
     }
     pthread_mutex_unlock(&tree->lock);
@@ -310,7 +302,7 @@ static int compare_paths(const void *a, const void *b)
 static void walk_folder(struct tree *tree, struct node *folder)
 {
     folder->walked = true;
-    node_array children = {0};
+    SCOPED_ARRAY node_array children = {0};
     TABLE_EACH (entry, &folder->children) {
         struct node *child = entry->value;
         if (child->is_page || (child->type == NODE_FOLDER && !str_is(entry->key, ".git") &&
@@ -327,7 +319,6 @@ static void walk_folder(struct tree *tree, struct node *folder)
         else if (!(*child)->is_symlink)
             array_push_in(&tree->arena, &tree->folders, *child);
     }
-    array_free(&children);
 }
 
 /* The folders at one depth, from `next` to the end of tree->folders. They are listed side by side,
@@ -391,7 +382,7 @@ static void read_share(void *context, size_t share)
     struct file_queue *queue = context;
     const node_array *files = queue->files;
     struct parser *parser = queue->tree->parsers.items[share];
-    struct buffer bytes = {0}, other = {0};
+    SCOPED(buffer) bytes = {0}, other = {0};
     for (size_t first, count; (count = take_turn(queue, &first));) {
         for (size_t i = first; i < first + count; i++) {
             struct node *file = files->items[i];
@@ -406,8 +397,6 @@ static void read_share(void *context, size_t share)
         }
     }
     parser_trim(parser);
-    buffer_free(&bytes);
-    buffer_free(&other);
 }
 
 void tree_read_files(struct tree *tree, const node_array *files, struct progress *progress)

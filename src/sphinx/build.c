@@ -60,7 +60,7 @@ static const struct inventory *read_inventory(struct build *build)
 {
     struct builds *builds = build->set;
     const struct node *file = build_file(build, INVENTORY_NAME);
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     int error = file ? tree_read(build->tree, file, &bytes) : 0;
     struct str contents = error ? STR("") : buffer_str(&bytes);
     pthread_mutex_lock(&builds->lock);
@@ -73,7 +73,6 @@ static const struct inventory *read_inventory(struct build *build)
     if (problem)
         log_warning("cannot use %s/%s: %s; going on without that inventory",
                     build->tree->folder.data, file->path.data, problem);
-    buffer_free(&bytes);
     return inventory;
 }
 

@@ -83,7 +83,7 @@ static const char *inflate_rows(struct inventory *inventory, struct str bytes)
     z_stream stream = {.next_in = (const Bytef *)bytes.data, .avail_in = (uInt)bytes.size};
     if (inflateInit(&stream) != Z_OK)
         memory_exhausted();
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     int result = Z_OK;
     while (result == Z_OK && stream.total_out <= INFLATED_LIMIT) {
         stream.next_out = (Bytef *)buffer_reserve(&text, PIECE_SIZE);
@@ -94,7 +94,6 @@ static const char *inflate_rows(struct inventory *inventory, struct str bytes)
     }
     parse_row(inventory, buffer_str(&text));
     inflateEnd(&stream);
-    buffer_free(&text);
     return result == Z_STREAM_END ? NULL
            : result == Z_OK       ? "it inflates to more than the limit of 128 MiB"
                                   : "its compressed part is damaged or cut short";

@@ -15,14 +15,13 @@ static void read_entry(const xmlNode *entry, sitemap_sink *sink, void *context)
     for (const xmlNode *field = entry->children; field; field = field->next) {
         if (!is_element(field, "loc"))
             continue;
-        struct buffer text = {0};
+        SCOPED(buffer) text = {0};
         for (const xmlNode *part = field->children; part; part = part->next)
             if (part->type == XML_TEXT_NODE || part->type == XML_CDATA_SECTION_NODE)
                 buffer_add_text(&text, (const char *)part->content);
         long line = xmlGetLineNo(field);
         sink(context, str_trim(buffer_str(&text)), line > 0 ? (uint32_t)line : 0,
              is_element(entry, "sitemap"));
-        buffer_free(&text);
     }
 }
 
