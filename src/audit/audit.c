@@ -4,9 +4,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
-#include "base/path.h"
 #include "base/utf8.h"
-#include "check/judge.h"
 
 static const struct fault leftover_page = {
     KIND_STALE_PAGE, 0, "no current document makes this page; an earlier build may have left it"};
@@ -38,17 +36,9 @@ static void report_file(struct auditor *auditor, const struct fault *fault, stru
         &(struct other_fault){.fault = fault, .target.page = file.path, .file = file});
 }
 
-static bool is_listed(const struct table *documents, struct str path)
-{
-    struct str names[2];
-    size_t count = build_document_names(path, names);
-    return table_find(documents, names[0]) || table_find(documents, names[count - 1]);
-}
-
 static void audit_stale_pages(struct auditor *auditor, struct build *build)
 {
-    const struct table *documents = &build_search_index(build)->documents;
-    if (!table_count(documents)) {
+    if (!table_count(&build_search_index(build)->documents)) {
         auditor->outcomes->was_sought[KIND_STALE_PAGE] &= !build_file(build, "_static");
         if (build_file(build, "_static"))
             log_warning("cannot look for stale pages in %s: it has no searchindex.js that lists "
@@ -62,7 +52,8 @@ static void audit_stale_pages(struct auditor *auditor, struct build *build)
             checker_build(auditor->checker, file) != build)
             continue;
         struct str path = build_path(build, file);
-        if (file->is_leftover || (!build_is_auxiliary_page(path) && !is_listed(documents, path)))
+        if (file->is_leftover ||
+            (!build_is_auxiliary_page(path) && !build_lists_page(build, &auditor->scratch, path)))
             report_file(auditor, &leftover_page, file);
     }
 }

@@ -5,7 +5,6 @@
 #define AUDIT_AUDIT_H
 
 #include "check/outcomes.h"
-#include "sphinx/build.h"
 
 /* `unchanged` is a set of addresses that are not to be fetched, or NULL. */
 void audit_site(struct checker *checker, const struct table *unchanged, struct outcomes *outcomes);

@@ -1,15 +1,5 @@
 #include "base/array.h"
 
-#include <string.h>
-
-static inline void copy_item(char *to, const char *from, size_t size)
-{
-    if (size == sizeof(void *)) /* most arrays hold pointers, and this copy needs no call */
-        memcpy(to, from, sizeof(void *));
-    else
-        memcpy(to, from, size);
-}
-
 static void merge_sort(char *items, size_t count, size_t size,
                        int (*compare)(const void *, const void *), char *spare)
 {
@@ -24,7 +14,7 @@ static void merge_sort(char *items, size_t count, size_t size,
     char *left = memcpy(spare, items, half);
     for (; left < spare + half; items += size) {
         char **first = right < end && compare(left, right) > 0 ? &right : &left;
-        copy_item(items, *first, size);
+        memcpy(items, *first, size);
         *first += size;
     }
 }

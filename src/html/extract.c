@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/url.h"
-#include "html/page.h"
 #include "html/scan.h"
 #include "html/style.h"
 

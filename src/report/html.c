@@ -1,5 +1,4 @@
 /* One self-contained page. This file gives the data, and report.html draws it. */
-#include "base/file.h"
 #include "base/json.h"
 #include "base/password.h"
 #include "base/path.h"

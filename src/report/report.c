@@ -1,6 +1,5 @@
 #include "report/report.h"
 
-#include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"

@@ -1,7 +1,5 @@
 #include "site/anchor_redirects.h"
 
-#include "base/path.h"
-
 void anchor_redirects_init(struct anchor_redirects *anchor_redirects)
 {
     *anchor_redirects = (struct anchor_redirects){.maps.arena = &anchor_redirects->arena};

@@ -213,3 +213,14 @@ void builds_read_lists(struct builds *builds, struct tree *tree)
         build_inventory(build);
     }
 }
+
+bool build_lists_page(const struct build *build, struct arena *arena, struct str path)
+{
+    const struct table *documents = &build->search_index.documents;
+    struct str names[2];
+    size_t count = build_document_names(path, names);
+    /* The document "a" makes a/index.html only where it does not make a.html. */
+    return table_find(documents, names[0]) ||
+           (count > 1 && table_find(documents, names[1]) &&
+            !tree_find(build->tree, build->root, arena_concat(arena, names[1], STR(".html"))));
+}

@@ -74,5 +74,7 @@ struct node *build_source_copy(const struct build *build, struct arena *arena,
 
 /* Empty if there is none. */
 const struct search_index *build_search_index(struct build *build);
+/* Whether that index, once it is read, has the document that makes a page. */
+bool build_lists_page(const struct build *build, struct arena *arena, struct str path);
 
 #endif

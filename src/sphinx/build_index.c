@@ -1,6 +1,5 @@
 #include "sphinx/build_index.h"
 
-#include "base/path.h"
 #include "base/percent.h"
 #include "sphinx/cpp_id.h"
 #include "sphinx/symbol.h"

@@ -6,7 +6,6 @@
 
 #include "base/path.h"
 #include "base/spelling.h"
-#include "site/page_name.h"
 #include "sphinx/build.h"
 
 struct place {

@@ -44,17 +44,6 @@ static bool came_from_document(struct arena *arena, const struct build *build,
     return has_linked_heading(file->page) && has_own_script(arena, build, file);
 }
 
-static bool is_listed(struct arena *arena, const struct build *build, struct str path)
-{
-    const struct table *documents = &build->search_index.documents;
-    struct str names[2];
-    size_t count = build_document_names(path, names);
-    /* The document "a" makes a/index.html only where it does not make a.html. */
-    return table_find(documents, names[0]) ||
-           (count > 1 && table_find(documents, names[1]) &&
-            !tree_find(build->tree, build->root, arena_concat(arena, names[1], STR(".html"))));
-}
-
 /* An extension may keep a document out of the search, but not out of the inventory. */
 static bool is_in_inventory(struct arena *arena, struct contents *contents, struct str path)
 {
@@ -71,7 +60,7 @@ static bool is_leftover(struct arena *arena, struct contents *contents, const st
 {
     const struct build *build = contents->build;
     struct str path = build_path(build, file);
-    return table_count(&build->search_index.documents) && !is_listed(arena, build, path) &&
+    return table_count(&build->search_index.documents) && !build_lists_page(build, arena, path) &&
            !build_is_auxiliary_page(path) && came_from_document(arena, build, file) &&
            !is_in_inventory(arena, contents, path);
 }

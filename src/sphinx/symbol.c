@@ -1,7 +1,6 @@
 #include "sphinx/symbol.h"
 
 #include "base/buffer.h"
-#include "base/path.h"
 #include "site/page_name.h"
 #include "sphinx/cpp_id.h"
 
