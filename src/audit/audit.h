@@ -9,7 +9,7 @@
 /* `unchanged` is a set of addresses that are not to be fetched, or NULL. */
 void audit_site(struct checker *checker, const struct table *unchanged, struct outcomes *outcomes);
 
-/* Tells the user what more could be checked, and how. */
+/* Says what was not checked for want of --site-url, or because only the host can tell. */
 void audit_log_notes(const struct checker *checker, const struct outcomes *outcomes);
 
 /* Faults that later stages group or give a remedy for. */

@@ -3,9 +3,9 @@
 #include "audit/audit.h"
 #include "audit/auditor.h"
 
-#include "base/charset.h"
 #include "base/json.h"
 #include "base/password.h"
+#include "base/utf8.h"
 #include "html/scan.h"
 
 static const struct fault malformed = {KIND_BROKEN_METADATA, 0,

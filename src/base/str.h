@@ -250,4 +250,8 @@ uint64_t str_hash(struct str text);
 /* For what is stored or reported: the same in every run and release. */
 uint64_t str_fingerprint(struct str text);
 
+/* Compares names such as "1.26" and "v2.0" by their numbers. "2.1rc1" comes before "2.1", and a
+ * name with no number before all others. */
+int version_compare(struct str a, struct str b);
+
 #endif

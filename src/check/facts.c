@@ -2,10 +2,9 @@
 
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "base/version.h"
 #include "check/judge.h"
 #include "site/page_name.h"
-#include "sphinx/leftovers.h"
+#include "sphinx/build.h"
 
 static const struct fault inventory_lacks_page = {KIND_STALE_INVENTORY, 0,
                                                   "the inventory names a page that is not there"};

@@ -1,6 +1,5 @@
 #include "fix/patch.h"
 
-#include "base/charset.h"
 #include "base/log.h"
 #include "base/password.h"
 #include "base/path.h"

@@ -1,6 +1,5 @@
 #include "html/charref.h"
 
-#include "base/charset.h"
 #include "base/utf8.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "html/excerpts.h"
 
 #include "base/str.h"
-#include "html/repeated.h"
 #include "html/scan.h"
 #include "html/simd_skip.h"
 

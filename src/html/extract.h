@@ -1,4 +1,5 @@
-/* The link rules: which ids and links an element gives, by its attributes or its text. */
+/* The link rules: which ids and links an element gives, by its attributes, its script or its CSS.
+ */
 #ifndef HTML_EXTRACT_H
 #define HTML_EXTRACT_H
 
@@ -58,5 +59,8 @@ bool srcset_take(struct str *srcset, struct str *url);
 
 /* Reads a meta refresh's content. False if it is invalid, or only reloads the page. */
 bool refresh_parse(struct str content, unsigned *seconds, struct str *url);
+
+/* A style sheet as a page that has only links. */
+struct page *style_read(struct arena *arena, struct str css);
 
 #endif

@@ -7,7 +7,6 @@
 #include "html/extract.h"
 #include "html/scan.h"
 #include "html/simd_skip.h"
-#include "html/style.h"
 #include "html/tag_cache.h"
 #include "html/tag_filter.h"
 #include "html/whole.h"

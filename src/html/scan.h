@@ -70,4 +70,14 @@ static inline uint32_t scan_count_lines(const char *at, const char *end, bool ve
     return count;
 }
 
+/* Each ASCII character repeated across a vector, for the vector scans to compare with.
+ *
+ * The scans need more constants than there are registers. Given literals, GCC 12 builds them anew
+ * in every round, with three instructions each. From a table that it cannot see into, each is an
+ * operand of the comparison and costs nothing. */
+extern const uint64_t repeated_characters[128][4];
+
+/* As the vector type `bytes` of the code that uses it, which must be declared `may_alias`. */
+#define ALL(c) (*(const bytes *)repeated_characters[c])
+
 #endif

@@ -10,7 +10,6 @@
  * is followed by text, and the last of them is a safe place for the lexer to start. */
 #include "html/simd_skip.h"
 
-#include "html/repeated.h"
 #include "html/scan.h"
 #include "platform/platform.h"
 

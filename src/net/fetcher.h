@@ -6,7 +6,7 @@
 #ifndef NET_FETCHER_H
 #define NET_FETCHER_H
 
-#include "base/progress.h"
+#include "base/log.h"
 #include "base/table.h"
 #include "net/client.h"
 

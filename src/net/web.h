@@ -5,7 +5,7 @@
 #ifndef NET_WEB_H
 #define NET_WEB_H
 
-#include "base/progress.h"
+#include "base/log.h"
 #include "net/resource.h"
 
 enum {

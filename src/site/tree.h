@@ -9,7 +9,7 @@
 #define SITE_TREE_H
 
 #include "base/buffer.h"
-#include "base/progress.h"
+#include "base/log.h"
 #include "base/table.h"
 #include "html/parser.h"
 #include "site/host_rules.h"

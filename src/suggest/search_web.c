@@ -1,7 +1,6 @@
 #include "suggest/search_web.h"
 
 #include "base/path.h"
-#include "base/version.h"
 #include "check/code_host.h"
 #include "suggest/search_page.h"
 #include "suggest/survey.h"

@@ -1,4 +1,4 @@
-#include "html/repeated.h"
+#include "html/scan.h"
 
 #define WORD(c) ((c)*UINT64_C(0x0101010101010101))
 #define ROW(c)                                                                                     \
