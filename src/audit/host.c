@@ -3,7 +3,7 @@
 #include "audit/auditor.h"
 
 #include "base/file.h"
-#include "base/password.h"
+#include "base/url.h"
 
 static const struct fault unreadable = {KIND_BROKEN_METADATA, 0,
                                         "cannot read the redirect rules ({detail})"};

@@ -4,7 +4,7 @@
 
 #include "audit/slip.h"
 #include "base/interrupt.h"
-#include "base/password.h"
+#include "base/url.h"
 
 struct slip_search {
     struct auditor *auditor;

@@ -1,11 +1,28 @@
-/* Memory that is handed out piece by piece and freed all at once. A zeroed arena is ready.
- * One thread at a time may allocate from it. */
+/* Memory from the heap, and arenas. */
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
-#include "base/memory.h"
 #include "base/str.h"
 
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* For Windows, gcc takes "printf" to mean an old one that lacks %zu. */
+#ifdef __clang__
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
+#endif
+
+/* No allocation fails: running out of memory ends the program with exit code 2, through this. */
+_Noreturn void memory_exhausted(void);
+
+/* Passes on what a library allocated, unless it is NULL. */
+void *memory_checked(void *pointer) __attribute__((returns_nonnull));
+
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *pointer, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Memory that is handed out piece by piece and freed all at once. A zeroed arena is ready.
+ * One thread at a time may allocate from it. */
 struct arena {
     struct arena_chunk *chunks;
     char *next;

@@ -3,7 +3,6 @@
 #define BASE_ARRAY_H
 
 #include "base/arena.h"
-#include "base/memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "base/log.h"
 
 #include "base/clock.h"
-#include "base/password.h"
+#include "base/url.h"
 #include "base/utf8.h"
 #include "platform/platform.h"
 

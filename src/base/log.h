@@ -4,7 +4,7 @@
 #ifndef BASE_LOG_H
 #define BASE_LOG_H
 
-#include "base/memory.h"
+#include "base/arena.h"
 #include "base/str.h"
 
 #include <stdbool.h>

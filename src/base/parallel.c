@@ -1,7 +1,7 @@
 #include "base/parallel.h"
 
+#include "base/arena.h"
 #include "base/interrupt.h"
-#include "base/memory.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -84,7 +84,7 @@ struct str utf8_head(struct str text, size_t size)
     return str_head(text, size);
 }
 
-static void convert(struct buffer *out, struct str bytes, const char *from, const char *to)
+void charset_convert(struct buffer *out, struct str bytes, const char *from, const char *to)
 {
     iconv_t converter = iconv_open(to, from);
     if ((intptr_t)converter == -1) {
@@ -112,11 +112,6 @@ static void convert(struct buffer *out, struct str bytes, const char *from, cons
     iconv_close(converter);
 }
 
-void charset_add_as_utf8(struct buffer *out, struct str bytes, const char *charset)
-{
-    convert(out, bytes, charset, "UTF-8");
-}
-
 const char *charset_take_bom(struct str *bytes)
 {
     if (str_take_prefix(bytes, UTF8_BOM))
@@ -132,7 +127,7 @@ struct str charset_read_saved(struct arena *arena, struct str bytes)
     if (!charset_is_utf16(charset))
         return bytes;
     struct buffer text = {0};
-    charset_add_as_utf8(&text, bytes, charset);
+    charset_convert(&text, bytes, charset, "UTF-8");
     return buffer_finish(&text, arena);
 }
 
@@ -143,7 +138,7 @@ struct str charset_save_like(struct arena *arena, struct str text, struct str mo
     struct buffer bytes = {0};
     buffer_add(&bytes, str_head(model, model.size - body.size));
     if (charset_is_utf16(charset))
-        convert(&bytes, text, "UTF-8", charset);
+        charset_convert(&bytes, text, "UTF-8", charset);
     else
         buffer_add(&bytes, text);
     return buffer_finish(&bytes, arena);

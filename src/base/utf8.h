@@ -32,9 +32,9 @@ static inline bool charset_is_utf16(const char *charset)
     return str_starts(str_from(charset), "UTF-16");
 }
 
-/* Adds text that is in `charset`, an iconv name. A bad sequence becomes U+FFFD. If the system lacks
- * the encoding, it warns and adds the bytes as they are. */
-void charset_add_as_utf8(struct buffer *out, struct str bytes, const char *charset);
+/* Adds text in another encoding; both are iconv names. A bad sequence becomes U+FFFD. If the system
+ * lacks one, it warns and adds the bytes as they are. */
+void charset_convert(struct buffer *out, struct str bytes, const char *from, const char *to);
 
 /* Removes a byte order mark, and gives the encoding that it stands for; or NULL. */
 const char *charset_take_bom(struct str *bytes);

@@ -1,8 +1,8 @@
 #include "check/makers.h"
 
 #include "base/parallel.h"
-#include "base/password.h"
 #include "base/path.h"
+#include "base/url.h"
 #include "base/utf8.h"
 #include "check/places.h"
 #include "html/prose.h"

@@ -1,6 +1,6 @@
 #include "check/outcomes.h"
 
-#include "base/password.h"
+#include "base/url.h"
 #include "check/judge.h"
 
 struct link_file link_file_of(struct checker *checker, struct node *file)

@@ -1,6 +1,6 @@
 #include "check/remote.h"
 
-#include "base/password.h"
+#include "base/url.h"
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "net/address.h"

@@ -1,7 +1,7 @@
 #include "compare/predecessors.h"
 
-#include "base/password.h"
 #include "base/path.h"
+#include "base/url.h"
 
 enum {
     TERM_SIZE = 8,

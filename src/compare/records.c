@@ -1,8 +1,8 @@
 #include "compare/records.h"
 
 #include "audit/audit.h"
-#include "base/password.h"
 #include "base/percent.h"
+#include "base/url.h"
 #include "check/check_pages.h"
 #include "check/findings.h"
 #include "check/makers.h"

@@ -1,9 +1,9 @@
 #include "fix/edits.h"
 
 #include "base/log.h"
-#include "base/password.h"
 #include "base/path.h"
 #include "base/percent.h"
+#include "base/url.h"
 #include "fix/proof.h"
 #include "fix/spell.h"
 #include "input/file_links.h"

@@ -1,8 +1,8 @@
 #include "fix/patch.h"
 
 #include "base/log.h"
-#include "base/password.h"
 #include "base/path.h"
+#include "base/url.h"
 #include "base/utf8.h"
 
 enum {

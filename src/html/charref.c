@@ -40,7 +40,8 @@ static size_t read_named(struct str text, uint32_t codes[2])
 static uint32_t from_windows_1252(uint32_t code)
 {
     SCOPED(buffer) converted = {0};
-    charset_add_as_utf8(&converted, (struct str){&(char){(char)code}, 1}, CHARSET_WINDOWS_1252);
+    charset_convert(&converted, (struct str){&(char){(char)code}, 1}, CHARSET_WINDOWS_1252,
+                    "UTF-8");
     struct str text = buffer_str(&converted);
     return utf8_take(&text);
 }

@@ -112,6 +112,6 @@ struct str decode_page(const struct names *names, struct str bytes, struct str c
     if (strcmp(charset, "UTF-8") == 0)
         return bytes;
     storage->size = 0;
-    charset_add_as_utf8(storage, bytes, charset);
+    charset_convert(storage, bytes, charset, "UTF-8");
     return buffer_str(storage);
 }

@@ -366,8 +366,7 @@ unsigned extract_script_traits(struct str text)
 
 bool srcset_take(struct str *srcset, struct str *url)
 {
-    while (ascii_is_space(str_at(*srcset, 0)) || str_at(*srcset, 0) == ',')
-        *srcset = str_skip(*srcset, 1);
+    *srcset = str_skip(*srcset, str_span(*srcset, ", \t\n\f\r"));
     /* A URL runs to the next space, so it may hold commas, but not end in one. */
     *url = str_take_word(srcset);
     if (str_last(*url) == ',') {
@@ -398,12 +397,10 @@ static struct str unquote(struct str text)
 bool refresh_parse(struct str content, unsigned *seconds, struct str *url)
 {
     content = str_trim_start(content);
-    size_t size = 0;
-    for (*seconds = 0; ascii_is_digit(str_at(content, size)); size++)
-        if (*seconds < 1000000)
-            *seconds = *seconds * 10 + (unsigned)(content.data[size] - '0');
-    while (ascii_is_digit(str_at(content, size)) || str_at(content, size) == '.')
-        size++;
+    *seconds = 0;
+    for (size_t i = 0; ascii_is_digit(str_at(content, i)) && *seconds < 1000000; i++)
+        *seconds = *seconds * 10 + (unsigned)(content.data[i] - '0');
+    size_t size = str_span(content, ASCII_DIGITS ".");
     char next = str_at(content, size);
     if (!size || !(ascii_is_space(next) || next == ';' || next == ','))
         return false;

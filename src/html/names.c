@@ -1,6 +1,6 @@
 #include "html/names.h"
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 #define HREFS (ATTRIBUTE_BIT(HREF) | ATTRIBUTE_BIT(XLINK_HREF))
 #define SOURCES (ATTRIBUTE_BIT(SRC) | ATTRIBUTE_BIT(SRCSET))

@@ -1,6 +1,6 @@
 #include "net/notice.h"
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 #include <libxml/HTMLparser.h>
 

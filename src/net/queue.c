@@ -1,6 +1,6 @@
 #include "net/queue.h"
 
-#include "base/memory.h"
+#include "base/arena.h"
 #include "net/idn.h"
 #include "platform/platform.h"
 #include "platform/sockets.h"

@@ -1,7 +1,7 @@
 #include "net/web.h"
 
 #include "base/log.h"
-#include "base/password.h"
+#include "base/url.h"
 #include "net/address.h"
 #include "net/fetcher.h"
 

@@ -1,9 +1,9 @@
 /* One self-contained page. This file gives the data, and report.html draws it. */
 #include "base/json.h"
-#include "base/password.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "base/template.h"
+#include "base/url.h"
 #include "report/report.h"
 
 /* These keep the page to a few megabytes, however broken the site is. */

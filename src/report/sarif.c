@@ -44,15 +44,6 @@ static json_t *rule_of(struct arena *arena, const struct kind_info *kind)
                      kind->severity == SEVERITY_ERROR ? "error" : "warning");
 }
 
-static json_t *tool(struct arena *arena)
-{
-    json_t *rules = json_array();
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        json_append(rules, rule_of(arena, &kinds[kind]));
-    return json_pack("{s{ss ss so}}", "driver", "name", "anchorwatch", "version", PACKAGE_VERSION,
-                     "rules", rules);
-}
-
 static json_t *location_of(struct report *report, struct location place)
 {
     struct str uri = percent_encode(&report->arena, place.path, PERCENT_FILE_NAME "[]^|");
@@ -156,10 +147,15 @@ void report_sarif(struct report *report, struct buffer *out)
     }
     json_append(notes, json_pack("{ss so}", "level", left_out ? "warning" : "note", "message",
                                  message_of(buffer_finish(&summary, &report->arena))));
+    json_t *rules = json_array();
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        json_append(rules, rule_of(&report->arena, &kinds[kind]));
+    json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", "anchorwatch", "version",
+                             PACKAGE_VERSION, "rules", rules);
     json_write(out,
                json_pack("{ss ss s[{so s[{sb so}] so}]}", "$schema",
                          "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",
-                         "runs", "tool", tool(&report->arena), "invocations", "executionSuccessful",
+                         "runs", "tool", tool, "invocations", "executionSuccessful",
                          result->complete, "toolExecutionNotifications", notes, "results", results),
                JSON_INDENT(1));
     buffer_add_char(out, '\n');

@@ -1,6 +1,6 @@
 #include "site/hosting.h"
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 /* The rules are those of parseRedirects.ts in cloudflare/workers-sdk, of @netlify/redirect-parser
  * and netlify-redirector, and of internal/redirects in gitlab-pages with its default limits. */

@@ -1,6 +1,5 @@
 #include "site/site.h"
 
-#include "base/password.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "base/utf8.h"

@@ -1,7 +1,6 @@
 #include "sphinx/build_index.h"
 
 #include "base/percent.h"
-#include "sphinx/cpp_id.h"
 #include "sphinx/symbol.h"
 
 void build_index_free(struct build_index *index)

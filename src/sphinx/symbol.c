@@ -2,10 +2,10 @@
 
 #include "base/buffer.h"
 #include "site/page_name.h"
-#include "sphinx/cpp_id.h"
 
 enum {
-    HASH_DIGITS = 32
+    HASH_DIGITS = 32,
+    DEPTH_LIMIT = 200 /* of a mangled id */
 };
 
 struct str symbol_scope(struct str name)
@@ -189,4 +189,277 @@ bool symbol_id_is_commonplace(struct str id)
         "base-type base-types classes derived-type derived-types detailed-description functions "
         "included-by includes inheritance-relationships namespaces nested-relationships "
         "nested-types");
+}
+
+/* Sphinx's mangling resembles the Itanium ABI's, but differs too much for a demangler. An id is the
+ * prefix, any template headers, the name, and for a function its types. Only the name is wanted.
+ * The rest is read just well enough to find where it ends. */
+
+struct reader {
+    struct str rest;
+    char version;
+    unsigned depth;
+    struct buffer *out; /* NULL while passing over something */
+    bool has_arguments; /* the name has template arguments */
+};
+
+/* Pairs of a code and its meaning. */
+static const char operators[] =
+    "nw new na new[] dl delete da delete[] co ~ pl + mi - ml * dv / rm % an & or | eo ^ aS = "
+    "pL += mI -= mL *= dV /= rM %= aN &= oR |= eO ^= ls << rs >> lS <<= rS >>= eq == ne != "
+    "lt < gt > le <= ge >= ss <=> nt ! aa && oo || pp ++ mm -- cm , pm ->* pt -> cl () ix []";
+
+static const char *const fundamentals[][2] = {
+    {"v", "void"},
+    {"b", "bool"},
+    {"c", "char"},
+    {"a", "signed char"},
+    {"h", "unsigned char"},
+    {"w", "wchar_t"},
+    {"s", "short"},
+    {"t", "unsigned short"},
+    {"i", "int"},
+    {"j", "unsigned int"},
+    {"l", "long"},
+    {"m", "unsigned long"},
+    {"x", "long long"},
+    {"y", "unsigned long long"},
+    {"n", "__int128"},
+    {"o", "unsigned __int128"},
+    {"f", "float"},
+    {"d", "double"},
+    {"e", "long double"},
+    {"g", "__float128"},
+    {"z", "..."},
+    {"Di", "char32_t"},
+    {"Ds", "char16_t"},
+    {"Du", "char8_t"},
+    {"Da", "auto"},
+    {"Dc", "decltype(auto)"},
+    {"Dn", "std::nullptr_t"},
+    {"Cf", "_Complex float"},
+    {"Cd", "_Complex double"},
+    {"Ce", "_Complex long double"},
+};
+
+typedef bool rule(struct reader *reader);
+static rule read_type, read_name, skip_expression, skip_argument;
+
+static bool take(struct reader *reader, const char *code)
+{
+    return str_take_prefix(&reader->rest, code);
+}
+
+static bool put(struct reader *reader, struct str text)
+{
+    if (reader->out)
+        buffer_add(reader->out, text);
+    return true;
+}
+
+/* All recursion goes through here. */
+static bool descend(struct reader *reader, rule *read)
+{
+    reader->depth++;
+    bool good = reader->depth < DEPTH_LIMIT && read(reader);
+    reader->depth--;
+    return good;
+}
+
+/* Passes over items up to an end mark, and that too. */
+static bool skip_items(struct reader *reader, rule *item, const char *end)
+{
+    struct buffer *out = reader->out;
+    reader->out = NULL;
+    bool good = true;
+    while (good && !take(reader, end))
+        good = descend(reader, item);
+    reader->out = out;
+    return good;
+}
+
+static bool skip_past(struct reader *reader, const char *end)
+{
+    reader->rest = str_skip(reader->rest, str_find(reader->rest, end));
+    return take(reader, end);
+}
+
+/* A length, the separator, and that many characters. */
+static bool take_counted(struct reader *reader, const char *separator, struct str *text)
+{
+    size_t digits = str_span(reader->rest, ASCII_DIGITS), size = 0;
+    uint64_t count;
+    if (!str_to_number(str_head(reader->rest, digits), reader->rest.size, &count))
+        return false;
+    reader->rest = str_skip(reader->rest, digits);
+    if (!take(reader, separator))
+        return false;
+    for (; count && size < reader->rest.size; count--)
+        for (size++; (str_at(reader->rest, size) & 0xC0) == 0x80;)
+            size++;
+    *text = str_head(reader->rest, size);
+    reader->rest = str_skip(reader->rest, size);
+    return count == 0 && size > 0;
+}
+
+static bool read_operator(struct reader *reader)
+{
+    struct str text;
+    if (take(reader, "cv"))
+        return put(reader, STR("operator ")) && descend(reader, read_type);
+    if (take(reader, "li"))
+        return take_counted(reader, "", &text) && put(reader, STR("operator\"\"")) &&
+               put(reader, text);
+    for (struct str pairs = str_from(operators); pairs.size;) {
+        struct str code = str_take_word(&pairs), symbol = str_take_word(&pairs);
+        if (str_has_prefix(reader->rest, code)) {
+            reader->rest = str_skip(reader->rest, code.size);
+            return put(reader,
+                       ascii_is_alpha(symbol.data[0]) ? STR("operator ") : STR("operator")) &&
+                   put(reader, symbol);
+        }
+    }
+    return false;
+}
+
+/* One part of a name. *previous is the part before, which a destructor is named after. */
+static bool read_part(struct reader *reader, struct str *previous)
+{
+    bool good;
+    if (take(reader, "St"))
+        good = put(reader, STR("std"));
+    else if (take(reader, "D0"))
+        good = put(reader, STR("~")) && put(reader, *previous);
+    else if (take(reader, "Ut"))
+        good =
+            take_counted(reader, "_", previous) && put(reader, STR("@")) && put(reader, *previous);
+    else if (ascii_is_digit(str_at(reader->rest, 0)))
+        good = take_counted(reader, "", previous) && put(reader, *previous);
+    else
+        good = read_operator(reader);
+    if (!good || !take(reader, "I"))
+        return good;
+    reader->has_arguments |= reader->out != NULL;
+    return skip_items(reader, skip_argument, "E");
+}
+
+static bool read_name(struct reader *reader)
+{
+    struct str previous = STR("");
+    if (!take(reader, "N"))
+        return read_part(reader, &previous);
+    reader->rest = str_skip(reader->rest, str_span(reader->rest, "VKRO"));
+    do {
+        if (!read_part(reader, &previous))
+            return false;
+    } while (!take(reader, "E") && put(reader, STR("::")));
+    return true;
+}
+
+/* The size of an array, up to its '_'. Version 2 has it as it was written. */
+static bool skip_array_size(struct reader *reader)
+{
+    return reader->version == '2' ? skip_past(reader, "_")
+                                  : skip_items(reader, skip_expression, "_");
+}
+
+static bool read_type(struct reader *reader)
+{
+    if (take(reader, "K"))
+        return put(reader, STR("const ")) && descend(reader, read_type);
+    if (take(reader, "V"))
+        return put(reader, STR("volatile ")) && descend(reader, read_type);
+    if (take(reader, "P"))
+        return descend(reader, read_type) && put(reader, STR("*"));
+    if (take(reader, "R") || take(reader, "O"))
+        return descend(reader, read_type) && put(reader, STR("&"));
+    if (take(reader, "Dp"))
+        return descend(reader, read_type) && put(reader, STR("..."));
+    if (take(reader, "M"))
+        return descend(reader, read_name) && put(reader, STR("::* ")) && descend(reader, read_type);
+    if (take(reader, "A"))
+        return skip_array_size(reader) && descend(reader, read_type) && put(reader, STR("[]"));
+    if (take(reader, "F"))
+        return skip_items(reader, read_type, "E") && put(reader, STR("()"));
+    if (take(reader, "DT"))
+        return skip_items(reader, skip_expression, "E") && put(reader, STR("decltype()"));
+    for (size_t i = 0; i < COUNT_OF(fundamentals); i++)
+        if (take(reader, fundamentals[i][0]))
+            return put(reader, str_from(fundamentals[i][1]));
+    return descend(reader, read_name);
+}
+
+/* Passes over one operator or operand. Operators stand before their operands and have no end mark,
+ * so nothing is gained by pairing them up. */
+static bool skip_expression(struct reader *reader)
+{
+    struct str code = str_head(reader->rest, 2);
+    if (take(reader, "L"))
+        return skip_past(reader, "E");
+    if (take(reader, "cl") || take(reader, "il") || take(reader, "pi"))
+        return skip_items(reader, skip_expression, "E");
+    if (take(reader, "fpT") || take(reader, "pp_") || take(reader, "mm_"))
+        return true;
+    if (take(reader, "nw_"))
+        return descend(reader, read_type) &&
+               (take(reader, "E") || descend(reader, skip_expression));
+    if (code.size < 2 || code.data[0] < 'a' || code.data[0] > 'z')
+        return descend(reader, read_name);
+    if (ascii_is_digit(code.data[1])) { /* a character: its type, then its number */
+        reader->rest =
+            str_skip(reader->rest, 1 + str_span(str_skip(reader->rest, 1), ASCII_DIGITS));
+        return true;
+    }
+    reader->rest = str_skip(reader->rest, 2);
+    bool has_type = str_in_list(code, "cv st at ti sc dc cc rc");
+    return !has_type || descend(reader, read_type);
+}
+
+static bool skip_argument(struct reader *reader)
+{
+    if (take(reader, "X"))
+        return reader->version == '2' ? skip_past(reader, "E")
+                                      : skip_items(reader, skip_expression, "E");
+    if (take(reader, "J"))
+        return skip_items(reader, skip_argument, "E");
+    return read_type(reader);
+}
+
+static bool skip_parameter(struct reader *reader)
+{
+    if (take(reader, "0") || take(reader, "Dp"))
+        return true;
+    if (take(reader, "IQ"))
+        return skip_items(reader, skip_expression, "E");
+    if (take(reader, "I"))
+        return skip_items(reader, skip_parameter, "E");
+    take(reader, "_");
+    return read_type(reader);
+}
+
+static bool skip_template_headers(struct reader *reader)
+{
+    for (bool good = true; good;) {
+        if (take(reader, "IQ") || take(reader, "X"))
+            good = skip_items(reader, skip_expression, "E");
+        else if (take(reader, "I"))
+            good = skip_items(reader, skip_parameter, "E");
+        else
+            return true;
+    }
+    return false;
+}
+
+struct cpp_name cpp_id_decode(struct arena *arena, struct str id)
+{
+    struct reader reader = {.rest = str_skip(id, 6), .version = str_at(id, 5)};
+    if (!cpp_id_is_mangled(id) || !skip_template_headers(&reader))
+        return (struct cpp_name){0};
+    struct buffer name = {0};
+    struct str mangled = reader.rest;
+    reader.out = &name;
+    if (!read_name(&reader))
+        name.size = 0;
+    mangled.size = reader.has_arguments ? mangled.size - reader.rest.size : 0;
+    return (struct cpp_name){buffer_finish(&name, arena), mangled, reader.rest.size > 0};
 }

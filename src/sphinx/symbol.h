@@ -27,4 +27,18 @@ bool symbol_id_is_generated(struct str id);
 /* Whether an id is made of a title that unrelated pages have in common. */
 bool symbol_id_is_commonplace(struct str id);
 
+/* Whether an id is one that Sphinx's C++ domain gives to entities: _CPPv2... to _CPPv4... */
+static inline bool cpp_id_is_mangled(struct str id)
+{
+    return str_starts(id, "_CPPv") && str_at(id, 5) >= '2' && str_at(id, 5) <= '4';
+}
+
+struct cpp_name {
+    struct str name; /* qualified, without template arguments or parameters; empty if not decoded */
+    struct str specialization; /* the name as it is mangled, if it has template arguments */
+    bool is_function;
+};
+
+struct cpp_name cpp_id_decode(struct arena *arena, struct str id);
+
 #endif

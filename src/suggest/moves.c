@@ -3,7 +3,6 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "sphinx/cpp_id.h"
 #include "sphinx/symbol.h"
 #include "suggest/rules.h"
 #include "suggest/search_anchor.h"

@@ -1,8 +1,8 @@
 #include "suggest/search.h"
 
-#include "base/password.h"
 #include "base/path.h"
 #include "base/percent.h"
+#include "base/url.h"
 #include "check/judge.h"
 #include "input/file_links.h"
 #include "net/proxy.h"

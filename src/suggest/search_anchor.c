@@ -1,7 +1,6 @@
 #include "suggest/search_anchor.h"
 
 #include "markup/source_links.h"
-#include "sphinx/cpp_id.h"
 #include "sphinx/symbol.h"
 
 enum {

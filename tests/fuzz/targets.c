@@ -1,7 +1,7 @@
 #include "targets.h"
 
 #include "../support/dump.h"
-#include "base/password.h"
+#include "base/url.h"
 #include "built.h"
 #include "check/patterns.h"
 #include "cli/config.h"

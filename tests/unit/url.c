@@ -1,6 +1,5 @@
 #include "unit.h"
 
-#include "base/password.h"
 #include "base/url.h"
 
 static void resolves_as_a_browser_does(void **state)

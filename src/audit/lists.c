@@ -1,13 +1,139 @@
-/* Checks the version switcher of the pydata theme. Each page names a JSON file, which is a list of
- * objects that each have a "version" and a "url". */
+/* Checks the files that list a build's pages or a site's versions. */
 #include "audit/audit.h"
 #include "audit/auditor.h"
-
+#include "base/file.h"
+#include "base/interrupt.h"
 #include "base/json.h"
-#include "base/password.h"
+#include "base/percent.h"
+#include "base/url.h"
 #include "base/utf8.h"
 #include "html/scan.h"
+#include "sphinx/sitemap.h"
 
+/* Checks that a build's search works: that a browser can load its index, and that the results lead
+ * to pages. */
+const struct fault fault_search_damaged = {
+    KIND_BROKEN_METADATA, 0, "search does not work, since its index is damaged ({detail})"};
+const struct fault fault_search_lacks_page = {KIND_BROKEN_METADATA, 0,
+                                              "search offers a page that is not there"};
+
+/* How the builders, and html_file_suffix, may name a document's page. */
+static const char *const endings[] = {"/index.html", ".html", ".htm", ".xhtml"};
+
+/* The ending with which a document has a page, or NULL. */
+static const char *find_ending(struct auditor *auditor, const struct build *build, struct str name,
+                               const char *likely)
+{
+    arena_reset(&auditor->scratch);
+    for (size_t i = 0; i <= COUNT_OF(endings); i++) {
+        const char *ending = i ? endings[i - 1] : likely;
+        if (tree_find(build->tree, build->root,
+                      arena_concat(&auditor->scratch, name, str_from(ending))))
+            return ending;
+    }
+    return NULL;
+}
+
+/* A host's rule may still lead the reader to the page. */
+static void check_missing(struct auditor *auditor, const struct build *build, struct node *file,
+                          struct str name, const char *ending)
+{
+    struct arena *arena = &auditor->outcomes->arena;
+    if (str_is(name, "index") || str_ends(name, "/index"))
+        ending = strcmp(ending, endings[0]) == 0 ? ".html" : ending;
+    struct str href =
+        arena_concat(arena, percent_encode(arena, name, PERCENT_FILE_NAME), str_from(ending));
+    struct target target;
+    struct verdict verdict = auditor_judge(
+        auditor, &(struct stated_link){href, ROLE_PLAIN, build->root, file, 0}, &target);
+    if (verdict.state != LINK_GOOD)
+        auditor_blame(auditor, file,
+                      (struct other_fault){.fault = verdict_is(&verdict, KIND_MISSING_FILE)
+                                                        ? &fault_search_lacks_page
+                                                        : NULL,
+                                           .target.page = target.name,
+                                           .href = href});
+}
+
+void audit_search_index(struct auditor *auditor, struct build *build)
+{
+    struct node *file = build_file(build, SEARCH_INDEX_NAME);
+    if (!file)
+        return;
+    const struct search_index *index = build_search_index(build);
+    auditor_note_read(auditor, file);
+    if (index->damage)
+        auditor_blame_file(auditor, &fault_search_damaged, file, 0, str_from(index->damage));
+    const char *usual = NULL;
+    ARRAY(struct str) missing = {0};
+    TABLE_EACH (document, &index->documents) {
+        const char *ending = find_ending(auditor, build, document->key, usual ? usual : ".html");
+        if (!ending)
+            array_push_in(&auditor->outcomes->arena, &missing, document->key);
+        /* Both builders give a document named "index" the same page. */
+        else if (!usual || !str_ends(document->key, "index"))
+            usual = ending;
+    }
+    /* If no document has a page, they have an ending that is not known here. */
+    for (size_t i = 0; usual && i < missing.count; i++)
+        check_missing(auditor, build, file, missing.items[i], usual);
+}
+
+/* Checks the addresses in a build's sitemap.xml, and in the sitemaps that an index lists. */
+static const struct fault unreadable = {KIND_BROKEN_METADATA, 0,
+                                        "cannot read the sitemap ({detail})"};
+
+struct sitemaps {
+    struct auditor *auditor;
+    struct table files; /* path -> struct node; it grows while an index is read */
+    struct node *file;  /* the one at hand */
+};
+
+static void check_location(void *context, struct str location, uint32_t line, bool is_sitemap)
+{
+    struct sitemaps *sitemaps = context;
+    struct auditor *auditor = sitemaps->auditor;
+    if (interrupt_requested())
+        return;
+    struct stated_link link = {location, ROLE_SITEMAP_ENTRY, sitemaps->file, sitemaps->file, line};
+    struct target target;
+    struct verdict verdict = auditor_check(auditor, &link, &target);
+    if (is_sitemap && verdict.state == LINK_GOOD && target.mount == &auditor->checker->site.home &&
+        target.node && str_ends(target.node->path, ".xml"))
+        table_enter(&sitemaps->files, target.node->path, NULL)->value = target.node;
+}
+
+static void give_up(struct sitemaps *sitemaps, uint32_t line, const char *reason)
+{
+    array_push(&sitemaps->auditor->outcomes->unread, sitemaps->file->path);
+    auditor_blame_file(sitemaps->auditor, &unreadable, sitemaps->file, line, str_from(reason));
+}
+
+void audit_sitemap(struct auditor *auditor, const struct build *build)
+{
+    enum {
+        SIZE_LIMIT = 50 * 1024 * 1024 /* that of the sitemap protocol */
+    };
+    struct node *first = build_file(build, "sitemap.xml");
+    if (!first)
+        return;
+    struct sitemaps sitemaps = {.auditor = auditor, .files.arena = &auditor->outcomes->arena};
+    SCOPED(buffer) bytes = {0};
+    table_enter(&sitemaps.files, first->path, NULL)->value = first;
+    for (size_t i = 0; i < table_count(&sitemaps.files); i++) {
+        sitemaps.file = sitemaps.files.entries.items[i].value;
+        auditor_note_read(auditor, sitemaps.file);
+        uint32_t line;
+        int error = tree_read(auditor->tree, sitemaps.file, &bytes);
+        if (error || bytes.size > SIZE_LIMIT)
+            give_up(&sitemaps, 0, error ? file_error(error) : "larger than the limit of 50 MiB");
+        else if (!sitemap_read(buffer_str(&bytes), check_location, &sitemaps, &line))
+            give_up(&sitemaps, line, "it is not well-formed XML");
+    }
+}
+
+/* Checks the version switcher of the pydata theme. Each page names a JSON file, which is a list of
+ * objects that each have a "version" and a "url". */
 static const struct fault malformed = {KIND_BROKEN_METADATA, 0,
                                        "the version switcher cannot use this list: {detail}"};
 
