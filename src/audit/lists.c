@@ -1,12 +1,12 @@
 /* Checks the files that list a build's pages or a site's versions. */
 #include "audit/audit.h"
 #include "audit/auditor.h"
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/json.h"
 #include "base/percent.h"
 #include "base/url.h"
-#include "base/utf8.h"
 #include "html/scan.h"
 #include "sphinx/sitemap.h"
 

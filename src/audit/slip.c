@@ -94,7 +94,7 @@ static size_t slip_add(struct slips *slips, const struct prose *prose, size_t at
     slip.wrong = as_in_source(slips, prose, slip.wrong);
     slip.right = arena_replace(slips->arena, slip.right, '\n', ' ');
     slip.text = arena_replace(slips->arena, slip.text, '\n', ' ');
-    if (str_equal(slip.wrong, slip.right))
+    if (slip.right.size && str_equal(slip.wrong, slip.right))
         slip.right = STR("");
     array_push_in(slips->arena, &slips->found, slip);
     return end;

@@ -1,6 +1,5 @@
 #include "base/str.h"
 
-#include "base/array.h"
 #include "platform/platform.h"
 
 #define XXH_INLINE_ALL
@@ -276,10 +275,10 @@ int version_compare(struct str a, struct str b)
 {
     a = str_skip(a, str_find_any(a, "0123456789"));
     b = str_skip(b, str_find_any(b, "0123456789"));
-    int order = COMPARE(a.size > 0, b.size > 0);
+    int order = (a.size > 0) - (b.size > 0);
     while (!order && (a.size || b.size)) {
         int64_t left = take_part(&a), right = take_part(&b);
-        order = COMPARE(left, right);
+        order = (left > right) - (left < right);
     }
     return order;
 }

@@ -1,5 +1,6 @@
 #include "cli/config.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"

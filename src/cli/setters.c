@@ -1,10 +1,10 @@
 #include "cli/setters.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "base/utf8.h"
 
 enum {
     MOST_COUNTED = 1024,

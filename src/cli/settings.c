@@ -1,9 +1,9 @@
 #include "cli/settings.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
-#include "base/utf8.h"
 #include "fix/patch.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "compare/baseline.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
-#include "base/utf8.h"
 #include "compare/field.h"
 
 #define FORMAT "1"

@@ -1,9 +1,9 @@
 #include "fix/apply.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "base/utf8.h"
 
 /* The file's old or new bytes, made from its lines. */
 static struct str encode(struct arena *arena, const struct edited_file *file, bool wants_new)

@@ -1,5 +1,6 @@
 #include "fix/patch.h"
 
+#include "base/charset.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/url.h"

@@ -1,7 +1,7 @@
 #include "fix/splice.h"
 
+#include "base/charset.h"
 #include "base/percent.h"
-#include "base/utf8.h"
 #include "html/decode.h"
 
 struct page_text page_text_new(struct str bytes)

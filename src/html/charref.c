@@ -1,5 +1,6 @@
 #include "html/charref.h"
 
+#include "base/charset.h"
 #include "base/utf8.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "html/decode.h"
 
-#include "base/utf8.h"
+#include "base/charset.h"
 #include "html/lexer.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include "markup/source_file.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/utf8.h"
 
 enum {
     HEADER_SIZE = 300

@@ -1,8 +1,8 @@
 #include "site/host_rules.h"
 
 #include "base/buffer.h"
+#include "base/charset.h"
 #include "base/percent.h"
-#include "base/utf8.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <libxml/xmlstring.h>

@@ -1,10 +1,10 @@
 #include "suggest/replacements.h"
 
+#include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "base/utf8.h"
 #include "input/file_links.h"
 
 /* Equal for two spellings of one URL, such as "HTTP://H:80/%28" and "http://h/(". */

@@ -1,9 +1,9 @@
 #include "suggest/survey.h"
 
+#include "base/charset.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "base/utf8.h"
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "sphinx/sitemap.h"

@@ -1,6 +1,6 @@
 #include "lists.h"
 
-#include "base/utf8.h"
+#include "base/charset.h"
 #include "input/file_links.h"
 #include "suggest/replacements.h"
 
