@@ -39,4 +39,12 @@ bool insecure_is_sought(const struct checker *checker);
 void insecure_judge(const struct checker *checker, const struct target *target, enum ref_role role,
                     struct verdict *verdict);
 
+/* Links with a scheme other than http, https and file. Most are for another program, and are
+ * skipped. A few can only be slips of the pen. */
+
+void scheme_judge(struct arena *arena, struct str url, struct verdict *verdict);
+/* "http", "https" or "mailto" for a scheme in lower case that is that one, or a slip away; or "".
+ */
+struct str scheme_meant(struct str scheme);
+
 #endif

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/local.h"
-#include "check/scheme.h"
 #include "sphinx/symbol.h"
 #include "suggest/search_anchor.h"
 #include "suggest/search_page.h"
