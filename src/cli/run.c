@@ -13,6 +13,7 @@
 #include "compare/baseline.h"
 #include "compare/known.h"
 #include "compare/records.h"
+#include "compare/severity.h"
 #include "compare/unproven.h"
 #include "fix/apply.h"
 #include "fix/redirects.h"
@@ -231,15 +232,15 @@ static void compare(struct run *run)
 {
     const struct settings *settings = run->settings;
     struct result *result = &run->result;
-    struct severities severities = {settings->rules.severities, &settings->maker_severities,
-                                    gives_grace(run)};
-    severity_mark_off(&result->findings, &severities);
+
+    severity_mark_off(&result->findings, &settings->rules);
     unproven_mark(&run->baseline, &run->outcomes, &run->links_from, run->checker,
                   settings->folder ? checker_tree(run->checker) : NULL, result->complete);
     run->troubled |= settings->new_baseline && !renew_baseline(run);
     known_mark_baseline(&run->baseline, &result->findings, run->checker);
     known_mark(&run->since, &result->findings, run->checker);
-    result->known = severity_select(&result->findings, &severities, result->counts);
+    result->known =
+        severity_select(&result->findings, &settings->rules, gives_grace(run), result->counts);
     ARRAY_EACH (entry, &run->baseline.entries)
         if (baseline_entry_is_fixed(entry))
             array_push(&result->fixed, entry);

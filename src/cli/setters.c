@@ -328,8 +328,8 @@ const char *set_severity(const struct assignment *assignment)
         if (!str_is(str_trim(level), severity_names[severity]))
             continue;
         if (maker) {
-            settings->maker_severities.is_set[maker] = true;
-            settings->maker_severities.levels[maker] = severity;
+            settings->rules.maker_has_severity[maker] = true;
+            settings->rules.maker_severities[maker] = severity;
         } else {
             settings->rules.severities[kind] = severity;
         }

@@ -3,7 +3,6 @@
 #define CLI_SETTINGS_H
 
 #include "check/checker.h"
-#include "compare/severity.h"
 #include "report/report.h"
 
 enum color {
@@ -40,7 +39,7 @@ struct settings {
     const struct url *site_url;
     ARRAY(struct map_setting) maps;
     struct rules rules;
-    struct maker_severities maker_severities;
+
     struct net_settings net;
 };
 

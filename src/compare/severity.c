@@ -3,34 +3,32 @@
 #include "trace/place.h"
 
 /* The highest level among a finding's places. */
-static enum severity severity_of(const struct finding *finding, const struct severities *severities)
+static enum severity severity_of(const struct finding *finding, const struct rules *rules)
 {
-    const struct maker_severities *of_makers = severities->of_makers;
-    enum severity of_kind = severities->of_kinds[finding->kind], highest = SEVERITY_OFF;
+
+    enum severity of_kind = rules->severities[finding->kind], highest = SEVERITY_OFF;
     for (size_t i = 0; i < finding->occurrences.count && of_kind && highest != SEVERITY_ERROR;
          i++) {
         const struct occurrence *occurrence = &finding->occurrences.items[i];
         enum maker maker = occurrence->maker;
-        enum severity level = of_makers->is_set[maker] ? of_makers->levels[maker] : of_kind;
+        enum severity level =
+            rules->maker_has_severity[maker] ? rules->maker_severities[maker] : of_kind;
         const struct source_place *source = occurrence->file->source;
         if (level == SEVERITY_ERROR &&
             (link_file_is_frozen(occurrence->file) || (source && source->is_in_code)))
             level = SEVERITY_WARNING;
         highest = level > highest ? level : highest;
     }
-    const struct verdict *verdict = finding->outcome->verdict;
-    return highest == SEVERITY_ERROR && severities->gives_grace && verdict && verdict->is_in_grace
-               ? SEVERITY_WARNING
-               : highest;
+    return highest;
 }
 
-void severity_mark_off(struct findings *findings, const struct severities *severities)
+void severity_mark_off(struct findings *findings, const struct rules *rules)
 {
     ARRAY_EACH (finding, &findings->list)
-        (*finding)->is_off = severity_of(*finding, severities) == SEVERITY_OFF;
+        (*finding)->is_off = severity_of(*finding, rules) == SEVERITY_OFF;
 }
 
-size_t severity_select(struct findings *findings, const struct severities *severities,
+size_t severity_select(struct findings *findings, const struct rules *rules, bool gives_grace,
                        size_t counts[SEVERITY_COUNT])
 {
     size_t kept = 0, known = 0;
@@ -41,7 +39,10 @@ size_t severity_select(struct findings *findings, const struct severities *sever
             if (!occurrence->is_known)
                 finding->occurrences.items[new ++] = *occurrence;
         finding->occurrences.count = new;
-        finding->severity = (uint8_t)severity_of(finding, severities);
+        finding->severity = (uint8_t)severity_of(finding, rules);
+        const struct verdict *verdict = finding->outcome->verdict;
+        if (finding->severity == SEVERITY_ERROR && gives_grace && verdict && verdict->is_in_grace)
+            finding->severity = SEVERITY_WARNING;
         ++*(new || finding->is_off ? &counts[finding->severity] : &known);
         if (finding->severity != SEVERITY_OFF)
             findings->list.items[kept++] = finding;

@@ -4,25 +4,13 @@
 
 #include "check/findings.h"
 
-/* The levels that the user gave to makers. A zeroed one has none. */
-struct maker_severities {
-    bool is_set[MAKER_COUNT];
-    enum severity levels[MAKER_COUNT];
-};
-
-struct severities {
-    const enum severity *of_kinds;
-    const struct maker_severities *of_makers;
-    bool gives_grace;
-};
-
 /* Sets `is_off` of each finding. The makers must be known. */
-void severity_mark_off(struct findings *findings, const struct severities *severities);
+void severity_mark_off(struct findings *findings, const struct rules *rules);
 /* Gives each finding the highest level among its new places. One in a frozen build or in code is a
  * warning at most. The list then keeps what is to be reported: the new places of findings that are
  * not off. The outcomes still have all. It counts the findings of each level, and gives how many
  * more have only known places. */
-size_t severity_select(struct findings *findings, const struct severities *severities,
+size_t severity_select(struct findings *findings, const struct rules *rules, bool gives_grace,
                        size_t counts[SEVERITY_COUNT]);
 
 #endif

@@ -225,10 +225,9 @@ static bool may_write(struct writer *writer, const char *path, json_t **map)
 static bool write_file(struct writer *writer, const char *path, const unsigned char *template,
                        const struct str *values, size_t count)
 {
-    struct buffer contents = {0};
+    SCOPED(buffer) contents = {0};
     template_fill(&contents, template, values, count);
     int error = file_write(path, buffer_str(&contents));
-    buffer_free(&contents);
     writer->failed |= error != 0;
     return !error || log_failure("cannot write %s: %s", path, file_error(error));
 }

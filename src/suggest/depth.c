@@ -1,7 +1,6 @@
 #include "suggest/depth.h"
 
 #include "base/interrupt.h"
-#include "base/path.h"
 #include "check/judge.h"
 #include "suggest/search.h"
 
@@ -117,7 +116,7 @@ static struct suggestion *find_template_depth(struct checker *checker, struct ar
 void depth_suggest(const struct findings *findings, struct checker *checker,
                    struct advice_list *advice)
 {
-    struct arena scratch = {0};
+    SCOPED(arena) scratch = {0};
     ARRAY_EACH (finding, &findings->list) {
         const struct outcome *tried = NULL;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
@@ -140,5 +139,4 @@ void depth_suggest(const struct findings *findings, struct checker *checker,
                 advice_add(advice, (struct advice){link, .suggestion = found});
         }
     }
-    arena_free(&scratch);
 }

@@ -193,14 +193,13 @@ static void list_working_urls(struct suggester *suggester)
 {
     const struct checker *checker = suggester->input.checker;
     struct arena *arena = &suggester->searcher.arena;
-    request_array good = web_list_good(checker->web);
+    SCOPED_ARRAY request_array good = web_list_good(checker->web);
     ARRAY_EACH (request, &good) {
         struct url url = site_published_url(&checker->site, arena, &(*request)->url);
         struct host_queue *queue = table_get(&suggester->queues, name_of(arena, &url));
         if (queue && !url.userinfo.size)
             array_push_in(arena, &queue->host.working, url);
     }
-    array_free(&good);
 }
 
 static void search_link(void *context, size_t index)

@@ -2,7 +2,6 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
-#include "base/path.h"
 #include "base/percent.h"
 #include "check/places.h"
 #include "site/page_reader.h"
