@@ -54,7 +54,7 @@ static struct cause *add_cause(struct grouping *grouping, const struct cause_rul
 
         cause->text = arena_duplicate(arena, &text, sizeof(text));
     }
-    array_push(&grouping->causes.list, cause);
+    array_push_in(arena, &grouping->causes.list, cause);
     return cause;
 }
 
@@ -217,10 +217,4 @@ struct causes causes_find(const struct findings *findings, const struct edits *e
     free(grouping.principals);
     arena_free(&grouping.scratch);
     return grouping.causes;
-}
-
-void causes_free(struct causes *causes)
-{
-    array_free(&causes->list);
-    arena_free(&causes->arena);
 }

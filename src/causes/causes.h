@@ -16,6 +16,5 @@ struct causes {
 /* The findings must be explained, and must outlive the causes. */
 struct causes causes_find(const struct findings *findings, const struct edits *edits,
                           struct tree *tree);
-void causes_free(struct causes *causes);
 
 #endif

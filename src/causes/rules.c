@@ -351,8 +351,9 @@ const struct cause_rule cause_rules[] = {
     {same_leftovers, 1, IN_THE_SITE, CAUSE_LEFTOVERS, .tell = tell_leftovers,
      .remedy = "Publish from a clean folder, or delete these pages and check again: anchorwatch "
                "DIR --offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm --"},
-    {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .tell = tell_failure, .advise = advise_on_failure},
-    {same_host, 2, IN_THE_SITE, .tell = tell_failure},
+    {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}",
+     .advise = advise_on_failure},
+    {same_host, 2, IN_THE_SITE, .sentence = "{failure}"},
     {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting,
      .advise = advise_on_setting},
     {only_link_of_setting, 1, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting,

@@ -73,12 +73,6 @@ struct str tell_leftovers(struct arena *arena, const struct cause *cause,
     return buffer_finish(&text, arena);
 }
 
-struct str tell_failure(struct arena *arena, const struct cause *cause, const struct findings *all)
-{
-    (void)arena, (void)all;
-    return str_from(failure_describe(cause_first(cause)->outcome->verdict->failure));
-}
-
 struct str tell_setting(struct arena *arena, const struct cause *cause, const struct findings *all)
 {
     (void)all;
@@ -138,9 +132,12 @@ struct str wording_fill(struct arena *arena, const char *sentence, const struct 
 {
     struct str rest = str_from(sentence), before = str_take_until(&rest, '{'),
                name = str_take_until(&rest, '}');
-    struct str value = !name.size              ? name
-                       : str_is(name, "links") ? str_from(links_of_maker[cause->lead->maker])
-                                               : message_of_finding(arena, cause_first(cause));
+    const struct finding *first = cause_first(cause);
+    struct str value = str_is(name, "links") ? str_from(links_of_maker[cause->lead->maker])
+                       : str_is(name, "failure")
+                           ? str_from(failure_describe(first->outcome->verdict->failure))
+                       : name.size ? message_of_finding(arena, first)
+                                   : name;
     return arena_format(arena, "%.*s%.*s%.*s", STR_ARG(before), STR_ARG(value), STR_ARG(rest));
 }
 

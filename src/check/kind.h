@@ -106,9 +106,6 @@ static inline bool kind_is_removal(enum kind kind)
     return kind == KIND_REMOVED_PAGE || kind == KIND_REMOVED_ANCHOR;
 }
 
-/* A fault is one way in which a link or a file can be wrong. Each is a constant beside the check
- * that finds it, and is known by its address. Several faults may share a kind. */
-
 enum fault_trait {
     /* The page is there, so the finding is named "page#id" and not after the page alone. */
     FAULT_OF_FRAGMENT = 1 << 0,
@@ -116,6 +113,8 @@ enum fault_trait {
     FAULT_UNFINISHED = 1 << 1,
 };
 
+/* A fault is one way in which a link or a file can be wrong. Each is a constant beside the check
+ * that finds it, and is known by its address. Several faults may share a kind. */
 struct fault {
     enum kind kind;
     unsigned traits;

@@ -187,37 +187,7 @@ void local_judge_in_graphic(const struct node *file, struct arena *arena, struct
         verdict_break(verdict, &no_anchor_in_graphic);
 }
 
-bool local_visit(struct route *route, struct next_hop *next)
-{
-    struct verdict *verdict = route->verdict;
-    if (hosted_visit(route, next))
-        return true;
-    if (verdict->state != LINK_GOOD)
-        return false;
-    switch (verdict->end.type) {
-    case TARGET_FILE:
-        if (visit_file(route, next))
-            return true;
-        look_for_pointer(route);
-        break;
-    case TARGET_OUTSIDE:
-        verdict_break(verdict, verdict->end.url.rooted ? &not_from_root : &climbs_out);
-        break;
-    case TARGET_OTHER_SCHEME:
-        scheme_judge(route->arena, verdict->end.name, verdict);
-        break;
-    case TARGET_FILE_URL:
-        verdict_break(verdict, &file_url);
-        break;
-    case TARGET_TOO_LONG:
-        verdict_break(verdict, &long_url);
-        break;
-    default:
-        verdict_break(verdict, &invalid_url);
-    }
-    return false;
-}
-
+/* What the host's redirect rules make of a route that stands in the checked tree. */
 static const struct fault refused_by_rule = {
     KIND_MISSING_FILE, 0, "no such page: the rule at {detail} answers with an error"};
 static const struct fault sent_to_error_page = {
@@ -296,7 +266,9 @@ bool hosted_is_hosts_own(const struct site *site, const struct target *target)
            (url->scheme == URL_LOCAL ? url->rooted : url_same_origin(url, &site->home.prefix));
 }
 
-bool hosted_visit(struct route *route, struct next_hop *next)
+/* True if a rule sends the reader on to `next`. Otherwise the verdict is given, or is still
+ * LINK_GOOD because no rule applies. */
+static bool hosted_visit(struct route *route, struct next_hop *next)
 {
     const struct site *site = &route->checker->site;
     const struct host_rules *rules = site->home.tree->host_rules;
@@ -336,6 +308,7 @@ bool hosted_visit(struct route *route, struct next_hop *next)
     return false;
 }
 
+/* Browsers refuse to load a script, a style sheet or a frame over http into an https page. */
 static const struct fault blocked = {KIND_INSECURE_ASSET, 0,
                                      "browsers do not load this over http into an https page"};
 
@@ -371,6 +344,9 @@ void insecure_judge(const struct checker *checker, const struct target *target, 
     if (!is_worse && verdict->state != LINK_PENDING && !verdict_is_unfinished(verdict))
         *verdict = (struct verdict){.state = LINK_BROKEN, .fault = &blocked, .end = *target};
 }
+
+/* Links with a scheme other than http, https and file. Most are for another program, and are
+ * skipped. A few can only be slips of the pen. */
 
 static const struct fault mistyped_scheme = {KIND_BAD_URL, 0, "the scheme is mistyped"};
 static const struct fault no_mail_address = {KIND_BAD_URL, 0,
@@ -421,11 +397,42 @@ static const struct fault *find_fault(struct arena *arena, struct str url)
     return is_mistyped(scheme, rest) ? &mistyped_scheme : NULL;
 }
 
-void scheme_judge(struct arena *arena, struct str url, struct verdict *verdict)
+static void scheme_judge(struct arena *arena, struct str url, struct verdict *verdict)
 {
     const struct fault *fault = find_fault(arena, url);
     if (fault)
         verdict_break(verdict, fault);
     else
         verdict_skip(verdict, SKIP_SCHEME);
+}
+
+bool local_visit(struct route *route, struct next_hop *next)
+{
+    struct verdict *verdict = route->verdict;
+    if (hosted_visit(route, next))
+        return true;
+    if (verdict->state != LINK_GOOD)
+        return false;
+    switch (verdict->end.type) {
+    case TARGET_FILE:
+        if (visit_file(route, next))
+            return true;
+        look_for_pointer(route);
+        break;
+    case TARGET_OUTSIDE:
+        verdict_break(verdict, verdict->end.url.rooted ? &not_from_root : &climbs_out);
+        break;
+    case TARGET_OTHER_SCHEME:
+        scheme_judge(route->arena, verdict->end.name, verdict);
+        break;
+    case TARGET_FILE_URL:
+        verdict_break(verdict, &file_url);
+        break;
+    case TARGET_TOO_LONG:
+        verdict_break(verdict, &long_url);
+        break;
+    default:
+        verdict_break(verdict, &invalid_url);
+    }
+    return false;
 }

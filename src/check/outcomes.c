@@ -17,30 +17,6 @@ struct link_file link_file_of(struct checker *checker, struct node *file)
                               .is_leftover = file->is_leftover};
 }
 
-void outcomes_free(struct outcomes *outcomes)
-{
-    array_free(&outcomes->all);
-    array_free(&outcomes->files);
-    array_free(&outcomes->unread);
-
-    table_free(&outcomes->audited);
-    stats_free(&outcomes->stats);
-    arena_free(&outcomes->arena);
-}
-
-void outcomes_merge(struct outcomes *outcomes, struct outcomes *other)
-{
-    ARRAY_EACH (each, &other->all)
-        array_push(&outcomes->all, *each);
-    ARRAY_EACH (each, &other->files)
-        array_push(&outcomes->files, *each);
-    ARRAY_EACH (each, &other->unread)
-        array_push(&outcomes->unread, *each);
-    stats_merge(&outcomes->stats, &other->stats);
-    arena_adopt(&outcomes->arena, &other->arena);
-    outcomes_free(other);
-}
-
 void outcomes_add_file(struct outcomes *outcomes, struct link_file file, bool has_main,
                        const struct chunk_outcomes *chunks, size_t count)
 {
@@ -189,19 +165,6 @@ static void merge_set(struct table *set, const struct table *other)
         table_add(set, entry->key, NULL);
 }
 
-void stats_merge(struct stats *stats, struct stats *other)
-{
-    stats->links += other->links;
-    stats->excluded_pages += other->excluded_pages;
-    stats->unfinished |= other->unfinished;
-    merge_set(&stats->external, &other->external);
-    merge_set(&stats->unchecked_fragments, &other->unchecked_fragments);
-    for (size_t i = 0; i < SKIP_COUNT; i++)
-        merge_set(&stats->skipped[i], &other->skipped[i]);
-    arena_adopt(&stats->arena, &other->arena);
-    stats_free(other);
-}
-
 size_t stats_skipped(const struct stats *stats)
 {
     size_t count = 0;
@@ -210,12 +173,99 @@ size_t stats_skipped(const struct stats *stats)
     return count;
 }
 
-void stats_free(struct stats *stats)
+void outcomes_free(struct outcomes *outcomes)
 {
-    table_free(&stats->external);
-    table_free(&stats->unchecked_fragments);
+    array_free(&outcomes->all);
+    array_free(&outcomes->files);
+    array_free(&outcomes->unread);
+
+    table_free(&outcomes->audited);
+    table_free(&outcomes->stats.external);
+    table_free(&outcomes->stats.unchecked_fragments);
     for (size_t i = 0; i < SKIP_COUNT; i++)
-        table_free(&stats->skipped[i]);
-    arena_free(&stats->arena);
-    *stats = (struct stats){0};
+        table_free(&outcomes->stats.skipped[i]);
+    arena_free(&outcomes->stats.arena);
+    arena_free(&outcomes->arena);
+}
+
+void outcomes_merge(struct outcomes *outcomes, struct outcomes *other)
+{
+    ARRAY_EACH (each, &other->all)
+        array_push(&outcomes->all, *each);
+    ARRAY_EACH (each, &other->files)
+        array_push(&outcomes->files, *each);
+    ARRAY_EACH (each, &other->unread)
+        array_push(&outcomes->unread, *each);
+    struct stats *stats = &outcomes->stats;
+    stats->links += other->stats.links;
+    stats->excluded_pages += other->stats.excluded_pages;
+    stats->unfinished |= other->stats.unfinished;
+    merge_set(&stats->external, &other->stats.external);
+    merge_set(&stats->unchecked_fragments, &other->stats.unchecked_fragments);
+    for (size_t i = 0; i < SKIP_COUNT; i++)
+        merge_set(&stats->skipped[i], &other->stats.skipped[i]);
+    arena_adopt(&stats->arena, &other->stats.arena);
+    arena_adopt(&outcomes->arena, &other->arena);
+    outcomes_free(other);
+}
+
+struct address address_new(struct arena *arena, struct str page, struct str id)
+{
+    char *text = arena_alloc(arena, page.size + id.size + 2);
+    if (page.size)
+        memcpy(text, page.data, page.size);
+    text[page.size] = id.size ? '#' : '\0';
+    if (id.size)
+        memcpy(text + page.size + 1, id.data, id.size);
+    text[page.size + id.size + 1] = '\0';
+    return (struct address){{text, page.size}, {text + page.size + 1, id.size}};
+}
+
+void outcome_set_verdict(struct outcome *outcome, struct arena *arena,
+                         const struct verdict *verdict)
+{
+    outcome->state = (uint8_t)verdict->state;
+    outcome->skip = (uint8_t)verdict->skip;
+    outcome->fragment_unchecked = verdict->fragment_unchecked;
+    outcome->fault = NULL;
+    outcome->verdict = NULL;
+    if (verdict->state != LINK_BROKEN)
+        return;
+    outcome->fault = verdict->fault;
+    outcome->kind = (uint8_t)verdict->fault->kind;
+    enum ref_role role = outcome->ref ? outcome->ref->role : ROLE_PLAIN;
+    if ((role == ROLE_STYLE_ASSET || role == ROLE_STYLE_IMPORT) &&
+        kinds[outcome->kind].severity == SEVERITY_ERROR)
+        outcome->kind = KIND_MISSING_STYLE_ASSET;
+    if (!verdict->hops && !verdict->detail.size && !verdict->blamed.size &&
+        verdict->end.type != TARGET_WEB)
+        return;
+    struct verdict *kept = arena_duplicate(arena, verdict, sizeof(*verdict));
+    target_keep(arena, &kept->end);
+    kept->detail = arena_copy(arena, kept->detail);
+    kept->blamed = arena_copy(arena, kept->blamed);
+    outcome->verdict = kept;
+}
+
+struct url outcome_resolve(const struct outcome *outcome, const struct site *site,
+                           struct arena *arena, struct target *start)
+{
+    struct url url = site_url_of(arena, &site->home, outcome->base),
+               base = site_base(arena, &url, outcome->base->page);
+    site_resolve(site, arena, &base, ref_text(outcome->ref), start);
+    return base;
+}
+
+struct verdict outcome_verdict(const struct outcome *outcome, const struct target *start)
+{
+    if (outcome->verdict)
+        return *outcome->verdict;
+    struct verdict verdict = {.state = LINK_BROKEN,
+                              .fault = outcome->fault,
+                              .fragment_unchecked = outcome->fragment_unchecked,
+                              .end = *start,
+                              .page = start->node ? start->node->page : NULL};
+    if (outcome->fragment_unchecked)
+        verdict.end.fragment = STR("");
+    return verdict;
 }

@@ -68,12 +68,12 @@ static void tear_down(struct run *run)
 {
     edits_free(&run->result.edits);
 
-    causes_free(&run->result.causes);
+    arena_free(&run->result.causes.arena);
     findings_free(&run->result.findings);
     array_free(&run->result.fixed);
     outcomes_free(&run->outcomes);
     links_from_free(&run->links_from);
-    baseline_free(&run->baseline);
+    arena_free(&run->baseline.arena);
     array_free(&run->lost);
     snapshot_free(&run->against);
     snapshot_free(&run->since);

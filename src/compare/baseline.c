@@ -3,7 +3,8 @@
 #include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
-#include "compare/field.h"
+#include "base/utf8.h"
+#include "compare/snapshot.h"
 
 #define FORMAT "1"
 
@@ -24,7 +25,7 @@ static const char *parse_entry(struct baseline *baseline, struct str line)
                "them";
     if (!kind_find(kind, &entry.kind))
         return arena_format(arena, "unknown kind '%.*s'", STR_ARG(kind)).data;
-    array_push(&baseline->entries, entry);
+    array_push_in(&baseline->arena, &baseline->entries, entry);
     return NULL;
 }
 
@@ -90,14 +91,8 @@ bool baseline_save(const struct baseline *baseline, const char *path)
     return !error || log_failure("cannot write the baseline %s: %s", path, file_error(error));
 }
 
-void baseline_free(struct baseline *baseline)
-{
-    array_free(&baseline->entries);
-    arena_free(&baseline->arena);
-}
-
-struct baseline_entry baseline_entry_of(const struct finding *finding,
-                                        const struct occurrence *occurrence)
+static struct baseline_entry baseline_entry_of(const struct finding *finding,
+                                               const struct occurrence *occurrence)
 {
     return (struct baseline_entry){.kind = finding->kind,
                                    .in_content = !occurrence->in_theme,
@@ -121,7 +116,8 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings)
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
             /* A theme's link on thousands of pages makes one entry. */
             if (!last || last->link != occurrence->link || !last->in_theme || !occurrence->in_theme)
-                array_push(&baseline->entries, baseline_entry_of(*finding, occurrence));
+                array_push_in(&baseline->arena, &baseline->entries,
+                              baseline_entry_of(*finding, occurrence));
             last = occurrence;
         }
     }

@@ -26,9 +26,6 @@ static inline bool baseline_entry_is_fixed(const struct baseline_entry *entry)
     return !entry->is_found && !entry->is_unproven;
 }
 
-struct baseline_entry baseline_entry_of(const struct finding *finding,
-                                        const struct occurrence *occurrence);
-
 /* Gives NULL, or what is wrong and in *line where. */
 const char *baseline_parse(struct baseline *baseline, struct str bytes, size_t *line);
 /* Reads the baseline of a run; either path may be NULL. A file that is about to be renewed is read
@@ -36,7 +33,6 @@ const char *baseline_parse(struct baseline *baseline, struct str bytes, size_t *
  * This and the next log why they failed. */
 bool baseline_open(struct baseline *baseline, const char *path, const char *path_to_renew);
 bool baseline_save(const struct baseline *baseline, const char *path);
-void baseline_free(struct baseline *baseline);
 
 /* Keeps the unproven entries, and replaces the others with the findings. */
 void baseline_renew(struct baseline *baseline, const struct findings *findings);

@@ -6,8 +6,8 @@
 #include "check/check_pages.h"
 #include "check/findings.h"
 #include "check/makers.h"
-#include "compare/field.h"
 #include "compare/predecessors.h"
+#include "compare/snapshot.h"
 #include "sphinx/symbol.h"
 
 struct writer {

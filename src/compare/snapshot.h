@@ -4,6 +4,7 @@
 #ifndef COMPARE_SNAPSHOT_H
 #define COMPARE_SNAPSHOT_H
 
+#include "base/buffer.h"
 #include "check/checker.h"
 #include "sphinx/build.h"
 
@@ -101,5 +102,13 @@ const char *snapshot_unpack(struct snapshot *snapshot, struct str bytes, unsigne
 /* Makes a file's bytes of the records. Gives NULL, or what is wrong. */
 const char *snapshot_pack(struct str records, struct buffer *out);
 void snapshot_free(struct snapshot *snapshot);
+
+/* The fields of a line in a baseline or a snapshot, which have tabs between them. */
+
+/* Writes \xNN for each byte that would end the field, is not UTF-8, or is a space that an editor
+ * might trim. */
+void field_add(struct buffer *out, struct str text);
+/* Removes the first field from a line. The result is a part of the line, or lies in the arena. */
+struct str field_take(struct arena *arena, struct str *line);
 
 #endif

@@ -139,7 +139,7 @@ static struct str rewrite_baseline(struct arena *arena, struct str text)
     size_t line;
     if (!baseline_parse(&baseline, text, &line))
         baseline_write(&baseline, &out);
-    baseline_free(&baseline);
+    arena_free(&baseline.arena);
     return buffer_finish(&out, arena);
 }
 
