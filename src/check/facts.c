@@ -11,14 +11,6 @@ static const struct fault inventory_lacks_page = {KIND_STALE_INVENTORY, 0,
 static const struct fault inventory_lacks_anchor = {
     KIND_STALE_INVENTORY, FAULT_OF_FRAGMENT, "the inventory names an anchor that is not there"};
 
-static size_t count_folders(struct str path)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < path.size; i++)
-        count += path.data[i] == '/';
-    return count;
-}
-
 static bool has_number(struct str name)
 {
     return str_find_any(name, "0123456789") < name.size;
@@ -29,7 +21,7 @@ static int compare_versions(const void *left, const void *right)
 {
     struct str a = (*(struct version *const *)left)->folder,
                b = (*(struct version *const *)right)->folder;
-    int order = COMPARE(count_folders(a), count_folders(b));
+    int order = COMPARE(str_count(a, '/'), str_count(b, '/'));
     order = order ? order : COMPARE(has_number(a), has_number(b));
     order = order ? order : version_compare(path_parent(b), path_parent(a));
     order = order ? order : str_compare(path_parent(a), path_parent(b));

@@ -73,7 +73,7 @@ static void group_outcomes(struct findings *findings, const struct outcomes *out
             const struct inventory_gap *gap =
                 table_get(&findings->facts->inventory_gaps, finding->target);
             finding->is_in_inventory = gap && gap->fault;
-            array_push(&findings->list, finding);
+            array_push_in(&findings->arena, &findings->list, finding);
         }
         outcome->is_duplicate = !is_new && compare_outcomes(each - 1, each) == 0;
         if (outcome->is_duplicate)
@@ -150,6 +150,6 @@ size_t findings_count_gone(const struct findings *before, const struct findings 
 
 void findings_free(struct findings *findings)
 {
-    array_free(&findings->list);
+
     arena_free(&findings->arena);
 }

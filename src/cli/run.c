@@ -70,11 +70,11 @@ static void tear_down(struct run *run)
 
     arena_free(&run->result.causes.arena);
     findings_free(&run->result.findings);
-    array_free(&run->result.fixed);
+
     outcomes_free(&run->outcomes);
     links_from_free(&run->links_from);
     arena_free(&run->baseline.arena);
-    array_free(&run->lost);
+
     snapshot_free(&run->against);
     snapshot_free(&run->since);
     replacements_free(&run->replacements);
@@ -169,7 +169,7 @@ static void repair(struct run *run)
     SCOPED(findings) before = result->findings;
     SCOPED(outcomes) outcomes = run->outcomes;
     facts_find(run->checker);
-    array_free(&run->lost);
+
     check(run);
     result->repaired = findings_count_gone(&before, &result->findings);
 }
@@ -243,7 +243,7 @@ static void compare(struct run *run)
         severity_select(&result->findings, &settings->rules, gives_grace(run), result->counts);
     ARRAY_EACH (entry, &run->baseline.entries)
         if (baseline_entry_is_fixed(entry))
-            array_push(&result->fixed, entry);
+            array_push_in(&run->baseline.arena, &result->fixed, entry);
 }
 
 /* Adds what a maintainer needs to mend the findings. */

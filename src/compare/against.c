@@ -39,7 +39,8 @@ static void try_address(struct comparison *comparison, const struct old_page *pa
     struct outcome *outcome =
         outcomes_check_link(comparison->outcomes, comparison->checker, href, is_excluded, false);
     if (outcome)
-        array_push(&comparison->tried, (struct old_address){page, anchor, outcome});
+        array_push_in(&comparison->outcomes->arena, &comparison->tried,
+                      (struct old_address){page, anchor, outcome});
 }
 
 old_addresses against_try(const struct snapshot *old, struct checker *checker,
