@@ -110,15 +110,15 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings)
             baseline->entries.items[kept++] = *entry;
     baseline->entries.count = kept;
     ARRAY_EACH (finding, &findings->list) {
-        const struct occurrence *last = NULL;
+        const struct outcome *last = NULL;
         if ((*finding)->is_off)
             continue;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
             /* A theme's link on thousands of pages makes one entry. */
-            if (!last || last->link != occurrence->link || !last->in_theme || !occurrence->in_theme)
+            if (!occurrence->in_theme || occurrence->link != last)
                 array_push_in(&baseline->arena, &baseline->entries,
                               baseline_entry_of(*finding, occurrence));
-            last = occurrence;
+            last = occurrence->in_theme ? occurrence->link : NULL;
         }
     }
 }

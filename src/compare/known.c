@@ -64,11 +64,11 @@ static bool had_fault(struct matcher *matcher, enum kind kind, enum fault_place 
     return true;
 }
 
-/* The file in a finding's target. Empty if that is not in the tree. */
+/* The file in a finding's target. Empty if it is no file. */
 static struct str file_of(const struct finding *finding)
 {
     struct str target = finding->target, start = finding->outcome->start.page;
-    if (finding->outcome->target_type != TARGET_FILE || str_contains(target, "://"))
+    if (finding->outcome->target_type != TARGET_FILE)
         return STR("");
     return str_has_prefix(target, start) ? start : str_take_until(&target, '#');
 }
@@ -104,8 +104,7 @@ static bool had_target(struct matcher *matcher, const struct finding *finding,
 static struct str page_of_numbered(enum kind kind, struct str target)
 {
     size_t sign = str_find_last(target, '#');
-    return kind == KIND_MISSING_ANCHOR && sign < target.size &&
-                   symbol_id_is_generated(str_skip(target, sign + 1))
+    return kind == KIND_MISSING_ANCHOR && symbol_id_is_generated(str_skip(target, sign + 1))
                ? str_head(target, sign)
                : STR("");
 }
@@ -202,17 +201,16 @@ static bool had_link_with_its_name(struct matcher *matcher, const struct finding
     return false;
 }
 
-/* One href may be broken in some folders and good in others, so it is no excuse for a link to a
- * page that has been removed. A baseline cannot tell. */
+/* One href may be broken in some folders and good in others, so it does not make known a link to a
+ * page that the old build had. A baseline cannot tell. */
 static bool had_in_any_theme(struct matcher *matcher, const struct finding *finding,
                              const struct occurrence *occurrence)
 {
-    bool was_removed = !matcher->old->is_baseline && finding->kind == KIND_MISSING_FILE &&
-                       table_find(&matcher->old->files, finding->target);
-    return had_fault(matcher, finding->kind, FAULT_IN_THEME, finding->target, NULL) ||
-           (!was_removed &&
-            had_fault(matcher, finding->kind, FAULT_BY_HREF, occurrence->link->href, NULL)) ||
-           had_target(matcher, finding, FAULT_IN_THEME, occurrence->file->path, NULL);
+    bool was_there =
+        !matcher->old->is_baseline && table_find(&matcher->old->files, finding->target);
+    return had_target(matcher, finding, FAULT_IN_THEME, occurrence->file->path, NULL) ||
+           (!was_there &&
+            had_fault(matcher, finding->kind, FAULT_BY_HREF, occurrence->link->href, NULL));
 }
 
 static bool was_on_page(struct matcher *matcher, const struct finding *finding,
@@ -257,7 +255,7 @@ static bool had_web_link(struct matcher *matcher, const struct occurrence *occur
 {
     const struct outcome *link = occurrence->link;
     struct str address = str_from(link->web_address);
-    if (!address.size || !table_find(&matcher->old->web_links, address))
+    if (!table_find(&matcher->old->web_links, address))
         return false;
     struct finding finding = {.kind = KIND_OF_WEB_LINK, .target = address, .outcome = link};
     /* The files of --links-from have no past of their own, so that of any page stands for it. */
@@ -319,7 +317,7 @@ void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
     struct table added = {.arena = &matcher.arena};
     OUTCOMES_EACH (holder, chunk, at, outcomes) {
         struct str address = str_from(at->outcome->web_address);
-        if (at->outcome->state == LINK_PENDING && !table_find(&added, address) &&
+        if (at->outcome->state == LINK_PENDING &&
             !had_web_link(&matcher,
                           &(struct occurrence){.link = at->outcome,
                                                .file = &holder->file,

@@ -344,22 +344,17 @@ static bool is_plain(uint32_t code)
 
 void field_add(struct buffer *out, struct str text)
 {
-    size_t plain = 0;
-    while (plain < text.size && (unsigned char)text.data[plain] < 0x80 &&
-           is_plain((unsigned char)text.data[plain]))
-        plain++;
-    buffer_add(out, str_head(text, plain));
-    for (struct str rest = str_skip(text, plain); rest.size;) {
-        struct str before = rest;
+    const char *written = text.data;
+    for (struct str rest = text; rest.size;) {
+        const char *start = rest.data;
         uint32_t code = utf8_take(&rest);
-        struct str bytes = str_head(before, before.size - rest.size);
-        if (is_plain(code) || (code == ' ' && rest.size && before.data != text.data)) {
-            buffer_add(out, bytes);
+        if (is_plain(code) || (code == ' ' && rest.size && start != text.data))
             continue;
-        }
-        for (size_t i = 0; i < bytes.size; i++)
-            buffer_format(out, "\\x%02x", (unsigned char)bytes.data[i]);
+        buffer_add(out, str_between(written, start));
+        for (written = start; written < rest.data; written++)
+            buffer_format(out, "\\x%02x", (unsigned char)*written);
     }
+    buffer_add(out, str_between(written, str_end(text)));
 }
 
 struct str field_take(struct arena *arena, struct str *line)
