@@ -76,7 +76,7 @@ def test_secrets_stay_with_their_origin_and_out_of_sight(site, servers):
     basic = "Basic " + base64.b64encode(b"me:pa55word").decode()
     assert basic in [each.headers["Authorization"] for each in own.requests]
     written = [file.read_bytes() for file in (site.top / "out").iterdir()]
-    assert len(written) == 8 and "me:***@" in report.text
+    assert len(written) == 8 and "//***@" in report.text
     for data in written + [report.text.encode(), report.stderr.encode()]:
         assert b"t0ps3cr3t" not in data and b"pa55word" not in data
 

@@ -373,7 +373,8 @@ enum {
     LONGEST_PASSWORD = 512
 };
 
-/* The password in the authority that `text` starts with, or an empty view. */
+/* What stands before the '@' of the authority that `text` starts with, or an empty view. A token is
+ * often given as the user's name, so that counts as part of the password. */
 static struct str find_password(struct str text, const char *authority_ends)
 {
     struct str authority = str_head(text, str_find_any(text, authority_ends));
@@ -385,11 +386,7 @@ static struct str find_password(struct str text, const char *authority_ends)
         authority = str_head(text, str_find_any(str_head(text, LONGEST_PASSWORD), " \t\r\n"));
         at = str_find_last(authority, '@');
     }
-    if (at == authority.size)
-        return STR("");
-    struct str password = str_head(authority, at);
-    str_take_until(&password, ':');
-    return password;
+    return str_head(authority, at < authority.size ? at : 0);
 }
 
 struct str password_hide(struct arena *arena, struct str link)
@@ -402,7 +399,7 @@ struct str password_hide(struct arena *arena, struct str link)
     if (str_at(rest, scheme) == ':')
         rest = str_skip(rest, scheme + 1);
     size_t slashes = str_span(rest, "/\\\t\r\n");
-    if (has_authority || slashes >= 2) {
+    if (has_authority || (slashes >= 2 && !str_starts_nocase(link, "mailto:"))) {
         struct str password = find_password(str_skip(rest, slashes), "/\\?#");
         if (password.size)
             link =
@@ -418,10 +415,12 @@ struct str password_hide_in_text(struct arena *arena, struct str text)
     struct buffer hidden = {0};
     const char *copied = text.data;
     for (struct str rest = text; str_contains(rest, ":/");) {
-        rest = str_skip(rest, str_find(rest, ":/") + 2);
+        size_t colon = str_find(rest, ":/");
+        bool is_mail = str_ends_nocase(str_head(rest, colon), "mailto");
+        rest = str_skip(rest, colon + 2);
         str_take_prefix(&rest, "/");
         struct str password = find_password(rest, "/\\?# \t\r\n");
-        if (password.size) {
+        if (password.size && !is_mail) {
             buffer_add(&hidden, str_between(copied, password.data));
             buffer_add_text(&hidden, "***");
             copied = str_end(password);

@@ -73,8 +73,9 @@ bool host_is_within(struct str host, struct str domain);
 /* The same for any of a space-separated list of domains. */
 bool host_is_within_any(struct str host, const char *domains);
 
-/* Keeps a password out of what is shown or stored, however the link is spelled and whether or not
- * it is a valid URL. A link that has none is returned itself. */
+/* Keeps a password, which is all that stands before the host's '@', out of what is shown or stored,
+ * however the link is spelled and whether or not it is a valid URL. A link that has none is
+ * returned itself. */
 struct str password_hide(struct arena *arena, struct str link);
 /* The same for running text, in which URLs are known by their "://". */
 struct str password_hide_in_text(struct arena *arena, struct str text);

@@ -6,8 +6,12 @@
 bool checker_matches_target(const struct checker *checker, enum pattern_use use,
                             struct arena *scratch, const struct target *target)
 {
-    return checker->rules->patterns[use].count &&
-           checker_matches(checker, use, target_full_name(scratch, target));
+    if (!checker->rules->patterns[use].count)
+        return false;
+    /* The name hides a login, which a pattern may spell out. */
+    return checker_matches(checker, use, target_full_name(scratch, target)) ||
+           (target->url.userinfo.size &&
+            checker_matches(checker, use, url_text(scratch, &target->url)));
 }
 
 /* Users may write a pattern for a mapped URL as it is published or as it is requested. */

@@ -15,9 +15,9 @@ static const char *parse_entry(struct baseline *baseline, struct str line)
         return "a merge conflict is left here; keep the lines of both sides";
     struct baseline_entry entry = {0};
     struct str kind = field_take(arena, &line);
-    entry.target = field_take(arena, &line);
+    entry.target = field_take_link(arena, &line);
     struct str where = field_take(arena, &line);
-    entry.place = field_take(arena, &line);
+    entry.place = field_take_link(arena, &line);
     entry.in_content = str_is(where, "page");
     if ((!entry.in_content && !str_is(where, "theme")) || (entry.in_content && !entry.place.size) ||
         line.size)

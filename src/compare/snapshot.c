@@ -142,6 +142,7 @@ static bool read_file(struct reader *reader)
     if (str_is(take(reader), "page"))
         publish(reader->snapshot, page);
     page->refresh = take(reader);
+    page->refresh = password_is_in(page->refresh) ? STR("") : page->refresh;
     page->error = take(reader);
     return page->path.size && str_has_prefix(page->path, page->build);
 }
@@ -188,7 +189,7 @@ static bool read_ranges(struct arena *arena, struct old_fault *fault, struct str
 
 static bool read_web_link(struct reader *reader)
 {
-    struct str address = take(reader);
+    struct str address = field_take_link(&reader->snapshot->arena, &reader->line);
     table_add(&reader->snapshot->web_links, address, NULL);
     for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++) {
         struct str ranges = take(reader);
@@ -203,7 +204,8 @@ static bool read_web_link(struct reader *reader)
 
 static bool read_fault(struct reader *reader)
 {
-    struct str kind_name = take(reader), place_name = take(reader), name = take(reader),
+    struct str kind_name = take(reader), place_name = take(reader),
+               name = field_take_link(&reader->snapshot->arena, &reader->line),
                ranges = take(reader), map = take(reader);
     enum fault_place place = 0;
     while (place < FAULT_PLACE_COUNT && !str_is(place_name, fault_place_names[place]))
@@ -370,4 +372,9 @@ struct str field_take(struct arena *arena, struct str *line)
         i += escaped ? 3 : 0;
     }
     return str_between(text, out);
+}
+
+struct str field_take_link(struct arena *arena, struct str *line)
+{
+    return password_hide(arena, field_take(arena, line));
 }

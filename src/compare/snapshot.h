@@ -110,5 +110,7 @@ void snapshot_free(struct snapshot *snapshot);
 void field_add(struct buffer *out, struct str text);
 /* Removes the first field from a line. The result is a part of the line, or lies in the arena. */
 struct str field_take(struct arena *arena, struct str *line);
+/* The same for a link. An older file shows the user's name in a URL, which is hidden here. */
+struct str field_take_link(struct arena *arena, struct str *line);
 
 #endif

@@ -65,12 +65,15 @@ static void prefixes_are_whole_segments_of_one_origin(void **state)
 static void hides_passwords(void **state)
 {
     static const char *const cases[][2] = {
-        {"https://u:p@w@h/a@b", "https://u:***@h/a@b"},
-        {"//u:p@h", "//u:***@h"},
-        {"http:u:p w@h", "http:u:***@h"},
-        {"ftp://u:p@h", "ftp://u:***@h"},
-        {"(https:/u:p@h", "(https:/u:***@h"},
+        {"https://u:p@w@h/a@b", "https://***@h/a@b"},
+        {"//u:p@h", "//***@h"},
+        {"http:u:p w@h", "http:***@h"},
+        {"ftp://u:p@h", "ftp://***@h"},
+        {"(https:/u:p@h", "(https:/***@h"},
+        {"https://token@h", "https://***@h"},
+        {"https://***@h", "https://***@h"},
         {"mailto:a@b", "mailto:a@b"},
+        {"mailto://a@b", "mailto://a@b"},
         {"https://h:80/a:b@c", "https://h:80/a:b@c"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
