@@ -36,7 +36,8 @@ struct web {
     bool *is_due;      /* for each task */
     ARRAY(size_t) due; /* the tasks to run next */
     struct arena arena, scratch;
-    struct table resources; /* URL -> struct resource */
+    struct table resources;   /* URL -> struct resource */
+    struct table signed_urls; /* the set of their signed_part()s */
     struct id_store store;
 
     struct fetcher fetcher;
@@ -132,6 +133,24 @@ static unsigned header_flag(const struct web *web, const struct url *url)
     return headers_send_secret(&web->settings->headers, url) ? CACHED_WITH_HEADERS : 0;
 }
 
+/* A URL's last segment and query, which stay the same if it is mapped. Empty without a query. */
+static struct str signed_part(struct str url)
+{
+    url = str_take_until(&url, '#');
+    size_t sign = str_find(url, "?");
+    return sign < url.size ? str_skip(url, str_find_last(str_head(url, sign), '/')) : STR("");
+}
+
+/* A server may answer a login by redirecting to a URL whose query admits whoever has it. */
+static void note_signed_url(struct web *web, const struct resource *resource)
+{
+    const struct url *from = &resource->request.url, *to = &resource->answer.next;
+    if (resource->answer.next_is_web && to->query.size &&
+        (table_find(&web->signed_urls, signed_part(resource->request.text)) ||
+         ((from->userinfo.size || header_flag(web, from)) && !str_equal(to->query, from->query))))
+        table_add(&web->signed_urls, signed_part(url_text(&web->arena, to)), NULL);
+}
+
 /* One that is not in the table yet. It has its answer if that needs no request. */
 static struct resource *new_resource(struct web *web, const struct url *url)
 {
@@ -147,6 +166,7 @@ static struct resource *new_resource(struct web *web, const struct url *url)
     else if (web->cache && cache_get(web->cache, &web->scratch, request->text, &cached) &&
              (cached.flags & CACHED_WITH_HEADERS) == header_flag(web, url))
         answer_from_cache(&resource->answer, &web->store, &request->url, &cached);
+    note_signed_url(web, resource);
     return resource;
 }
 
@@ -204,6 +224,7 @@ static void receive(void *context, struct request *request, const struct respons
     struct web *web = context;
     struct resource *resource = (struct resource *)request;
     answer_from_response(&resource->answer, &web->store, request, response, web->mode);
+    note_signed_url(web, resource);
     resource->pending = false;
     resource->unsaved = true;
     web->ran_out_of_time |= response->failure == FAILURE_OUT_OF_TIME;
@@ -233,8 +254,11 @@ struct web *web_new(const struct net_settings *settings, struct net_policy polic
                     enum parser_mode mode)
 {
     struct web *web = memory_zeroed(1, sizeof(*web));
-    *web = (struct web){
-        .settings = settings, .policy = policy, .mode = mode, .resources.arena = &web->arena};
+    *web = (struct web){.settings = settings,
+                        .policy = policy,
+                        .mode = mode,
+                        .resources.arena = &web->arena,
+                        .signed_urls.arena = &web->arena};
     web->fetcher = (struct fetcher){.receiver = receive,
                                     .context = web,
                                     .arena = &web->arena,
@@ -348,6 +372,8 @@ bool web_distrust(struct web *web, const struct url *url)
 
 struct str web_hide_secrets(const struct web *web, struct arena *arena, struct str text)
 {
+    if (table_find(&web->signed_urls, signed_part(text)))
+        text = arena_concat(arena, str_take_until(&text, '?'), STR("?***"));
     return headers_hide_secrets(&web->settings->headers, arena, text);
 }
 

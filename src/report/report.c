@@ -85,10 +85,10 @@ struct str report_since(struct report *report, const struct finding *finding)
 
 struct str report_archive(struct report *report, const struct outcome *link)
 {
-    struct str url = link->start.page, after_scheme = str_skip(url, str_find(url, "//") + 2);
-    /* A user name is not for another site to see. */
+    /* Neither a login nor a query, which may hold a key, is for another site to see. */
+    struct str url = str_head(link->start.page, str_find(link->start.page, "?"));
     if (link->kind != KIND_DEAD_URL || link->target_type != TARGET_WEB || outcome_advice(link) ||
-        str_contains(str_take_until(&after_scheme, '/'), "@"))
+        password_is_in(url))
         return STR("");
     return arena_concat(&report->arena, STR("https://web.archive.org/web/"),
                         percent_encode(&report->arena, url, PERCENT_FRAGMENT "()[]\\|*"));
