@@ -51,6 +51,7 @@ class Command:
     is_online: bool = False
     arguments: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
+    links: str | None = None  # its standard input
     unhonoured: list[str] = field(default_factory=list)  # settings that have no option like them
 
     def add_header(self, prefix: str, name: str, value: str) -> None:
@@ -73,11 +74,12 @@ class Command:
         try:
             process = subprocess.Popen([self.program, *self.arguments, *further], cwd=self.start,
                                        env=variables, stdout=stream, stderr=stream,
+                                       stdin=subprocess.PIPE if self.links else None,
                                        encoding="utf-8", errors="replace")
         except (OSError, ValueError) as error:
             raise ConfigError(f"cannot run {self.program}: {error}") from None
         try:
-            output, errors = process.communicate()
+            output, errors = process.communicate(self.links)
         except KeyboardInterrupt:
             if capture:
                 raise

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Any, Iterator, Mapping, Sequence
+from typing import Any, Iterable, Iterator, Mapping, Sequence
 
 import requests
+from docutils import nodes
+from sphinx.application import Sphinx
 
 from . import pages
 from .command import Command
@@ -45,10 +47,32 @@ def auth_headers(url: str, auth: Any) -> dict[str, str]:
     return dict(requests.Request("GET", url, auth=auth).prepare().headers)
 
 
-def add_auth(command: Command, rules: Sequence[tuple[Any, Any]], folder: Path) -> None:
+def linkcheck_urls(app: Sphinx) -> set[str]:
+    """What linkcheck would request: the documents' links, and not those of a theme or raw HTML."""
+    def is_listed(text: str, patterns: Iterable[Any]) -> bool:
+        return any(re.match(pattern, text) for pattern in patterns)
+
+    urls = {node.get("refuri") or node.get("uri") or ""
+            for name in app.env.found_docs
+            if not is_listed(name, getattr(app.config, "linkcheck_exclude_documents", ()))
+            for node in elements(app.env.get_doctree(name))}
+    # A stored document does not have the links that intersphinx makes of its references.
+    if bases := tuple(base.rstrip("/") + "/" for base in getattr(app.env, "intersphinx_cache", ())):
+        urls |= {url for url in pages.typed_links(Path(app.outdir)) if url.startswith(bases)}
+    return {url for url in urls if not is_listed(url, app.config.linkcheck_ignore)}
+
+
+def elements(parent: nodes.Element) -> Iterator[nodes.Element]:
+    for child in parent.children:
+        if isinstance(child, nodes.Element):
+            yield child
+            yield from elements(child)
+
+
+def add_auth(command: Command, rules: Sequence[tuple[Any, Any]], app: Sphinx) -> None:
     """linkcheck picks a rule by a pattern, and --header by a prefix.
 
-    So the site's links are matched here. Each gets the shortest prefix that its pattern matches,
+    So linkcheck's links are matched here. Each gets the shortest prefix that its pattern matches,
     which lets the header follow a redirect nearby. No prefix may cover a link that has no rule.
     """
     patterns = [re.compile(pattern) for pattern, _ in rules]
@@ -56,13 +80,16 @@ def add_auth(command: Command, rules: Sequence[tuple[Any, Any]], folder: Path) -
     def rule_for(url: str) -> int | None:
         return next((index for index, each in enumerate(patterns) if each.match(url)), None)
 
-    links = {link: rule_for(link) for link in pages.web_links(folder)}
+    requested = linkcheck_urls(app)
+    # A share button matches a pattern for a host by the address in its query.
+    links = {link: rule_for(link if link in requested else link.partition("?")[0])
+             for link in pages.web_links(Path(app.outdir))}
     barred = {prefix for link, rule in links.items() if rule is None
               for prefix in prefixes_of(link)}
     chosen: dict[str, int] = {}
     failed = set()
     for link, rule in sorted(links.items()):
-        if rule is None:
+        if rule is None or link not in requested:
             continue
         prefixes = list(prefixes_of(link))
         fitting = [each for each in prefixes if rule_for(each + "/") == rule] + prefixes[-1:]
@@ -75,7 +102,8 @@ def add_auth(command: Command, rules: Sequence[tuple[Any, Any]], folder: Path) -
         except requests.RequestException:  # not a URL, which the check will say
             continue
         for name, value in headers.items():
-            command.add_header(prefix, name, value)
+            # A login in the link itself is not for the command line.
+            command.add_header(re.sub("//[^/]*@", "//", prefix, count=1), name, value)
         if not headers and rules[rule][1]:
             failed.add(rule)
     command.unhonoured += [f"linkcheck_auth for {patterns[rule].pattern!r}"

@@ -77,6 +77,5 @@ def add_inventories(command: Command, app: Sphinx, entries: list[Entry]) -> None
     lines = [f"{url.replace(' ', '%20')}  # from {command.path(entry.file)}:{entry.line or 1}\n"
              for entry in entries for url in entry.inventories if re.match("https?://", url)]
     if lines:
-        file = Path(app.doctreedir, "anchorwatch-inventories.txt")
-        file.write_text("".join(lines), encoding="utf-8")
-        command.arguments.append(f"--links-from={command.path(file)}")
+        command.links = "".join(lines)  # not in a file, since a URL may hold a login
+        command.arguments.append("--links-from=-")

@@ -82,7 +82,7 @@ def add_setting(command: Command, app: Sphinx, name: str, value: Any) -> None:
         headers.add_request_headers(command, value)
     elif name == "linkcheck_auth":
         if value and command.is_online:
-            headers.add_auth(command, value, Path(app.outdir))
+            headers.add_auth(command, value, app)
     elif name == "linkcheck_anchors_ignore":
         command.arguments += ignore.anchor_options(app, value)
     elif (options := options_for(name, value)) is not None:
