@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.program import PROGRAM, Site, git, ids, run
+from support.program import PROGRAM, Site, ids, run, track
 from test_edit_properties import parse_rst
 from test_patch import NEW, OLD, SITE
 
@@ -99,7 +99,7 @@ def test_the_group_and_extended_attributes_are_kept(site):
 @pytest.mark.parametrize("option", ["--links-from=docs", "--source-dir=docs"])
 def test_nothing_is_edited_in_a_checkout_that_git_refuses(site, option):
     Site(site.top).write({"docs/index.rst": OLD})
-    git(site.top, "init", "-q")
+    track(site.top)
     site.write({"t.html": ids("x")}).link(OLD)
     notes = site.run("--site-url", SITE, option, "--fix",
                      env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_NOSYSTEM": "1",

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.program import Site, git, ids, inventory, links, module, run, sphinx_build
+from support.program import Site, ids, inventory, links, module, run, sphinx_build, track
 from test_patch import NEW, OLD, SITE
 
 CONF = ("import os, sys\nsys.path.insert(0, os.path.abspath('..'))\nlocale_dirs = ['locale']\n"
@@ -22,7 +22,7 @@ class Project:
         self.files = {**TARGET, "docs/conf.py": CONF + conf, **files}
         Site(self.top).write({name: re.sub(r"\bU\b", OLD, text)
                               for name, text in self.files.items()})
-        git(self.top, "init", "-q")
+        track(self.top)
 
     def build(self, *arguments):
         """Gives the warnings."""

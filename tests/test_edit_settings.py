@@ -3,8 +3,9 @@
 import pytest
 
 from support.program import Site, ids, inventory, module, tool
+from support.server import redirect
 from test_edit_sets import Project, page_with
-from test_patch import SITE
+from test_patch import NEW, OLD, SITE
 
 MOVED = f"{SITE}old/ {SITE}new/\n"
 PAGES = {"new/1.html": ids("int"), "new/2.html": ids("str")}
@@ -42,8 +43,9 @@ def test_a_role_whose_base_has_moved(site, conf):
 
 
 def test_an_inventory_whose_site_has_moved(site):
-    (site.top / "p.inv").write_bytes(
-        inventory("int py:class 1 1.html#$ -", "str py:class 1 2.html#$ -"))
+    objects = inventory("int py:class 1 1.html#$ -", "str py:class 1 2.html#$ -")
+    (site.top / "p.inv").write_bytes(objects)
+    site.write({"new/objects.inv": objects})
     assert_one_cause_is_fixed(build(
         site, "A :class:`int`.\n\n.. function:: f(a: str)\n",
         "extensions += ['sphinx.ext.intersphinx']\n"
@@ -105,3 +107,83 @@ def test_a_scheme_of_myst(site):
     assert [one["source"]["line"] for one in report.occurrences] == [1, 3]
     assert [cause["source"]["line"] for cause in report.data["causes"]] == [2]
     assert (site.top / "docs/conf.py").read_text() == conf.replace("old/", "new/")
+
+
+OBJECTS = inventory("int py:class 1 1.html#$ -")
+
+
+@pytest.mark.parametrize("slash", ["", "/"])
+@pytest.mark.parametrize("answer, is_edited", [
+    (OBJECTS, True), (None, False), ("<p>Any path gets this page.</p>", False)])
+def test_an_inventorys_entry_is_edited_only_if_the_inventory_has_moved(
+        site, server, slash, answer, is_edited):
+    server.routes = {"/p/objects.inv": OBJECTS, "/p/sub/1.html": ids("int"),
+                     **({"/p/sub/objects.inv": answer} if answer else {})}
+    conf = f"intersphinx_mapping = {{'p': ('{server.url}/p{slash}', None)}}\n"
+    Site(site.top).write({"docs/conf.py": conf, "docs/index.rst": "An :class:`int`.\n",
+                          "moves": f"{server.url}/p/1.html {server.url}/p/sub/1.html\n"})
+    site.write({"index.html": f'<main><p>An <a href="{server.url}/p/1.html#int" title="(in p)">'
+                              '<code class="xref">int</code></a>.</p></main>'})
+    notes = site.online("--source-dir=docs", "--replace=moves", "--fix").stderr
+    assert (site.top / "docs/conf.py").read_text() == (
+        conf.replace("/p", "/p/sub") if is_edited else conf)
+    assert ("no objects.inv was found at the new base" in notes) != is_edited
+
+
+def test_an_inventory_that_is_not_among_the_files(site):
+    (site.top / "p.inv").write_bytes(OBJECTS)
+    project = build(site, "A :class:`int`.\n", "extensions += ['sphinx.ext.intersphinx']\n"
+                    f"intersphinx_mapping = {{'p': ('{SITE}old/', '../p.inv')}}\n")
+    assert "no objects.inv" in project.fix("--replace=moves") and project.changed() == set()
+
+
+@pytest.mark.parametrize("text", [
+    ":page:`1.html`", ":page:`1.html` :page:`1.html#int`",
+    f":page:`1.html` `written <{SITE}old/2.html>`__"])
+def test_one_page_of_a_role_says_nothing_of_its_prefix(site, text):
+    project = build(site, text + "\n", f"extlinks = {{'page': ('{SITE}old/%s', '%s')}}\n")
+    assert "no argument would give" in project.fix("--replace=moves")
+    assert "docs/conf.py" not in project.changed()
+
+
+def test_a_role_whose_one_page_has_moved_gets_another_argument(site, server):
+    server.routes = {"/wiki/a/b": redirect(301, "/wiki/x/a/b"), "/wiki/x/a/b": ""}
+    conf = f"extlinks = {{'wiki': ('{server.url}/wiki/%s', '%s')}}\n"
+    Site(site.top).write({"docs/conf.py": conf, "docs/index.rst": "See :wiki:`a/b` now.\n",
+                          "moves": f"{server.url}/wiki/a/b {server.url}/wiki/x/a/b\n"})
+    site.write({"index.html": f'<main>See <a href="{server.url}/wiki/a/b">a/b</a> now.</main>'})
+    site.online("--source-dir=docs", "--replace=moves", "--fix")
+    assert (site.top / "docs/conf.py").read_text() == conf
+    assert (site.top / "docs/index.rst").read_text() == "See :wiki:`x/a/b` now.\n"
+
+
+@pytest.mark.parametrize("conf, is_edited", [
+    ("REPO = 'U'\nextlinks = {'issue': (REPO + '/issues/%s', '%s')}", False),
+    ("html_theme_options = {'repository_url': 'U'}", False),
+    ("html_theme_options = dict(source_repository='U')", False),
+    ("html_theme_options = {'launch_buttons': {'binderhub_url': 'U'}}", False),
+    ("html_context = {'github_url': 'U'}", False), ("mine = {'links': ['U']}", False),
+    ("html_theme_options = {'icon_links': [{'name': 'Code', 'url': 'U'}]}", True),
+    ("html_theme_options['footer_icons'] = [{'url': 'U'}]", True),
+    ("html_theme_options = {'icon_links': [{'url': 'U' + tail}]}", False),
+    ("html_css_files = ['U']", True)])
+def test_a_value_is_edited_only_if_it_is_one_link_and_no_more(site, conf, is_edited):
+    report = page_with(site, {"docs/conf.py": conf.replace("U", OLD), "docs/index.rst": ""},
+                       f'</main><nav><a href="{OLD}">Code</a></nav><main>')
+    assert (site.top / "docs/conf.py").read_text() == conf.replace("U", NEW if is_edited else OLD)
+    assert ("not edited: docs/conf.py:1" in report.stderr) != is_edited
+
+
+def test_a_substitution_that_is_an_address_is_left(site):
+    conf = "myst_substitutions = {'repo': '%s', 'link': '[code](%s)'}"
+    Site(site.top).write({"docs/conf.py": conf % (OLD, OLD)})
+    notes = site.write({"t.html": ids("x")}).run("--site-url", SITE, "--links-from=docs", "--fix")
+    assert "other addresses may be made from this value" in notes.stderr
+    assert (site.top / "docs/conf.py").read_text() == conf % (OLD, NEW)
+
+
+def test_a_setting_is_edited_though_a_page_has_changed(site):
+    project = build(site, ROLES, f"extlinks = {{'issue': ('{SITE}old/%s.html', '#%s')}}\n")
+    (site.top / "docs/index.rst").write_text(ROLES + "\nMore.\n")
+    project.fix("--replace=moves")
+    assert "docs/conf.py" in project.changed()

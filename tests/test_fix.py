@@ -17,7 +17,7 @@ def test_every_kind_of_origin_is_fixed(tmp_path):
     fixed = check("_build/html", *ORIGINS, "--fix", "--report=patch:../fix.patch", cwd=top)
     assert (fixed.code, fixed.findings) == (1, before.findings)
     git(tmp_path / "patched", "apply", "../fix.patch")
-    for name in git(top, "ls-files", "--others", "--exclude-standard").split():
+    for name in git(top, "ls-files").split():
         assert (top / name).read_bytes() == (tmp_path / "patched" / name).read_bytes()
     assert build_origins(top).findings == []
     for name, decoy in (("docs/index.rst", "curl "), ("pkg/__init__.py", "ADDRESS = "),

@@ -80,6 +80,7 @@ def shell(tmp_path, server):
         str(file.relative_to(TESTS / "guide")): file.read_bytes()
         for file in (TESTS / "guide").rglob("*") if file.is_file()}).path
     git(project, "init", "-q")
+    git(project, "add", ".")
     variables = {**Project(tmp_path).environment, **serve_other_site(server, tmp_path),
                  "SPHINXOPTS": "-N", "MAKEFLAGS": "", "MAKELEVEL": "0", "LC_ALL": "C.UTF-8",
                  "OUTAGE": str(tmp_path / "outage")}

@@ -8,7 +8,8 @@ import zlib
 import pytest
 
 from sphinx_project import ENVIRONMENT
-from support.program import TESTS, Report, Site, check, git, links, module, run, sphinx_build, tool
+from support.program import (TESTS, Report, Site, check, git, links, module, run, sphinx_build,
+                             tool, track)
 
 SITE = "https://docs.acme.org/"
 ORIGINS = ["--source-dir", "docs", "--site-url", SITE]
@@ -21,7 +22,7 @@ def copy_origins(top):
     tool("pandoc")
     if not top.exists():
         shutil.copytree(TESTS / "origins", top)
-        git(top, "init", "-q")
+        track(top)
     for made in ("_build", "docs/auto", "cpp/xml"):
         shutil.rmtree(top / made, ignore_errors=True)
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.program import Site, git, ids, links, module, run, sphinx_build, tool
+from support.program import Site, git, ids, links, module, run, sphinx_build, tool, track
 from support.server import redirect
 
 
@@ -39,7 +39,7 @@ def test_the_patch_mends_the_sources(site, server):
     ("a.rst", "`x <U/a\nmore>`__ `y <U/a.>`__", None), ("a.rst", ".. _x: U/a\n   more", None),
     ("a.rst", ".. _x: U/a\n(U/a).", ".. _x: U/later\n(U/later)."),
     ("a.md", "[U/a](U/a) [x](U/a(b)) U/x?u=U/a", "[U/later](U/later) [x](U/a(b)) U/x?u=U/a"),
-    ("conf.py", "a = 'U/a'; base = 'U/b/'", "a = 'U/later'; base = 'U/b/'")])
+    ("conf.py", "a = 'U/a'; base = 'U/b/'", None)])
 def test_the_patch_changes_only_whole_links_and_keeps_the_layout(site, server, name, before, after):
     server.routes = {"/a": redirect(301, "/later"), "/b/": redirect(301, "/c/"), "/later": "",
                      "/c/": ""}
@@ -68,7 +68,7 @@ def patch(site, files, *arguments, hrefs=(OLD,), folder="."):
     """Applies the patch for a page whose source is among the files, and returns the notes."""
     Site(site.top).write(files)
     site.write({"index.html": "<main>" + links(*hrefs) + "</main>", "t.html": ids("x")})
-    git(site.top, "init", "-q")
+    track(site.top)
     result = run(site.path, "--offline", "--site-url", SITE, "--source-dir", site.top / "docs",
                  "--report=patch:fix.patch", *arguments, cwd=site.top / folder)
     git(site.top / folder, "apply", "--allow-empty", "fix.patch")

@@ -96,6 +96,8 @@ def test_a_patch_from_beside_the_sources_is_whole_but_warns(site, folder):
 
 def test_a_lone_file_above_the_sources_is_not_patched_from_among_them(site):
     git(site.top, "init")
+    (site.top / "NEWS").touch()
+    git(site.top, "add", "NEWS")
     result = make_patch(site, {"index.rst": ".. include:: ../NEWS\n", "../NEWS": OLD},
                         folder="docs")
     assert result.stdout == "" and "nothing outside the working folder" in result.stderr

@@ -27,6 +27,12 @@ struct str git_find_top(struct arena *arena, const char *folder)
     return top;
 }
 
+bool git_is_repository(struct arena *arena, struct str top)
+{
+    return top.size && (own_type(path_join(arena, top, STR(".git"))) != TYPE_FOLDER ||
+                        own_type(path_join(arena, top, STR(".git/HEAD"))) != TYPE_NONE);
+}
+
 static void add_output(void *output, const char *data, size_t size)
 {
     buffer_add(output, (struct str){data, size});
@@ -70,6 +76,47 @@ const char *git_ask(struct arena *arena, const char *folder, const char *const *
     if (!reason.size)
         reason = arena_format(arena, "git ended with exit code %d", run.exit_code);
     return run.exit_code ? reason.data : NULL;
+}
+
+static const char *list_paths(struct table *paths, struct str top, const char *const *arguments)
+{
+    struct buffer output = {0};
+    const char *problem = git_ask(paths->arena, top.data, arguments, &output);
+    for (struct str rest = buffer_finish(&output, paths->arena); rest.size;)
+        table_add(paths, str_take_until(&rest, '\0'), NULL);
+    return problem;
+}
+
+const struct checkout *git_checkout_of(struct table *known, struct str path)
+{
+    static const char *const tracked[] = {"ls-files", "-z", NULL};
+    /* These match only when git runs at the top of the work tree. */
+    static const char *const marked[] = {"--no-literal-pathspecs",
+                                         "ls-files",
+                                         "-z",
+                                         ":(attr:linguist-vendored)",
+                                         ":(attr:linguist-vendored=true)",
+                                         ":(attr:linguist-generated)",
+                                         ":(attr:linguist-generated=true)",
+                                         NULL};
+    struct arena *arena = known->arena;
+    struct str top = git_find_top(arena, arena_copy(arena, path_folder(path)).data);
+    if (!git_is_repository(arena, top))
+        return NULL;
+    struct checkout *checkout = table_obtain(known, top, arena, struct checkout);
+    if (!checkout->top.size) {
+        *checkout = (struct checkout){top, {.arena = arena}, {.arena = arena}, NULL};
+        if (!(checkout->problem = list_paths(&checkout->tracked, top, tracked)))
+            checkout->problem = list_paths(&checkout->marked, top, marked);
+    }
+    return checkout;
+}
+
+bool git_lists(const struct checkout *checkout, const struct table *paths, struct str path)
+{
+    path = str_skip(path, checkout->top.size);
+    str_take_prefix(&path, "/");
+    return table_find(paths, path);
 }
 
 static void cross_off(void *context, const char *name, enum file_type type)

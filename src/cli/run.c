@@ -252,7 +252,7 @@ static void explain(struct run *run)
     struct findings *findings = &run->result.findings;
     suggest(run, false);
     /* The plan writes nothing. The causes and remedies say what it would edit. */
-    run->result.edits = edits_plan(findings, &run->tracer);
+    run->result.edits = edits_plan(findings, run->checker, &run->tracer);
     run->result.causes = causes_find(findings, &run->result.edits, checker_tree(run->checker));
 
     if (!run->result.complete)

@@ -48,13 +48,17 @@ static bool write_group(const struct edited_file *first, const struct edited_fil
 bool apply_edits(const struct edits *edits, bool quiet)
 {
     size_t links = 0, files = 0;
+    bool has_products = false;
     for (size_t index = 0; index < edits->files.count;) {
         const struct edited_file *first = &edits->files.items[index],
                                  *end = edits_group_end(edits, first);
+        platform_hold_signals(true);
         bool is_written = write_group(first, end);
+        platform_hold_signals(false);
         for (const struct edited_file *file = first; file < end; file++, index++) {
             links += is_written ? file->link_count : 0;
             files += is_written;
+            has_products |= is_written && file->has_products;
         }
     }
     SCOPED(buffer) note = {0};
@@ -62,7 +66,11 @@ bool apply_edits(const struct edits *edits, bool quiet)
     buffer_add_text(&note, " in ");
     buffer_add_count(&note, files, "file");
     if (!quiet)
-        log_note("fixed %.*s%s", STR_ARG(buffer_str(&note)),
-                 files ? "; the report is of the sources as they were, so check again" : "");
+        log_note(
+            "fixed %.*s%s%s", STR_ARG(buffer_str(&note)),
+            has_products
+                ? "; make the .pot and .mo files that git tracks anew, since their catalogs changed"
+                : "",
+            files ? "; the report is of the sources as they were, so check again" : "");
     return files == edits->files.count;
 }

@@ -18,6 +18,7 @@ struct edited_file {
     struct str old_bytes; /* as they were read */
     diff_lines lines;     /* in UTF-8, without a byte order mark */
     bool lines_are_tied;  /* some changed lines are right only together */
+    bool has_products;    /* it is a catalog whose .pot or .mo file git tracks */
     size_t group;         /* the same for files that are right only together */
     size_t link_count;
 };

@@ -1,5 +1,6 @@
 #include "fix/edits.h"
 
+#include "base/git.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
@@ -8,7 +9,10 @@
 #include "fix/spell.h"
 #include "input/file_links.h"
 #include "suggest/depth.h"
+#include "suggest/index_set.h"
 #include "trace/keys.h"
+
+#include <stdio.h>
 
 enum {
     MOST_LISTED = 50
@@ -24,7 +28,7 @@ static void add_fix(struct plan *plan, const struct occurrence *occurrence,
     else if (!fix.refusal && !link->suggestion->href.size)
         fix.refusal = "the new address is empty";
     else if (!fix.refusal && occurrence->in_theme && link->ref && depth_is_the_mistake(link))
-        fix.refusal = "pages at other depths need other addresses";
+        fix.refusal = "pages at other depths need other addresses; write it with pathto(LINK, 1)";
     array_push(&plan->fixes, fix);
 }
 
@@ -66,7 +70,8 @@ static void add_placeless(struct plan *plan, const struct occurrence *occurrence
     const char *reason = !occurrence->in_theme ? "its source is not among the project's files"
                                                : "it is in no template or setting of the project";
     if (!project_exists(&plan->tracer->files.project))
-        reason = "the sources of built pages are looked for only with --source-dir";
+        reason =
+            "the sources of built pages are looked for only with --source-dir; name their folder";
     else if (!occurrence->file->is_generated && occurrence->link->is_in_page &&
              occurrence->file->node && add_same_urls(plan, occurrence))
         return;
@@ -119,17 +124,65 @@ static struct str new_prefix_of(struct arena *arena, const struct outcome *link,
                : STR("");
 }
 
-/* Whether all the links of a setting have moved from one prefix to another. */
-static bool all_agree(struct plan *plan, const struct source_place *setting, struct str prefix,
-                      struct str new)
+struct inventory_search {
+    struct plan *plan;
+    struct url url;
+    bool is_found;
+};
+
+static void seek_inventory(void *context, size_t index)
 {
-    struct table moved = {.arena = &plan->arena};
+    (void)index;
+    struct inventory_search *search = context;
+    struct checker *checker = search->plan->checker;
+    struct arena *arena = &search->plan->arena;
+    struct target target;
+    struct answer answer = {0};
+    struct buffer bytes = {0};
+    site_resolve_url(&checker->site, arena, &search->url, &target);
+    if (target.node)
+        tree_read(target.mount->tree, target.node, &bytes);
+    else
+        index_set_fetch(&(struct index_set){.checker = checker}, arena, &search->url, NEED_BODY,
+                        &answer);
+    search->is_found = str_starts(target.node ? buffer_str(&bytes) : answer.body, "# Sphinx");
+    buffer_free(&bytes);
+}
+
+static bool has_inventory(struct plan *plan, struct str base)
+{
+    struct inventory_search search = {.plan = plan};
+    str_take_suffix(&base, "/");
+    if (url_parse_web(&plan->arena, arena_concat(&plan->arena, base, STR("/" INVENTORY_NAME)),
+                      &search.url))
+        web_settle(plan->checker->web, 1, seek_inventory, &search, &(struct progress){0});
+    return search.is_found;
+}
+
+/* Why a setting's own address may not have moved from one prefix to another; or NULL. */
+static const char *doubt_prefix(struct plan *plan, const struct source_place *setting,
+                                struct str prefix, struct str new)
+{
+    struct table moved = {.arena = &plan->arena}, pages = moved;
     ARRAY_EACH (fix, &plan->fixes) {
         const struct outcome *link = fix->occurrence->link;
-        if (link->ref && str_equal(new_prefix_of(&plan->arena, link, prefix), new))
-            table_add(&moved, ref_text(link->ref), NULL);
+        if (!fix->place || fix->place->setting != setting ||
+            !str_equal(new_prefix_of(&plan->arena, link, prefix), new))
+            continue;
+        struct str rest = str_skip(link->href, prefix.size);
+        table_add(&moved, ref_text(link->ref), NULL);
+        table_add(&pages, str_take_until(&rest, '#'), NULL);
     }
-    return !other_pages_use(plan, setting, prefix, &moved);
+    if (!new.size || other_pages_use(plan, setting, prefix, &moved))
+        return "the links that this setting makes have not all moved alike";
+    if (!str_starts(setting->setting_name, "intersphinx"))
+        return table_count(&pages) > 1
+                   ? NULL
+                   : "one page that moved says nothing of this setting's other addresses";
+    if (has_inventory(plan, new))
+        return NULL;
+    return "no objects.inv was found at the new base, so the pages alone may have moved; build "
+           "again with -E, which reads the inventory anew";
 }
 
 /* The edit of a setting that mends all its links, or one that is refused. */
@@ -142,12 +195,10 @@ static struct edit *edit_setting(struct plan *plan, const struct source_place *s
     edit->is_of_prefix = true;
     struct str prefix = conf_links_prefix(edit->link->value),
                new = new_prefix_of(&plan->arena, link, prefix);
-    if (edit->link->is_partial || !str_contains(prefix, "://"))
-        edit_refuse(edit, "conf.py puts the address together from parts");
-    else if (new.size && all_agree(plan, setting, prefix, new))
-        edit_ask(edit, prefix, new);
-    else
-        edit_refuse(edit, "the links that this setting makes have not all moved alike");
+    edit_refuse(edit, edit->link->is_partial || !str_contains(prefix, "://")
+                          ? "conf.py puts the address together from parts"
+                          : doubt_prefix(plan, setting, prefix, new));
+    edit_ask(edit, prefix, new);
     return edit;
 }
 
@@ -194,9 +245,12 @@ static void prove(struct plan *plan)
 {
     ARRAY_EACH (edit, &plan->edits)
         spell_note_needs(*edit);
-    ARRAY_EACH (edit, &plan->edits)
+    ARRAY_EACH (edit, &plan->edits) {
+        if (edit_is_live(*edit))
+            edit_refuse(*edit, other_pages_in_repository(plan, *edit));
         if (edit_is_live(*edit))
             edit_refuse(*edit, spell_edit(&plan->arena, *edit));
+    }
     /* A set that fails in one file leaves the others too, and those are then proved without it. */
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
@@ -214,7 +268,7 @@ static void give_verdicts(struct plan *plan, struct edits *edits)
         const char *refusal = fix->edit ? edit_set(fix->edit)->refusal : fix->refusal;
         if (!refusal) {
             table_add(&edits->places, TABLE_KEY(place), &plan->arena);
-            if (fix->edit->is_of_prefix)
+            if (fix->edit && fix->edit->is_of_prefix)
                 table_add(&edits->places, TABLE_KEY(place->setting), &plan->arena);
             continue;
         }
@@ -247,6 +301,18 @@ static int compare_groups(const void *left, const void *right)
                    ((const struct edited_file *)right)->group);
 }
 
+/* A catalog has the name of its template and of its compiled form. `names` keeps those that each
+ * checkout tracks. */
+static bool has_products(struct plan *plan, struct table *names, struct str catalog)
+{
+    const struct checkout *checkout = git_checkout_of(&plan->tracer->files.checkouts, catalog);
+    if (checkout && table_add(names, checkout->top, NULL))
+        TABLE_EACH (entry, &checkout->tracked)
+            if (str_in_list(path_extension(entry->key), ".pot .mo"))
+                table_add(names, path_name(path_stem(entry->key)), NULL);
+    return table_find(names, path_name(path_stem(catalog)));
+}
+
 static void list_files(struct plan *plan, struct edits *edits)
 {
     ARRAY_EACH (edit, &plan->edits) {
@@ -262,12 +328,15 @@ static void list_files(struct plan *plan, struct edits *edits)
         if (((struct planned_file *)entry->value)->result.link_count)
             array_push(&files, entry->value);
     array_sort(&files, compare_paths);
+    struct table names = {.arena = &plan->arena};
     ARRAY_EACH (each, &files) {
         struct planned_file *file = *each;
         struct edited_file *first = &group_of(file)->result, result = file->result;
         result.group = first->group = first->group ? first->group : edits->files.count + 1;
         result.real_path = file->real_path;
         result.path = path_from_here(&plan->arena, file->real_path.data);
+        result.has_products =
+            file->source->read == read_catalog && has_products(plan, &names, file->real_path);
         result.old_bytes = file->source->bytes;
         /* The bytes and the lines are in there. */
         arena_adopt(&plan->arena, &file->source->links.arena);
@@ -285,10 +354,12 @@ static int compare_left(const void *left, const void *right)
     return order ? order : strcmp(a->reason, b->reason);
 }
 
-struct edits edits_plan(const struct findings *findings, struct tracer *tracer)
+struct edits edits_plan(const struct findings *findings, struct checker *checker,
+                        struct tracer *tracer)
 {
     struct edits edits = {0};
-    struct plan plan = {.findings = findings, .settings = tracer->settings, .tracer = tracer};
+    struct plan plan = {
+        .findings = findings, .checker = checker, .settings = tracer->settings, .tracer = tracer};
     plan.files.arena = plan.by_path.arena = plan.projects.arena = &plan.arena;
     gather(&plan, &edits);
     array_sort(&plan.fixes, compare_fixes);
@@ -314,12 +385,11 @@ void edits_note_left(const struct edits *edits, const struct source_settings *se
         if ((link > edits->left.items && compare_left(link - 1, link) == 0) ||
             (++count > MOST_LISTED && !settings->verbose))
             continue;
+        char line[16] = "";
         if (link->line)
-            log_note("not edited: %.*s:%u: %.*s: %s", STR_ARG(link->path), link->line,
-                     STR_ARG(link->href), link->reason);
-        else
-            log_note("not edited: %.*s: %.*s: %s", STR_ARG(link->path), STR_ARG(link->href),
-                     link->reason);
+            snprintf(line, sizeof(line), ":%u", link->line);
+        log_note("not edited: %.*s%s: %.*s: %s%s", STR_ARG(link->path), line, STR_ARG(link->href),
+                 link->reason, strchr(link->reason, ';') ? "" : "; edit it by hand");
     }
     if (count > MOST_LISTED && !settings->verbose)
         log_note("not edited: %zu more; --verbose lists them", count - MOST_LISTED);

@@ -11,8 +11,8 @@
 /* A link that has a certain fix, and no edit. */
 struct left_link {
     struct str path, href;
-    uint32_t line; /* 0 if it is not known */
-    const char *reason;
+    uint32_t line;      /* 0 if it is not known */
+    const char *reason; /* what to do follows a semicolon, unless that is to edit by hand */
 };
 
 struct edits {
@@ -23,8 +23,9 @@ struct edits {
     struct arena arena;
 };
 
-/* Reads the files, and changes none. */
-struct edits edits_plan(const struct findings *findings, struct tracer *tracer);
+/* Reads the files, and changes none. It may fetch an inventory. */
+struct edits edits_plan(const struct findings *findings, struct checker *checker,
+                        struct tracer *tracer);
 
 /* Whether --fix makes the certain fix of the link at a place, which may be NULL. */
 static inline bool edits_mend(const struct edits *edits, const struct source_place *place)

@@ -140,7 +140,7 @@ change_array layout_changes(struct arena *arena, const struct source_file *file,
         if (edit->markup.size)
             add_change(&changes, edit->markup, edit->text);
         replace_pieces(&changes, edit->link->address, edit->text);
-        replace_pieces(&changes, edit->link->caption, edit->text);
+        replace_pieces(&changes, edit->link->caption, edit->caption);
     }
     array_sort(&changes, compare_changes);
     /* A table that widens makes the cell around it grow, so the innermost come first. */

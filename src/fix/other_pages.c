@@ -1,8 +1,12 @@
 /* One written link may be shown by several pages: those that include its file, or those of several
- * versions. An edit must suit them all, also the ones that have no finding. */
+ * versions, or a code host's page of the file itself. An edit must suit them all, also the ones
+ * that have no finding. */
 #include "fix/plan.h"
 
+#include "base/file.h"
 #include "base/interrupt.h"
+#include "base/path.h"
+#include "base/percent.h"
 
 /* Calls `visit` for each link in the content of each page that was read, until it gives
  * true. */
@@ -136,10 +140,31 @@ void other_pages_guard(struct plan *plan)
                                                           occurrence->line, href)};
         if (is_unsure || table_find(&visitor.working, key_of_working(&visitor, href, by_place)) ||
             table_find(&visitor.working, key_of_working(&visitor, href, by_words)))
-            edit_refuse(fix->edit, "another page has the same text, and there the link works");
+            edit_refuse(fix->edit, "another page has the same text, and there the link works; use "
+                                   "a role such as :doc:");
     }
 
     arena_free(&visitor.arena);
+}
+
+const char *other_pages_in_repository(struct plan *plan, const struct edit *edit)
+{
+    const struct project *project = &plan->tracer->files.project;
+    const struct source_link *link = edit->link;
+    struct str file = edit->file->real_path,
+               path = str_head(link->value, str_find_any(link->value, "#?"));
+    if (link->type != SOURCE_LINK_URL || link->around.holder != HELD_BY_DOCUMENT ||
+        (path_is_inside(file, project->source_folder) &&
+         !str_starts_nocase(path_name(file), "readme")))
+        return NULL;
+    struct str folder = str_take_prefix(&path, "/") ? project->folder : path_folder(file);
+    /* A fragment alone leads to that folder, and so counts. A code host has its own ids for
+     * headings. */
+    path = path_join(&plan->arena, folder, percent_decode(&plan->arena, path));
+    return file_is_regular(path.data) || file_is_folder(path.data)
+               ? "the link may work where the file is read in the repository; write a whole URL, "
+                 "which works in both places"
+               : NULL;
 }
 
 static bool is_made_by_setting(struct visitor *visitor, const struct node *page, struct str href)

@@ -45,6 +45,7 @@ struct edit {
     /* Set by spell.h, and the last one by proof.h: */
     struct str value;       /* that the link is to have */
     struct str text;        /* that stands for it in the file */
+    struct str caption;     /* for the link's text, if that repeats the address */
     struct str new_message; /* of its block */
 };
 
@@ -65,6 +66,7 @@ struct translated {
 
 struct plan {
     const struct findings *findings;
+    struct checker *checker;
     const struct source_settings *settings;
     struct tracer *tracer;
     struct table files;    /* a real path -> struct planned_file */
@@ -105,6 +107,8 @@ bool sets_is_translated_by(struct str message, struct str msgid);
 /* In other_pages.c, which guards the links that work: */
 /* Refuses to edit a relative link that another page shows too, and that works there. */
 void other_pages_guard(struct plan *plan);
+/* Why a relative link must stay for those who read its file in the repository; or NULL. */
+const char *other_pages_in_repository(struct plan *plan, const struct edit *edit);
 /* Whether a setting makes a link in any page whose href is not in the set `moved`. */
 bool other_pages_use(struct plan *plan, const struct source_place *setting, struct str prefix,
                      const struct table *moved);

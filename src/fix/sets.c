@@ -2,9 +2,14 @@
  * and Sphinx finds a paragraph's translation by its whole text. */
 #include "fix/plan.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "trace/includes.h"
 #include "trace/keys.h"
+
+enum {
+    LONGEST_LINE = 4096 /* of prose; a notebook may be one line */
+};
 
 struct tying {
     struct plan *plan;
@@ -14,6 +19,7 @@ struct tying {
     struct table firsts;        /* a document, page or message and a link -> the first edit there */
     struct table url_names;     /* a project or a file -> use_array */
     struct table done;          /* searches that need not be made again */
+    struct table out_of_reach;  /* what catalogs that are not the project's have */
     struct table in_catalog;    /* the address of a paragraph's text -> bool */
     struct arena arena;
 };
@@ -305,6 +311,17 @@ static void add_messages(struct tying *tying, struct table *messages, struct pro
     }
 }
 
+/* A msgid has a tab as the spaces up to the next tab stop, whose number the address changes. */
+static bool has_tab_after(const struct edit *edit)
+{
+    if (!edit->link)
+        return false;
+    struct str rest = str_between(str_end(edit->link->written), str_end(edit->file->source->text));
+    rest = str_head(rest, LONGEST_LINE);
+    struct str line = str_trim_end(str_take_line(&rest));
+    return str_contains(line, "\t") || (edit->link->around.in_string && str_contains(line, "\\t"));
+}
+
 /* A paragraph outside the source folder that no page showed may be merely alike. So it counts only
  * where no other has the text. */
 static void tie_message(struct tying *tying, const struct project *project,
@@ -319,6 +336,9 @@ static void tie_message(struct tying *tying, const struct project *project,
             first = first ? first : *each;
             edit_tie(first, *each);
             (*each)->is_translated = true;
+            if (has_tab_after(*each))
+                edit_refuse(first, "the tab after it would get another width, and the translation "
+                                   "would no longer match; replace the tab");
             array_push(&tying->plan->translated, (struct translated){*each, translated->msgid});
         }
     }
@@ -350,6 +370,46 @@ static void tie_translations(struct tying *tying, struct project_files *project,
     }
 }
 
+static struct str key_in_catalog(struct tying *tying, const struct source_link *link)
+{
+    return link->type == SOURCE_LINK_TEXT ? link->message : key_of(tying, link);
+}
+
+/* Sphinx also reads the catalogs that git ignores, and those behind a symlink. They lie in
+ * LANGUAGE/LC_MESSAGES below a folder of locale_dirs, which has the depth 0. */
+static void note_other_catalogs(struct tying *tying, const struct project *project,
+                                struct str folder, unsigned depth)
+{
+    folder_listing entries = {0};
+    file_list(&tying->arena, folder.data, &entries);
+    ARRAY_EACH (entry, &entries) {
+        struct str path = path_join(&tying->arena, folder, entry->name);
+        if (depth == 1 ? str_is(entry->name, "LC_MESSAGES") : !depth || entry->type == TYPE_FOLDER)
+            note_other_catalogs(tying, project, path, depth + 1);
+        struct source_file *catalog = str_ends(path, ".po") && !project_find(project, path).size
+                                          ? source_file_load(path, read_catalog)
+                                          : NULL;
+        for (size_t i = 0; catalog && i < catalog->links.all.count; i++)
+            table_add(&tying->out_of_reach, key_in_catalog(tying, &catalog->links.all.items[i]),
+                      &tying->arena);
+        source_file_free(catalog);
+    }
+    array_free(&entries);
+}
+
+static void guard_other_catalogs(struct tying *tying, const struct project_files *files,
+                                 struct edit *edit)
+{
+    const struct project *project = &files->project;
+    if (is_new_search(tying, files, "catalogs", STR("")))
+        ARRAY_EACH (folder, &files->locale_folders)
+            note_other_catalogs(tying, project, *folder, 0);
+    if (edit->link->message.size && table_count(&tying->out_of_reach) &&
+        table_find(&tying->out_of_reach, key_in_catalog(tying, edit->link)))
+        edit_refuse(edit, "it has a translation in a catalog that git ignores, or that is outside "
+                          "the project; change both by hand");
+}
+
 static void keep_translations(struct tying *tying, struct project_files *project, struct edit *edit)
 {
     struct str key = key_of(tying, edit->link), message = edit->link->message;
@@ -373,9 +433,9 @@ static void keep_translations(struct tying *tying, struct project_files *project
 void sets_tie(struct plan *plan)
 {
     struct tying tying = {.plan = plan};
-    tying.projects = tying.wanted = tying.firsts = tying.url_names = tying.done = tying.in_catalog =
-        (struct table){.arena = &tying.arena};
-    size_t asked = plan->edits.count;
+    tying.projects = tying.wanted = tying.firsts = tying.url_names = tying.done =
+        tying.out_of_reach = tying.in_catalog = (struct table){.arena = &tying.arena};
+
     ARRAY_EACH (edit, &plan->edits)
         table_add(&tying.wanted, key_of(&tying, (*edit)->link), NULL);
     if (project_exists(&plan->tracer->files.project))
@@ -384,9 +444,7 @@ void sets_tie(struct plan *plan)
     for (size_t i = 0; i < plan->edits.count; i++) {
         struct edit *edit = plan->edits.items[i];
         struct project_files *project = project_of(&tying, edit->file);
-        if (i < asked && project && project->project.git_problem)
-            edit_refuse(edit,
-                        arena_copy(&plan->arena, str_from(project->project.git_problem)).data);
+
         if (defines_name(edit->link) && is_new_search(&tying, edit->file, "file", STR("")))
             tie_in_file(&tying, edit->file->source);
         if (defines_name(edit->link) && project) {
@@ -395,6 +453,8 @@ void sets_tie(struct plan *plan)
         }
         if (edit->link->type == SOURCE_LINK_URL)
             guard_name(&tying, edit, project);
+        if (project)
+            guard_other_catalogs(&tying, project, edit);
         if (project && table_count(&project->catalogs))
             keep_translations(&tying, project, edit);
     }

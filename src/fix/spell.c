@@ -7,6 +7,10 @@
 /* No URL may hold these, though a server that chooses where it redirects to may send them. */
 #define UNSAFE "\"`<>\\|{}"
 
+enum {
+    NEARBY = 1000 /* bytes before and after a link */
+};
+
 static const char *const made_by_sphinx = "Sphinx makes the address from what stands there";
 
 struct source_links spell_read(struct str text, bool in_rst)
@@ -92,6 +96,66 @@ static bool is_plain(struct str url)
            (ascii_is_alnum(str_last(url)) || ascii_is_one_of(str_last(url), "/)"));
 }
 
+/* Letters beyond ASCII stay unencoded where the old address has them so. */
+static struct str keep_letters(struct arena *arena, struct str url, struct str old)
+{
+    for (size_t size; old.size; old = str_skip(old, size + 1)) {
+        for (size = 0; (unsigned char)str_at(old, size) >= 0x80;)
+            size++;
+        struct str letters = str_head(old, size);
+        if (size)
+            url = str_substitute(arena, url,
+                                 arena_copy(arena, percent_encode(arena, letters, "")).data,
+                                 arena_copy(arena, letters).data);
+    }
+    return url;
+}
+
+/* The text of a link in Markdown that shows a URL. */
+static struct str escape_caption(struct arena *arena, struct str url, bool in_string)
+{
+    struct buffer out = {0};
+    for (size_t i = 0; i < url.size; i++) {
+        bool is_in_word = ascii_is_alnum(str_at(url, i - 1)) && ascii_is_alnum(str_at(url, i + 1));
+        if (ascii_is_one_of(url.data[i], "*[]$") || (url.data[i] == '_' && !is_in_word) ||
+            str_starts(str_skip(url, i), "~~"))
+            buffer_add_text(&out, in_string ? "\\\\" : "\\");
+        buffer_add_char(&out, url.data[i]);
+    }
+    return buffer_finish(&out, arena);
+}
+
+/* Whether a link's paragraph, list or table has a whole URL. */
+static bool stands_near(const struct edit *edit, struct str url)
+{
+    struct str text = edit->file->source->text;
+    size_t own = (size_t)(edit->link->written.data - text.data);
+    bool is_found = false;
+    for (text = str_skip(str_head(text, own + NEARBY), own > NEARBY ? own - NEARBY : 0);
+         text.size;) {
+        struct str line = str_trim(str_take_line(&text));
+        if (!line.size && line.data > edit->link->written.data)
+            break;
+        is_found &= line.size > 0;
+        for (size_t at; (at = str_find_str(line, url)) < line.size;) {
+            line = str_skip(line, at + url.size);
+            struct str after = str_skip(line, str_span(line, ".,;:!?)"));
+            is_found |= !after.size || ascii_is_one_of(after.data[0], " \t<>]`\"'|*\\");
+        }
+    }
+    return is_found;
+}
+
+/* Whether a string in conf.py is surely one link and no more. Code may build on any other, as a
+ * theme makes its edit links from repository_url. */
+static bool is_only_a_link(const struct source_link *link)
+{
+    struct str name = link->around.owner;
+    return str_in_list(name, "html_css_files html_js_files html_logo html_favicon") ||
+           (str_starts(name, "html_") &&
+            (str_ends(link->role, "links") || str_ends(link->role, "icons")));
+}
+
 static const char *spell_url(struct arena *arena, struct edit *edit, struct str old_href,
                              struct str new_href)
 {
@@ -102,20 +166,28 @@ static const char *spell_url(struct arena *arena, struct edit *edit, struct str 
         return "the address is put together from parts";
     if (!is_same || (link->syntax == LINK_IMAGE && str_contains(new_href, "_images/")))
         return made_by_sphinx;
-    if (link->type == SOURCE_LINK_SETTING && str_ends(link->value, "/") &&
-        !str_starts(link->around.owner, "html_"))
-        return "other addresses may be built from this constant";
+    if (link->type == SOURCE_LINK_SETTING
+            ? !is_only_a_link(link)
+            : link->syntax == LINK_BARE && str_is(link->around.owner, "myst_substitutions"))
+        return "other addresses may be made from this value; see what uses it, and edit it by hand";
+    if (edit->file->source->read != read_url_list && str_contains(new_href, "://") &&
+        stands_near(edit, new_href))
+        return "the text around it has the new address too, and so may tell of the move";
     bool is_own_text = link->syntax == LINK_BARE || link->syntax == LINK_ANGLED;
     if (is_own_text && !str_starts_nocase(new_href, "http://") &&
         !str_starts_nocase(new_href, "https://"))
         return "the new address would be no link without markup around it";
     if (str_contains(old_href, "&amp;") && !str_contains(link->value, "&amp;"))
         new_href = keys_undo_ampersands(arena, new_href);
-    struct str url = edit->text = edit->value = encode(arena, needs, new_href);
+    struct str url = edit->text = edit->value =
+        keep_letters(arena, encode(arena, needs, new_href), link->value);
     bool in_markdown = !needs->in_rst && link->type == SOURCE_LINK_URL &&
                        edit->file->source->read != read_url_list;
     if (link->syntax == LINK_ATTRIBUTE || (in_markdown && !is_own_text))
         edit->text = escape_ampersands(arena, url, link);
+    edit->caption = in_markdown && !link->around.in_comment
+                        ? escape_caption(arena, edit->text, link->around.in_string)
+                        : edit->text;
     /* Where it would not all be taken for the link, it gets markup that shows it just the same. */
     struct str shown =
         link->syntax == LINK_ANGLED ? arena_format(arena, "<%.*s>", STR_ARG(url)) : url;
@@ -153,7 +225,8 @@ static const char *spell_argument(struct arena *arena, struct edit *edit, struct
     if (!fits || (str_is_digits(old) && !str_is_digits(argument)) ||
         (str_find_any(old, "/#?") == old.size && str_find_any(argument, "/#?") < argument.size))
         return "a role makes the address, and no argument would give the new one; see conf.py";
-    edit->text = edit->value = percent_encode(arena, argument, UNSAFE "',*()");
+    edit->text = edit->value =
+        keep_letters(arena, percent_encode(arena, argument, UNSAFE "',*()"), old);
     return NULL;
 }
 
@@ -161,7 +234,7 @@ static const char *spell_argument(struct arena *arena, struct edit *edit, struct
 static void spell_prefix(struct arena *arena, struct edit *edit, struct str old_prefix,
                          struct str new_prefix)
 {
-    new_prefix = percent_encode(arena, new_prefix, UNSAFE "'");
+    new_prefix = keep_letters(arena, percent_encode(arena, new_prefix, UNSAFE "'"), old_prefix);
     if (str_is(edit->link->around.owner, "extlinks"))
         new_prefix = str_substitute(arena, new_prefix, "%", "%%");
     edit->text = edit->value =

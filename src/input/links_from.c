@@ -51,7 +51,7 @@ static void find_links(struct reader *reader, struct input_file *file, struct st
         table_add(&links->made_of_parts, *url, NULL);
 }
 
-static void read_listed(struct reader *reader, struct str path, bool is_source, const char *refusal)
+static void read_listed(struct reader *reader, struct str path, bool is_source)
 {
     struct input_file *file = enter_file(reader, path);
     if (!file)
@@ -62,8 +62,6 @@ static void read_listed(struct reader *reader, struct str path, bool is_source, 
     /* What is too large to read is data. */
     file->error = is_source || file->error != FILE_TOO_LARGE ? file->error : 0;
     file->is_page = is_source || file->links.count || file->error;
-    ARRAY_EACH (link, &file->links)
-        link->place.refusal = refusal ? refusal : link->place.refusal;
 }
 
 static bool read_folder(struct reader *reader, const char *folder)
@@ -85,7 +83,7 @@ static bool read_folder(struct reader *reader, const char *folder)
         str_take_prefix(&rest, "/");
         has_any |= is_source || reader->site;
         if ((is_source || reader->site) && !interrupt_requested())
-            read_listed(reader, path_join(arena, name, rest), is_source, found.git_problem);
+            read_listed(reader, path_join(arena, name, rest), is_source);
     }
 
     return has_any || log_failure("--links-from %s: no source file in it, apart from any that git "

@@ -57,7 +57,7 @@ static void add_destination(struct source_links *links, struct str url, struct s
     struct source_link *link =
         source_links_add(links, SOURCE_LINK_URL, unescape(&links->arena, url), url);
     struct str path = str_head(url, str_find_any(url, "#"));
-    if (str_contains(url, "://") && str_equal(title, url))
+    if (str_contains(url, "://") && str_equal(unescape(&links->arena, title), link->value))
         link->caption = source_links_split(links, title);
     else if (!str_contains(path, ":") && str_in_list(path_extension(path), ".md .rst .ipynb"))
         source_links_add(links, SOURCE_LINK_DOCUMENT,

@@ -30,10 +30,12 @@ enum {
     STANDARD_ERROR
 };
 
-/* Call it first. It turns the arguments and the environment into UTF-8. The first Ctrl-C
- * calls `on_interrupt`, and a second ends the program. A closed pipe and a file size limit become
- * errors of the write that meets them. */
+/* Call it first. It turns the arguments and the environment into UTF-8. The first Ctrl-C, SIGTERM
+ * or SIGHUP calls `on_interrupt`, and a second ends the program. A closed pipe and a file size
+ * limit become errors of the write that meets them. */
 void platform_start(char **arguments, void (*on_interrupt)(int));
+/* While they are held, no signal that asks the program to end does so, not even a second Ctrl-C. */
+void platform_hold_signals(bool holds);
 /* The CPUs that this process may use; at least 1. */
 size_t platform_cpu_count(void);
 bool platform_has_avx2(void);

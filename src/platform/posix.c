@@ -79,8 +79,17 @@ void platform_start(char **arguments, void (*on_interrupt)(int))
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* under nohup it stays ignored */
+        sigaction(SIGHUP, &action, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+void platform_hold_signals(bool holds)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &all, NULL);
 }
 
 size_t platform_cpu_count(void)

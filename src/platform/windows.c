@@ -282,6 +282,11 @@ void platform_start(char **arguments, void (*on_interrupt)(int))
     signal(SIGBREAK, on_interrupt);
 }
 
+void platform_hold_signals(bool holds)
+{
+    SetConsoleCtrlHandler(NULL, holds);
+}
+
 size_t platform_cpu_count(void)
 {
     DWORD_PTR allowed = 0, all;

@@ -77,14 +77,15 @@ static const char *find_refusal(const struct placing *placing, const struct trac
     const struct project *project = &placing->tracer->files.project;
     bool is_own = !trace->use.file || trace->use.file == source->file;
     if (is_own && source->is_copy)
-        return "only this copy of its source was found";
+        return "only this copy of its source was found; edit the original";
     if (!project_exists(project))
-        return "the sources of built pages are edited only with --source-dir";
+        return "the sources of built pages are edited only with --source-dir; name their folder";
     if (!trace->use.file)
         return "its line is not known";
-    if (is_own && source->has_changed)
-        return "the file has changed since the build; build again";
-    return project->git_problem ? project->git_problem : trace->refusal;
+    /* The link may have left the source since, and what was found elsewhere be merely alike. */
+    if (source->has_changed && trace->page_line)
+        return "the page's source has changed since the build; build again";
+    return trace->refusal;
 }
 
 static struct source_place *new_place(struct placing *placing, const struct trace *trace)

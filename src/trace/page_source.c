@@ -1,6 +1,7 @@
 #include "trace/page_source.h"
 
 #include "base/file.h"
+#include "base/git.h"
 #include "base/path.h"
 #include "trace/includes.h"
 
@@ -136,6 +137,16 @@ static const struct project_file *find_script(const struct page_source *source,
     return best.size ? project_files_get(files, best, read_python) : NULL;
 }
 
+/* sphinx-autoapi and autodoc2 copy docstrings into documents that do not say they are generated.
+ * Those describe Python objects, and git does not track them. */
+static bool is_made_of_docstrings(const struct source_file *file, struct project_files *files)
+{
+    if (!str_contains(file->text, ".. py:") && !str_contains(file->text, "{py:module}"))
+        return false;
+    const struct checkout *checkout = git_checkout_of(&files->checkouts, file->path);
+    return checkout && !git_lists(checkout, &checkout->tracked, file->path);
+}
+
 void page_source_read(struct page_source *source, const struct build *build,
                       const struct node *page, struct project_files *files)
 {
@@ -144,6 +155,8 @@ void page_source_read(struct page_source *source, const struct build *build,
         source->has_unknown_text = true;
         return;
     }
+    source->file->is_generated |=
+        source->is_of_project && is_made_of_docstrings(source->file, files);
     source->has_unknown_text = page_source_is_derived(source);
     const struct project_file *script = source->is_of_project ? find_script(source, files) : NULL;
     if (script) {

@@ -24,9 +24,7 @@ static void ask_git(struct walk *walk, struct str folder)
     static const char *const arguments[] = {
         "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", NULL};
     static const char *const is_ignored[] = {"check-ignore", "-q", ".", NULL};
-    struct str git = path_join(walk->arena, git_find_top(walk->arena, folder.data), STR(".git"));
-    /* A folder of that name is not yet a repository. */
-    if (file_is_folder(git.data) && file_is_absent(path_join(walk->arena, git, STR("HEAD")).data))
+    if (!git_is_repository(walk->arena, git_find_top(walk->arena, folder.data)))
         return;
     SCOPED(buffer) output = {0};
     const char *problem = git_ask(walk->arena, folder.data, arguments, &output);

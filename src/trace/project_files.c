@@ -16,17 +16,18 @@ struct index_entry {
     size_t file;   /* an index of project.files */
 };
 
-static void add_template_folders(struct project_files *files, struct str folder)
+/* Adds a setting's usual folder, and those that conf.py names. */
+static void add_folders(struct project_files *files, path_array *folders, const char *setting,
+                        const char *usual)
 {
     struct arena *arena = &files->project.arena;
-    const struct project_file *config = files->config =
-        project_files_get(files, path_join(arena, folder, STR("conf.py")), read_config);
-    array_push_in(arena, &files->template_folders, path_join(arena, folder, STR("_templates")));
-    if (!config)
+    struct str folder = files->project.source_folder;
+    array_push_in(arena, folders, path_join(arena, folder, str_from(usual)));
+    if (!files->config)
         return;
-    ARRAY_EACH (link, &config->source->links.all)
-        if (link->type == SOURCE_LINK_SETTING && str_is(link->around.owner, "templates_path"))
-            array_push_in(arena, &files->template_folders,
+    ARRAY_EACH (link, &files->config->source->links.all)
+        if (link->type == SOURCE_LINK_SETTING && str_is(link->around.owner, setting))
+            array_push_in(arena, folders,
                           path_normalize(arena, path_join(arena, folder, link->value)));
 }
 
@@ -44,8 +45,8 @@ void project_files_init(struct project_files *files, const struct source_setting
     *files = (struct project_files){.project = project_new(settings), .jobs = settings->jobs};
     struct project *project = &files->project;
     struct arena *arena = &project->arena;
-    files->catalogs.arena = files->loaded.arena = files->shared_parts.arena = files->scripts.arena =
-        arena;
+    files->checkouts.arena = files->catalogs.arena = files->loaded.arena =
+        files->shared_parts.arena = files->scripts.arena = arena;
     ARRAY_EACH (path, &project->files) {
         struct str name = path_name(*path), folder = path_folder(*path);
         str_take_suffix(&folder, "/");
@@ -60,8 +61,12 @@ void project_files_init(struct project_files *files, const struct source_setting
         array_push_in(arena, &files->config_folders, project->source_folder);
     else if (files->config_folders.count == 1)
         project->source_folder = files->config_folders.items[0];
-    if (project_exists(project))
-        add_template_folders(files, project->source_folder);
+    if (!project_exists(project))
+        return;
+    files->config = project_files_get(
+        files, path_join(arena, project->source_folder, STR("conf.py")), read_config);
+    add_folders(files, &files->template_folders, "templates_path", "_templates");
+    add_folders(files, &files->locale_folders, "locale_dirs", "locales");
 }
 
 void project_files_free(struct project_files *files)
@@ -227,7 +232,8 @@ static void index_next(void *context, size_t number, size_t thread)
     struct str path = work->files->project.files.items[number];
     source_reader *read = reader_in_index(work->files, path);
     struct source_file *file = read ? source_file_load(path, read) : NULL;
-    if (file && !file->is_generated && index_file(&share->entries, file, number, &share->scratch) &&
+    if (file && (!file->is_generated || read == read_catalog) &&
+        index_file(&share->entries, file, number, &share->scratch) &&
         file->saved > share->last_saved)
         share->last_saved = file->saved;
     source_file_free(file);

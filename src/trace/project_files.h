@@ -27,10 +27,12 @@ struct project_files {
     size_t jobs;
     path_array config_folders; /* those with a conf.py; that of --source-dir alone, if it has one */
     path_array template_folders;       /* templates_path, and the project's own themes */
+    path_array locale_folders;         /* locale_dirs, and its default */
     const struct project_file *config; /* conf.py of the source folder; or NULL */
     struct table catalogs; /* "de/LC_MESSAGES/index.po" -> its path; "de" -> that of its only one */
     struct table loaded;   /* a reader and a path -> struct project_file */
     struct table shared_parts; /* filled by trace/includes.c */
+    struct table checkouts;    /* for git_checkout_of() */
     struct table scripts;      /* the name of a Python file -> path_array */
     bool is_indexed;
     index_entries index; /* sorted */
@@ -47,9 +49,9 @@ const struct project_file *project_files_get(struct project_files *files, struct
 /* The Python files that have this name; NULL if there are none. */
 const path_array *project_files_named(struct project_files *files, struct str name);
 
-/* The files that have a key, generated ones aside. Where those are too many to look at, the result
- * has only those that also have `second_key`, which may be empty. The first call reads the whole
- * project.  */
+/* The files that have a key, generated ones aside unless they are catalogs. Where those are too
+ * many to look at, the result has only those that also have `second_key`, which may be empty. The
+ * first call reads the whole project.  */
 project_file_array project_files_with(struct arena *arena, struct project_files *files,
                                       struct str key, struct str second_key);
 

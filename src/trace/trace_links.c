@@ -162,7 +162,8 @@ static size_t owner_fit(struct tracer *tracer, struct str object, const struct s
  * the link since the build. So no file that could be the true one may have been saved since. */
 static bool may_be_outdated(struct tracer *tracer, struct str object, const struct use *use)
 {
-    size_t fit = owner_fit(tracer, object, use->file, use->link);
+    /* An id with no dot may be that of a section which is only named like a module. */
+    size_t fit = str_contains(object, ".") ? owner_fit(tracer, object, use->file, use->link) : 0;
     if (!fit || tracer->files.last_saved <= tracer->built)
         return tracer->files.last_saved > tracer->built;
     bool has_rival = false;

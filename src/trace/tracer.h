@@ -26,7 +26,7 @@ struct tracer {
 
 /* One occurrence, and what was found for it. */
 struct trace {
-    uint32_t page_line;
+    uint32_t page_line;  /* 0 for a setting or a link of the theme, which is of no one page */
     struct use use;      /* its `file` is NULL if nothing was found */
     const char *refusal; /* why that is good enough for a line, but not for an edit; or NULL */
     unsigned score;

@@ -156,6 +156,12 @@ def probe(requests):
     return answers
 
 
+def track(folder):
+    """Makes a checkout that tracks all the files there, but for those that git ignores."""
+    git(folder, "init", "-q")
+    git(folder, "add", ".")
+
+
 def git(folder, *arguments):
     return subprocess.run([tool("git"), *arguments], cwd=folder, check=True, capture_output=True,
                           text=True).stdout
