@@ -77,8 +77,8 @@ static bool is_as_expected(const struct expected *expected, const struct source_
 {
     const struct source_link *old = &expected->link;
     const struct surroundings *a = &old->around, *b = &new->around;
-    if (old->type != new->type || a->holder != b->holder || a->scope != b->scope ||
-        a->showing != b->showing || a->in_title != b->in_title || !str_equal(a->owner, b->owner))
+    if (old->type != new->type || a->scope != b->scope || a->showing != b->showing ||
+        a->in_title != b->in_title)
         return false;
     /* Where new markup is not read as such, its address would still be found as a bare URL. */
     if (expected->has_new_markup && old->syntax != new->syntax)
@@ -88,8 +88,7 @@ static bool is_as_expected(const struct expected *expected, const struct source_
         return false;
     bool is_renamed = expected->edit && str_contains(old->name, "://");
     return expected->has_new_markup ||
-           (old->digest == new->digest && old->is_definition == new->is_definition &&
-            (is_renamed || is_same_name(old->name, new->name)));
+           (old->digest == new->digest && (is_renamed || is_same_name(old->name, new->name)));
 }
 
 /* False if two changes overlap. */

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/table.h"
+#include "compare/snapshot.h"
+#include "fix/proof.h"
 #include "net/cache.h"
 
 static void measures_edit_distance_up_to_a_bound(void **state)
@@ -88,10 +90,67 @@ static void grows_tables_and_arrays_in_an_arena(void **state)
         assert_int_equal(array_rank(&evens, &key, compare_numbers), (key + 1) / 2);
 }
 
+/* Whether the proof lets `written` take the place of a text's URL, which is to become http://b/. */
+static bool is_proved(struct arena *arena, source_reader *read, const char *text,
+                      const char *written)
+{
+    struct planned_file file = {.source = source_file_new(STR("a"), str_from(text), read),
+                                .edits.arena = arena,
+                                .budget = 1};
+    struct edit edit = {.file = &file,
+                        .new_href = STR("http://b/"),
+                        .value = STR("http://b/"),
+                        .text = str_from(written)};
+    ARRAY_EACH (link, &file.source->links.all)
+        if (link->type == SOURCE_LINK_URL)
+            edit.link = link;
+    table_enter(&file.edits, STR("edit"), NULL)->value = &edit;
+    proof_make(arena, &file);
+    array_free(&file.result.lines);
+    source_file_free(file.source);
+    return !edit.refusal;
+}
+
+/* Each of these changes one thing more than the address. */
+static void proves_no_edit_that_is_badly_spelled(void **state)
+{
+    static const struct {
+        source_reader *read;
+        const char *text, *written;
+    } cases[] = {
+        {read_rst, "See http://a/", "http://c/"},
+        {read_rst, "See http://a/", "http://b/ word"},
+        {read_rst, "See http://a/", "http://b/\n\n::\n\n  ..."},
+        {read_rst, "See http://a/\n\n..\n ...", "http://b/\n\n..\n ...\n\n..\n ..."},
+        {read_rst, "http://a/", "http://b/\n========="},
+        {read_rst, "`x <http://a/>`_", "http://b/>`__ <"},
+        {read_rst, ".. _x: http://a/", "`http://b/`_"},
+        {read_comments, "/// See http://a/", "`http://b/`"},
+        {read_python, "\"\"\"http://a/\"\"\"", "\"\"\" + \"\"\"http://b/"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if (!is_proved(*state, cases[i].read, cases[i].text, "http://b/") ||
+            is_proved(*state, cases[i].read, cases[i].text, cases[i].written))
+            fail_msg("wrong for %s", cases[i].written);
+}
+
+static void writes_no_snapshot_too_large_to_read(void **state)
+{
+    (void)state;
+    size_t size = 256 * 1024 * 1024 + 1;
+    char *records = memory_zeroed(size, 1);
+    struct buffer out = {0};
+    assert_non_null(snapshot_pack((struct str){records, size}, &out));
+    assert_int_equal(out.size, 0);
+    free(records);
+}
+
 int test_base(void)
 {
     const struct CMUnitTest base[] = {UNIT_TEST(measures_edit_distance_up_to_a_bound),
                                       UNIT_TEST(works_out_paths),
+                                      UNIT_TEST(proves_no_edit_that_is_badly_spelled),
+                                      UNIT_TEST(writes_no_snapshot_too_large_to_read),
                                       UNIT_TEST(grows_tables_and_arrays_in_an_arena),
                                       UNIT_TEST(finds_text_where_the_c_library_does),
                                       UNIT_TEST(finds_bytes_where_the_c_library_does),
