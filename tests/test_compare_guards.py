@@ -509,7 +509,7 @@ def test_the_records_of_a_snapshot(site):
     with open(site.path / "big.html", "wb") as file:
         file.truncate(300 << 20)
     assert re.sub("terms.*\n", "", records_of(site, "--site-url", SITE)) == """\
-host\tstatic
+host\tstatic\t\tunresolved-xref
 file\t_modules/m.html\t\tpage
 file\ta.html\t\tpage
 id\tlisted\t2\t\tstd:label\tlabel

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/percent.h"
-#include "base/utf8.h"
+#include "html/excerpts.h"
 
 static const struct fault leftover_page = {
     KIND_STALE_PAGE, 0, "no current document makes this page; an earlier build may have left it"};
@@ -59,25 +59,35 @@ static void audit_stale_pages(struct auditor *auditor, struct build *build)
     }
 }
 
-struct reference_search {
-    struct auditor *auditor;
-    struct node *file;
-};
-
-static void report_reference(void *context, struct link_in_page reference)
+/* :term:`!word` asks for no link, and only the source tells it from a reference that failed. */
+static bool is_meant_as_text(struct auditor *auditor, const struct node *file, struct str text)
 {
-    enum {
-        LONGEST_TEXT = 1024
-    };
-    const struct reference_search *search = context;
-    struct auditor *auditor = search->auditor;
-    struct str text = utf8_head(str_trim(reference.text), LONGEST_TEXT);
-    if (text.size &&
-        !page_reader_is_beside_article(auditor->reader, search->file, reference.markup->line))
-        auditor_blame(auditor, search->file,
-                      (struct other_fault){.fault = &unresolved_reference,
-                                           .target.page = text,
-                                           .line = reference.markup->line});
+    struct arena *scratch = &auditor->scratch;
+    const struct node *copy =
+        build_source_copy(checker_build(auditor->checker, file), scratch, file);
+    SCOPED(buffer) source = {0};
+    if (!copy || tree_read(auditor->tree, copy, &source) != 0)
+        return false;
+    struct str all = buffer_str(&source), wanted = arena_format(scratch, "`!%.*s`", STR_ARG(text));
+    for (size_t at = 1; (at += str_find_str(str_skip(all, at), wanted)) < all.size; at++)
+        if (str_in_list(role_ending(str_head(all, at - 1)), MUST_LINK_ROLES " download"))
+            return true;
+    return false;
+}
+
+static void audit_references(struct auditor *auditor, struct node *file)
+{
+    bool wants_all = auditor->checker->rules->kind_has_severity[KIND_UNRESOLVED_XREF];
+    if (!wants_all && !excerpts_show_lost_link(file->page->excerpts))
+        return;
+    arena_reset(&auditor->scratch);
+    unresolved_array found = page_reader_unresolved(auditor->reader, &auditor->scratch, file);
+    ARRAY_EACH (each, &found)
+        if (each->markup->must_link ? !is_meant_as_text(auditor, file, each->text) : wants_all)
+            auditor_blame(auditor, file,
+                          (struct other_fault){.fault = &unresolved_reference,
+                                               .target.page = each->text,
+                                               .line = each->markup->line});
 }
 
 /* The checks of the files that list pages or direct readers to them. */
@@ -123,8 +133,7 @@ static void audit_contents(struct auditor *auditor)
     ARRAY_EACH (file, &auditor->tree->pages)
         if (checker_wants(auditor->checker, KIND_UNRESOLVED_XREF) && (*file)->page &&
             !interrupt_requested())
-            page_reader_each_unresolved(auditor->reader, *file, report_reference,
-                                        &(struct reference_search){auditor, *file});
+            audit_references(auditor, *file);
 }
 
 /* The lists stay on the main thread, since a version switcher's may have to be fetched. */

@@ -80,7 +80,8 @@ struct checker *checker_new(const struct rules *rules, struct site site,
 {
     struct checker *checker = memory_zeroed(1, sizeof(*checker));
     *checker = (struct checker){.rules = rules, .site = site, .jobs = jobs};
-    site.home.tree->keeps_excerpts = checker_wants(checker, KIND_LINK_AS_TEXT);
+    site.home.tree->keeps_excerpts =
+        checker_wants(checker, KIND_LINK_AS_TEXT) || checker_wants(checker, KIND_UNRESOLVED_XREF);
     tree_set_host(site.home.tree, rules->host, &site.home.prefix);
     builds_init(&checker->builds);
     anchor_redirects_init(&checker->anchor_redirects);

@@ -32,6 +32,7 @@ struct rules {
     pattern_array patterns[PATTERNS_COUNT];
     ARRAY(struct accepted_range) accepted;
     enum severity severities[KIND_COUNT];
+    bool kind_has_severity[KIND_COUNT];          /* the user has set it */
     enum severity maker_severities[MAKER_COUNT]; /* where the user has set one */
     bool maker_has_severity[MAKER_COUNT];
     const struct hosting *host;

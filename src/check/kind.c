@@ -40,7 +40,7 @@ const struct kind_info kinds[KIND_COUNT] = {
                          "A page left by an earlier build", "Build from a clean folder."},
     [KIND_DUPLICATE_ID] = {"duplicate-id", SEVERITY_OFF, FOUND_IN_LINKS,
                            "A linked id that stands twice", NULL},
-    [KIND_UNRESOLVED_XREF] = {"unresolved-xref", SEVERITY_OFF, FOUND_OTHERWISE,
+    [KIND_UNRESOLVED_XREF] = {"unresolved-xref", SEVERITY_WARNING, FOUND_OTHERWISE,
                               "A reference that Sphinx left unlinked", NULL},
     [KIND_NEEDS_NOJEKYLL] = {"needs-nojekyll", SEVERITY_OFF, FOUND_OTHERWISE,
                              "_static without .nojekyll",

@@ -239,8 +239,8 @@ static void compare(struct run *run)
     run->troubled |= settings->new_baseline && !renew_baseline(run);
     known_mark_baseline(&run->baseline, &result->findings, run->checker);
     known_mark(&run->since, &result->findings, run->checker);
-    result->known =
-        severity_select(&result->findings, &settings->rules, gives_grace(run), result->counts);
+    struct rules rules = severity_rules_since(&settings->rules, &run->since);
+    result->known = severity_select(&result->findings, &rules, gives_grace(run), result->counts);
     ARRAY_EACH (entry, &run->baseline.entries)
         if (baseline_entry_is_fixed(entry))
             array_push_in(&run->baseline.arena, &result->fixed, entry);

@@ -331,6 +331,7 @@ const char *set_severity(const struct assignment *assignment)
             settings->rules.maker_has_severity[maker] = true;
             settings->rules.maker_severities[maker] = severity;
         } else {
+            settings->rules.kind_has_severity[kind] = true;
             settings->rules.severities[kind] = severity;
         }
         return NULL;

@@ -25,6 +25,9 @@ static const char *parse_entry(struct baseline *baseline, struct str line)
                "them";
     if (!kind_find(kind, &entry.kind))
         return arena_format(arena, "unknown kind '%.*s'", STR_ARG(kind)).data;
+    /* Earlier releases kept the line breaks in the text of a reference. */
+    if (entry.kind == KIND_UNRESOLVED_XREF)
+        entry.target = arena_replace(arena, entry.target, '\n', ' ');
     array_push_in(&baseline->arena, &baseline->entries, entry);
     return NULL;
 }

@@ -267,7 +267,9 @@ void records_write(struct checker *checker, unsigned parts, struct buffer *out)
 
     /* A host's rules name paths from the server's root, so they depend on where the site is. */
     ADD_RECORD(&writer, "host", str_from(checker->rules->host->name),
-               writer.tree->host_rules ? checker->site.home.prefix.path : STR(""));
+               writer.tree->host_rules ? checker->site.home.prefix.path : STR(""),
+               str_from(outcomes.was_sought[KIND_UNRESOLVED_XREF] ? kinds[KIND_UNRESOLVED_XREF].name
+                                                                  : ""));
     write_files(&writer, &outcomes, parts);
     write_web_links(&writer, &outcomes);
     write_faults(&writer, &findings);

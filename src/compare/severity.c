@@ -22,6 +22,14 @@ static enum severity severity_of(const struct finding *finding, const struct rul
     return highest;
 }
 
+struct rules severity_rules_since(const struct rules *rules, const struct snapshot *since)
+{
+    struct rules of_new = *rules;
+    if (since->knows_references && !rules->kind_has_severity[KIND_UNRESOLVED_XREF])
+        of_new.severities[KIND_UNRESOLVED_XREF] = SEVERITY_ERROR;
+    return of_new;
+}
+
 void severity_mark_off(struct findings *findings, const struct rules *rules)
 {
     ARRAY_EACH (finding, &findings->list)

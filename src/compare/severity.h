@@ -3,7 +3,11 @@
 #define COMPARE_SEVERITY_H
 
 #include "check/findings.h"
+#include "compare/snapshot.h"
 
+/* The rules by which new places are judged. A reference that has lost its link since the snapshot
+ * is an error, unless the user has chosen its level. */
+struct rules severity_rules_since(const struct rules *rules, const struct snapshot *since);
 /* Sets `is_off` of each finding. The makers must be known. */
 void severity_mark_off(struct findings *findings, const struct rules *rules);
 /* Gives each finding the highest level among its new places. One in a frozen build or in code is a

@@ -33,6 +33,7 @@ struct old_fault *snapshot_enter_fault(struct snapshot *snapshot, enum kind kind
                                        enum fault_place place, struct str name)
 {
     SCOPED(buffer) key = {0};
+
     struct old_fault *fault =
         table_obtain(&snapshot->faults, snapshot_fault_key(&key, kind, place, name),
                      &snapshot->arena, struct old_fault);
@@ -121,6 +122,7 @@ static bool read_number(struct str text, uint32_t *number)
 static bool read_host(struct reader *reader)
 {
     struct str name = take(reader), path = take(reader);
+    reader->snapshot->knows_references = str_is(take(reader), kinds[KIND_UNRESOLVED_XREF].name);
     reader->has_same_host = str_is(name, reader->checker->rules->host->name) &&
                             (!path.size || str_equal(path, reader->checker->site.home.prefix.path));
     return true;
@@ -216,6 +218,9 @@ static bool read_fault(struct reader *reader)
     /* A later release may know more kinds, which this one never finds. */
     if (!kind_find(kind_name, &kind))
         return true;
+    /* Earlier releases kept the line breaks in the text of a reference. */
+    if (kind == KIND_UNRESOLVED_XREF)
+        name = arena_replace(&reader->snapshot->arena, name, '\n', ' ');
     if (reader->has_same_host && (!map.size || table_find(&reader->maps, map)))
         return read_ranges(&reader->snapshot->arena,
                            snapshot_enter_fault(reader->snapshot, kind, place, name), ranges);

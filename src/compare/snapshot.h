@@ -67,6 +67,7 @@ struct snapshot {
     struct table anchors; /* the set of their "path#id" */
     struct table web_links;  /* the set of their addresses */
     struct table faults;     /* snapshot_fault_key() -> struct old_fault */
+    bool knows_references;   /* its writer looked for those that lost their link */
     bool has_other_settings; /* so some of its faults are left out */
 
     struct arena arena;

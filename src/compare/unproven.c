@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "input/file_links.h"
+#include "site/page_reader.h"
 
 #define ANY_TARGET STR("\n")
 
@@ -172,6 +173,27 @@ static void mark_unread_files(struct baseline *baseline, const struct links_from
     }
 }
 
+/* By default a name such as :class: is not reported, so its entry is fixed only if its page no
+ * longer has it as text. */
+static void mark_references(struct baseline *baseline, struct tree *tree)
+{
+    SCOPED(arena) arena = {0};
+    struct table pages = {.arena = &arena};
+    struct page_reader *reader = page_reader_new(tree);
+    ARRAY_EACH (entry, &baseline->entries) {
+        const struct node *file =
+            entry->kind == KIND_UNRESOLVED_XREF ? tree_find(tree, tree->root, entry->place) : NULL;
+        if (!file || !file->page)
+            continue;
+        unresolved_array *found = table_obtain(&pages, entry->place, &arena, unresolved_array);
+        if (!found->count)
+            *found = page_reader_unresolved(reader, &arena, file);
+        ARRAY_EACH (each, found)
+            entry->is_unproven |= str_equal(each->text, entry->target);
+    }
+    page_reader_free(reader);
+}
+
 void unproven_mark(struct baseline *baseline, const struct outcomes *outcomes,
                    const struct links_from *links, const struct checker *checker, struct tree *tree,
                    bool complete)
@@ -190,5 +212,7 @@ void unproven_mark(struct baseline *baseline, const struct outcomes *outcomes,
                                                       was_passed_over(outcomes, tree, entry->place)
                                                 : table_count(&unread) > 0);
     mark_links(baseline, outcomes);
+    if (tree)
+        mark_references(baseline, tree);
     mark_unread_files(baseline, links, checker, tree);
 }

@@ -13,8 +13,9 @@ enum {
     MOST_AT_ONCE = 64 /* chunks that are searched in one go */
 };
 
-/* A sign is a cheap hint of link markup that has become text. It decides only which parts of a page
- * libxml2 is given, so there may be too many, but not too few. audit/slip.c has the rules. */
+/* A sign is a cheap hint of link markup or a reference that has become text. It decides only which
+ * parts of a page libxml2 is given, so there may be too many, but not too few. audit/slip.c and
+ * html/passage.c have the rules. */
 
 /* Highlighted and inline code is cut into <span>s with short class names, such as "s2" or "pre". */
 static bool is_in_code(struct str before)
@@ -98,6 +99,23 @@ static bool is_tag_sign(struct str before, struct str rest)
            follows_role(before);
 }
 
+bool xref_must_link(struct str classes)
+{
+    if (!str_take_prefix(&classes, "xref ") || str_starts(classes, "py "))
+        return false;
+    return str_in_list(str_head(classes, str_find_any(classes, " \"")), "download myst") ||
+           (str_take_prefix(&classes, "std std-") &&
+            str_in_list(str_head(classes, str_find_any(classes, " \"")), MUST_LINK_ROLES));
+}
+
+static bool is_in_link(struct str before)
+{
+    before = str_skip(before, before.size > NEAR ? before.size - NEAR : 0);
+    while (before.size && !str_ends(before, "<a ") && !str_ends(before, "</a>"))
+        before.size--;
+    return str_ends(before, "<a ");
+}
+
 static bool is_sign(struct str html, size_t at)
 {
     struct str before = str_head(html, at), rest = str_skip(html, at);
@@ -110,6 +128,8 @@ static bool is_sign(struct str html, size_t at)
         return str_ends(before, "..") && str_starts(rest, " _") && !is_in_code(before);
     case '`':
         return !is_in_code(before) && (str_ends(before, "&gt;") || follows_role(before));
+    case 'x':
+        return xref_must_link(rest) && !is_in_link(before);
     case '[':
     case ']':
         return is_bracket_sign(before, rest) && !is_in_code(before);
@@ -118,12 +138,23 @@ static bool is_sign(struct str html, size_t at)
     }
 }
 
+bool excerpts_show_lost_link(const struct html_excerpt *list)
+{
+    for (; list; list = list->next)
+        for (size_t at = 0; (at += str_find(str_skip(list->html, at), "xref ")) < list->html.size;
+             at++)
+            if (is_sign(list->html, at))
+                return true;
+    return false;
+}
+
 /* Given vectors of the bytes at four places in a row, marks the second of those where is_sign()
  * must look. */
 #define CANDIDATES(before, at, next, last)                                                         \
     ((((at) == ALL(']')) & (((next) == ALL('(')) | ((next) == ALL('[')) | ((next) == ALL(':')) |   \
                             ((last) == ALL('(')))) |                                               \
      (((at) == ALL('[')) & ((before) == ALL(')'))) | ((at) == ALL('`')) |                          \
+     (((at) == ALL('x')) & ((before) == ALL('"'))) |                                               \
      (((at) == ALL('<')) &                                                                         \
       ((((next) == ALL('c')) & (((last) == ALL('i')) | ((before) == ALL(':')))) |                  \
        (((next) == ALL('e')) & ((before) == ALL('>'))))) |                                         \

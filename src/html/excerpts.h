@@ -1,5 +1,5 @@
-/* Keeps the few paragraphs of a page that show a sign of link markup, so that no page
- * has to be read again, or given to libxml2 whole, to look at their text. */
+/* Keeps the few paragraphs of a page that show a sign of link markup or of a lost reference, so
+ * that no other page has to be read again, or given to libxml2 whole, to look at its text. */
 #ifndef HTML_EXCERPTS_H
 #define HTML_EXCERPTS_H
 
@@ -20,8 +20,18 @@ const struct html_excerpt *excerpts_keep(struct arena *arena, const struct names
                                          const struct page *page,
                                          const struct html_excerpt *chunks);
 
+/* Whether one has a sign of a reference that must be a link and is none. */
+bool excerpts_show_lost_link(const struct html_excerpt *list);
+
 /* The Sphinx role that a text ends in, with any domain, as in "py:func"; if it is one that links.
  */
 struct str role_ending(struct str text);
+
+#define MUST_LINK_ROLES "doc ref numref term" /* of the standard domain */
+
+/* Whether a text starts with the classes of a reference that Sphinx always warns of if it cannot
+ * link it, such as :doc: or a link of MyST. A name such as :class: is often left as text on
+ * purpose. */
+bool xref_must_link(struct str classes);
 
 #endif

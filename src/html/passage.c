@@ -1,5 +1,6 @@
 #include "html/passage.h"
 
+#include "html/excerpts.h"
 #include "html/sax.h"
 
 /* The state of libxml2's pass over one passage. */
@@ -83,6 +84,7 @@ static void add_link(struct pass *pass, const struct token *token, const struct 
             .end = (uint32_t)pass->text.size,
             .sign = (uint8_t)(is_link ? sign_of(pass, token, classes) : SIGN_UNRESOLVED),
             .form = str_has_word(classes, STR("external")) ? FORM_PLAIN : FORM_UNKNOWN,
+            .must_link = xref_must_link(classes),
             .starts_item = pass->follows_item});
 }
 

@@ -35,6 +35,7 @@ struct marked_link {
     uint32_t start, end; /* of its text, in that of the passage */
     uint8_t sign;        /* enum link_sign */
     uint8_t form;        /* enum link_form */
+    bool must_link;      /* see xref_must_link() */
     bool starts_item;    /* it directly follows an <li>, as the entries of a toctree do */
 };
 

@@ -1,5 +1,6 @@
 #include "site/page_reader.h"
 
+#include "base/utf8.h"
 #include "html/decode.h"
 #include "html/lexer.h"
 #include "html/scan.h"
@@ -73,6 +74,24 @@ static struct str from_tag_with(struct str html, const char *text)
     return str_skip(html, at < html.size ? str_find_last(str_head(html, at + 1), '<') : at);
 }
 
+/* From the next tag that starts or ends the main element, or else nothing. */
+static struct str from_edge_of_main(struct page_reader *reader, struct str html,
+                                    struct nesting *nesting)
+{
+    struct lexer lexer = {
+        .names = &reader->names, .at = html.data, .end = str_end(html), .vector = true};
+    bool was_inside = nesting->main_depth;
+    for (struct token token; lexer_next(&lexer, &token);) {
+        if (token.is_end)
+            nesting_close(nesting, &token);
+        else if (nesting_open(nesting, &token))
+            lexer_take_raw_text(&lexer, &token);
+        if (was_inside != (nesting->main_depth > 0))
+            return str_between(token.text.data, str_end(html));
+    }
+    return str_skip(html, html.size);
+}
+
 /* Reads a page from the start of its content, and gives the line of that. */
 static uint32_t read_content(struct page_reader *reader)
 {
@@ -83,15 +102,10 @@ static uint32_t read_content(struct page_reader *reader)
     struct str html = buffer_str(&reader->bytes);
     html = start ? html : decode_page(&reader->names, html, STR(""), &reader->decoded);
     /* Chunks are cut differently in each run, and no result may depend on that. */
-    struct lexer lexer = {
-        .names = &reader->names, .at = html.data, .end = str_end(html), .vector = true};
-    struct nesting nesting = {0};
-    struct token token = {.text = html};
-    while ((reader->file->page->traits & PAGE_HAS_MAIN) && !nesting.main_depth &&
-           lexer_next(&lexer, &token))
-        if (!token.is_end && nesting_open(&nesting, &token))
-            lexer_take_raw_text(&lexer, &token);
-    reader->content = nesting.main_depth ? str_between(token.text.data, str_end(html)) : html;
+    struct str inside = reader->file->page->traits & PAGE_HAS_MAIN
+                            ? from_edge_of_main(reader, html, &(struct nesting){0})
+                            : html;
+    reader->content = inside.size ? inside : html;
     return (start ? start->line : 1) + scan_count_lines(html.data, reader->content.data, true);
 }
 
@@ -249,17 +263,37 @@ bool page_reader_is_beside_article(struct page_reader *reader, const struct node
     return line < reader->article_first || line > reader->article_last;
 }
 
-void page_reader_each_unresolved(struct page_reader *reader, const struct node *file,
-                                 void (*take)(void *context, struct link_in_page reference),
-                                 void *context)
+/* The line on which the document ends. A theme may repeat a title after it, and a reference in a
+ * title is then text even if it was resolved. */
+static uint32_t find_last_line(struct page_reader *reader)
 {
+    struct nesting nesting = {0};
+    struct str rest = from_edge_of_main(reader, reader->content, &nesting);
+    rest = from_edge_of_main(reader, str_skip(rest, 1), &nesting);
+    uint32_t line =
+        reader->parts.items->line + scan_count_lines(reader->content.data, rest.data, true);
+    return line < reader->article_last ? line : reader->article_last;
+}
+
+unresolved_array page_reader_unresolved(struct page_reader *reader, struct arena *arena,
+                                        const struct node *file)
+{
+    unresolved_array found = {0};
     turn_to(reader, file);
+    uint32_t last_line = find_last_line(reader);
     ARRAY_EACH (part, &reader->parts) {
         if (!str_contains(part->html, "xref"))
             continue;
         const struct passage *passage = passage_of(reader, part);
-        ARRAY_EACH (link, &passage->links)
-            if (link->sign == SIGN_UNRESOLVED)
-                take(context, (struct link_in_page){link, passage_text_of(passage, link)});
+        ARRAY_EACH (link, &passage->links) {
+            if (link->sign != SIGN_UNRESOLVED || link->line < reader->article_first ||
+                link->line > last_line)
+                continue;
+            struct str text = utf8_head(str_trim(passage_text_of(passage, link)), LONGEST_REACH);
+            /* MyST's [](page.md) would have got its text from the page. */
+            text = text.size ? arena_replace(arena, text, '\n', ' ') : STR("[]");
+            array_push_in(arena, &found, (struct link_in_page){link, text});
+        }
     }
+    return found;
 }

@@ -42,9 +42,11 @@ struct str page_reader_content(struct page_reader *reader, const struct node *fi
 bool page_reader_is_beside_article(struct page_reader *reader, const struct node *file,
                                    uint32_t line);
 
-/* Hands over each reference that Sphinx left as text. */
-void page_reader_each_unresolved(struct page_reader *reader, const struct node *file,
-                                 void (*take)(void *context, struct link_in_page reference),
-                                 void *context);
+typedef ARRAY(struct link_in_page) unresolved_array;
+
+/* The references that Sphinx left as text in a page's document. Each text is one line, and not
+ * empty. */
+unresolved_array page_reader_unresolved(struct page_reader *reader, struct arena *arena,
+                                        const struct node *file);
 
 #endif

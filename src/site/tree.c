@@ -199,8 +199,9 @@ static const struct page *parse_once(struct tree *tree, const struct node *file,
                                      struct parser *parser, struct str bytes, struct buffer *other)
 {
     /* Source listings are large, and all code. */
-    bool keeps_excerpts =
-        tree->keeps_excerpts && file->is_page && !str_contains(file->path, "_modules/");
+    bool keeps_excerpts = tree->keeps_excerpts && file->is_page &&
+                          !str_starts(file->path, "_modules/") &&
+                          !str_contains(file->path, "/_modules/");
     enum syntax syntax = syntax_of(file->path);
     struct str tail = str_skip(bytes, bytes.size > HEAD_SIZE ? bytes.size - HEAD_SIZE : 0);
     uint64_t key[] = {str_hash(path_name(file->path)) ^ str_hash(str_head(bytes, HEAD_SIZE)),

@@ -71,7 +71,7 @@ struct link_context page_context_find(struct page_context *context, uint32_t lin
     arena_reset(&context->scratch);
     struct link_context found = {.object = object_of(context, find_heading(context, line))};
     struct link_in_page link =
-        href.size ? page_reader_find(context->reader, context->page, line, href, skip)
+        href.data ? page_reader_find(context->reader, context->page, line, href, skip)
                   : (struct link_in_page){0};
     if (!link.markup)
         return found;

@@ -32,8 +32,9 @@ void page_context_free(struct page_context *context);
 /* Turns to a page, and reads nothing yet. */
 void page_context_open(struct page_context *context, const struct node *page);
 
-/* The context of the link with this href on a line; `skip` such links come before it there. With an
- * empty href, it has only the object. It is valid until the next call. */
+/* The context of the link with this href on a line; `skip` such links come before it there. That of
+ * an unresolved reference is "". With a zeroed href, it has only the object. It is valid until the
+ * next call. */
 struct link_context page_context_find(struct page_context *context, uint32_t line, struct str href,
                                       size_t skip);
 /* Whether intersphinx made the link with this href on a line. */

@@ -303,9 +303,64 @@ void trace_links(struct tracer *tracer, const struct trace_group *group)
         group->traces[i].setting = find_setting(tracer, &group->traces[i], group->href);
 }
 
+/* The text that a role or a link of Markdown leaves if it is not resolved: its title, or else its
+ * target. */
+static struct str text_left_by(const struct use *use)
+{
+    struct str before = str_between(use->file->text.data, use->link->written.data);
+    if (str_take_suffix(&before, "]("))
+        return str_skip(before, str_find_last(before, '['));
+    return str_take_suffix(&before, "<") ? str_skip(before, str_find_last(before, '`'))
+                                         : use->link->written;
+}
+
+static bool have_same_words(struct str a, struct str b)
+{
+    struct words x = words_from_start(a, MOST_WORDS), y = words_from_start(b, MOST_WORDS);
+    return x.count == y.count && memcmp(x.items, y.items, x.count * sizeof(*x.items)) == 0;
+}
+
+/* The links in the page's source that would leave this text. */
+static use_array find_references(struct tracer *tracer, struct str text)
+{
+    use_array found = {0};
+    const char *last = NULL;
+    ARRAY_EACH (use, &tracer->source.uses.written) {
+        const struct source_link *link = use->link;
+        if (link->type <= SOURCE_LINK_IMAGE && !link->around.in_toctree && use->showing != HIDDEN &&
+            link->written.data != last && have_same_words(text_left_by(use), text))
+            array_push_in(&tracer->scratch, &found, *use);
+        last = link->written.data;
+    }
+    return found;
+}
+
+/* Links that were resolved may have the same text, so the words around it choose. */
+static void choose_reference(struct tracer *tracer, const struct trace_group *group, size_t index,
+                             const use_array *found)
+{
+    struct trace *trace = &group->traces[index];
+    struct link_context context;
+    size_t skip = 0, equals = count_before(group, index);
+    do
+        context = page_context_find(&tracer->context, trace->page_line, STR(""), skip++);
+    while (context.has_words && (!have_same_words(context.text, group->href) || equals--));
+    struct choice choice = choice_new(&context, STR(""), &tracer->scratch);
+    ARRAY_EACH (use, found)
+        choice_consider(&choice, use, CANDIDATE_IS_OWN | CANDIDATE_IS_SURE);
+    if (choice_result(&choice))
+        trace->use = choice.best;
+}
+
 void trace_names(struct tracer *tracer, const struct trace_group *group)
 {
+    use_array found = find_references(tracer, group->href);
+    for (size_t i = 0; i < group->count && found.count; i++)
+        if (found.count == group->count)
+            group->traces[i].use = found.items[i];
+        else
+            choose_reference(tracer, group, i, &found);
     struct href_keys keys = {{key_of_label(&tracer->scratch, group->href)}, 1, 1};
-    if (!pair_up(tracer, group, &keys) && tracer->source.is_of_project)
-        trace_by_context(tracer, group, (struct scope){NULL, true}, &keys, STR(""));
+    if ((found.count || !pair_up(tracer, group, &keys)) && tracer->source.is_of_project)
+        trace_by_context(tracer, group, (struct scope){NULL, true}, &keys, (struct str){0});
 }

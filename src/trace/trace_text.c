@@ -141,7 +141,7 @@ void trace_text(struct tracer *tracer, const struct trace_group *group)
             trace->use = hits.items[i];
         } else if (tracer->source.is_of_project) {
             struct link_context context =
-                page_context_find(&tracer->context, trace->page_line, STR(""), 0);
+                page_context_find(&tracer->context, trace->page_line, (struct str){0}, 0);
             trace_one(tracer, trace, &context, markup);
         }
     }

@@ -1,0 +1,127 @@
+"""A reference that Sphinx left as text is a broken link."""
+
+import zlib
+
+import pytest
+
+from support.program import Site, module, sphinx_build
+
+KIND = "unresolved-xref"
+
+
+def lost(text, role="doc"):
+    return f'<span class="xref std std-{role}">{text}</span>'
+
+
+def name(text):
+    return f'<code class="xref py py-func"><span class="pre">{text}</span></code>'
+
+
+def page(*paragraphs, after=""):
+    return "<main>\n" + "".join(f"<p>{each}</p>\n" for each in paragraphs) + f"</main>\n{after}"
+
+
+def levels(report):
+    return {each["target"]: each["severity"] for each in report.findings}
+
+
+def places(report):
+    return sorted((one["source"]["file"], one["source"].get("line"), each["target"])
+                  for each in report.findings for one in each["occurrences"])
+
+
+def test_a_renamed_page_fails_the_gate_at_the_line_of_its_reference(site):
+    source = Site(site.top / "docs").write({
+        "conf.py": "", "index.rst": "Home\n====\n\nSee\n:doc:`setup`.\n",
+        "setup.rst": ":orphan:\n\nSetup\n=====\n"})
+    sphinx_build(source.path, site.top / "base")
+    (source.path / "setup.rst").rename(source.path / "install.rst")
+    sphinx_build(source.path, site.path)
+    report = site.check("--since=base", "--source-dir=docs")
+    assert (report.code, report.kinds, places(report)) == (1, [KIND], [("index.rst", 5, "setup")])
+    report = site.check()
+    assert (report.code, levels(report)) == (0, {"setup": "warning"})
+
+
+def test_each_way_to_write_one_has_its_line(site):
+    module("myst_parser")
+    source = Site(site.top / "docs").write({"conf.py": "extensions = ['myst_parser']", "index.rst": """\
+.. _top:
+
+Home
+====
+
+:doc:`the "old" page <gone>` and :download:`data/x.zip`
+
+Go up from :ref:`here <top>` at any time.
+
+Read :func:`other` or :ref:`here <gone>` for details.
+
+:numref:`figure` :term:`word` :class:`!word`
+
+:term:`!plain` :ref:`!plain` :download:`!file` :func:`f`
+
+.. toctree::
+
+   notes
+""", "notes.md": "# Notes\n\n[a page](gone.md)\n\n[](gone.md)\n\n{term}`!plain` {doc}`gone`\n"})
+    sphinx_build(source.path, site.path)
+    found = places(site.check())
+    assert found[:5] == [
+        ("index.rst", 6, "data/x.zip"), ("index.rst", 6, "the “old” page"),
+        ("index.rst", 10, "here"), ("index.rst", 12, "figure"), ("index.rst", 12, "word")]
+    assert [each[:2] for each in found[5:]] == [("notes.md", 3), ("notes.md", 5), ("notes.md", 7)]
+
+
+@pytest.mark.parametrize("options", [[], ["--whole-pages"], ["--severity=link-as-text=off"]])
+def test_only_text_in_the_document_counts(site, options):
+    title = f"About {lost('title', 'ref')}"
+    site.write({"my_modules/a.html": page(lost("gone")), "index.html": f"<li>{title}</li>\n" + page(
+        f'<a href="">{lost("linked", "term")}</a> {lost("word", "term")}', f'<a href="">{title}</a>',
+        name("f"), lost("HOME", "envvar"), after=f'<a href="">\n<div>{title}</div></a>')})
+    assert levels(site.check(*options)) == {"gone": "warning", "word": "warning"}
+
+
+@pytest.mark.parametrize("options, expected", [
+    ([], {"new": "error"}),
+    ([f"--severity={KIND}=warning"], {"new": "warning", "f": "warning"}),
+    ([f"--severity={KIND}=error"], {"new": "error", "f": "error"}),
+    ([f"--severity={KIND}=off"], {}),
+])
+def test_a_new_one_is_an_error_unless_the_user_says_otherwise(site, options, expected):
+    Site(site.top / "base").write({"index.html": page(lost("an old\none"))})
+    site.write({"index.html": page(lost("an\nold one"), lost("new"), name("f"))})
+    assert levels(site.check("--since=base", *options)) == expected
+
+
+def test_a_snapshot_that_did_not_look_for_them_leaves_them_warnings(site):
+    site.write({"index.html": page(lost("old"))})
+    site.check("--write-snapshot=knows")
+    site.check("--write-snapshot=off", f"--severity={KIND}=off")
+    site.write({"index.html": page(lost("old"), lost("new"))})
+    assert levels(site.check("--since=knows")) == {"new": "error"}
+    assert levels(site.check("--since=off")) == {"old": "warning", "new": "warning"}
+
+
+def test_the_files_of_an_earlier_release(site):
+    records = (b"host\tstatic\nfile\tindex.html\t\tpage\n"
+               b"fault\tunresolved-xref\tpage\ttwo\\x0awords\t0\n")
+    Site(site.top).write({
+        "snapshot": b"# anchorwatch snapshot, format 1\n%d\n" % len(records) + zlib.compress(records),
+        "baseline": f"# anchorwatch baseline, format 1\n{KIND}\ttwo\\x0awords\tpage\tindex.html\n"})
+    site.write({"index.html": page(lost("two\nwords"), lost("old"))})
+    for option in ("--since=snapshot", "--baseline=baseline"):
+        report = site.check(option)
+        assert (report.code, levels(report)) == (0, {"old": "warning"})
+
+
+def test_a_baseline_keeps_the_names_that_a_run_does_not_report(site):
+    site.write({"index.html": page(lost("a"), lost("b"), name("f"), name("g")),
+                "gone.html": page(name("h"))})
+    site.check("--write-baseline=known", f"--severity={KIND}=error")
+    (site.path / "gone.html").unlink()
+    site.write({"index.html": page(lost("a"), name("f"))})
+    assert site.check("--baseline=known").summary["fixed"] == 3
+    site.check("--write-baseline=known")
+    lines = (site.top / "known").read_text().splitlines()[1:]
+    assert [line.split("\t")[1] for line in lines] == ["a", "f"]
