@@ -8,7 +8,7 @@ import pytest
 
 from support.program import PROGRAM, Site, git, links, tool
 from support.runner import Job, program_wheel, pull_request, read_action
-from support.server import Handler, reply
+from support.server import limited, Handler, reply
 from support.wheels import make_wheel
 
 TITLE = "Broken \"links\" $(touch a) @x"
@@ -207,3 +207,12 @@ def test_only_a_whole_check_of_the_default_branch_counts(night, server, workspac
                                                          arguments, status):
     workspace.write({"docs/_build/html/index.html": ""})
     assert (night(context, arguments=arguments).status, server.requests) == (status, [])
+
+
+def test_an_unfinished_run_with_errors_leaves_the_issue(night, issues, workspace, servers):
+    host = servers()
+    host.default = limited(reply(), 4, 7200, reply(429, headers={"Retry-After": 7200}))
+    workspace.write({"docs/_build/html/index.html":
+                     links("gone.html", *[f"{host.url}/{n}" for n in range(20)])})
+    done = night(arguments="--allow-private")
+    assert (done.status, issues.all) == (1, []) and "the issue is left as it is" in done.log

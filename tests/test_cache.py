@@ -19,11 +19,22 @@ def test_good_results_are_not_asked_for_again(site, server):
     server.routes = {"/p": ids("x", "y"), "/old": redirect(301, "/p"), "/stub": stub("p", True)}
     first = cached(site.link(*[server.url + path for path in ("/p#x", "/old#x", "/stub#x")]))
     assert first.kinds == ["moved"]
-    assert cached(site).text == first.text
+    second = cached(site)
+    assert second.findings == first.findings
+    assert (first.summary["cached"], second.summary["cached"]) == (0, 3)
     assert cached(site.link(server.url + "/p#y")).findings == []
     assert len(server.requests) == 3
     cached(site, "--cache-age", "0")
     assert len(server.requests) == 4
+
+
+def test_the_closing_line_counts_the_pages_from_the_cache(site, server):
+    server.routes = {"/p": ids("x", "y"), "/old": redirect(302, "/new"), "/new": "", "/later": ""}
+    hrefs = [server.url + path for path in ("/p#x", "/p#y", "/old")]
+    arguments = ["--no-offline", "--allow-private", "--cache=cache"]
+    assert "cache" not in site.link(*hrefs).run(*arguments).stdout
+    closing = site.link(*hrefs, server.url + "/later").run(*arguments).stdout.splitlines()[-1]
+    assert ", 2 answers from the cache;" in closing
 
 
 @pytest.mark.parametrize("failure", [reset, reply(404), reply(403), reply(body="no id yet"),

@@ -484,6 +484,7 @@ def test_a_link_in_a_listed_source_is_an_error(site):
 
 
 def test_grace_lowers_only_an_error_on_the_web(site, server):
+    site.link().online("--cache=cache")  # a new cache gives no grace
     server.default = reply(404)
     site.write({"a.html": page(GONE + links(server.url + "/a"), links(server.url + "/b"))})
     report = site.online("--cache=cache", "--grace=7d", "--severity=theme=off")

@@ -8,22 +8,18 @@ import time
 
 import pytest
 
+from support.cache import DAY, let_pass
 from support.program import TOP, Site, ids, run
 from support.server import closed_port, redirect, reply, stall
-
-DAY = 86400
 
 
 def night(site, *arguments):
     return site.online("--cache=cache", "--cache-age=0", "--grace=3d", "--retries=0", *arguments)
 
 
-def let_pass(cache, days):
-    with sqlite3.connect(cache) as database:
-        database.execute("UPDATE results SET checked = checked - ?", [days * DAY])
-        database.execute("UPDATE failures SET checked = checked - ?1, since = since - ?1",
-                         [days * DAY])
-    database.close()
+def start_cache(site):
+    night(site.link())
+    return site
 
 
 ANSWERS = {"good": reply(body=ids("x")), "404": reply(404), "no id": reply(), "403": reply(403),
@@ -43,12 +39,15 @@ ANSWERS = {"good": reply(body=ids("x")), "404": reply(404), "no id": reply(), "4
     (["no id", "no id", "no id"], "missing-remote-anchor", "error", 4),
     (["no id", "good", "no id"], "missing-remote-anchor", "warning", 0),
     (["silent", "silent"], "unverified", "warning", 2),
-    (["silent", "silent", "silent"], "dead-url", "error", 4),
+    (["silent", "silent", "silent"], "unverified", "warning", 4),
+    (["good", "silent", "silent"], "unverified", "warning", 2),
+    (["good", "silent", "silent", "silent"], "dead-url", "error", 4),
+    (["good", "403", "silent", "silent", "silent"], "dead-url", "error", 4),
     (["silent", "403", "silent"], "unverified", "warning", 0),
 ])
 def test_a_run_every_second_night(site, server, nights, kind, severity, days):
     server.routes["/new"] = ids("x")
-    site.link(server.url + "/p#x")
+    start_cache(site).link(server.url + "/p#x")
     for answer in nights:
         server.default = ANSWERS[answer]
         server.requests.clear()
@@ -74,7 +73,7 @@ def test_the_date_is_kept_without_grace_too(site, server):
 
 def test_faults_in_the_files_get_no_grace(site, server):
     server.default = redirect(302, "https://docs.org/gone.html")
-    assert night(site.link(server.url), "--site-url=https://docs.org/").code == 1
+    assert night(start_cache(site).link(server.url), "--site-url=https://docs.org/").code == 1
 
 
 def test_a_night_without_network_leaves_no_mark(site, server):
@@ -94,7 +93,7 @@ def test_no_grace_without_a_cache_that_works(site):
 
 
 def test_no_grace_with_a_cache_that_opens_but_cannot_be_written(site, server):
-    assert night(site.link(server.url + "/p")).code == 0
+    assert night(start_cache(site).link(server.url + "/p")).code == 0
     with sqlite3.connect(site.top / "cache") as database:
         database.execute("CREATE TRIGGER full BEFORE INSERT ON failures "
                          "BEGIN SELECT RAISE(FAIL, 'no room'); END")
@@ -103,12 +102,26 @@ def test_no_grace_with_a_cache_that_opens_but_cannot_be_written(site, server):
     assert report.code == 1 and "--grace does not apply" in report.stderr
 
 
-def test_a_new_cache_starts_the_count_today(site, server):
-    site.link(server.url + "/p")
-    first, second = (site.run("--no-offline", "--allow-private", "--cache=cache", "--grace=3d")
-                     for _ in range(2))
-    assert first.returncode == 0 and "the count for --grace starts today" in first.stdout
-    assert second.returncode == 0 and "starts today" not in second.stdout + second.stderr
+@pytest.mark.parametrize("failure", ["404", "no id"])
+def test_a_failure_that_a_new_cache_meets_gets_no_grace(site, server, failure):
+    server.default = ANSWERS[failure]
+    first = night(site.link(server.url + "/p#x"))
+    assert first.code == 1 and "the cache is new" in first.stderr
+    codes = []
+    for answer in (failure, "good", failure):
+        server.default = ANSWERS[answer]
+        codes.append(night(site).code)
+    assert codes == [1, 0, 0]
+
+
+def test_a_cache_of_the_releases_tells_that_a_link_was_good(site, server):
+    server.default = reply()
+    night(site.link(server.url + "/p"))
+    sqlite3.connect(site.top / "cache").execute("DROP TABLE IF EXISTS links").connection.close()
+    server.default = stall
+    assert night(site, "--timeout=0.5").kinds == ["unverified"]
+    let_pass(site.top / "cache", 4)
+    assert night(site, "--timeout=0.5").kinds == ["dead-url"]
 
 
 def test_without_grace_a_time_out_never_becomes_an_error(site, server):
@@ -130,9 +143,9 @@ def test_the_readmes_recipe_for_a_scheduled_run(tmp_path, server):
     arguments = shlex.split(recipe[1])
     Site(tmp_path / arguments[0]).link("http://docs.org/dead", "http://docs.org/flaky")
     outcomes = []
-    for flaky in (reply(404), reply()):
-        server.routes["http://docs.org/flaky"] = flaky
+    for dead, flaky in ((200, 200), (404, 404), (404, 200)):
+        server.routes = {"http://docs.org/dead": reply(dead), "http://docs.org/flaky": reply(flaky)}
         result = run(*arguments, cwd=tmp_path, env={"http_proxy": server.url})
         outcomes.append((result.returncode, "/dead" in result.stdout, "/flaky" in result.stdout))
         let_pass(tmp_path / arguments[arguments.index("--cache") + 1], 30)
-    assert outcomes == [(0, True, True), (1, True, False)]
+    assert outcomes == [(0, False, False), (0, True, True), (1, True, False)]

@@ -1,4 +1,4 @@
-"""A run that reached no host says why, once, and never exits 0."""
+"""A run with trouble of its own says why, once, and never exits 0."""
 
 import socket
 
@@ -41,6 +41,44 @@ def test_a_proxy_that_wants_a_login_is_named_though_other_hosts_answer(site, ser
     assert_outage(through(proxy, site.link(*SECURE, direct.url), no_proxy="127.0.0.1"), 2, "407")
 
 
+MANY = [f"https://host-{n}.org/" for n in range(50)]
+
+
+@pytest.mark.parametrize("links", [MANY, MANY[:1]])
+@pytest.mark.parametrize("answer", [None, reply(403), reset], ids=["down", "refuses", "resets"])
+def test_a_proxy_that_fails_is_named_though_one_host_answers(site, servers, links, answer):
+    proxy, direct = servers(), servers()
+    proxy.default, direct.default = answer, reply()
+    if not answer:
+        proxy.url = f"http://127.0.0.1:{closed_port()}"
+    report = through(proxy, site.link(*links, direct.url), no_proxy="127.0.0.1")
+    assert_outage(report, len(links), "before it was made" if answer is reset else "the proxy")
+
+
+def test_a_proxy_that_lets_one_host_through_fails_each_run(site, server):
+    server.routes, server.default = {PLAIN[0]: ""}, reply(403)
+    site.link(PLAIN[0], *MANY)
+    for _ in range(2):
+        assert_outage(through(server, site, "--cache=cache"), 50, "the proxy")
+
+
+def test_a_few_dead_hosts_behind_a_proxy_fail_no_run(site, server):
+    server.routes = {f"http://good-{n}.org/": "" for n in range(20)}
+    server.default = reply(502)
+    site.link(*server.routes, *MANY[:4])
+    for _ in range(2):
+        report = through(server, site, "--cache=cache")
+        assert (report.code, report.kinds) == (0, ["unverified"] * 4)
+
+
+def test_an_outage_costs_the_cache_nothing(site, server):
+    server.default = reply()
+    through(server, site.link(*PLAIN), "--cache=cache")
+    server.default = reset
+    assert through(server, site, "--cache=cache", "--cache-age=0").code == 2
+    assert through(server, site, "--cache=cache").summary["cached"] == 3
+
+
 def test_one_refused_tunnel_among_answers_is_only_that_links_matter(site, server):
     server.routes, server.default = {PLAIN[0]: ""}, reply(502)
     report = through(server, site.link(PLAIN[0], SECURE[0]))
@@ -61,6 +99,26 @@ def test_every_connection_times_out(site, server, black_hole):
     server.default = reply()
     report = site.link(links[0], server.url).online("--timeout=1", "--retries=0")
     assert (report.code, report.kinds) == (0, ["unverified"])
+
+
+@pytest.mark.parametrize("option", ["--cache=cache", "--since=saved"])
+def test_another_host_is_asked_before_the_network_is_blamed(site, servers, black_hole, option):
+    hosts = [servers() for _ in range(6)]
+    for host in hosts:
+        host.default = reply()
+    known = [host.url + path for host in hosts for path in ("/a", "/b")]
+    site.link(*known).online("--cache=cache", "--write-snapshot=saved")
+    site.link(*known, f"http://{black_hole}/")
+    report = site.online(option, "--timeout=1", "--retries=0")
+    assert (report.code, report.kinds, report.stderr) == (0, ["unverified"], "")
+    assert sorted(len(host.requests) for host in hosts) == [2, 2, 2, 3, 3, 3]
+
+
+def test_the_network_is_blamed_if_the_other_hosts_fail_too(site, server):
+    server.default = reply()
+    through(server, site.link(*PLAIN[:2]), "--cache=cache")
+    server.default = reset
+    assert_outage(through(server, site.link(*PLAIN), "--cache=cache"), 1, "before it was made")
 
 
 def test_grace_does_not_pass_a_run_in_which_every_host_refuses(site):

@@ -78,9 +78,9 @@ def test_a_wait_uses_up_no_retries(site, server):
 @pytest.mark.parametrize("answered, refusal, arguments, asked, code", [
     (0, reply(429), [], 4, 0),
     (0, reply(429, headers={"Retry-After": 3}), [], 2, 0),
-    (2, reply(429, headers={"Retry-After": 86400}), [], 1, 0),
-    (2, reply(429, headers={"Retry-After": 3}), ["--max-wait=2"], 1, 0),
-    (2, reply(429), ["--max-wait=1"], 3, 0),
+    (2, reply(429, headers={"Retry-After": 86400}), [], 1, 2),
+    (2, reply(429, headers={"Retry-After": 3}), ["--max-wait=2"], 1, 2),
+    (2, reply(429), ["--max-wait=1"], 3, 2),
     (2, reply(429, headers={"Retry-After": 100}), ["--max-time=90"], 1, 2),
 ])
 def test_waiting_ends(site, server, answered, refusal, arguments, asked, code):
@@ -100,7 +100,7 @@ def test_the_closing_line_counts_what_was_never_requested(site, server):
 def test_one_url_that_is_always_refused_does_not_cost_the_others(site, server):
     server.routes["/1"], server.default = reply(429), reply()
     report = site.link(*pages(server, 9)).online("--host-connections=1", "--max-wait=0.5")
-    assert report.pairs == {("unverified", server.url + "/1")}
+    assert (report.code, report.pairs) == (0, {("unverified", server.url + "/1")})
 
 
 def test_host_rate(site, servers):

@@ -111,7 +111,7 @@ def test_a_header_for_all_hosts_is_no_secret(site, server):
     site.link(server.url + "/english/a")
     report = site.online("--header=*=Accept-Language:english", "--cache=cache")
     assert report.occurrences[0]["suggestion"]["target"] == server.url + "/english/b"
-    assert site.online("--cache=cache").text == report.text and len(server.requests) == 2
+    assert site.online("--cache=cache").findings == report.findings and len(server.requests) == 2
 
 
 def test_a_password_follows_redirects_within_its_origin_only(site, servers):
@@ -136,6 +136,31 @@ def test_no_network_is_one_message(site):
     report = on_island(site.link("https://one.org/", "https://two.org/#x"), "none")
     assert (report.code, report.findings, report.summary["complete"]) == (2, [], False)
     assert report.stderr.count("\n") == 1 and "no network" in report.stderr
+
+
+def test_names_that_all_resolve_to_private_addresses_leave_the_run_unfinished(site):
+    report = on_island(site.link(*[f"http://inside-{n}.org/" for n in range(3)]), "dns")
+    assert (report.code, report.summary["complete"]) == (2, False)
+    assert report.stderr.count("\n") == 1 and "--allow-private" in report.stderr
+    assert on_island(site.link(*[f"http://127.0.0.{n}/" for n in (1, 2, 3)]), "dns").code == 0
+
+
+@pytest.mark.parametrize("reached, count", [("127.0.0.1", 1), ("inside.org", 50)])
+def test_a_name_server_that_fails_is_named_though_one_host_answers(site, reached, count):
+    site.link(f"http://{reached}:8000/", *[f"http://flaky-{n}.org/" for n in range(count)])
+    report = on_island(site, "dns", "--allow-private")
+    assert (report.code, report.findings) == (2, [])
+    assert report.summary["skipped_by"] == {"no-network": count}
+    assert report.stderr.count("\n") == 1 and "no name server" in report.stderr
+
+
+def test_a_name_is_not_dead_if_those_that_the_cache_knows_are_denied_too(site, server):
+    """Without a network, macOS denies every name. The server is the proxy of the first run."""
+    server.default = reply()
+    site.link("http://good.org/").online("--cache=cache", env={"http_proxy": server.url})
+    site.link("http://good.org/", "http://new.org/")
+    report = on_island(site, "dns", "--cache", site.top / "cache")
+    assert (report.code, report.findings) == (2, [])
 
 
 def test_a_name_is_judged_by_the_address_that_it_resolves_to(site):

@@ -183,6 +183,7 @@ def test_an_insecure_script_is_judged_without_a_request(site, server):
 def test_an_added_link_gets_no_grace(site, server):
     Site(site.top / "base").link()
     options = ["--cache=cache", "--grace=7d"]
+    site.link().online(*options)  # a new cache gives no grace anyway
     report = site.link(server.url + "/typo").online("--since=base", *options)
     assert (report.code, report.kinds) == (1, ["dead-url"])
     assert site.online(*options).code == 0

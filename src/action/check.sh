@@ -10,7 +10,7 @@ refuse() {
 # The runner empties its temporary folder after the job, and a later step reads the report.
 work=$(mktemp -d "$RUNNER_TEMP/anchorwatch.XXXXXX")
 
-options=(--format=github "--report=markdown:$work/summary")
+options=(--format=github "--report=markdown:$work/summary" "--report=json:$work/json")
 [[ -z $INPUT_DIR ]] || options+=("--dir=$INPUT_DIR")
 [[ -z $INPUT_SOURCE_DIR ]] || options+=("--source-dir=$INPUT_SOURCE_DIR")
 case $INPUT_CACHE in
@@ -42,6 +42,9 @@ status=0
 # On Windows, Git's bash would rewrite each word that looks like a path, such as the pattern /api/.
 MSYS_NO_PATHCONV=1 MSYS2_ARG_CONV_EXCL='*' "$PROGRAM" "${options[@]}" || status=$?
 [[ ! -f $work/summary ]] || cat "$work/summary" >>"$GITHUB_STEP_SUMMARY"
-printf '%s\n' "status=$status" "report=$work/summary" >>"$GITHUB_OUTPUT"
+# A run that finds an error exits 1 even if it did not finish. Only its summary tells the two apart.
+outcome=$status
+grep -qs '^ "summary": .*"complete": *true' "$work/json" || outcome=2
+printf '%s\n' "status=$outcome" "report=$work/summary" >>"$GITHUB_OUTPUT"
 [[ $GATE != keep || ! -f $SNAPSHOT ]] || echo "has-snapshot=true" >>"$GITHUB_OUTPUT"
 exit "$status"

@@ -8,7 +8,7 @@ struct link_file link_file_of(struct checker *checker, struct node *file)
     struct tree *tree = checker_tree(checker);
     /* What lies behind a symlink to a folder counts for the build that has the symlink. */
     struct node *folder = file->parent ? file->parent : file;
-    while (!folder->walked)
+    while (!folder->walked && folder->parent)
         folder = folder->parent;
     return (struct link_file){.folder = tree->folder,
                               .path = file->path,
@@ -113,6 +113,9 @@ struct settling {
     struct outcomes *outcomes;
     struct arena scratch;
     outcome_array pending;
+    struct {
+        bool is_from_cache, is_overdue;
+    } * answers; /* for each of those */
 };
 
 static void judge_pending(void *context, size_t index)
@@ -126,25 +129,56 @@ static void judge_pending(void *context, size_t index)
     judge(settling->checker, &settling->scratch, &start, outcome->ref->role,
           settling->outcomes->question | ASK_THE_WEB, &verdict);
     outcome_set_verdict(outcome, &settling->outcomes->arena, &verdict);
+    settling->answers[index].is_from_cache = verdict.is_from_cache;
+    settling->answers[index].is_overdue = verdict.is_overdue;
+}
+
+/* The links that --since leaves alone can show whether the network works. */
+static void offer_witnesses(struct settling *settling)
+{
+    struct checker *checker = settling->checker;
+    ARRAY_EACH (each, &settling->outcomes->all) {
+        if ((*each)->skip != SKIP_UNCHANGED || !(*each)->web_address)
+            continue;
+        struct target target;
+        arena_reset(&settling->scratch);
+        site_resolve(&checker->site, &settling->scratch, NULL, str_from((*each)->web_address),
+                     &target);
+        if (target.type != TARGET_WEB || target.url.userinfo.size)
+            continue;
+        struct url url = site_request_url(&settling->scratch, &target);
+        web_add_witness(checker->web, &url);
+    }
 }
 
 void outcomes_settle(struct outcomes *outcomes, struct checker *checker, struct progress *progress)
 {
+    SCOPED(arena) arena = {0};
     struct settling settling = {.checker = checker, .outcomes = outcomes};
     ARRAY_EACH (each, &outcomes->all)
         if ((*each)->state == LINK_PENDING)
-            array_push(&settling.pending, *each);
+            array_push_in(&arena, &settling.pending, *each);
+    settling.answers = arena_zeroed(&arena, settling.pending.count, sizeof(*settling.answers));
+    if (settling.pending.count)
+        offer_witnesses(&settling);
     web_settle(checker->web, settling.pending.count, judge_pending, &settling, progress);
-    ARRAY_EACH (each, &settling.pending) {
-        const struct outcome *outcome = *each;
+    struct table cached = {.arena = &arena}, overdue = {.arena = &arena};
+    for (size_t i = 0; i < settling.pending.count; i++) {
+        const struct outcome *outcome = settling.pending.items[i];
         struct verdict verdict = {outcome->state, outcome->skip, outcome->fragment_unchecked,
                                   .fault = outcome->fault};
         outcomes->stats.unfinished |= verdict_is_unfinished(&verdict);
         if (outcome->is_in_page || outcome->is_from_file)
             stats_count(&outcomes->stats, address_text(outcome->start), outcome->target_type,
                         &verdict);
+        struct str address = str_from(outcome->web_address), page = str_take_until(&address, '#');
+        if (settling.answers[i].is_from_cache)
+            table_add(&cached, page, NULL);
+        if (settling.answers[i].is_overdue)
+            table_add(&overdue, page, NULL);
     }
-    array_free(&settling.pending);
+    outcomes->stats.cached = table_count(&cached);
+    outcomes->stats.overdue = table_count(&overdue);
     arena_free(&settling.scratch);
 }
 

@@ -126,6 +126,8 @@ struct stats {
     /* Sets of "target#fragment". */
     struct table external, unchecked_fragments;
     struct table skipped[SKIP_COUNT];
+    /* The external pages whose answer came from the cache, and those of them that had lapsed. */
+    size_t cached, overdue;
 };
 
 /* Whether stats_count() has anything to note of a link. */

@@ -9,7 +9,7 @@ static const struct fault bad_request = {KIND_BAD_URL, 0, "{failure}"};
 static const struct fault dead_host = {KIND_DEAD_URL, 0, "{failure}"};
 static const struct fault no_answer = {KIND_UNVERIFIED, 0, "{failure}"};
 static const struct fault other_failure = {KIND_UNVERIFIED, 0, "{failure} ({detail})"};
-static const struct fault not_asked_in_time = {KIND_UNVERIFIED, FAULT_UNFINISHED, "{failure}"};
+static const struct fault put_off = {KIND_UNVERIFIED, FAULT_UNFINISHED, "{failure}"};
 static const struct fault challenged = {KIND_UNVERIFIED, 0,
                                         "the server answered with a challenge for robots"};
 static const struct fault refused = {KIND_DEAD_URL, 0, "the server answered {status}"};
@@ -53,9 +53,7 @@ static const struct fault *fault_of_failure(const struct answer *answer)
     case FAILURE_CERTIFICATE:
     case FAILURE_UNKNOWN_ISSUER:
         return &dead_host;
-    case FAILURE_OUT_OF_TIME:
-    case FAILURE_INTERRUPTED:
-        return &not_asked_in_time;
+
     case FAILURE_OTHER:
         return answer->detail ? &other_failure : &no_answer;
     default:
@@ -76,10 +74,12 @@ static void judge_failure(struct route *route, const struct answer *answer)
     verdict->failure = answer->failure;
     verdict->detail = str_from(answer->detail);
     verdict->was_not_requested = answer->was_not_requested;
-    if (answer->failure == FAILURE_PRIVATE)
-        verdict_skip(verdict, SKIP_PRIVATE);
-    else if (web_is_to_blame(route->checker->web, answer))
+    if (answer->is_ours)
         verdict_skip(verdict, SKIP_NO_NETWORK);
+    else if (answer->failure == FAILURE_PRIVATE)
+        verdict_skip(verdict, SKIP_PRIVATE);
+    else if (answer->is_put_off)
+        verdict_break(verdict, &put_off);
     else if (answer->failure)
         verdict_break(verdict, fault_of_failure(answer));
     else if (answer->is_challenge)
@@ -261,8 +261,12 @@ bool remote_visit(struct route *route, struct next_hop *next)
     }
     route->may_forward |= answer.may_forward;
     verdict->status = answer.failure ? 0 : answer.status;
-    if (route->request_count == 1)
+    verdict->is_from_cache |= answer.from_cache;
+    verdict->is_overdue |= answer.is_overdue;
+    if (route->request_count == 1) {
         route->first_status = answer.status;
+        route->was_asked = !answer.from_cache;
+    }
     if (answer.is_accepted)
         verdict->fragment_unchecked |= verdict->end.fragment.size > 0;
     else if (answer_is_good(&answer) ||
@@ -317,7 +321,7 @@ static void conclude_failure(struct route *route)
     if (verdict->fragment_replaced)
         verdict->end.fragment = web_hide_secrets(web, route->arena, verdict->end.fragment);
     /* A failure is never taken from the cache: the page may have gained the anchor since. */
-    for (size_t i = 0; i < route->request_count; i++)
+    for (size_t i = 0; i < route->request_count && !verdict_is_unfinished(verdict); i++)
         if (web_distrust(web, &route->requests[i]))
             verdict->state = LINK_PENDING;
 }
@@ -338,27 +342,28 @@ static enum health health_of(const struct verdict *verdict)
                : HEALTH_DOUBTFUL;
 }
 
-static double note(const struct route *route, struct str fragment, enum health health)
+static struct link_history note(const struct route *route, struct str fragment, enum health health)
 {
     struct web *web = route->checker->web;
     struct str link = password_hide(route->arena, url_text(route->arena, &route->requests[0]));
     if (fragment.size)
         link = arena_format(route->arena, "%.*s#%.*s", STR_ARG(link),
                             STR_ARG(fragment_decode(route->arena, fragment)));
-    return history_note(web_history(web), web_hide_secrets(web, route->arena, link), health);
+    return history_note(web_history(web), web_hide_secrets(web, route->arena, link), health,
+                        route->was_asked);
 }
 
 /* A page and each of its anchors have a history of their own, as they have findings. */
-static double note_link(const struct route *route, enum health health)
+static struct link_history note_link(const struct route *route, enum health health)
 {
     const struct verdict *verdict = route->verdict;
     struct str fragment = route->start->fragment;
     bool blames_fragment = fragment.size && verdict->state == LINK_BROKEN &&
                            (verdict->fault->traits & FAULT_OF_FRAGMENT);
-    double since = note(route, STR(""), blames_fragment ? HEALTH_GOOD : health);
+    struct link_history noted = note(route, STR(""), blames_fragment ? HEALTH_GOOD : health);
     if (blames_fragment || (fragment.size && health == HEALTH_GOOD))
-        since = note(route, fragment, health);
-    return since;
+        noted = note(route, fragment, health);
+    return noted;
 }
 
 /* Dates the failure of a link, and applies --grace. Without a cache it does nothing. */
@@ -371,13 +376,16 @@ static void grace_apply(struct route *route)
         verdict->state == LINK_PENDING || verdict->state == LINK_SKIPPED)
         return;
     enum health health = health_of(verdict);
-    double since = note_link(route, health), grace = web_grace(route->checker->web);
-    verdict->failing_since = (int64_t)since;
+    struct link_history noted = note_link(route, health);
+    double grace = web_grace(route->checker->web);
+    verdict->failing_since = (int64_t)noted.failing_since;
     if (grace <= 0)
         return;
-    bool is_recent = history->now - since < grace;
-    verdict->is_in_grace = health == HEALTH_BROKEN && is_recent;
-    if (health == HEALTH_SILENT && !is_recent) {
+    bool is_recent = history->now - noted.failing_since < grace;
+    verdict->is_in_grace =
+        health == HEALTH_BROKEN && is_recent && noted.past != PAST_BROKEN_FROM_START;
+    /* Some hosts never answer a robot. */
+    if (health == HEALTH_SILENT && !is_recent && noted.past == PAST_GOOD) {
         verdict->failure = FAILURE_TIMEOUT;
         verdict_break(verdict, &silent_too_long);
     }

@@ -33,6 +33,7 @@ struct route {
 
     size_t request_count;
     int first_status; /* of the first request */
+    bool was_asked;   /* that was not answered from the cache */
     bool has_arrived; /* at a page or file that is there */
     bool all_permanent;
     bool was_sent_to_published; /* the last redirect did not name a --map's destination */

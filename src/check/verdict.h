@@ -38,6 +38,8 @@ struct verdict {
     int status; /* HTTP's, or 0 */
 
     bool was_not_requested; /* its page was never asked for */
+    bool is_from_cache;     /* an answer on its way was */
+    bool is_overdue;        /* and had lapsed, but the run did not get to it */
     bool is_in_grace;       /* it has failed for less than --grace, and so is only a warning */
     int64_t failing_since;  /* a Unix time, or 0 if that is not known */
 

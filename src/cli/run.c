@@ -174,7 +174,9 @@ static void repair(struct run *run)
     result->repaired = findings_count_gone(&before, &result->findings);
 }
 
-/* Says whether the check has finished, and if not, why. */
+/* Decides whether the check has finished, and says why if not. Each external link must have been
+ * answered by its host, be known to the cache, or have met trouble that is its host's alone. The
+ * exit status, the reports and the files that a run writes all go by this. */
 static void conclude_check(struct run *run)
 {
     const struct outcomes *outcomes = &run->outcomes;
@@ -185,10 +187,8 @@ static void conclude_check(struct run *run)
     }
     if (interrupt_requested())
         log_error("interrupted; the report shows what was found so far");
-    else if (table_count(&outcomes->stats.skipped[SKIP_NO_NETWORK]))
-        log_error("%s", web_describe_outage(run->checker->web));
     else if (outcomes->stats.unfinished)
-        log_error("--max-time ran out before every external link was checked");
+        log_error("%s", web_describe_trouble(run->checker->web));
     run->troubled |= run->links_from.is_incomplete;
     for (size_t i = 0; i < PATTERNS_COUNT; i++)
         run->troubled |= patterns_failed(&run->settings->rules.patterns[i]);
@@ -219,12 +219,13 @@ static bool gives_grace(struct run *run)
     if (!history || !is_needed || run->settings->since)
         return false;
     /* With no memory, every failure would be new for ever. */
-    if (!cache_is_writable(history->cache)) {
-        log_warning("--grace does not apply, since the cache cannot be written");
-        return false;
-    }
-    run->result.grace_starts_today = cache_is_new(history->cache);
-    return true;
+    const char *objection = !cache_is_writable(history->cache) ? "cannot be written"
+                            : cache_is_new(history->cache)
+                                ? "is new and cannot tell how old a failure is"
+                                : NULL;
+    if (objection)
+        log_warning("--grace does not apply, since the cache %s", objection);
+    return !objection;
 }
 
 /* Marks what is known, and leaves the findings that count and are new. */

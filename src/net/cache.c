@@ -18,6 +18,7 @@ enum {
     VERSION_OFFSET = 60,
     APPLICATION_OFFSET = 68,
     BUSY_MILLISECONDS = 10000,
+    STAND_IN_SECONDS = 7 * 24 * 3600,
     /* Lapsed rows stay a while: another run may have a longer --cache-age, and a monthly run
      * must find the failures of the one before. */
     LEAST_KEPT_SECONDS = 45 * 24 * 3600,
@@ -165,15 +166,17 @@ bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct 
     double elapsed = sqlite3_step(select) == SQLITE_ROW
                          ? (double)time(NULL) - sqlite3_column_double(select, 0)
                          : -1;
-    bool is_fresh = elapsed >= 0 && elapsed < cache_lifetime(url, cache->age);
-    if (is_fresh)
+    bool has_lapsed = elapsed >= cache_lifetime(url, cache->age);
+    bool is_found = elapsed >= 0 && (!has_lapsed || elapsed < STAND_IN_SECONDS);
+    if (is_found)
         *result = (struct cached){
             .status = sqlite3_column_int(select, 1),
             .location = cache_copy_column(select, arena, 2),
             .flags = (unsigned)sqlite3_column_int(select, 3),
             .ids = cache_copy_column(select, arena, 4),
+            .has_lapsed = has_lapsed,
         };
-    return succeeded(cache, sqlite3_finalize(select)) && is_fresh;
+    return succeeded(cache, sqlite3_finalize(select)) && is_found;
 }
 
 /* The same as prepare(), within the transaction that cache_commit() ends. */
@@ -181,8 +184,10 @@ static sqlite3_stmt *prepare_change(struct cache *cache, const char *sql, struct
 {
     if (!cache->writing)
         cache->writing = execute(
-            cache, "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
-                   "checked INTEGER, since REAL, health INTEGER)");
+            cache,
+            "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
+            "checked INTEGER, since REAL, health INTEGER); "
+            "CREATE TABLE IF NOT EXISTS links(link TEXT PRIMARY KEY, checked REAL, past INTEGER)");
     return prepare(cache, sql, key);
 }
 
@@ -220,8 +225,9 @@ void cache_commit(struct cache *cache)
     SCOPED(buffer) sql = {0};
     buffer_format(&sql,
                   "DELETE FROM results WHERE checked < %lld; "
+                  "DELETE FROM links WHERE checked < %lld; "
                   "DELETE FROM failures WHERE checked < %lld; COMMIT",
-                  oldest, oldest);
+                  oldest, oldest, oldest);
     execute(cache, sql.data);
 }
 
@@ -233,8 +239,42 @@ struct failure_row {
 
 struct record {
     struct failure_row earlier;
+    double asked; /* the start of the last run that asked for it, or 0 */
+    enum past past;
     enum health seen; /* in this run */
+    bool is_unsaved;
 };
+
+static struct record *record_of(struct history *history, struct str link)
+{
+    return table_obtain(&history->links, link, history->links.arena, struct record);
+}
+
+/* Reads the rows of a link, a time and a number. There may be no such table yet. Any other trouble
+ * shows again on writing. */
+static void load_rows(struct history *history, const char *sql, bool are_failures)
+{
+    sqlite3_stmt *select;
+    if (sqlite3_prepare_v2(history->cache->database, sql, -1, &select, NULL) != SQLITE_OK)
+        return;
+    sqlite3_bind_double(select, 1, history->now - history->cache->kept);
+    while (sqlite3_step(select) == SQLITE_ROW) {
+        struct record *record =
+            record_of(history, str_from((const char *)sqlite3_column_text(select, 0)));
+        double when = sqlite3_column_double(select, 1);
+        /* A clock that was once wrong must not keep a link in grace for years. */
+        if (when <= 0 || when > history->now)
+            continue;
+        if (are_failures) {
+            record->earlier =
+                (struct failure_row){when, (enum health)sqlite3_column_int(select, 2)};
+        } else {
+            record->asked = when;
+            record->past = (enum past)sqlite3_column_int(select, 2);
+        }
+    }
+    sqlite3_finalize(select);
+}
 
 struct history history_load(struct cache *cache, struct arena *arena)
 {
@@ -242,22 +282,13 @@ struct history history_load(struct cache *cache, struct arena *arena)
     timespec_get(&now, TIME_UTC);
     struct history history = {
         cache, (double)now.tv_sec + (double)now.tv_nsec / 1e9, {.arena = arena}};
-    sqlite3_stmt *select;
-    /* There may be no such table yet. Any other trouble shows again on writing. */
-    if (sqlite3_prepare_v2(cache->database,
-                           "SELECT link, since, health FROM failures WHERE checked >= ?", -1,
-                           &select, NULL) != SQLITE_OK)
-        return history;
-    sqlite3_bind_double(select, 1, (double)now.tv_sec - cache->kept);
-    while (sqlite3_step(select) == SQLITE_ROW) {
-        struct failure_row row = {sqlite3_column_double(select, 1),
-                                  (enum health)sqlite3_column_int(select, 2)};
-        /* A clock that was once wrong must not keep a link in grace for years. */
-        if (row.since > 0 && row.since <= history.now)
-            table_enter(&history.links, cache_copy_column(select, arena, 0), NULL)->value =
-                arena_keep(arena, (struct record){.earlier = row});
-    }
-    sqlite3_finalize(select);
+    /* A cache may have no table of links yet. Its results were good, and its count of time-outs
+     * goes on as if those links had been. */
+    load_rows(&history, "SELECT link, checked, 1 FROM failures WHERE checked >= ? AND health = 3",
+              false);
+    load_rows(&history, "SELECT url, checked, 1 FROM results WHERE checked >= ?", false);
+    load_rows(&history, "SELECT link, checked, past FROM links WHERE checked >= ?", false);
+    load_rows(&history, "SELECT link, since, health FROM failures WHERE checked >= ?", true);
     return history;
 }
 
@@ -275,21 +306,58 @@ static struct failure_row carry_on(struct failure_row earlier, enum health seen,
     return (struct failure_row){.since = goes_on ? earlier.since : now, .health = seen};
 }
 
-double history_note(struct history *history, struct str link, enum health health)
+double history_last_asked(const struct history *history, struct str link)
 {
-    struct record *record =
-        table_obtain(&history->links, link, history->links.arena, struct record);
-    if (health > record->seen)
-        record->seen = health;
-    return carry_on(record->earlier, health, history->now).since;
+    const struct record *record = table_get(&history->links, link);
+    return record ? record->asked : 0;
 }
 
-void history_save(const struct history *history)
+struct link_history history_note(struct history *history, struct str link, enum health health,
+                                 bool was_asked)
+{
+    struct record *record = record_of(history, link);
+    if (health > record->seen)
+        record->seen = health;
+    record->is_unsaved |=
+        health && (was_asked || health != HEALTH_GOOD || record->earlier.since > 0);
+    return (struct link_history){carry_on(record->earlier, health, history->now).since,
+                                 record->past};
+}
+
+void history_take_back(struct history *history)
 {
     TABLE_EACH (entry, &history->links) {
-        const struct record *record = entry->value;
+        struct record *record = entry->value;
+        if (record->is_unsaved)
+            record->seen = HEALTH_UNKNOWN;
+        record->is_unsaved = false;
+    }
+}
+
+static void save_past(const struct history *history, struct str link, const struct record *record)
+{
+    enum past past = record->seen == HEALTH_GOOD ? PAST_GOOD : record->past;
+    if (record->seen == HEALTH_BROKEN && history->cache->is_new)
+        past = PAST_BROKEN_FROM_START;
+    sqlite3_stmt *change =
+        prepare_change(history->cache, "INSERT OR REPLACE INTO links VALUES (?, ?, ?)", link);
+    if (change) {
+        sqlite3_bind_double(change, 2, history->now);
+        sqlite3_bind_int(change, 3, (int)past);
+    }
+    make_change(history->cache, change);
+}
+
+void history_save(struct history *history)
+{
+    TABLE_EACH (entry, &history->links) {
+        struct record *record = entry->value;
+        if (!record->is_unsaved)
+            continue;
+        record->is_unsaved = false;
+        save_past(history, entry->key, record);
         struct failure_row failure = carry_on(record->earlier, record->seen, history->now);
-        if (!record->seen || (failure.since <= 0 && record->earlier.since <= 0))
+        if (failure.since <= 0 && record->earlier.since <= 0)
             continue;
         sqlite3_stmt *change =
             prepare_change(history->cache,

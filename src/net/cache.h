@@ -20,6 +20,7 @@ struct cached {
     int status;
     unsigned flags;
     struct str location, ids;
+    bool has_lapsed; /* set by cache_get() */
 };
 
 struct cache;
@@ -33,7 +34,8 @@ bool cache_is_writable(const struct cache *cache);
 /* Whether this run has started it. */
 bool cache_is_new(const struct cache *cache);
 
-/* Finds a result that has not lapsed. Its texts are copied to the arena. */
+/* Finds a result that has not lapsed, or is at most seven days old. Its texts are copied to the
+ * arena. */
 bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct cached *result);
 
 /* Stores a result, or with NULL forgets the URL's. Nothing is kept before cache_commit(). */
@@ -56,8 +58,21 @@ enum health {
     HEALTH_BROKEN = 4,
 };
 
-/* Since when links have been failing. It never stands in for a request: it only dates a failure
- * that this run has seen for itself. */
+/* What earlier runs saw of a link. The numbers are part of the cache's format. */
+enum past {
+    PAST_NEVER_GOOD = 0,
+    PAST_GOOD = 1,              /* at some time */
+    PAST_BROKEN_FROM_START = 2, /* when the cache was new, so nobody knows for how long */
+};
+
+struct link_history {
+    double
+        failing_since; /* in the way that was noted; a Unix time, or 0 if it is not known to be */
+    enum past past;
+};
+
+/* When links were last asked for, and since when they have been failing. It never stands in for a
+ * request: it only dates a failure that this run has seen for itself. */
 struct history {
     struct cache *cache;
     double now;         /* the Unix time at which the run began */
@@ -67,11 +82,16 @@ struct history {
 /* For a cache that is writable. That and the arena must outlive the history. */
 struct history history_load(struct cache *cache, struct arena *arena);
 
-/* Notes what was seen of a link; of several notes in one run, the worst counts. Gives the Unix time
- * since which the link has been failing in that way, or 0 if it is not known to be. */
-double history_note(struct history *history, struct str link, enum health health);
+/* The Unix time of the last run that got to a link, or 0. */
+double history_last_asked(const struct history *history, struct str link);
+
+/* Notes what was seen of a link; of several notes in one run, the worst counts. */
+struct link_history history_note(struct history *history, struct str link, enum health health,
+                                 bool was_asked);
+/* Drops the notes that have not been saved. */
+void history_take_back(struct history *history);
 
 /* Hands the notes to the cache, for cache_commit(). */
-void history_save(const struct history *history);
+void history_save(struct history *history);
 
 #endif

@@ -329,7 +329,7 @@ static enum failure failure_of(const struct transfer *transfer, CURLcode result)
     case CURLE_COULDNT_RESOLVE_PROXY:
         return FAILURE_PROXY;
     case CURLE_COULDNT_RESOLVE_HOST:
-        return transfer->proxy ? FAILURE_PROXY : FAILURE_NO_ADDRESS;
+        return transfer->proxy ? FAILURE_TUNNEL : FAILURE_NO_ADDRESS;
     case CURLE_COULDNT_CONNECT:
         return failure_to_connect(transfer);
     case CURLE_OPERATION_TIMEDOUT:

@@ -40,13 +40,15 @@ static void set_up(struct fetcher *fetcher)
     client->curl.multi_setopt(client->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)kept_open);
 }
 
+struct str fetcher_host(struct arena *arena, const struct url *url)
+{
+    return url->port ? arena_format(arena, "%.*s:%u", STR_ARG(url->host), url->port) : url->host;
+}
+
 void fetcher_add(struct fetcher *fetcher, struct request *request)
 {
-    const struct url *url = &request->url;
-    struct str key = url->port
-                         ? arena_format(fetcher->arena, "%.*s:%u", STR_ARG(url->host), url->port)
-                         : url->host;
-    request->queue = table_obtain(&fetcher->queues, key, fetcher->arena, struct queue);
+    request->queue = table_obtain(&fetcher->queues, fetcher_host(fetcher->arena, &request->url),
+                                  fetcher->arena, struct queue);
     request->queue->settings = fetcher->client.settings;
     queue_add(request);
     fetcher->added++;

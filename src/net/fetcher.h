@@ -29,6 +29,9 @@ struct fetcher {
 
 void fetcher_free(struct fetcher *fetcher);
 
+/* The key of a URL's queue. */
+struct str fetcher_host(struct arena *arena, const struct url *url);
+
 /* The request must stay where it is until it has been received. */
 void fetcher_add(struct fetcher *fetcher, struct request *request);
 /* Returns when at least one more request has been received, if only as out of time or interrupted.

@@ -164,8 +164,9 @@ static struct request *list_take(struct request_list *list)
 
 void queue_add(struct request *request)
 {
+    struct queue *queue = request->queue;
     request->attempts = 0;
-    list_add(&request->queue->fresh, request);
+    list_add(request->goes_first && queue->fresh.first ? &queue->retries : &queue->fresh, request);
 }
 
 bool queue_is_empty(const struct queue *queue)
@@ -259,11 +260,14 @@ static bool asks_to_wait(const struct response *response)
 static bool settle_refusal(struct queue *queue, struct request *request, double retry_after,
                            double now)
 {
+    bool is_only_refusal = !queue->given_up && queue->active == 1 && queue_is_empty(queue);
     if (!pace_note_refusal(&queue->pace, retry_after, queue->settings->max_wait, now))
         queue->given_up = FAILURE_LIMITING_HOST;
-    /* Waiting for a host that has been answering uses up no retries. */
-    if (queue->given_up ||
-        (!queue->pace.has_answered && ++request->attempts > queue->settings->retries))
+    /* Waiting for a host that has been answering uses up no retries. If it limits more than this
+     * one URL for too long, the request shares the fate of those that were never sent. */
+    if (queue->given_up
+            ? is_only_refusal || !queue->serves_us
+            : !queue->pace.has_answered && ++request->attempts > queue->settings->retries)
         return false;
     /* Another URL is tried next, in case it is only this one that is refused. */
     list_add(&queue->fresh, request);
@@ -293,6 +297,8 @@ bool queue_settle(struct request *request, const struct response *response, doub
         return settle_refusal(queue, request, response->retry_after, now);
     if (response->status)
         pace_note_answer(&queue->pace, now);
+    queue->serves_us |= response->status && !response->is_challenge &&
+                        (response->status < 400 || response->status == 404);
     /* Three rounds of requests in a row, all in vain. */
     if (response->failure == FAILURE_TIMEOUT &&
         ++queue->time_outs >= 3 * greater(queue->settings->host_connections, 2))

@@ -34,6 +34,7 @@ struct queue {
     unsigned active;
     struct pace pace;
     bool has_settled;      /* any attempt */
+    bool serves_us;        /* it has given a page or a 404, in this run or lately */
     unsigned time_outs;    /* since the last answer */
     double not_before;     /* while its name is looked up again */
     enum failure given_up; /* what all further requests get */

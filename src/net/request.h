@@ -34,6 +34,7 @@ struct request {
     enum need need;                  /* may be raised while the request is under way */
     bool was_sent, has_reached_host; /* in any attempt */
     bool avoids_http2;               /* because an earlier attempt failed that way */
+    bool goes_first;  /* it carries on a link that is under way, as after a redirect */
     unsigned lookups; /* how often its host had been looked up anew when it was sent */
     unsigned attempts;
     double not_before;

@@ -24,6 +24,9 @@ struct answer {
     enum need met;
     bool is_accepted, is_challenge, sets_cookie, from_cache;
     bool was_not_requested; /* its host was given up on, or the run ended, before its turn */
+    bool is_put_off; /* the run did not get to it, for want of time or at a limit on the rate */
+    bool is_overdue; /* likewise, but the cache's lapsed result stands in */
+    bool is_ours;    /* it failed for trouble on this side, such as a lost network */
 
     enum hop hop;
     struct str location; /* as the server or the stub gave it */
@@ -42,6 +45,8 @@ struct resource {
     struct request request; /* first, so that a request leads back here */
     struct answer answer;
     bool pending, unsaved;
+    bool has_stand_in;      /* a lapsed result in the cache, in case the run does not get to it */
+    bool is_good_witness;   /* it is a witness, and the cache has lately seen its host answer */
     bool is_limited;        /* it was asked for under a struct request_limit */
     struct waiter *waiters; /* the tasks to run again when a new answer comes */
     unsigned cookie_tries;

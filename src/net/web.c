@@ -4,11 +4,11 @@
 #include "base/url.h"
 #include "net/address.h"
 #include "net/fetcher.h"
+#include "net/outage.h"
+#include "net/queue.h"
 
 enum {
     COOKIE_TRIES = 2,
-    /* One or two hosts may well be gone. This many, while no other answers, are not believed. */
-    TOO_MANY_ABSENT_HOSTS = 3,
 };
 
 /* A task that has asked for a resource. */
@@ -18,9 +18,11 @@ struct waiter {
     struct waiter *next;
 };
 
-struct outage {
-    bool is_total;      /* no host was reached, so no failure says anything about its link */
-    enum failure cause; /* what kept some or all links from being checked, or FAILURE_NONE */
+/* A request that waits for its place in the order. */
+struct turn {
+    double last_asked;
+    size_t number;
+    struct resource *resource;
 };
 
 struct web {
@@ -29,6 +31,7 @@ struct web {
     enum parser_mode mode;
     struct outage outage;
     bool ran_out_of_time;
+    struct str limiting_host; /* the first whose limit on the rate left a link unchecked */
     struct request_limit *limit;
 
     unsigned round;    /* counts the calls of web_settle(), whose tasks are numbered anew */
@@ -38,87 +41,58 @@ struct web {
     struct arena arena, scratch;
     struct table resources;   /* URL -> struct resource */
     struct table signed_urls; /* the set of their signed_part()s */
+    /* For each host that the run need not ask, a URL that can show whether the network works. */
+    struct table witnesses; /* fetcher_host() -> struct resource */
+    size_t witnesses_asked;
     struct id_store store;
+
+    bool is_fetching; /* until then, requests gather in `turns` */
+    ARRAY(struct turn) turns;
 
     struct fetcher fetcher;
     struct cache *cache;
     struct history history; /* zeroed unless the cache can keep it */
 };
 
-/* The failures that an outage can be made of. The first that occurs is named as its cause. */
-static const struct cause {
-    enum failure failure;
-    const char *words;
-} causes[] = {
-    {FAILURE_PROXY_LOGIN, "the proxy wants a user and password that it accepts (407)"},
-    {FAILURE_NO_AUTHORITIES, "there are no certificate authorities to verify https links with"},
-    {FAILURE_PROXY_CERTIFICATE, "the proxy's certificate could not be verified (see --cacert)"},
-    {FAILURE_PROXY, "the proxy is down or cannot be reached"},
-    {FAILURE_TUNNEL, "the proxy connected to no host"},
-    {FAILURE_UNREACHABLE, "there is no network, or no host can be reached on it"},
-    {FAILURE_NO_ADDRESS, "there is no network, or no name server answers"},
-    {FAILURE_TIMEOUT, "every connection timed out before it was made"},
-    {FAILURE_OTHER, "every connection failed before it was made"},
-    {FAILURE_REFUSED, "every host refused the connection, as behind a firewall"},
-    {FAILURE_NO_SUCH_HOST, "there is no network, or the name server denies every host"},
-};
-
-/* These say nothing about a link even if other hosts answer. */
-static bool is_ours_alone(enum failure failure)
+static void send_request(struct web *web, struct resource *resource)
 {
-    return failure == FAILURE_PROXY_LOGIN || failure == FAILURE_NO_AUTHORITIES ||
-           failure == FAILURE_PROXY_CERTIFICATE;
-}
-
-/* The index of a failure in `causes`, or their count. */
-static size_t rank_of(enum failure failure)
-{
-    size_t rank = 0;
-    while (rank < COUNT_OF(causes) && causes[rank].failure != failure)
-        rank++;
-    return rank;
-}
-
-/* Trouble on this side, such as a lost network or a proxy that lets nothing through, shows only in
- * all the answers together. With `doubts_refusals`, it is an outage too if every one of several
- * hosts refuses the connection, as behind some firewalls. */
-static struct outage outage_find(const struct table *resources, bool doubts_refusals)
-{
-    SCOPED(table) absent_hosts = {0};
-    bool is_reached = false, is_cut_off = false, has_cached = false;
-    size_t rank = COUNT_OF(causes);
-    TABLE_EACH (entry, resources) {
-        const struct resource *resource = entry->value;
-        /* It is only a guess at a dead link's new address, whose host may well be absent. */
-        if (resource->is_limited)
-            continue;
-        const struct answer *answer = &resource->answer;
-        /* A status that did not come from the host is the proxy's way to refuse plain http. */
-        enum failure failure = answer->failure ? answer->failure : FAILURE_TUNNEL;
-        if (answer->from_cache) {
-            has_cached = true;
-        } else if (resource->request.has_reached_host || answer->is_accepted ||
-                   (failure == FAILURE_REFUSED && !doubts_refusals)) {
-            is_reached = true;
-        } else if (rank_of(failure) < COUNT_OF(causes)) {
-            rank = rank_of(failure) < rank ? rank_of(failure) : rank;
-            if (!answer->failure || failure == FAILURE_NO_SUCH_HOST || failure == FAILURE_REFUSED)
-                table_add(&absent_hosts, resource->request.url.host, NULL);
-            else
-                is_cut_off |= !is_ours_alone(failure);
-        }
-    }
-    is_cut_off |= !has_cached && table_count(&absent_hosts) >= TOO_MANY_ABSENT_HOSTS;
-    struct outage outage = {.is_total = is_cut_off && !is_reached};
-    if (rank < COUNT_OF(causes) && (outage.is_total || is_ours_alone(causes[rank].failure)))
-        outage.cause = causes[rank].failure;
-    return outage;
+    struct request *request = &resource->request;
+    request->goes_first = web->is_fetching;
+    fetcher_add(&web->fetcher, request);
+    const struct resource *witness =
+        table_get(&web->witnesses, fetcher_host(&web->scratch, &request->url));
+    request->queue->serves_us |= witness && witness->is_good_witness;
 }
 
 static void submit(struct web *web, struct resource *resource)
 {
     resource->pending = true;
-    fetcher_add(&web->fetcher, &resource->request);
+    if (web->is_fetching) {
+        send_request(web, resource);
+        return;
+    }
+    struct str link =
+        web_hide_secrets(web, &web->scratch, password_hide(&web->scratch, resource->request.text));
+    array_push_in(
+        &web->arena, &web->turns,
+        (struct turn){history_last_asked(&web->history, link), web->turns.count, resource});
+}
+
+static int compare_turns(const void *left, const void *right)
+{
+    const struct turn *a = left, *b = right;
+    int order = COMPARE(a->last_asked, b->last_asked);
+    return order ? order : COMPARE(a->number, b->number);
+}
+
+/* What has waited longest goes first, so that a job too long for one run goes on in the next. */
+static void start_fetching(struct web *web)
+{
+    array_sort(&web->turns, compare_turns);
+    ARRAY_EACH (turn, &web->turns)
+        send_request(web, turn->resource);
+    web->turns.count = 0;
+    web->is_fetching = true;
 }
 
 static struct resource *find(struct web *web, const struct url *url)
@@ -151,6 +125,12 @@ static void note_signed_url(struct web *web, const struct resource *resource)
         table_add(&web->signed_urls, signed_part(url_text(&web->arena, to)), NULL);
 }
 
+static bool look_in_cache(struct web *web, const struct request *request, struct cached *cached)
+{
+    return web->cache && cache_get(web->cache, &web->scratch, request->text, cached) &&
+           (cached->flags & CACHED_WITH_HEADERS) == header_flag(web, &request->url);
+}
+
 /* One that is not in the table yet. It has its answer if that needs no request. */
 static struct resource *new_resource(struct web *web, const struct url *url)
 {
@@ -161,13 +141,30 @@ static struct resource *new_resource(struct web *web, const struct url *url)
     url_keep(&web->arena, &request->url);
 
     struct cached cached;
-    if (!web->settings->allow_private && address_host_is_private(url->host))
+    if (!web->settings->allow_private && address_host_is_private(url->host)) {
         resource->answer = (struct answer){.failure = FAILURE_PRIVATE, .met = NEED_BODY};
-    else if (web->cache && cache_get(web->cache, &web->scratch, request->text, &cached) &&
-             (cached.flags & CACHED_WITH_HEADERS) == header_flag(web, url))
-        answer_from_cache(&resource->answer, &web->store, &request->url, &cached);
+    } else if (look_in_cache(web, request, &cached)) {
+        resource->has_stand_in = cached.has_lapsed;
+        if (!cached.has_lapsed)
+            answer_from_cache(&resource->answer, &web->store, &request->url, &cached);
+    }
     note_signed_url(web, resource);
     return resource;
+}
+
+static void add_witness(struct web *web, const struct url *url, bool is_good)
+{
+    struct table_entry *entry =
+        table_enter(&web->witnesses, fetcher_host(&web->scratch, url), &web->arena);
+    struct resource *witness = entry->value ? entry->value : new_resource(web, url);
+    witness->is_good_witness |= is_good || witness->answer.from_cache || witness->has_stand_in;
+    entry->value = witness;
+}
+
+void web_add_witness(struct web *web, const struct url *url)
+{
+    arena_reset(&web->scratch);
+    add_witness(web, url, false);
 }
 
 /* A URL counts against each limit that wants it, so that it does not matter which came first. */
@@ -219,15 +216,37 @@ static void retry_cookie_loop(struct web *web, struct resource *last)
     }
 }
 
+/* For a request that the run did not get to. A host that only ever refuses has had its say. */
+static void put_off(struct web *web, struct resource *resource)
+{
+    const struct request *request = &resource->request;
+    struct answer *answer = &resource->answer;
+    bool is_limited = answer->failure == FAILURE_LIMITING_HOST && request->queue->serves_us;
+    answer->is_put_off = is_limited || answer->failure == FAILURE_OUT_OF_TIME ||
+                         answer->failure == FAILURE_INTERRUPTED;
+    if (!answer->is_put_off)
+        return;
+    struct cached cached;
+    if (resource->has_stand_in && look_in_cache(web, request, &cached)) {
+        answer_from_cache(answer, &web->store, &request->url, &cached);
+        answer->is_overdue = true;
+    } else if (!is_limited) {
+        web->ran_out_of_time |= answer->failure == FAILURE_OUT_OF_TIME;
+    } else if (!web->limiting_host.size) {
+        web->limiting_host = web_hide_secrets(web, &web->arena, request->url.host);
+    }
+}
+
 static void receive(void *context, struct request *request, const struct response *response)
 {
     struct web *web = context;
     struct resource *resource = (struct resource *)request;
     answer_from_response(&resource->answer, &web->store, request, response, web->mode);
+    put_off(web, resource);
     note_signed_url(web, resource);
-    resource->pending = false;
-    resource->unsaved = true;
-    web->ran_out_of_time |= response->failure == FAILURE_OUT_OF_TIME;
+    /* If the stand-in is distrusted, the next failure stands. */
+    resource->pending = resource->has_stand_in = false;
+    resource->unsaved = !resource->answer.is_put_off && !resource->answer.is_overdue;
     if (resource->answer.met < request->need) {
         submit(web, resource);
         return;
@@ -258,7 +277,8 @@ struct web *web_new(const struct net_settings *settings, struct net_policy polic
                         .policy = policy,
                         .mode = mode,
                         .resources.arena = &web->arena,
-                        .signed_urls.arena = &web->arena};
+                        .signed_urls.arena = &web->arena,
+                        .witnesses.arena = &web->arena};
     web->fetcher = (struct fetcher){.receiver = receive,
                                     .context = web,
                                     .arena = &web->arena,
@@ -296,6 +316,8 @@ bool web_get(struct web *web, const struct url *url, enum need need, struct answ
     }
     if (is_new)
         table_enter(&web->resources, resource->request.text, NULL)->value = resource;
+    if (is_new && !web->limit && (resource->answer.from_cache || resource->has_stand_in))
+        add_witness(web, url, true);
     if (need > resource->request.need)
         resource->request.need = need;
     if (needs_request)
@@ -404,7 +426,7 @@ static void save(struct web *web)
 {
     TABLE_EACH (entry, &web->resources) {
         struct resource *resource = entry->value;
-        if (!resource->unsaved)
+        if (!resource->unsaved || resource->answer.is_ours)
             continue;
         resource->unsaved = false;
         arena_reset(&web->scratch);
@@ -413,8 +435,7 @@ static void save(struct web *web)
         cached.flags |= header_flag(web, &resource->request.url);
         cache_put(web->cache, entry->key, keep && !holds_secret(web, cached.ids) ? &cached : NULL);
     }
-    if (!web->outage.is_total)
-        history_save(&web->history);
+    history_save(&web->history);
     cache_commit(web->cache);
 }
 
@@ -430,7 +451,40 @@ static void run_all_tasks(struct web *web, size_t count, web_task *task, void *c
             task(context, *index);
         }
         web->due.count = 0;
+        start_fetching(web);
     } while (fetcher_wait(&web->fetcher, progress));
+    web->is_fetching = false;
+}
+
+/* Asks hosts that the run has had no need to ask, once each: enough to outnumber the suspects. */
+static bool ask_witnesses(struct web *web, size_t suspects, struct progress *progress)
+{
+
+    TABLE_EACH (entry, &web->witnesses) {
+        struct resource *witness = entry->value;
+        if (web->witnesses_asked > 2 * suspects || witness->answer.failure ||
+            table_find(&web->fetcher.queues, entry->key))
+            continue;
+        web->witnesses_asked++;
+        fetcher_add(&web->fetcher, &witness->request);
+        witness->request.attempts = web->settings->retries;
+    }
+    while (fetcher_wait(&web->fetcher, progress))
+        continue;
+    return web->witnesses_asked > 0;
+}
+
+/* True if that changes what any failure means. */
+static bool find_outage(struct web *web, struct progress *progress)
+{
+    /* Without --grace, refused connections fail the run as they are. */
+    bool doubts_refusals = web->settings->grace > 0;
+    web->outage = outage_find(&web->resources, &web->witnesses, doubts_refusals);
+    if (!web->outage.suspects || web->witnesses_asked ||
+        !ask_witnesses(web, web->outage.suspects, progress))
+        return web->outage.is_news;
+    web->outage = outage_find(&web->resources, &web->witnesses, doubts_refusals);
+    return true;
 }
 
 void web_settle(struct web *web, size_t count, web_task *task, void *context,
@@ -444,12 +498,10 @@ void web_settle(struct web *web, size_t count, web_task *task, void *context,
     web->round++;
     web->is_due = arena_zeroed(&web->arena, count, sizeof(bool));
     run_all_tasks(web, count, task, context, progress);
-    /* That there is no network shows only at the end, and changes what each failure means. */
-    bool was_total = web->outage.is_total;
-    /* Without --grace, refused connections fail the run as they are. */
-    web->outage = outage_find(&web->resources, web->settings->grace > 0);
-    if (web->outage.is_total != was_total)
+    if (find_outage(web, progress)) {
+        history_take_back(&web->history);
         run_all_tasks(web, count, task, context, progress);
+    }
     progress_clear(progress);
     if (web->cache)
         save(web);
@@ -471,21 +523,23 @@ bool web_ran_out_of_time(const struct web *web)
     return web->ran_out_of_time;
 }
 
-bool web_is_to_blame(const struct web *web, const struct answer *answer)
+const char *web_describe_trouble(struct web *web)
 {
-    return web->outage.is_total || is_ours_alone(answer->failure);
-}
-
-const char *web_describe_outage(struct web *web)
-{
-    size_t rank = rank_of(web->outage.cause);
+    if (!web->outage.cause && !web->limiting_host.size)
+        return "--max-time ran out before every external link was checked";
+    if (!web->outage.cause)
+        return arena_format(
+                   &web->arena, "%.*s limited its rate before all its links were checked; %s",
+                   STR_ARG(web->limiting_host),
+                   web->history.cache ? "the next run with this cache asks for those first"
+                                      : "with --cache, each run goes on where the last one stopped")
+            .data;
     const char *problem = web->fetcher.client.authorities.problem;
     const char *detail = web->outage.cause != FAILURE_NO_AUTHORITIES ? ""
                          : problem                                   ? problem
                                                                      : "their file is damaged";
     return arena_format(&web->arena, "%s%s%s; %s (--offline checks the rest alone)",
-                        rank < COUNT_OF(causes) ? causes[rank].words : "the network failed",
-                        *detail ? ": " : "", detail,
+                        outage_describe(&web->outage), *detail ? ": " : "", detail,
                         web->outage.is_total ? "no host was reached, so external links were skipped"
                                              : "the links concerned were skipped")
         .data;

@@ -65,10 +65,12 @@ double web_grace(const struct web *web);
 /* Whether --max-time has cut any request short. */
 bool web_ran_out_of_time(const struct web *web);
 
-/* Whether an answer that is not good comes of trouble on this side, such as a lost network. */
-bool web_is_to_blame(const struct web *web, const struct answer *answer);
-/* The one message about such trouble. */
-const char *web_describe_outage(struct web *web);
+/* Offers a URL of the site that the run need not check. If it looks as if the network has failed,
+ * a few such URLs are asked for, to see whether it has. Those that the cache knows serve too. */
+void web_add_witness(struct web *web, const struct url *url);
+
+/* The one message for a run that could not ask for some links. */
+const char *web_describe_trouble(struct web *web);
 
 /* Text from a server, with any --header value that it echoes hidden. */
 struct str web_hide_secrets(const struct web *web, struct arena *arena, struct str text);

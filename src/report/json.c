@@ -77,6 +77,7 @@ static json_t *summary_of(const struct result *result)
     json_put_number(summary, "causes", result->causes.list.count);
     json_put_number(summary, "repaired", result->repaired);
     json_put_number(summary, "not_requested", result->not_requested);
+    json_put_number(summary, "cached", result->stats->cached);
     return summary;
 }
 

@@ -202,11 +202,14 @@ void report_add_summary(const struct result *result, struct buffer *out)
         add_share(out, &separator, table_count(&stats->skipped[i]), skip_names[i]);
     buffer_add_text(out, stats_skipped(stats) ? ")" : "");
     add_clause(out, table_count(&stats->unchecked_fragments), "fragment", " not checked");
+    add_clause(out, stats->cached, "answer", " from the cache");
+    if (stats->overdue) {
+        separator = " (";
+        add_share(out, &separator, stats->overdue, "overdue, to be asked first in the next run)");
+    }
     add_clause(out, result->not_requested, "link", " never requested");
     add_clause(out, stats->excluded_pages, "page", " excluded");
-    buffer_add_text(out, result->grace_starts_today
-                             ? "; the cache is new, so the count for --grace starts today"
-                             : "");
+
     buffer_add_text(out, result->complete ? "" : "; the check did not finish");
 }
 

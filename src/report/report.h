@@ -22,7 +22,7 @@ struct result {
     size_t repaired;      /* findings that --repair removed */
     size_t not_requested; /* external pages that were never asked for */
     bool complete, was_repaired;
-    bool grace_starts_today; /* --grace met a new cache, and let a failure pass */
+
     double seconds;
 };
 

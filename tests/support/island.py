@@ -4,6 +4,7 @@ Usage, under unshare: island.py MODE FOLDER PROGRAM ARGUMENT...
 With MODE "dns" there is an interface and a name server on loopback. It says that names
 that start with "inside" are 127.0.0.1, fails for "flaky", and denies all others.
 For their first 0.3 s, it fails for names that have "fails" in them and denies those with "denied".
+A web server on 127.0.0.1:8000 answers every request.
 """
 
 import shutil
@@ -12,7 +13,9 @@ import subprocess
 import sys
 import threading
 import time
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
+from socketserver import TCPServer
 
 
 def unshare(*kinds):
@@ -40,6 +43,12 @@ def answer_queries(listener):
         listener.sendto(query[:2] + bytes([0x81, 0x80 | code]) + counts + question + record, sender)
 
 
+class Answering(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response_only(200)
+        self.end_headers()
+
+
 def main(mode, folder, *command):
     settings = Path(folder, "resolv.conf")
     settings.write_text("nameserver 127.0.0.1\noptions timeout:1 attempts:1\n")
@@ -51,6 +60,8 @@ def main(mode, folder, *command):
         listener = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         listener.bind(("127.0.0.1", 53))
         threading.Thread(target=answer_queries, args=(listener,), daemon=True).start()
+        server = TCPServer(("127.0.0.1", 8000), Answering)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
     return subprocess.run(command).returncode
 
 
