@@ -14,6 +14,7 @@ struct build_page {
     struct str path, build, terms;
     bool has_terms; /* not a file that is no page, nor a baseline's page that is gone */
     size_t votes;   /* in the search at hand */
+    const struct predecessors *compared_for; /* the last search that compared its terms */
 };
 
 struct candidate_list {
@@ -113,6 +114,7 @@ static void list_old_files(struct predecessor_finder *finder)
                                           .has_terms = path_is_page(old->path)};
         file->old = old;
         table_add(&finder->old_builds, file->build, NULL);
+        list_file(finder, file->path, file);
         for (size_t i = 0; i < count_keys(file); i++)
             list_file(finder, key_of(file, i), file);
     }
@@ -162,6 +164,41 @@ static bool may_continue(struct predecessor_finder *finder, const struct build_p
            str_equal(old->terms, new->terms);
 }
 
+/* Whether two folders differ only in the first part that has a number, as en/1.0/ and en/v2/ do. */
+static bool are_one_series(struct str a, struct str b)
+{
+    size_t in_a = str_find_any(a, ASCII_DIGITS), in_b = str_find_any(b, ASCII_DIGITS);
+    struct str after_a = str_skip(a, in_a), after_b = str_skip(b, in_b);
+    str_take_until(&after_a, '/');
+    str_take_until(&after_b, '/');
+    return in_a < a.size && in_b < b.size && str_equal(after_a, after_b) &&
+           str_equal(path_folder(str_head(a, in_a)), path_folder(str_head(b, in_b)));
+}
+
+/* Of the numbered versions of a page, a new one continues only the highest that is not above it, or
+ * else the lowest. A fault that 2.0 had mended is new in 3.0, though 1.0 still has it. */
+static struct build_page *in_nearest_version(struct predecessor_finder *finder,
+                                             struct build_page *old, const struct build_page *new)
+{
+    bool has_number = str_find_any(new->build, ASCII_DIGITS) < new->build.size;
+    if (!has_number && is_gone(finder, old))
+        return old;
+    SCOPED(arena) scratch = {0};
+    TABLE_EACH (build, &finder->old_builds) {
+        bool is_above = has_number && version_compare(old->build, new->build) > 0;
+        int order = version_compare(build->key, old->build);
+        bool is_nearer =
+            is_above ? order < 0
+                     : order > 0 && (!has_number || version_compare(build->key, new->build) <= 0);
+        const struct candidate_list *list =
+            is_nearer && are_one_series(build->key, old->build)
+                ? table_get(&finder->by_key, arena_concat(&scratch, build->key, path_in_build(old)))
+                : NULL;
+        old = list ? list->first : old;
+    }
+    return old;
+}
+
 static int compare_votes(const void *left, const void *right)
 {
     const struct build_page *a = *(struct build_page *const *)left,
@@ -192,6 +229,10 @@ static void find_alike(struct predecessor_finder *finder, struct str path,
         old->votes = 0;
         if (compared == MOST_PREDECESSORS || !may_continue(finder, old, &new))
             continue;
+        old = in_nearest_version(finder, old, &new);
+        if (old->compared_for == found)
+            continue;
+        old->compared_for = found;
         compared++;
         if (!old->has_terms || are_alike(old->terms, new.terms)) {
             found->is_gone[found->count] = is_gone(finder, old);

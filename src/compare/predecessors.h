@@ -25,7 +25,7 @@ struct predecessor_finder {
     struct checker *checker;
     struct arena *arena;
     struct table old_builds; /* the set of their folders */
-    struct table by_key;     /* a term, a name or all terms together -> struct candidate_list */
+    struct table by_key;     /* a path, a name, a term or all terms -> struct candidate_list */
     struct table known;      /* a path -> struct predecessors */
 };
 
