@@ -294,9 +294,10 @@ def test_the_themes_old_link_is_new_in_a_pages_text(site):
                      {"a.html": page(links("gone.html"))}) == ["a.html gone.html"]
 
 
-def test_a_baseline_knows_the_themes_href_even_if_its_page_was_removed(site):
+def test_a_baseline_does_not_know_the_themes_href_where_its_page_was_removed(site):
     kept = {"a.html": page(theme=links("b.html")), "sub/a.html": page(theme=links("b.html"))}
-    assert new_links(site, "--baseline", {**kept, "b.html": links("gone.html")}, kept) == []
+    assert new_links(site, "--baseline", {**kept, "b.html": links("gone.html")}, kept) == [
+        "a.html b.html"]
 
 
 def test_a_new_style_sheet_does_not_take_over_the_themes_faults(site):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.program import Site, ids, inventory, links
+from support.program import Site, ids, inventory, links, run
 
 
 def version(folder, is_broken):
@@ -41,3 +41,46 @@ def test_a_new_version_is_held_to_the_nearest_one(site, broken, sound, removed, 
     report = site.write(version(new, True)).check("--since=base")
     assert (report.code, [one["page"] for one in report.occurrences]) == (
         fails, [f"{new}/index.html"] * fails)
+
+
+def themed(*hrefs):
+    return f"{links(*hrefs)}<main></main>"
+
+
+@pytest.mark.parametrize("href, good, bad, target, is_old", [
+    ("about.html", "", "sub/", "about.html", False),
+    ("about.html", "sub/", "", "sub/about.html", False),
+    ("img/logo.png", "a/", "b/", "a/img/logo.png", False),
+    ("about/", "a/", "b/", "a/about/index.html", False),
+    ("about.html?x", "", "sub/", "about.html", True),
+    ("./about.html", "", "sub/", "about.html", True),
+    ("../about.html", "a/", "a/b/", "about.html", True),
+])
+def test_a_baselines_href_does_not_cover_a_deleted_target(site, href, good, bad, target, is_old):
+    site.write({f"{good}p.html": themed(href), f"{bad}p.html": themed(href), target: ""})
+    site.check("--write-baseline=known")
+    known = site.top / "known"
+    if is_old:
+        lines = known.read_text().splitlines(keepends=True)
+        known.write_text("".join(line for line in lines if not line.startswith("# present")))
+    assert site.write({"new/deep/p.html": themed(href)}).check("--baseline=known").code == 0
+    (site.path / target).unlink()
+    report = site.check("--baseline=known")
+    assert (report.code, [one["page"] for one in report.occurrences]) == (1, [f"{good}p.html"])
+
+
+def test_a_baseline_names_only_the_files_that_a_themes_href_may_reach(site):
+    site.write({"sub/p.html": links("a.html", "b.html#x") + f"<main>{links('c.html')}</main>",
+                "sub/b.html": "", "a.html": "", "b.html": "", "c.html": "", "old/a.html": ""})
+    Site(site.top).write({"list.txt": "https://example.org/\n"})
+
+    def present():
+        return [line for line in (site.top / "known").read_text().splitlines() if "present" in line]
+
+    site.check("--write-baseline=known")
+    (site.path / "old/a.html").unlink()
+    site.check("--write-baseline=known")
+    assert present() == ["# present\ta.html"]
+    assert run("--offline", "--links-from=list.txt", "--write-baseline=known",
+               cwd=site.top).returncode == 0
+    assert present() == ["# present\ta.html"]

@@ -200,7 +200,7 @@ static bool renew_baseline(struct run *run)
     const char *path = run->settings->new_baseline;
     if (!run->result.complete)
         return log_failure("not writing the baseline %s, since the check did not finish", path);
-    baseline_renew(&run->baseline, &run->result.findings);
+    baseline_renew(&run->baseline, &run->result.findings, run->sources.tree);
     if (!baseline_save(&run->baseline, path))
         return false;
     if (!run->settings->quiet)

@@ -7,6 +7,7 @@
 #include "compare/snapshot.h"
 
 #define FORMAT "1"
+#define PRESENT "# present\t" /* a comment to earlier releases */
 
 static const char *parse_entry(struct baseline *baseline, struct str line)
 {
@@ -43,6 +44,8 @@ const char *baseline_parse(struct baseline *baseline, struct str bytes, size_t *
             is_signed = true;
             if (!str_is(row, FORMAT))
                 problem = "this baseline is in the format of a later version; upgrade anchorwatch";
+        } else if (str_take_prefix(&row, PRESENT)) {
+            array_push_in(&baseline->arena, &baseline->present, field_take(&baseline->arena, &row));
         } else if (row.size && row.data[0] != '#') {
             if (!is_signed)
                 break;
@@ -105,7 +108,23 @@ static struct baseline_entry baseline_entry_of(const struct finding *finding,
                                    .is_found = true};
 }
 
-void baseline_renew(struct baseline *baseline, const struct findings *findings)
+static void list_present(struct baseline *baseline, const struct tree *tree)
+{
+    struct table names = {.arena = &baseline->arena};
+    ARRAY_EACH (entry, &baseline->entries)
+        if (!entry->in_content && entry->kind == KIND_MISSING_FILE)
+            table_add(&names, page_name(entry->target), NULL);
+    baseline->present.count = 0;
+    ARRAY_EACH (folder, &tree->folders)
+        TABLE_EACH (child, &(*folder)->children) {
+            const struct node *file = child->value;
+            if (table_find(&names, page_name(file->path)))
+                array_push_in(&baseline->arena, &baseline->present, file->path);
+        }
+}
+
+void baseline_renew(struct baseline *baseline, const struct findings *findings,
+                    const struct tree *tree)
 {
     size_t kept = 0;
     ARRAY_EACH (entry, &baseline->entries)
@@ -124,6 +143,8 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings)
             last = occurrence->in_theme ? occurrence->link : NULL;
         }
     }
+    if (tree)
+        list_present(baseline, tree);
 }
 
 void baseline_write(const struct baseline *baseline, struct buffer *out)
@@ -138,6 +159,12 @@ void baseline_write(const struct baseline *baseline, struct buffer *out)
         buffer_add_text(&line, entry->in_content ? "\tpage\t" : "\ttheme\t");
         field_add(&line, entry->place);
         table_add(&lines, str_trim(buffer_str(&line)), &arena);
+    }
+    ARRAY_EACH (path, &baseline->present) {
+        line.size = 0;
+        buffer_add_text(&line, PRESENT);
+        field_add(&line, *path);
+        table_add(&lines, buffer_str(&line), &arena);
     }
     table_sort(&lines);
     buffer_add_text(out, BASELINE_SIGNATURE FORMAT "\n");

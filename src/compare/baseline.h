@@ -19,6 +19,9 @@ struct baseline_entry {
 struct baseline {
     struct arena arena;
     ARRAY(struct baseline_entry) entries;
+    /* The files that were there, and have the name of one that the theme's links missed. The same
+     * href may have led to them from other folders. */
+    ARRAY(struct str) present;
 };
 
 static inline bool baseline_entry_is_fixed(const struct baseline_entry *entry)
@@ -34,8 +37,9 @@ const char *baseline_parse(struct baseline *baseline, struct str bytes, size_t *
 bool baseline_open(struct baseline *baseline, const char *path, const char *path_to_renew);
 bool baseline_save(const struct baseline *baseline, const char *path);
 
-/* Keeps the unproven entries, and replaces the others with the findings. */
-void baseline_renew(struct baseline *baseline, const struct findings *findings);
+/* Keeps the unproven entries, and replaces the others with the findings. `tree` may be NULL. */
+void baseline_renew(struct baseline *baseline, const struct findings *findings,
+                    const struct tree *tree);
 void baseline_write(const struct baseline *baseline, struct buffer *out);
 
 #endif

@@ -201,15 +201,26 @@ static bool had_link_with_its_name(struct matcher *matcher, const struct finding
     return false;
 }
 
+/* Whether the old build had the file that a theme's link leads to. A baseline of an earlier release
+ * does not say. But a theme's href is meant for the root, so from there it worked or has an entry.
+ */
+static bool had_file(const struct matcher *matcher, const struct finding *finding, struct str href)
+{
+    if (!matcher->old->is_baseline)
+        return table_find(&matcher->old->files, finding->target);
+    while (str_take_prefix(&href, "../") || str_take_prefix(&href, "./"))
+        continue;
+    return table_find(&matcher->old->pages, finding->target) ||
+           (finding->kind == KIND_MISSING_FILE && str_has_prefix(href, finding->target));
+}
+
 /* One href may be broken in some folders and good in others, so it does not make known a link to a
- * page that the old build had. A baseline cannot tell. */
+ * file that the old build had. */
 static bool had_in_any_theme(struct matcher *matcher, const struct finding *finding,
                              const struct occurrence *occurrence)
 {
-    bool was_there =
-        !matcher->old->is_baseline && table_find(&matcher->old->files, finding->target);
     return had_target(matcher, finding, FAULT_IN_THEME, occurrence->file->path, NULL) ||
-           (!was_there &&
+           (!had_file(matcher, finding, occurrence->link->href) &&
             had_fault(matcher, finding->kind, FAULT_BY_HREF, occurrence->link->href, NULL));
 }
 
@@ -369,6 +380,8 @@ static struct snapshot snapshot_of(const struct baseline *baseline)
             snapshot_enter_fault(&old, entry->kind, FAULT_BY_HREF, entry->place);
         }
     }
+    ARRAY_EACH (path, &baseline->present)
+        table_add(&old.pages, *path, NULL);
     TABLE_EACH (entry, &old.faults)
         array_sort(&((struct old_fault *)entry->value)->pages, compare_ranges);
     return old;

@@ -59,12 +59,12 @@ struct old_fault {
 };
 
 struct snapshot {
-    struct str folder;    /* as the user named it; empty unless it was taken from one in this run */
-    bool is_inventory;    /* so ordinary sections are not known */
-    bool is_baseline;     /* so it has only the files with faults, and not their terms */
-    struct table files;   /* path -> struct old_page, for each page and each file with a record */
-    struct table pages;   /* those of them that other people may have linked to */
-    struct table anchors; /* the set of their "path#id" */
+    struct str folder;  /* as the user named it; empty unless it was taken from one in this run */
+    bool is_inventory;  /* so ordinary sections are not known */
+    bool is_baseline;   /* so `files` has only those with faults, and `pages` its "present" ones */
+    struct table files; /* path -> struct old_page, for each page and each file with a record */
+    struct table pages; /* those of them that other people may have linked to */
+    struct table anchors;    /* the set of their "path#id" */
     struct table web_links;  /* the set of their addresses */
     struct table faults;     /* snapshot_fault_key() -> struct old_fault */
     bool knows_references;   /* its writer looked for those that lost their link */
