@@ -390,6 +390,32 @@ intersphinx_mapping = {{
     assert project.make(options="--baseline known")[0] == 0
 
 
+@pytest.mark.parametrize("writing, base", [
+    ("--write-snapshot s", "s"), ("--write-snapshot s --offline", "s"), ("", "base/anchorwatch")])
+def test_since_fails_for_an_inventory_that_the_change_broke(project, server, writing, base):
+    def write(folder):
+        return project.write("", INTERSPHINX + f"""intersphinx_mapping = {{
+    'dead': ('{server.url}/dead/', None),
+    'used': ('{server.url}/{folder}/', None)}}""")
+
+    server.routes = {"/good/objects.inv": reply(body=inventory("a std:doc -1 a.html A"))}
+    write("good").make(options=writing, out="base")
+    assert project.make(options=f"--since {base}")[0] == 0
+    assert write("typo").make(options=f"--since {base}")[0] == 1
+    assert [(row["filename"], row["lineno"], row["uri"]) for row in project.rows()] == [
+        ("conf.py", 4, f"{server.url}/typo/objects.inv")]
+
+
+def test_since_does_not_blame_a_change_for_an_inventory_that_died(project, server):
+    server.routes = {"/objects.inv": reply(body=inventory("a std:doc -1 a.html A"))}
+    project.write("", INTERSPHINX + f"""intersphinx_mapping = {{
+    'a': ('{server.url}/', ('{server.url}/dead-mirror.inv', None))}}""")
+    assert project.make(options="--write-snapshot s", out="base")[0] == 0
+    server.routes = {}
+    status, shown = project.make(options="--since s")
+    assert status == 0 and "could not be loaded" in shown
+
+
 def test_an_inventory_that_has_moved_is_found(project, server):
     server.routes = {"/": redirect(302, "/docs/"), "/docs/": reply(),
                      "/docs/objects.inv": reply(body=inventory("a std:doc -1 a.html A"))}

@@ -84,3 +84,12 @@ def test_a_baseline_names_only_the_files_that_a_themes_href_may_reach(site):
     assert run("--offline", "--links-from=list.txt", "--write-baseline=known",
                cwd=site.top).returncode == 0
     assert present() == ["# present\ta.html"]
+
+
+def test_a_snapshot_keeps_only_the_inventories_of_a_list(site, server):
+    site.write({"index.html": "", "objects.inv": inventory()})
+    Site(site.top).write({"list.txt": f"{server.url}/objects.inv\n{server.url}/page\n"
+                                      "https://docs.example.org/objects.inv\n"})
+    options = ["--links-from=list.txt", "--site-url=https://docs.example.org/"]
+    site.check(*options, "--write-snapshot=base")
+    assert site.online(*options, "--since=base").pairs == {("dead-url", f"{server.url}/page")}

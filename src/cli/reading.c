@@ -135,7 +135,7 @@ static const char *load_folder(struct loader *loader, const struct settings *set
                               ? NULL
                               : "no HTML page in it; give an earlier build's output folder";
     if (!problem)
-        records_write(earlier, loader->part, &records);
+        records_write(earlier, &(struct links_from){0}, loader->part, &records);
     snapshot->folder = arena_copy(&snapshot->arena, tree->folder);
 
     checker_free(earlier);

@@ -284,7 +284,7 @@ static bool write_snapshot(struct run *run)
     const char *path = run->settings->new_snapshot;
     SCOPED(buffer) records = {0}, bytes = {0};
     if (run->result.complete)
-        records_write(run->checker, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
+        records_write(run->checker, &run->links_from, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
     const char *problem = run->result.complete && !interrupt_requested()
                               ? snapshot_pack(buffer_str(&records), &bytes)
                               : "the check did not finish";

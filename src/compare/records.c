@@ -250,7 +250,25 @@ static void write_faults(struct writer *writer, const struct findings *findings)
     }
 }
 
-void records_write(struct checker *checker, unsigned parts, struct buffer *out)
+/* No page links to the inventories of intersphinx, so the Sphinx extension lists them. */
+static void add_inventories(struct checker *checker, const struct links_from *listed,
+                            struct outcomes *outcomes)
+{
+    TABLE_EACH (entry, &listed->files) {
+        const struct input_file *file = entry->value;
+        ARRAY_EACH (link, &file->links) {
+            struct outcome *outcome =
+                str_ends(link->url, ".inv")
+                    ? outcomes_check_link(outcomes, checker, link->url, false, true)
+                    : NULL;
+            if (outcome)
+                outcomes_add_place(outcomes, outcome, (struct link_file){.path = STR("-")}, 0);
+        }
+    }
+}
+
+void records_write(struct checker *checker, const struct links_from *listed, unsigned parts,
+                   struct buffer *out)
 {
     struct writer writer = {.checker = checker, .tree = checker_tree(checker), .out = out};
     writer.files.arena = writer.objects.arena = writer.page_counts.arena = &writer.arena;
@@ -259,6 +277,7 @@ void records_write(struct checker *checker, unsigned parts, struct buffer *out)
     if (parts & SNAPSHOT_LINKS) {
         check_pages(checker, &outcomes);
         audit_site(checker, NULL, &outcomes);
+        add_inventories(checker, listed, &outcomes);
     }
     SCOPED(findings) findings = findings_gather(&outcomes, &checker->facts);
     makers_find(&findings, checker);

@@ -6,6 +6,7 @@ Their references become plain text, so the pages have no link in which the progr
 from __future__ import annotations
 
 import ast
+import json
 import posixpath
 import re
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from .command import Command
+from .patterns import any_of
+from .user_options import UserOptions
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +30,7 @@ class Entry:
     inventories: list[str]  # URLs or paths
     file: Path
     line: int | None
+    is_loaded: bool
 
 
 def mentions(tree: ast.AST, text: str) -> list[ast.expr | ast.keyword]:
@@ -54,17 +58,18 @@ def line_of(file: Path, key: str, url: str) -> int | None:
     return getattr(found[0], "lineno", None) if found else None
 
 
-def warn_of_missing(app: Sphinx) -> list[Entry]:
+def list_entries(app: Sphinx) -> list[Entry]:
+    """It warns of those that were not loaded."""
     if "sphinx.ext.intersphinx" not in app.extensions:
         return []
     loaded, file = getattr(app.env, "intersphinx_cache", {}), Path(app.confdir, "conf.py")
     entries = []
     for key, (name, (url, locations)) in app.config.intersphinx_mapping.items():
-        if url in loaded:
-            continue
         entry = Entry([each or posixpath.join(url, "objects.inv") for each in locations],
-                      file, line_of(file, key, url))
+                      file, line_of(file, key, url), url in loaded)
         entries.append(entry)
+        if entry.is_loaded:
+            continue
         logger.warning("the inventory of %s could not be loaded, so all references to that "
                        "project are plain text", f"{SETTING}[{name!r}]" if name else SETTING,
                        location=f"{file}:{entry.line or ''}", type="anchorwatch",
@@ -72,10 +77,32 @@ def warn_of_missing(app: Sphinx) -> list[Entry]:
     return entries
 
 
-def add_inventories(command: Command, app: Sphinx, entries: list[Entry]) -> None:
-    """Has the program check them as links, so that each report says why, and where they went."""
-    lines = [f"{url.replace(' ', '%20')}  # from {command.path(entry.file)}:{entry.line or 1}\n"
-             for entry in entries for url in entry.inventories if re.match("https?://", url)]
+def reported_in(folder: Path) -> set[str]:
+    """The URLs in the results that the builder left in an earlier build."""
+    try:
+        with Path(folder, "output.json").open("rb") as rows:
+            return {json.loads(row)["uri"] for row in rows}
+    except (OSError, ValueError, KeyError):  # a snapshot, or another builder's folder
+        return set()
+
+
+def add_inventories(command: Command, app: Sphinx, user: UserOptions) -> None:
+    """Has the program check the missing ones as links, so that each report says why.
+
+    A snapshot records the loaded ones too, so that --since asks only for a URL that is new.
+    """
+    since = dict(user.pairs).get("since")
+    old = reported_in(command.start / since) if since else set()
+    listed = [(url.replace(" ", "%20"), entry) for entry in list_entries(app)
+              for url in entry.inventories if re.match("https?://", url)]
+    if not user.has("write-snapshot"):
+        listed = [(url, entry) for url, entry in listed
+                  if command.is_online and not entry.is_loaded and url not in old]
+    skipped = [re.sub("^https?://([^/]*@)?", "", url) for url, entry in listed
+               if entry.is_loaded or url in old]
+    command.arguments += [f"--exclude-href=[/@]{choice}$" for choice in any_of(skipped)]
+    lines = [f"{url}  # from {command.path(entry.file)}:{entry.line or 1}\n"
+             for url, entry in listed]
     if lines:
         command.links = "".join(lines)  # not in a file, since a URL may hold a login
         command.arguments.append("--links-from=-")

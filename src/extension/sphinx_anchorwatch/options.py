@@ -75,9 +75,6 @@ def make_command(app: Sphinx, start: Start, defaults: list[str], online: bool) -
         exclude_leftovers(command, app, start)
     add_site(command, config, user)
     linkcheck.add_settings(command, app)
-    missing = intersphinx.warn_of_missing(app)
-    # The base build has no link to an inventory, so with --since each would count as new.
-    if command.is_online and not user.has("since"):
-        intersphinx.add_inventories(command, app, missing)
+    intersphinx.add_inventories(command, app, user)
     command.arguments += user.words
     return command
