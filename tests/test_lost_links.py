@@ -93,3 +93,17 @@ def test_a_snapshot_keeps_only_the_inventories_of_a_list(site, server):
     options = ["--links-from=list.txt", "--site-url=https://docs.example.org/"]
     site.check(*options, "--write-snapshot=base")
     assert site.online(*options, "--since=base").pairs == {("dead-url", f"{server.url}/page")}
+
+
+@pytest.mark.parametrize("source, copy", [
+    ("a.rst", "a.rst.txt"), ("a.md", "a.md"), ("a.txt", "a.txt")])
+def test_the_report_says_that_the_build_is_out_of_date(site, source, copy):
+    site.write({"index.html": "", "a.html": "", "made.html": "", f"_sources/{copy}": "old",
+                "_sources/made.rst.txt": "generated"})
+    docs = Site(site.top / "docs").write({source: "old"})
+    result = site.run("--source-dir=docs")
+    assert "out of date" not in result.stdout + result.stderr
+    docs.write({source: "new"})
+    result = site.run("--source-dir=docs")
+    assert result.returncode == 0 and "the build is out of date" in result.stdout
+    assert f"docs/{source} has changed" in result.stderr

@@ -1,9 +1,11 @@
 #include "audit/audit.h"
 
 #include "audit/auditor.h"
+#include "base/file.h"
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/percent.h"
 #include "html/excerpts.h"
 
@@ -162,6 +164,33 @@ void audit_site(struct checker *checker, const struct table *unchanged, struct o
         {checker, unchanged, &of_contents, tree, page_reader_new(tree), {0}}};
     parallel_run(COUNT_OF(auditors), checker->jobs, audit_share, auditors);
     outcomes_merge(outcomes, &of_contents);
+}
+
+bool audit_is_out_of_date(struct checker *checker, const char *source_folder)
+{
+    struct tree *tree = checker_tree(checker);
+    const struct build *build = build_of(&checker->builds, tree, tree->root);
+    SCOPED(arena) scratch = {0};
+    SCOPED(buffer) built = {0}, written = {0};
+    ARRAY_EACH (file, &tree->pages) {
+        arena_reset(&scratch);
+        const struct node *copy =
+            (*file)->is_leftover ? NULL : build_source_copy(build, &scratch, *file);
+        if (!copy)
+            continue;
+        struct str name = str_skip(copy->path, strlen("_sources/"));
+        if (str_in_list(path_extension(path_stem(name)), ".rst .md .ipynb"))
+            str_take_suffix(&name, ".txt");
+        /* A source that is absent may be one that the build generates. */
+        const char *path = path_join(&scratch, str_from(source_folder), name).data;
+        if (file_is_regular(path) && file_read(path, &written) == 0 &&
+            tree_read(tree, copy, &built) == 0 &&
+            !str_equal(buffer_str(&written), buffer_str(&built))) {
+            log_warning("the build is out of date: %s has changed since; build again", path);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The dirhtml builder writes a/index.html, and some versions name a.html as its canonical address.

@@ -9,6 +9,10 @@
 /* `unchanged` is a set of addresses that are not to be fetched, or NULL. */
 void audit_site(struct checker *checker, const struct table *unchanged, struct outcomes *outcomes);
 
+/* Whether a document in `source_folder` differs from its copy in the tree's own _sources. It logs
+ * the first. */
+bool audit_is_out_of_date(struct checker *checker, const char *source_folder);
+
 /* Says what was not checked for want of --site-url, or because only the host can tell. */
 void audit_log_notes(const struct checker *checker, const struct outcomes *outcomes);
 

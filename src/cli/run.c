@@ -341,6 +341,8 @@ static enum exit_code run_stages(struct run *run, double start)
     conclude_check(run);
     if (!settings->quiet && settings->folder)
         audit_log_notes(run->checker, &run->outcomes);
+    result->is_out_of_date = settings->folder && settings->source_folder &&
+                             audit_is_out_of_date(run->checker, settings->source_folder);
     compare(run);
     explain(run);
     fix(run);

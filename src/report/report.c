@@ -209,6 +209,7 @@ void report_add_summary(const struct result *result, struct buffer *out)
     }
     add_clause(out, result->not_requested, "link", " never requested");
     add_clause(out, stats->excluded_pages, "page", " excluded");
+    buffer_add_text(out, result->is_out_of_date ? "; the build is out of date" : "");
 
     buffer_add_text(out, result->complete ? "" : "; the check did not finish");
 }

@@ -23,6 +23,7 @@ struct result {
     size_t not_requested; /* external pages that were never asked for */
     bool complete, was_repaired;
 
+    bool is_out_of_date; /* a source has changed since the build */
     double seconds;
 };
 
