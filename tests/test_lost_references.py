@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from support.program import Site, module, sphinx_build
+from support.program import Site, module, sphinx_build, stub
 
 KIND = "unresolved-xref"
 
@@ -125,3 +125,35 @@ def test_a_baseline_keeps_the_names_that_a_run_does_not_report(site):
     site.check("--write-baseline=known")
     lines = (site.top / "known").read_text().splitlines()[1:]
     assert [line.split("\t")[1] for line in lines] == ["a", "f"]
+
+
+def built(*documents, **sources):
+    """The files of a build with these pages. `sources` has the text of some documents."""
+    names = ",".join(f'"{each}"' for each in (*documents, *sources))
+    return {"searchindex.js": f"Search.setIndex({{docnames:[{names}],x:1}})",
+            **{f"{each}.html": page() for each in (*documents, *sources)},
+            **{f"_sources/{each}.rst.txt": text for each, text in sources.items()}}
+
+
+def toctree(*lines):
+    return ".. toctree::\n" + "".join(f"   {each}\n" for each in lines)
+
+
+@pytest.mark.parametrize("text, lines", [
+    (toctree("", "kept", "gone"), [4]),
+    (toctree(":hidden:", "", "Title <../sub/gone.rst>", "/sub/gone", "deep/index"), [4, 5, 6]),
+    (toctree("", "never", "stub", "/gone", "https://example.org/"), []),
+    (":doc:`gone`\n\n.. only:: latex\n\n   .. toctree::\n\n      gone\n", []),
+])
+def test_a_toctree_entry_whose_document_was_removed(site, text, lines):
+    Site(site.top / "base").write({**built("sub/kept", "sub/gone", "sub/deep/index", "sub/a"),
+                                   "sub/stub.html": stub("kept.html")})
+    report = site.write(built("sub/kept", **{"sub/a": text})).check("--since=base")
+    assert (report.code, sorted(line for _, line, _ in places(report))) == (bool(lines), lines)
+
+
+def test_no_document_is_gone_for_want_of_a_search_index_or_of_its_whole_version(site):
+    files = built("a", index=toctree("", "a"))
+    Site(site.top / "base").write({**files, **{f"v1/{k}": v for k, v in files.items()}})
+    del files["searchindex.js"]
+    assert site.write(files).check("--since=base").findings == []

@@ -11,8 +11,8 @@
 
 static const struct fault leftover_page = {
     KIND_STALE_PAGE, 0, "no current document makes this page; an earlier build may have left it"};
-static const struct fault unresolved_reference = {KIND_UNRESOLVED_XREF, 0,
-                                                  "Sphinx found nothing to link this reference to"};
+const struct fault fault_unresolved_reference = {KIND_UNRESOLVED_XREF, 0,
+                                                 "Sphinx found nothing to link this reference to"};
 static const struct fault no_nojekyll = {KIND_NEEDS_NOJEKYLL, 0,
                                          "without .nojekyll at the root, GitHub Pages hides this "
                                          "folder (sphinx.ext.githubpages adds it)"};
@@ -87,7 +87,7 @@ static void audit_references(struct auditor *auditor, struct node *file)
     ARRAY_EACH (each, &found)
         if (each->markup->must_link ? !is_meant_as_text(auditor, file, each->text) : wants_all)
             auditor_blame(auditor, file,
-                          (struct other_fault){.fault = &unresolved_reference,
+                          (struct other_fault){.fault = &fault_unresolved_reference,
                                                .target.page = each->text,
                                                .line = each->markup->line});
 }

@@ -14,6 +14,7 @@
 #include "compare/known.h"
 #include "compare/records.h"
 #include "compare/severity.h"
+#include "compare/toctrees.h"
 #include "compare/unproven.h"
 #include "fix/apply.h"
 #include "fix/redirects.h"
@@ -108,6 +109,7 @@ static void check(struct run *run)
     if (run->settings->folder) {
         check_pages(run->checker, outcomes);
         audit_site(run->checker, &run->since.web_links, outcomes);
+        toctrees_check(&run->since, run->checker, outcomes);
     }
     links_from_add(&run->links_from, run->checker, &run->sources, outcomes);
     if (run->settings->since)

@@ -117,8 +117,8 @@ static void read_entries(struct source_links *links, struct str text, bool is_hi
         struct str entry = role_target(str_take_line(&text));
         if (str_contains(entry, "://"))
             source_links_add(links, SOURCE_LINK_URL, entry, entry)->is_definition = is_hidden;
-        else if (entry.size && !is_hidden)
-            source_links_add(links, SOURCE_LINK_DOCUMENT, entry, entry);
+        else if (entry.size)
+            source_links_add(links, SOURCE_LINK_DOCUMENT, entry, entry)->is_definition = is_hidden;
     }
 }
 

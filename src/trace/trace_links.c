@@ -320,15 +320,16 @@ static bool have_same_words(struct str a, struct str b)
     return x.count == y.count && memcmp(x.items, y.items, x.count * sizeof(*x.items)) == 0;
 }
 
-/* The links in the page's source that would leave this text. */
-static use_array find_references(struct tracer *tracer, struct str text)
+/* The links in the page's source that would leave this text, or the toctree entries that are it. */
+static use_array find_references(struct tracer *tracer, struct str text, bool in_toctree)
 {
     use_array found = {0};
     const char *last = NULL;
     ARRAY_EACH (use, &tracer->source.uses.written) {
         const struct source_link *link = use->link;
-        if (link->type <= SOURCE_LINK_IMAGE && !link->around.in_toctree && use->showing != HIDDEN &&
-            link->written.data != last && have_same_words(text_left_by(use), text))
+        if (link->type <= SOURCE_LINK_IMAGE && link->around.in_toctree == in_toctree &&
+            use->showing != HIDDEN && link->written.data != last &&
+            have_same_words(in_toctree ? link->written : text_left_by(use), text))
             array_push_in(&tracer->scratch, &found, *use);
         last = link->written.data;
     }
@@ -352,9 +353,9 @@ static void choose_reference(struct tracer *tracer, const struct trace_group *gr
         trace->use = choice.best;
 }
 
-void trace_names(struct tracer *tracer, const struct trace_group *group)
+static void trace_references(struct tracer *tracer, const struct trace_group *group)
 {
-    use_array found = find_references(tracer, group->href);
+    use_array found = find_references(tracer, group->href, false);
     for (size_t i = 0; i < group->count && found.count; i++)
         if (found.count == group->count)
             group->traces[i].use = found.items[i];
@@ -363,4 +364,15 @@ void trace_names(struct tracer *tracer, const struct trace_group *group)
     struct href_keys keys = {{key_of_label(&tracer->scratch, group->href)}, 1, 1};
     if ((found.count || !pair_up(tracer, group, &keys)) && tracer->source.is_of_project)
         trace_by_context(tracer, group, (struct scope){NULL, true}, &keys, (struct str){0});
+}
+
+void trace_names(struct tracer *tracer, const struct trace_group *group)
+{
+    /* A lost entry of a toctree has no line in the page, and so comes first. */
+    struct trace_group rest = *group;
+    use_array entries = find_references(tracer, group->href, true);
+    for (size_t i = 0; i < entries.count && rest.count && !rest.traces->page_line;
+         i++, rest.count--)
+        rest.traces++->use = entries.items[i];
+    trace_references(tracer, &rest);
 }
