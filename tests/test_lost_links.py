@@ -69,6 +69,13 @@ def test_a_baselines_href_does_not_cover_a_deleted_target(site, href, good, bad,
     assert (report.code, [one["page"] for one in report.occurrences]) == (1, [f"{good}p.html"])
 
 
+def test_a_baselines_href_does_not_cover_a_removed_anchor(site):
+    site.write({"p.html": themed("a.html#x"), "a.html": ids("x"),
+                "sub/p.html": themed("a.html#x"), "sub/a.html": ""}).check("--write-baseline=known")
+    report = site.write({"a.html": ""}).check("--baseline=known")
+    assert report.pairs == {("missing-anchor", "a.html#x")}
+
+
 def test_a_baseline_names_only_the_files_that_a_themes_href_may_reach(site):
     site.write({"sub/p.html": links("a.html", "b.html#x") + f"<main>{links('c.html')}</main>",
                 "sub/b.html": "", "a.html": "", "b.html": "", "c.html": "", "old/a.html": ""})

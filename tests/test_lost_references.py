@@ -4,9 +4,10 @@ import zlib
 
 import pytest
 
-from support.program import Site, module, sphinx_build, stub
+from support.program import Site, links, module, sphinx_build, stub
 
 KIND = "unresolved-xref"
+GENERATOR = '<meta name="generator" content="Docutils 0.19">'
 
 
 def lost(text, role="doc"):
@@ -45,7 +46,8 @@ def test_a_renamed_page_fails_the_gate_at_the_line_of_its_reference(site):
 
 def test_each_way_to_write_one_has_its_line(site):
     module("myst_parser")
-    source = Site(site.top / "docs").write({"conf.py": "extensions = ['myst_parser']", "index.rst": """\
+    source = Site(site.top / "docs").write({
+        "conf.py": "extensions = ['myst_parser']", "index.rst": """\
 .. _top:
 
 Home
@@ -77,8 +79,9 @@ Read :func:`other` or :ref:`here <gone>` for details.
 def test_only_text_in_the_document_counts(site, options):
     title = f"About {lost('title', 'ref')}"
     site.write({"my_modules/a.html": page(lost("gone")), "index.html": f"<li>{title}</li>\n" + page(
-        f'<a href="">{lost("linked", "term")}</a> {lost("word", "term")}', f'<a href="">{title}</a>',
-        name("f"), lost("HOME", "envvar"), after=f'<a href="">\n<div>{title}</div></a>')})
+        f'<a href="">{lost("linked", "term")}</a> {lost("word", "term")}',
+        f'<a href="">{title}</a>', name("f"), lost("HOME", "envvar"),
+        after=f'<a href="">\n<div>{title}</div></a>')})
     assert levels(site.check(*options)) == {"gone": "warning", "word": "warning"}
 
 
@@ -107,7 +110,8 @@ def test_the_files_of_an_earlier_release(site):
     records = (b"host\tstatic\nfile\tindex.html\t\tpage\n"
                b"fault\tunresolved-xref\tpage\ttwo\\x0awords\t0\n")
     Site(site.top).write({
-        "snapshot": b"# anchorwatch snapshot, format 1\n%d\n" % len(records) + zlib.compress(records),
+        "snapshot": b"# anchorwatch snapshot, format 1\n%d\n" % len(records)
+        + zlib.compress(records),
         "baseline": f"# anchorwatch baseline, format 1\n{KIND}\ttwo\\x0awords\tpage\tindex.html\n"})
     site.write({"index.html": page(lost("two\nwords"), lost("old"))})
     for option in ("--since=snapshot", "--baseline=baseline"):
@@ -116,12 +120,12 @@ def test_the_files_of_an_earlier_release(site):
 
 
 def test_a_baseline_keeps_the_names_that_a_run_does_not_report(site):
-    site.write({"index.html": page(lost("a"), lost("b"), name("f"), name("g")),
+    site.write({"index.html": page(lost("a"), lost("b"), name("f"), name("g"), links("f")),
                 "gone.html": page(name("h"))})
     site.check("--write-baseline=known", f"--severity={KIND}=error")
     (site.path / "gone.html").unlink()
     site.write({"index.html": page(lost("a"), name("f"))})
-    assert site.check("--baseline=known").summary["fixed"] == 3
+    assert site.check("--baseline=known").summary["fixed"] == 4
     site.check("--write-baseline=known")
     lines = (site.top / "known").read_text().splitlines()[1:]
     assert [line.split("\t")[1] for line in lines] == ["a", "f"]
@@ -157,3 +161,9 @@ def test_no_document_is_gone_for_want_of_a_search_index_or_of_its_whole_version(
     Site(site.top / "base").write({**files, **{f"v1/{k}": v for k, v in files.items()}})
     del files["searchindex.js"]
     assert site.write(files).check("--since=base").findings == []
+
+
+def test_the_toctree_of_a_leftover_page_does_not_count(site):
+    files = {**built("index", "a", old=toctree("", "a")), "old.html": GENERATOR + page()}
+    Site(site.top / "base").write(files)
+    assert site.write({**files, **built("index")}).check("--since=base").findings == []

@@ -211,7 +211,7 @@ static bool had_file(const struct matcher *matcher, const struct finding *findin
     while (str_take_prefix(&href, "../") || str_take_prefix(&href, "./"))
         continue;
     return table_find(&matcher->old->pages, finding->target) ||
-           (finding->kind == KIND_MISSING_FILE && str_has_prefix(href, finding->target));
+           str_has_prefix(href, finding->target);
 }
 
 /* One href may be broken in some folders and good in others, so it does not make known a link to a

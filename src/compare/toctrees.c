@@ -37,8 +37,7 @@ static void check_page(const struct table *gone, struct checker *checker, struct
         copy ? source_file_load(tree_path(build->tree, &arena, copy), reader_for(name)) : NULL;
     for (size_t i = 0; source && i < source->links.all.count; i++) {
         const struct source_link *link = &source->links.all.items[i];
-        if (!link->around.in_toctree || link->type != SOURCE_LINK_DOCUMENT ||
-            link->around.showing == HIDDEN)
+        if (!link->around.in_toctree || link->around.showing == HIDDEN)
             continue;
         struct str entry = link->value,
                    folder = str_take_prefix(&entry, "/") ? STR("") : path_folder(name);
