@@ -12,6 +12,7 @@ from support.server import limited, Handler, reply
 from support.wheels import make_wheel
 
 TITLE = "Broken \"links\" $(touch a) @x"
+BOT, SIGNED = "github-actions[bot]", "From [this run](x). Each run replaces this text."
 SCHEDULE = {"github.event_name": "schedule", "github.event.repository.default_branch": ""}
 
 
@@ -132,6 +133,8 @@ class Issues:
             return 401, {"message": "Bad credentials"}, {}
         if not found:
             return 404, {"message": "Not Found"}, {}
+        if handler.command == "GET" and found[1]:
+            return 200, self.all[int(found[1]) - 1], {}
         if handler.command == "GET":
             return self.list(url.path, dict(parse_qsl(url.query)))
         if not self.may_write:
@@ -140,7 +143,7 @@ class Issues:
         if len(fields["body"]) > 65536:
             return 422, {"message": "Validation Failed"}, {}
         if handler.command == "POST":
-            return 201, self.add(fields["title"], "github-actions[bot]", body=fields["body"]), {}
+            return 201, self.add(fields["title"], BOT, body=fields["body"]), {}
         self.all[int(found[1]) - 1].update(fields)
         return 200, self.all[int(found[1]) - 1], {}
 
@@ -178,12 +181,33 @@ def test_one_issue_is_opened_updated_closed_and_reopened(night, issues, workspac
 
 
 def test_the_issue_is_found_on_a_later_page(night, issues):
-    issues.add(TITLE, pull_request={})
-    ours = issues.add(TITLE)
+    issues.add(TITLE, BOT, body=SIGNED, pull_request={})
+    ours = issues.add(TITLE, BOT, body=SIGNED)
     for number in range(230):
-        issues.add(f"{TITLE} {number}")
+        issues.add(f"{TITLE} {number}", BOT, body=SIGNED)
     assert night().status == 1
-    assert [each for each in issues.all if each["body"]] == [ours] and len(issues.all) == 232
+    assert [each for each in issues.all if each["body"] != SIGNED] == [ours]
+
+
+@pytest.mark.parametrize("login, body", [("reader", SIGNED), (BOT, "Another workflow's")])
+def test_an_issue_that_another_opened_is_left_alone(night, issues, workspace, login, body):
+    theirs = dict(issues.add(TITLE, login, body=body))
+    assert night().status == 1
+    workspace.write({"docs/_build/html/index.html": ""})
+    assert night().status == 0
+    assert issues.all[0] == theirs and issues.all[1]["state"] == "closed"
+
+
+def test_the_issue_stays_open_until_its_dead_link_works(night, issues, workspace, servers):
+    host, states = servers(), []
+    host.routes["/robots"] = reply(403)
+    for status, others in ((404, []), (503, []), (503, ["gone.html"]), (503, []), (200, [])):
+        host.routes["/a"] = reply(status)
+        workspace.write({"docs/_build/html/index.html":
+                         links(host.url + "/a", host.url + "/robots", *others)})
+        done = night(arguments="--allow-private --retries=0")
+        states.append((done.status, issues.all[0]["state"]))
+    assert states == [(1, "open"), (0, "open"), (1, "open"), (0, "open"), (0, "closed")]
 
 
 def test_a_long_report_fits_the_issue(night, issues, workspace):
@@ -193,7 +217,7 @@ def test_a_long_report_fits_the_issue(night, issues, workspace):
 
 
 def test_a_refused_permission_fails_the_step(night, issues, workspace):
-    issues.add(TITLE)
+    issues.add(TITLE, BOT, body=SIGNED)
     issues.may_write = False
     workspace.write({"docs/_build/html/index.html": ""})
     done = night()

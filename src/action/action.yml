@@ -27,8 +27,8 @@ inputs:
   issue:
     description: >-
       A title. A run on the default branch, such as a scheduled one, keeps one issue of that title
-      up to date with the report, and closes it when all is well. It needs the runner's gh and the
-      permission "issues: write".
+      up to date with the report, and closes it when all is well. It touches no issue that it did
+      not open. It needs the runner's gh and the permission "issues: write".
     default: ""
 
 # An input reaches a script only as a variable, and is never written into its text.
