@@ -52,7 +52,7 @@ def test_leftovers_are_one_cause_and_can_be_deleted(site, builder, keeps_a_modul
     subprocess.run(command, shell=True, cwd=site.top, check=True,
                    env={**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"})
     report = site.check()
-    assert report.findings == [] and "leftovers" not in report.data
+    assert report.findings == [] and report.data["leftovers"] == []
 
 
 def test_a_listing_that_a_document_links_to_is_no_leftover(site):
@@ -60,7 +60,7 @@ def test_a_listing_that_a_document_links_to_is_no_leftover(site):
                  "index.rst": "T\n=\n\n.. autofunction:: a.run\n.. autofunction:: b.run\n"})
     index = site.path / "_modules/index.html"
     index.write_text(index.read_text().replace('href="b.html"', ""))
-    assert "leftovers" not in site.check().data
+    assert site.check().data["leftovers"] == []
 
 
 def test_a_compiled_module_loses_its_link(site):

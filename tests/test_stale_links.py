@@ -1,8 +1,10 @@
 """Pages that an earlier build left behind."""
 
+import shutil
+
 import pytest
 
-from support.program import Site, inventory, links, sphinx_build
+from support.program import Site, inventory, links, sphinx_build, stub
 
 INDEX = "Top\n===\n\n.. toctree::\n\n   {}\n   other\n\n{}\n"
 PAGE = "Moving page\n===========\n\n.. py:function:: pkg.run()\n"
@@ -82,3 +84,46 @@ def test_pages_that_are_first_read_by_the_audit(site):
     site.write({"p.html": links("old.html", *paths),
                 "objects.inv": inventory(*(f"{path} std:doc -1 {path} -" for path in paths))})
     assert site.check("-j2", "--exclude-href=^alias/").pairs == {("stale-link", "old.html")}
+
+
+@pytest.mark.parametrize("conf", ["", "html_copy_source = False"])
+def test_pages_that_are_meant_to_be_there_are_no_leftovers(site, conf):
+    build_and_rename(Site(site.top / "earlier/html"), "")
+    source = Site(site.top / "docs").write({
+        "conf.py": "root_doc = 'contents'\nhtml_extra_path = ['extra']\n" + conf,
+        "contents.rst": "Top\n===\n", "_modules/index.rst": "Modules\n=======\n",
+        "_modules/notes.rst": PAGE,
+        "extra/old.html": (site.top / "earlier/html/old.html").read_bytes()})
+    sphinx_build(source.path, site.path)
+    shutil.copy(site.path / "contents.html", site.path / "index.html")
+    (site.path / "home.html").symlink_to("contents.html")
+    site.write({"a.html": links("index.html", "home.html", "_modules/notes.html")})
+    report = site.check()
+    assert report.data["leftovers"] == [] and "stale-link" not in report.kinds
+    assert {one["page"] for one in report.occurrences
+            if one.get("leftover")} == ({"old.html"} if conf else set())
+
+
+@pytest.mark.parametrize("files, options", [
+    ({"a.html": links("old.html")}, []), ({"a.html": links("old.html")}, ["--exclude-page=^a"]),
+    ({"a.html": stub("old.html")}, []), ({"a.html": links("alias/old.html")}, []),
+    ({"a.html": links("https://h.org/docs/old.html")}, []),
+    ({"a.html": links("old")}, ["--host=github"]), ({}, [])])
+def test_a_leftover_that_is_still_needed_is_not_listed(site, files, options):
+    """old.html is needed, and next.html through it."""
+    names = ["old", "next", "unused"]
+    source = Site(site.top / "docs").write({
+        "conf.py": "html_sidebars = {'**': []}", "index.rst": "Top\n===\n",
+        **{f"{name}.rst": ":orphan:\n\nA\n=\n\n:doc:`next`\n" for name in names}})
+    sphinx_build(source.path, site.path)
+    for name in names:
+        (source.path / f"{name}.rst").unlink()
+    sphinx_build(source.path, site.path, "-E")
+    assert len(site.check().data["leftovers"]) == 3
+    (site.path / ("alias" if files else "alias.html")).symlink_to("." if files else "old.html")
+    site.write(files)
+    assert site.check(*options).data["leftovers"] == ["html/unused.html"]
+    with (site.path / "old.html").open("a") as page:
+        page.write(links("gone.html"))
+    for verbose in ([], ["--verbose"]) if files else ():
+        assert "old.html: may still be needed" in site.run(*options, *verbose).stdout

@@ -55,7 +55,7 @@ static bool same_host(const struct suspect *suspect, struct cause_key *key)
     const struct verdict *verdict = suspect->finding->outcome->verdict;
     if (verdict)
         *key = (struct cause_key){.mistake = verdict->failure, .subject = verdict->end.url.host};
-    return key->mistake && !failure_is_wholesale(verdict->failure);
+    return verdict && key->mistake && !failure_is_wholesale(verdict->failure);
 }
 
 static bool same_page_lost_them(const struct suspect *suspect, struct cause_key *key)
@@ -349,8 +349,8 @@ static bool same_target(const struct suspect *suspect, struct cause_key *key)
 
 const struct cause_rule cause_rules[] = {
     {same_leftovers, 1, IN_THE_SITE, CAUSE_LEFTOVERS, .tell = tell_leftovers,
-     .remedy = "Publish from a clean folder, or delete these pages and check again: anchorwatch "
-               "DIR --offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm --"},
+     .remedy = "Publish from a clean folder, or delete those that nothing needs: anchorwatch DIR "
+               "--offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm -f --"},
     {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}",
      .advise = advise_on_failure},
     {same_host, 2, IN_THE_SITE, .sentence = "{failure}"},

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "base/percent.h"
 #include "check/judge.h"
 #include "site/page_name.h"
 #include "sphinx/build.h"
@@ -109,22 +110,112 @@ static void find_inventory_gaps(struct checker *checker, struct build *build)
     }
 }
 
+/* A node's path in the tree once its symlinks are resolved. Empty if that lies outside. */
+static struct str real_path_of(struct arena *arena, const struct tree *tree,
+                               const struct node *node)
+{
+    struct str real = path_real(arena, tree_path(tree, arena, node).data),
+               path = str_skip(real, tree->real_folder.size);
+    str_take_prefix(&path, "/");
+    return path_is_inside(real, tree->real_folder) ? path : STR("");
+}
+
 static void find_aliased(struct facts *facts, struct tree *tree, struct node *folder)
 {
     TABLE_EACH (entry, &folder->children) {
         const struct node *link = entry->value;
-        if (!link->is_symlink || link->leads_outside)
-            continue;
-        struct str path =
-            str_skip(path_real(&facts->arena, tree_path(tree, &facts->arena, link).data),
-                     tree->real_folder.size);
-        str_take_prefix(&path, "/");
+        struct str path = link->is_symlink ? real_path_of(&facts->arena, tree, link) : STR("");
         if (path.size && !str_equal(path_folder(path), folder->path))
             table_add(&facts->aliased,
                       link->type == NODE_FOLDER ? arena_concat(&facts->arena, path, STR("/"))
                                                 : path,
                       NULL);
     }
+}
+
+static bool is_behind_symlink(const struct node *node)
+{
+    return node->parent && (node->is_symlink || is_behind_symlink(node->parent));
+}
+
+/* Finds the leftovers that other pages still need. */
+struct keeper {
+    struct checker *checker;
+    struct arena arena, scratch;
+    node_array staying;
+    struct table folders; /* a chunk or a ref -> the folder from which it was last followed */
+};
+
+static void keep_page(struct keeper *keeper, struct node *page)
+{
+    struct tree *tree = checker_tree(keeper->checker);
+    if (page && page->type == NODE_FOLDER)
+        page = tree_child(tree, page, STR("index.html"));
+    if (page && page->is_page && is_behind_symlink(page))
+        page = tree_find(tree, tree->root, real_path_of(&keeper->scratch, tree, page));
+    if (page && page->can_be_deleted) {
+        page->can_be_deleted = false;
+        array_push_in(&keeper->arena, &keeper->staying, page);
+    }
+}
+
+static void keep_target(struct keeper *keeper, const struct node *page, const struct ref *ref)
+{
+    struct checker *checker = keeper->checker;
+    struct tree *tree = checker_tree(checker);
+    struct arena *scratch = &keeper->scratch;
+    struct target target;
+    struct verdict verdict;
+    arena_reset(scratch);
+    site_resolve_from(&checker->site, scratch, &checker->site.home, page, ref_text(ref), &target);
+    struct node *end = target.node;
+    if (!end && target.type == TARGET_FILE) {
+        judge(checker, scratch, &target, ref->role, ASK_AS_PUBLISHED, &verdict);
+        end = verdict.end.node;
+    }
+    /* Without --site-url, a whole URL may lead into the tree from any of its folders on. */
+    for (struct str rest = target.url.path; !end && rest.size; str_take_until(&rest, '/'))
+        end = tree_find(tree, tree->root, page_as_file(scratch, percent_decode(scratch, rest)));
+    keep_page(keeper, end);
+}
+
+static bool is_first_in(struct keeper *keeper, const void *subject, const struct node *scope)
+{
+    const struct node **last =
+        table_obtain(&keeper->folders, TABLE_KEY(subject), &keeper->arena, const struct node *);
+    bool is_first = *last != scope;
+    *last = scope;
+    return is_first;
+}
+
+/* A page that is left over only by its looks may have been copied in, so it stays. So does each
+ * that a symlink or a staying page leads to, by any link, whether or not that link is checked. */
+static void find_deletable(struct checker *checker)
+{
+    struct keeper keeper = {checker, .folders.arena = &keeper.arena};
+    ARRAY_EACH (each, &checker_tree(checker)->pages) {
+        struct node *page = *each;
+        const struct build *build = checker_build(checker, page);
+        page->can_be_deleted = page->is_leftover && !is_behind_symlink(page) &&
+                               (str_starts(build_path(build, page), "_modules/") ||
+                                build_source_copy(build, &keeper.scratch, page));
+        if (page->page && !page->can_be_deleted)
+            array_push_in(&keeper.arena, &keeper.staying, page);
+    }
+    for (size_t i = 0; i < keeper.staying.count; i++) {
+        struct node *page = keeper.staying.items[i],
+                    *scope = page->page->base ? page : page->parent;
+        keep_page(&keeper, page);
+        for (size_t n = 0; n < page->page->use_count; n++) {
+            const struct chunk_refs *chunk = page->page->uses[n].chunk_refs;
+            size_t count = is_first_in(&keeper, chunk, scope) ? chunk->ref_count : 0;
+            for (const struct ref_at *at = chunk->refs_at; at < chunk->refs_at + count; at++)
+                if (at->ref->type == REF_LINK && is_first_in(&keeper, at->ref, scope))
+                    keep_target(&keeper, page, at->ref);
+        }
+    }
+    arena_free(&keeper.scratch);
+    arena_free(&keeper.arena);
 }
 
 void facts_find(struct checker *checker)
@@ -148,6 +239,8 @@ void facts_find(struct checker *checker)
     }
     ARRAY_EACH (page, &tree->pages)
         checker_build(checker, *page)->version.pages++;
+    if (facts->leftovers.count)
+        find_deletable(checker);
     array_sort(&versions, compare_versions);
     ARRAY_EACH (version, &versions) {
         (*version)->index = (uint32_t)facts->versions.count;

@@ -1,5 +1,6 @@
-/* Works out what is true of a tree that has been read: its versions, its leftover pages, and what
- * its inventories name in vain. Later stages only read these. For the main thread. */
+/* Works out what is true of a tree that has been read: its versions, its leftover pages and which
+ * of them can be deleted, and what its inventories name in vain. Later stages only read these. For
+ * the main thread. */
 #ifndef CHECK_FACTS_H
 #define CHECK_FACTS_H
 

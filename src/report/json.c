@@ -191,13 +191,17 @@ static void add_versions(struct report *report, struct buffer *out)
 /* The paths are those by which the user can delete the pages. */
 static void add_leftovers(struct report *report, struct buffer *out)
 {
-    const node_array *leftovers = &report->result->findings.facts->leftovers;
-    ARRAY_EACH (page, leftovers) {
-        add_string(out, page == leftovers->items ? ",\n \"leftovers\": [\n  " : ",\n  ",
+    const char *separator = "\n  ";
+    buffer_add_text(out, ",\n \"leftovers\": [");
+    ARRAY_EACH (page, &report->result->findings.facts->leftovers) {
+        if (!(*page)->can_be_deleted)
+            continue;
+        add_string(out, separator,
                    path_join(&report->arena, str_from(report->folder), (*page)->path));
+        separator = ",\n  ";
         report_pass_on(report, out);
     }
-    buffer_add_text(out, leftovers->count ? "]" : "");
+    buffer_add_char(out, ']');
 }
 
 void report_json(struct report *report, struct buffer *out)

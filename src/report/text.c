@@ -238,11 +238,13 @@ static void add_leftovers(struct printer *printer, const struct description *des
     const node_array *all = &report->result->findings.facts->leftovers;
     size_t shown = report->verbose ? all->count : description->example_count;
     for (size_t i = 0; i < shown; i++) {
-        struct str path =
-            report->verbose ? all->items[i]->path : description->examples[i].occurrence->file->path;
+        const struct node *page =
+            report->verbose ? all->items[i] : description->examples[i].occurrence->file->node;
         buffer_add_text(printer->out, "  ");
-        add_location(printer, "", path_join(&report->arena, str_from(report->folder), path), 0);
-        buffer_add_text(printer->out, "can be deleted\n");
+        add_location(printer, "", path_join(&report->arena, str_from(report->folder), page->path),
+                     0);
+        buffer_add_text(printer->out,
+                        page->can_be_deleted ? "can be deleted\n" : "may still be needed\n");
         report_pass_on(report, printer->out);
     }
     add_rest(printer, all->count - shown);

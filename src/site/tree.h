@@ -43,6 +43,7 @@ struct node {
     bool is_snippet; /* a piece of HTML under _static/, which a script may put into other pages */
 
     bool is_leftover;      /* only an earlier build made this page; see check/facts.h */
+    bool can_be_deleted;   /* it surely is one, and no page that stays links to it */
     atomic_bool is_linked; /* by another file; kept only under _static/ */
     atomic_uchar is_lfs_pointer, declares_bare_links; /* for tree_test_head() */
 };

@@ -261,12 +261,14 @@ static bool has_linked_heading(const struct page *page)
     return false;
 }
 
-/* A page that no document lists may also come from a template, or have been copied in. */
+/* A page that no document lists may also come from a template, or have been copied in. Sphinx
+ * deletes no copy of a source either, so where it keeps those, a document's page has one. */
 static bool came_from_document(struct arena *arena, const struct build *build,
                                const struct node *file)
 {
-    if (build_source_copy(build, arena, file))
-        return true;
+    const struct node *sources = build_file(build, "_sources");
+    if (sources && table_count(&sources->children))
+        return build_source_copy(build, arena, file);
     return has_linked_heading(file->page) && has_own_script(arena, build, file);
 }
 
@@ -287,8 +289,8 @@ static bool is_leftover(struct arena *arena, struct contents *contents, const st
     const struct build *build = contents->build;
     struct str path = build_path(build, file);
     return table_count(&build->search_index.documents) && !build_lists_page(build, arena, path) &&
-           !build_is_auxiliary_page(path) && came_from_document(arena, build, file) &&
-           !is_in_inventory(arena, contents, path);
+           !build_is_auxiliary_page(path) && !str_is(path, "index.html") &&
+           came_from_document(arena, build, file) && !is_in_inventory(arena, contents, path);
 }
 
 /* "pkg/mod" for each way of writing the address of that listing, from _modules/ on. */
@@ -357,9 +359,11 @@ node_array leftovers_mark(struct arena *arena, struct tree *tree, struct builds 
             table_obtain(&by_build, TABLE_KEY(build), arena, struct contents);
         contents->build = build;
         contents->inventory_pages.arena = arena;
-        bool is_generated = file->page->traits & PAGE_IS_GENERATED;
+        bool is_generated = (file->page->traits & PAGE_IS_GENERATED) && !file->is_symlink;
         file->is_leftover = is_generated && is_leftover(arena, contents, file);
-        bool is_listing = is_generated && str_starts(build_path(build, file), "_modules/");
+        struct str path = build_path(build, file);
+        bool is_listing =
+            is_generated && str_starts(path, "_modules/") && !build_lists_page(build, arena, path);
         array_push_in(arena, is_listing ? &contents->listings : &contents->others, file);
     }
     TABLE_EACH (entry, &by_build)
