@@ -170,7 +170,7 @@ STRAY = ('<div role="main">\n<section id="a">\n</div>\n<p><a class="reference ex
 ])
 def test_whether_an_entry_is_fixed(site, line, files, arguments, is_fixed):
     write_baseline(site, line)
-    report = site.link().write(files).check("--baseline=known", *arguments)
+    report = site.link().write({"other.htm": "", **files}).check("--baseline=known", *arguments)
     assert report.summary["fixed"] == is_fixed
 
 

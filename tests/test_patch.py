@@ -54,7 +54,8 @@ def test_the_patch_leaves_builds_and_its_own_files_alone(site, server):
     server.routes = {"/a": redirect(301, "/b"), "/b": ""}
     url = server.url + "/a"
     Site(site.top).write({name: url + "\n" for name in (
-        "deep/er/p.md", "_build/p.txt", ".git/p", "out.txt", "old.patch")})
+        "deep/er/p.md", "_build/p.txt", ".git/p", "old.patch")})
+    (site.top / "out.txt").write_text(f"p.md:1: warning: moved: {url} [moved]\n")
     site.link(url).online("--write-baseline=known")
     site.online("--source-dir=.", "--report=patch:fix", "--report=text:out.txt")
     assert re.findall(r"^--- (.*)", (site.top / "fix").read_text(), re.M) == ["a/deep/er/p.md"]

@@ -36,6 +36,57 @@ def test_no_output_overwrites_a_page_or_a_source(site, name):
     assert (site.top / name).read_bytes() == before
 
 
+@pytest.mark.parametrize("output", ["--output={}", "--report=patch:{}", "--write-snapshot={}"])
+@pytest.mark.parametrize("name, text", [
+    ("docs/links.rst", "Link checking\n=============\n"),
+    ("docs/links.md", "## Link check\n\nRun it."),
+    ("html/links.html", "<!DOCTYPE html>\n<title>Link check</title>"),
+    ("docs/index.txt", "Title\n=====\n"), ("CHANGES", "Included from outside the sources.\n")])
+def test_only_an_earlier_report_is_replaced(site, output, name, text):
+    Site(site.top).write({"docs/conf.py": "", name: text})
+    result = site.link().run("--source-dir=docs", output.format(name))
+    assert result.returncode == 2 and f"not overwriting {name}" in result.stderr
+    assert (site.top / name).read_text() == text
+
+
+@pytest.mark.parametrize("options", [[], ["--quiet"], ["--color=always"], ["--baseline=known"],
+                                     ["--baseline=known", "--color=always"]])
+@pytest.mark.parametrize("href", ["index.html", "Index.html"])
+def test_each_format_knows_its_earlier_report(site, options, href):
+    Site(site.top / "docs").write({"index.rst": f"`x <{href}>`_\n"})
+    site.link("gone.html").run("--write-baseline=known")
+    site.link(href).write({"_sources/index.rst.txt": f"`x <{href}>`_\n"})
+    formats = "text json markdown github sarif junit html sphinx patch replace".split()
+    for _ in range(2):
+        result = site.run("--source-dir=docs", *options,
+                          *[f"--report={name}:out/{name}" for name in formats])
+        assert result.returncode == (href != "index.html"), result.stderr
+    assert bool((site.top / "out/patch").read_text()) == (href != "index.html")
+
+
+@pytest.mark.parametrize("value", ['["^https://a/"]', "[ 'a', 'b', ]  # two"])
+def test_a_list_is_no_pattern(site, value):
+    (site.top / "anchorwatch.conf").write_text(f"exclude = {value}\n")
+    result = site.link("gone.html").run()
+    assert result.returncode == 2 and "anchorwatch.conf:1:" in result.stderr
+    assert "exclude = PATTERN" in result.stderr
+
+
+@pytest.mark.parametrize("option", ["--exclude=[^https://a/]", "--exclude=.*", "--exclude-href=.",
+                                    "--exclude-page=html"])
+def test_patterns_that_exclude_the_whole_tree(site, server, option):
+    site.link("gone.html", server.url + "/dead").write({"b.html": ""})
+    result = site.run(option, "--no-offline", "--allow-private")
+    assert result.returncode == 2 and "exclude every page" in result.stderr
+
+
+def test_patterns_may_leave_only_external_links_or_other_files(site, server):
+    site.link("gone.html", server.url + "/dead")
+    assert site.online("--exclude=^(?!http)").kinds == ["dead-url"]
+    (site.top / "urls").write_text(server.url + "/listed\n")
+    assert site.online("--exclude-page=html", "--links-from=urls").kinds == ["dead-url"]
+
+
 def test_an_earlier_report_among_them_is_replaced(site):
     for _ in range(2):
         assert site.link("index.html").run(

@@ -107,7 +107,7 @@ def test_arguments_arrive_as_they_were_given(site):
     site.link("größe.html", "other.html")
     (site.top / ".hidden").touch()
     assert site.check("--exclude", "ö").pairs == {("missing-file", "other.html")}
-    assert site.check("--exclude", ".*").pairs == set()
+    assert site.check("--exclude", "^(?!index).*").pairs == set()
 
 
 def test_a_source_is_edited_and_nothing_is_left_beside_it(site):
@@ -128,11 +128,11 @@ def test_a_repaired_page_keeps_its_line_ends_and_its_time(site):
 
 
 def test_a_report_with_a_hard_link_is_left_with_the_reason(site):
-    (site.top / "report").write_text("old")
+    (site.top / "report").write_text("## For --replace: ")
     os.link(site.top / "report", site.top / "copy")
     result = site.link().run("-o", "report")
     assert result.returncode == 2 and "it has a hard link" in result.stderr
-    assert (site.top / "report").read_text() == "old"
+    assert (site.top / "report").read_text() == "## For --replace: "
 
 
 @pytest.mark.skipif(sys.platform != "linux" or "EMULATED" in os.environ, reason="needs strace")

@@ -20,7 +20,8 @@ def renewed(site, check, *arguments):
 
 
 @pytest.mark.parametrize("arguments", [
-    ["--exclude-href=."], ["--exclude=."], ["--exclude-page=index"], ["--ignore-anchor=."],
+    ["--exclude-href=^(?!index)"], ["--exclude=^(?!index)"], ["--exclude-page=index"],
+    ["--ignore-anchor=."],
     ["--exclude-href=css"], ["--severity=missing-file=off", "--severity=missing-style-asset=off"]])
 def test_a_skipped_link_is_not_fixed(site, arguments):
     site.write({"index.html": '<link rel="stylesheet" href="s.css">' + links("theme.html")
@@ -189,6 +190,7 @@ def test_nothing_is_written_through_a_tracked_symlink(checkout, link, destinatio
 
 def test_a_users_own_symlinks_and_devices_are_written_through(checkout):
     top = checkout.top
+    (top / "../private/keys").write_text("")
     (top / "out").symlink_to("../private/keys")
     (top / "alias").symlink_to("old")
     git(top, "add", "alias")

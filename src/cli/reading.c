@@ -79,6 +79,36 @@ static struct tree *read_tree(struct checker *checker, struct progress *progress
     return checker_tree(checker);
 }
 
+/* A page is left unless a pattern excludes its own name and its links. Patterns may exclude every
+ * page as a target, if the aim is to check only the external links. */
+static bool is_left(const struct checker *checker, const struct node *file)
+{
+    bool is_target = !checker_matches(checker, PATTERNS_EXCLUDE, file->path);
+    if (!file->page || (is_target && !checker_matches(checker, PATTERNS_EXCLUDE_HREF, file->path)))
+        return true;
+    PAGE_EACH_REF (use, ref_at, file->page) {
+        struct str href = ref_text(ref_at->ref);
+        if (ref_at->ref->type == REF_LINK &&
+            !checker_matches(checker, PATTERNS_EXCLUDE_HREF, href) &&
+            (is_target || (checker->web && str_contains(href, "://") &&
+                           !checker_matches(checker, PATTERNS_EXCLUDE, href))))
+            return true;
+    }
+    return false;
+}
+
+bool reading_leaves_work(const struct checker *checker)
+{
+    ARRAY_EACH (file, &checker_tree(checker)->pages)
+        if (!checker_excludes_page(checker, (*file)->path) && is_left(checker, *file))
+            return true;
+    return log_failure(
+        "the patterns exclude every page in %s, so the run would pass whatever is broken; each is "
+        "a "
+        "regular expression that may match anywhere, so write one as ^https://example\\.org/",
+        checker_tree(checker)->folder.data);
+}
+
 bool reading_read(struct checker *checker, struct progress *progress)
 {
     const struct tree *tree = read_tree(checker, progress);

@@ -11,6 +11,8 @@ struct checker *reading_new_checker(const struct settings *settings);
 
 /* Parses the checker's pages and inventories. It logs why it failed. */
 bool reading_read(struct checker *checker, struct progress *progress);
+/* Whether the patterns leave anything of that tree to check. If not, it logs that. */
+bool reading_leaves_work(const struct checker *checker);
 
 /* After the check: names the symlinks that lead out of the tree. */
 void reading_warn_of_symlinks(const struct checker *checker);

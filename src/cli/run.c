@@ -93,6 +93,7 @@ static bool read_input(struct run *run)
            links_from_read(&run->links_from, settings->link_sources.items,
                            settings->link_sources.count, run->checker, &run->sources) &&
            (!settings->folder || reading_read(run->checker, &run->progress)) &&
+           (settings->link_sources.count || reading_leaves_work(run->checker)) &&
            (!settings->since || reading_load_earlier(&run->since, SNAPSHOT_LINKS, settings,
                                                      run->checker, &run->progress)) &&
            (!settings->against || reading_load_earlier(&run->against, SNAPSHOT_ANCHORS, settings,

@@ -179,6 +179,15 @@ const char *add_map(const struct assignment *assignment)
 
 const char *add_pattern(const struct assignment *assignment)
 {
+    /* As a pattern, ["^https://a/"] is a character class, which nearly every link matches. */
+    struct str inside = assignment->value;
+    if (str_take_prefix(&inside, "[") && str_take_suffix(&inside, "]") &&
+        ascii_is_one_of(str_at(str_trim(inside), 0), "\"'"))
+        return arena_format(arena_of(assignment),
+                            "expected one pattern, not a list; leave out the "
+                            "brackets, and give each its own line or option: %s = PATTERN",
+                            assignment->spec->name)
+            .data;
     return patterns_add(&assignment->settings->rules.patterns[assignment->spec->detail],
                         arena_of(assignment), assignment->value);
 }

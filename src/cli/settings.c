@@ -222,41 +222,53 @@ static bool refuse_second_use(const char *file)
     return log_failure("%s is named for two things; give each a file of its own", file);
 }
 
-static bool lies_in(struct arena *arena, struct str real, const char *folder)
+/* How each format's reports start, in this release and the earlier ones. */
+#define COLOR "(\\e\\[[\\d;]*m)*"
+static const char report_starts[] =
+    /* text and markdown: the closing line, a cause's headline, or the baseline's fixed lines */
+    "(## Link check\n\n)?" COLOR "[\\d,]+ pages?, [\\d,]+ links?: [\\d,]+ errors?, "
+    "|.*(error|warning):" COLOR " .* \\[[a-z][a-z, -]*\\]" COLOR "\n"
+    "|" COLOR "fixed:" COLOR " [\\d,]+ lines? of the baseline"
+    /* github, json, sphinx, sarif, junit, html and replace */
+    "|::(error|warning) .*title="
+    "|\\{\"version\": 1,\n \"summary\": "
+    "|\\{\"filename\": .*\"lineno\": .*\"uri\": "
+    "|\\{\n \"\\$schema\": (.*\n){6} *\"name\": \"anchorwatch\""
+    "|<\\?xml .*\n<testsuites>\n<testsuite name=\"anchorwatch\""
+    "|<!DOCTYPE html>\n(.*\n){4}<meta http-equiv=\"Content-Security-Policy\" .*\n<title>Link check<"
+    "|## For --replace: ";
+
+/* Whether a file is absent or empty, or its start matches a pattern. */
+static bool may_replace(struct arena *arena, const char *file, const char *start, const char *what)
 {
-    return folder && file_is_folder(folder) && path_is_inside(real, path_real(arena, folder));
+    enum {
+        HEAD_SIZE = 256 * 1024
+    };
+    SCOPED(buffer) head = {0};
+    if (!identify(arena, file).size || !file_is_regular(file))
+        return true;
+    int error = file_read_part(file, 0, HEAD_SIZE, &head);
+    pattern_array patterns = {0};
+    patterns_add(&patterns, arena, arena_format(arena, "\\A(\\z|%s)", start));
+    bool matches = !error && patterns_match(&patterns, buffer_str(&head));
+    patterns_free(&patterns);
+    return matches || log_failure("not overwriting %s, which is not an earlier %s; delete it "
+                                  "first, or name another file",
+                                  file, what);
 }
 
-/* Whether a file is a page, a source or the like in a folder that the run reads. A report that an
- * earlier run left there, which is known by its title, is not. */
-static bool is_read_from_folder(struct settings *settings, struct str real)
+/* Only its form tells a patch, so no other report replaces one. */
+static bool may_replace_report(struct arena *arena, const struct output *output)
 {
-    struct arena *arena = &settings->arena;
-    const char *const folders[] = {settings->folder, settings->since, settings->against,
-                                   settings->source_folder, settings->project_folder};
-    bool is_inside = false;
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        is_inside |= lies_in(arena, real, folders[i]);
-    ARRAY_EACH (map, &settings->maps)
-        is_inside |= lies_in(arena, real, map->folder);
-    ARRAY_EACH (source, &settings->link_sources)
-        is_inside |= lies_in(arena, real, *source);
-    struct str contents;
-    return is_inside &&
-           str_in_list(path_extension(real),
-                       ".html .htm .css .svg .js .inv .rst .md .ipynb .po .py") &&
-           file_load(arena, real.data, &contents) == 0 && contents.size &&
-           !str_contains(str_head(contents, 1024), "Link check");
+    const char *patch = output->format->write == report_patch ? "|--- \"?a/.*\n\\+\\+\\+ " : "";
+    return may_replace(arena, output->file, arena_format(arena, "%s%s", report_starts, patch).data,
+                       "report");
 }
 
 static bool claim_output(struct settings *settings, const char *file)
 {
     struct str real = identify(&settings->arena, file);
-    if (real.size && !table_add(&settings->own_files, real, NULL))
-        return refuse_second_use(file);
-    if (real.size && is_read_from_folder(settings, real))
-        return log_failure("not overwriting %s, which is part of what is checked", file);
-    return true;
+    return !real.size || table_add(&settings->own_files, real, NULL) || refuse_second_use(file);
 }
 
 static bool is_no_output(struct settings *settings, const char *file)
@@ -304,6 +316,16 @@ static bool finish_inputs(struct settings *settings)
     return good;
 }
 
+/* A baseline and a cache are recognised as they are opened. */
+static bool finish_replacing(struct settings *settings)
+{
+    ARRAY_EACH (output, &settings->reports)
+        if (!may_replace_report(&settings->arena, output))
+            return false;
+    return may_replace(&settings->arena, settings->new_snapshot, "# anchorwatch snapshot",
+                       "snapshot");
+}
+
 bool settings_finish(struct settings *settings)
 {
     if (settings->redirects && !settings->against)
@@ -321,5 +343,6 @@ bool settings_finish(struct settings *settings)
             return log_failure("--map: %s is neither a folder nor an http or https URL",
                                map->folder);
     return (settings->offline || finish_network(settings)) && finish_folder(settings) &&
-           finish_since(settings) && finish_outputs(settings) && finish_inputs(settings);
+           finish_since(settings) && finish_outputs(settings) && finish_inputs(settings) &&
+           finish_replacing(settings);
 }
