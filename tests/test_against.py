@@ -16,15 +16,20 @@ def old(site):
     site.write({
         "nn.html": page(ids("stays")).replace("theme-top", "renamed"), "other.html": ids("usage"),
         "gen/Linear.html": ids("nn.Linear"), "gen/Conv.html": ids("nn.Conv", "größe", "maße"),
-        "new/faq.html": ids("why", "how"), "served.html": stub("new/faq.html", True),
-        "objects.inv": inventory("nn.Linear py:class 1 gen/Linear.html#$ -")})
+        "new/faq.html": ids("why", "how", "when", "who"),
+        "served.html": stub("new/faq.html", True),
+        "objects.inv": inventory("nn.Linear py:class 1 gen/Linear.html#$ -",
+                                 "nn.Conv py:class 1 gen/Conv.html#$ -",
+                                 "größe py:data 1 gen/Conv.html#$ -")})
     return Site(site.top / "old").write({
         "nn.html": page(ids("stays", "id3", "index-7", "usage") + ids("nn.Linear")),
         "other.html": page(ids("usage")),
-        "faq.html": page(ids("why", "how", "größe", "maße")),
+        "faq.html": page(ids("why", "how", "when", "who", "größe", "maße")),
         "split.html": page(ids("nn.Conv")), "gone.html": page(""), "served.html": page(ids("why")),
         "_modules/m.html": page(ids("f")),
         "objects.inv": inventory("nn.Linear py:class 1 nn.html#$ -",
+                                 "nn.Conv py:class 1 split.html#$ -",
+                                 "größe py:data 1 faq.html#$ -",
                                  "faq std:doc -1 faq.html FAQ")})
 
 
@@ -38,8 +43,8 @@ def test_what_was_lost_and_where_it_went(site, old):
         "nn.html#nn.Linear": ("gen/Linear.html#nn.Linear", True), "nn.html#usage": None,
         "faq.html": ("new/faq.html", True), "faq.html#why": ("new/faq.html#why", True),
         "faq.html#gr%C3%B6%C3%9Fe": ("gen/Conv.html#größe", True), "gone.html": None,
-        "faq.html#how": ("new/faq.html#how", True),
-        "faq.html#ma%C3%9Fe": ("gen/Conv.html#maße", True),
+        **{f"faq.html#{id}": (f"new/faq.html#{id}", True) for id in ("how", "when", "who")},
+        "faq.html#ma%C3%9Fe": ("gen/Conv.html#maße", False),
         "split.html": ("gen/Conv.html", True),
         "split.html#nn.Conv": ("gen/Conv.html#nn.Conv", True)}
     assert [one["line"] for one in report.occurrences if one["page"] == "nn.html"] == [5, 4]
@@ -48,7 +53,8 @@ def test_what_was_lost_and_where_it_went(site, old):
 
 def test_against_an_inventory_by_path_and_by_url(site, old, server):
     server.serve_folder(old.path)
-    expected = {("removed-anchor", "nn.html#nn.Linear"), ("removed-page", "faq.html")}
+    expected = {("removed-anchor", "nn.html#nn.Linear"), ("removed-page", "faq.html"),
+                ("removed-page", "split.html")}
     assert site.check("--against", "old/objects.inv").pairs == expected
     assert site.online("--against", server.url + "/objects.inv").pairs == expected
     for source in ("missing", "old/faq.html", server.url + "/objects.inv"):
@@ -67,7 +73,8 @@ def redirected(site, old):
 
 def test_what_the_redirects_serve_is_no_longer_lost(redirected):
     report = redirected.link("faq.html#größe", "nn.html#nn.Linear").check("--against", "old")
-    assert report.pairs == {("removed-anchor", "nn.html#usage"), ("removed-page", "gone.html")}
+    assert report.pairs == {("removed-anchor", "nn.html#usage"), ("removed-page", "gone.html"),
+                            ("removed-anchor", "faq.html#maße")}
 
 
 def test_what_an_earlier_build_only_redirected_is_guarded_too(redirected):
@@ -104,11 +111,12 @@ def test_a_browser_follows_the_redirects(redirected, server, browser, start, end
         lambda _: browser.current_url == f"{server.url}/html/{end}")
 
 
-def test_a_stub_for_one_certain_anchor_counts_the_others_as_left(site):
+def test_a_stub_counts_the_anchors_that_it_cannot_send_on(site):
     Site(site.top / "old").write({
-        "split.html": ids("m.f", "history", "credits"),
+        "split.html": ids("m.f", "m.g", "credits", "usage"),
         "objects.inv": inventory("m.f py:function 1 split.html#$ -")})
-    site.write({"f.html": ids("m.f"), "objects.inv": inventory("m.f py:function 1 f.html#$ -")})
+    site.write({"f.html": ids("m.f", "m.g"),
+                "objects.inv": inventory("m.f py:function 1 f.html#$ -")})
     said = site.run("--against", "old", "--write-redirects", "extra").stderr
     assert "pages 1, anchors 0; left without one: 2" in said
     assert '"m.f": "f.html#m.f"' in (site.top / "extra/split.html").read_text()
@@ -184,21 +192,17 @@ def test_one_heading_does_not_move_a_page(site, heading, namesakes):
     site.write({"api/b.html": ids("class-b", heading), **dict(
         [("ref/a.html", ids("class-a", "design")), ("misc/a.html", ids("more"))][:namesakes])})
     found = site.check("--against", "old", "--write-redirects", "extra").suggestions()
-    stub = site.top / "extra/api/a.html"
-    assert not any(each[1] for each in found.values() if each and "b.html" in each[0])
-    if namesakes:
-        assert found["api/a.html"] == ("ref/a.html", True)
-        assert "url=../ref/a.html" in stub.read_text() and "b.html" not in stub.read_text()
-    else:
-        assert not stub.exists()
+    assert not any(each[1] for each in found.values() if each)
+    assert not (site.top / "extra").exists()
+    assert not namesakes or found["api/a.html"] == ("ref/a.html", False)
 
 
-@pytest.mark.parametrize("moved, is_certain", [(["feeding"], False), (["feeding", "walks"], True)])
-def test_one_section_is_no_proof_while_its_page_is_there(site, moved, is_certain):
+@pytest.mark.parametrize("moved", [["feeding"], ["feeding", "walks"]])
+def test_a_section_is_no_proof_while_its_page_is_there(site, moved):
     Site(site.top / "old").write({"dogs.html": ids("dogs", *moved)})
     site.write({"dogs.html": ids("dogs"), "cats.html": ids(*moved)})
     assert site.check("--against", "old").suggestions()["dogs.html#feeding"] == (
-        "cats.html#feeding", is_certain)
+        "cats.html#feeding", False)
 
 
 def test_a_renamed_page_is_known_by_its_sections(site):

@@ -40,7 +40,7 @@ def test_encoding_line_ends_and_mode_are_kept(site, encoding, newline):
 
 
 def test_sources_and_lists_are_fixed_with_no_build(tmp_path, server):
-    server.routes = {"/old": redirect(301, "/new"), "/new": ""}
+    server.routes = {"/old": redirect(301, "/old/"), "/old/": ""}
     url = server.url + "/old"
     files = {"a.md": "[a](NEW) `OLD`\n", "b.py": '"""See NEW."""\nb = "OLD"\n', "list": "NEW\n"}
     Site(tmp_path).write({name: text.replace("NEW", url).replace("OLD", url)
@@ -48,7 +48,7 @@ def test_sources_and_lists_are_fixed_with_no_build(tmp_path, server):
     run("--allow-private", "--links-from=.", "--links-from=list", "--fix", cwd=tmp_path)
     for name, text in files.items():
         assert (tmp_path / name).read_text() == (
-            text.replace("NEW", server.url + "/new").replace("OLD", url))
+            text.replace("NEW", server.url + "/old/").replace("OLD", url))
 
 
 def test_a_file_that_changed_meanwhile_is_left(tmp_path, server):
@@ -57,9 +57,9 @@ def test_a_file_that_changed_meanwhile_is_left(tmp_path, server):
 
     def edit_and_redirect(request):
         file.write_text(f"Now <{server.url}/old>\n")
-        return redirect(301, "/new")(request)
+        return redirect(301, "/old/")(request)
 
-    server.routes = {"/old": edit_and_redirect, "/new": ""}
+    server.routes = {"/old": edit_and_redirect, "/old/": ""}
     result = run("--allow-private", "--links-from=a.md", "--fix", cwd=tmp_path)
     assert "the file has changed since it was read" in result.stderr
     assert file.read_text() == f"Now <{server.url}/old>\n"

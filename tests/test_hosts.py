@@ -257,9 +257,9 @@ def test_against_knows_the_rules(site):
 @pytest.fixture
 def moved(site):
     Site(site.top / "old").write({"a/guide.html": ids("pkg.first", "pkg.second"),
-                                  "split.html": ids("pkg.left", "pkg.right")})
-    return site.write({"b/guide.html": ids("pkg.first", "pkg.second", "pkg.left"), "404.html": "",
-                       "other.html": ids("pkg.right")})
+                                  "split.html": ids("_CPPv44leftv", "pkg.right", "pkg.rest")})
+    return site.write({"b/guide.html": ids("pkg.first", "pkg.second", "_CPPv44leftv"),
+                       "404.html": "", "other.html": ids("pkg.right", "pkg.rest")})
 
 
 def test_written_rules_go_before_the_sites_wildcards(moved):

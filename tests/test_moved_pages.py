@@ -71,11 +71,11 @@ def test_the_inventory_has_the_clue(site, server, dead, expected):
 OLD = ["user/building std:doc -1 user/building.html Building",
        "building-from-source std:label -1 user/building.html#building-from-source Building",
        "blas std:label -1 user/building.html#blas BLAS",
-       "tips std:doc -1 tips.html Tips", "speed std:label -1 tips.html#speed Speed"]
+       "tips std:doc -1 tips.html Tips", "speed std:label -1 tips.html#speed Going fast"]
 NEW = ["compile/index std:doc -1 compile/index.html Compiling",
        "building-from-source std:label -1 compile/index.html#building-from-source Compiling",
        "blas std:label -1 compile/index.html#blas BLAS", *docs("tips", "dev/building"),
-       "speed std:label -1 fast.html#speed Speed"]
+       "speed std:label -1 fast.html#speed Going fast"]
 
 
 @pytest.mark.parametrize("known_by", ["switcher", "list of versions", "good link"])
@@ -244,7 +244,8 @@ def test_two_likely_pages_are_both_named(site, server):
     assert suggestion["href"].endswith("/blitz/tensor_tutorial.html") and not suggestion["certain"]
     assert f"or else {server.url}/basics/tensorqs_tutorial.html" in suggestion["reason"]
     assert "/basics/tensorqs_tutorial.html" in server.paths()
-    assert len([line for line in written(site, "replace").splitlines() if line[:3] == "# h"]) == 2
+    assert len([line for line in written(site, "replace").splitlines() if line[:3] == "# h"]) == 1
+    assert f"\n# # {server.url}/basics/tensor_tutorial.html " in written(site, "replace")
 
 
 def test_a_site_whose_root_redirects(site, server):

@@ -77,18 +77,18 @@ def test_verdict(site, server, link, routes, kind):
 
 
 def test_moves(site, server):
-    server.routes = {"/a": redirect(301, "/b"), "/b": redirect(308, "/c"), "/c": ids("x"),
+    server.routes = {"/a": redirect(301, "/b"), "/b": redirect(308, "/a/"), "/a/": ids("x"),
                      "/2016/post": redirect(301, "/"), "/": ""}
     report = site.link(server.url + "/a#x", server.url + "/2016/post").online()
     assert report.pairs == {("moved", server.url + "/a"), ("moved", server.url + "/2016/post")}
-    assert report.suggestions() == {server.url + "/a#x": (server.url + "/c#x", True),
+    assert report.suggestions() == {server.url + "/a#x": (server.url + "/a/#x", True),
                                     server.url + "/2016/post": None}
 
 
 def test_ignored_fragments_are_kept_in_a_move(site, server):
-    server.routes = {"/a": redirect(301, "/b"), "/b": "", "/c": redirect(302, "/b#dyn")}
+    server.routes = {"/a": redirect(301, "/a/"), "/a/": "", "/c": redirect(302, "/a/#dyn")}
     report = site.link(server.url + "/a#dyn", server.url + "/c").online("--ignore-anchor", "#dyn")
-    assert report.suggestions() == {server.url + "/a#dyn": (server.url + "/b#dyn", True)}
+    assert report.suggestions() == {server.url + "/a#dyn": (server.url + "/a/#dyn", True)}
 
 
 def test_a_staging_servers_redirects_are_mapped_too(site, servers):
@@ -153,7 +153,7 @@ def test_mapping_to_a_staging_server(site, server):
     site.link(base + "a?q#x", base + "a?q#L1", base + "gone", base + "old")
     report = site.online("--map", f"{base}={server.url}/s/")
     assert report.pairs == {("dead-url", base + "gone"), ("moved", base + "old")}
-    assert report.suggestions()[base + "old"] == (base + "a?q", True)
+    assert report.suggestions()[base + "old"] == (base + "a?q", False)
 
 
 def pour(piece, pause=0, headers=None):

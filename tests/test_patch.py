@@ -10,7 +10,7 @@ from support.server import redirect
 
 
 def test_the_patch_mends_the_sources(site, server):
-    server.routes = {"/old": redirect(301, "/new"), "/new": ids("x"), "/old/more": "", "/older": ""}
+    server.routes = {"/old": redirect(301, "/Old"), "/Old": ids("x"), "/old/more": "", "/older": ""}
     url = server.url
     before = (f"T\r\n=\r\n\r\nSee {url}/old, {url}/older and {url}/old/more.\r\n\r\n"
               "`Other.html <Other.html#Some_Part>`__ and ``Other.html#Some_Part``\r\n" +
@@ -27,7 +27,7 @@ def test_the_patch_mends_the_sources(site, server):
     assert (source.path / "index.rst").read_bytes().decode() == before
     subprocess.run([tool("git"), "apply", "fix.patch"], cwd=site.top, check=True)
     assert (source.path / "index.rst").read_bytes().decode() == (
-        before.replace("/old,", "/new,").replace("/old#x", "/new#x")
+        before.replace("/old,", "/Old,").replace("/old#x", "/Old#x")
         .replace("<Other.html#Some_Part", "<other.html#some-part"))
     assert build_and_check().pairs == {("missing-file", "othr.html")}
     assert (site.top / "fix.patch").read_text() == ""
@@ -35,14 +35,14 @@ def test_the_patch_mends_the_sources(site, server):
 
 @pytest.mark.parametrize("name, before, after", [
     ("a.rst", f"{'=' * 31}  =\nU/a{' ' * 9}x\n{'=' * 31}  =",
-     f"{'=' * 31}  =\nU/later{' ' * 5}x\n{'=' * 31}  ="),
+     f"{'=' * 31}  =\nU/a.htm{' ' * 5}x\n{'=' * 31}  ="),
     ("a.rst", "`x <U/a\nmore>`__ `y <U/a.>`__", None), ("a.rst", ".. _x: U/a\n   more", None),
-    ("a.rst", ".. _x: U/a\n(U/a).", ".. _x: U/later\n(U/later)."),
-    ("a.md", "[U/a](U/a) [x](U/a(b)) U/x?u=U/a", "[U/later](U/later) [x](U/a(b)) U/x?u=U/a"),
+    ("a.rst", ".. _x: U/a\n(U/a).", ".. _x: U/a.htm\n(U/a.htm)."),
+    ("a.md", "[U/a](U/a) [x](U/a(b)) U/x?u=U/a", "[U/a.htm](U/a.htm) [x](U/a(b)) U/x?u=U/a"),
     ("conf.py", "a = 'U/a'; base = 'U/b/'", None)])
 def test_the_patch_changes_only_whole_links_and_keeps_the_layout(site, server, name, before, after):
-    server.routes = {"/a": redirect(301, "/later"), "/b/": redirect(301, "/c/"), "/later": "",
-                     "/c/": ""}
+    server.routes = {"/a": redirect(301, "/a.htm"), "/b/": redirect(301, "/B/"), "/a.htm": "",
+                     "/B/": ""}
     source = Site(site.top / "docs").write({name: before.replace("U", server.url)})
     site.link(server.url + "/a", server.url + "/b/")
     site.online("--source-dir=docs", "--report=patch:fix.patch")
@@ -51,7 +51,7 @@ def test_the_patch_changes_only_whole_links_and_keeps_the_layout(site, server, n
 
 
 def test_the_patch_leaves_builds_and_its_own_files_alone(site, server):
-    server.routes = {"/a": redirect(301, "/b"), "/b": ""}
+    server.routes = {"/a": redirect(301, "/a/"), "/a/": ""}
     url = server.url + "/a"
     Site(site.top).write({name: url + "\n" for name in (
         "deep/er/p.md", "_build/p.txt", ".git/p", "old.patch")})

@@ -198,8 +198,8 @@ def test_a_move_is_as_certain_as_its_redirect(site, server):
                      "/b": redirect(301, "/blog/")}
     url = server.url
     assert site.link(url + "/a", url + "/b", url + "/a)", url + "/b)").online().suggestions() == {
-        url + "/a": (url + "/a/", True), url + "/a)": (url + "/a", True), url + "/b)": None,
-        url + "/b": (url + "/blog/", False)}
+        url + "/a": (url + "/a/", True), url + "/a)": (url + "/a/", True),
+        url + "/b": (url + "/blog/", False), url + "/b)": (url + "/blog/", False)}
 
 
 def test_a_suggestion_is_written_like_the_link(site):

@@ -162,8 +162,8 @@ def test_a_file_that_cannot_be_read_is_no_baseline_to_replace(site):
 def checkout(tmp_path):
     """A checkout with a moved page, beside a folder that is not to be touched."""
     Site(tmp_path / "private").write({"keys": "mine"})
-    Site(tmp_path / "repo/old").write({"sub/a.html": ids("pkg.first")})
-    site = Site(tmp_path / "repo/html").write({"b.html": ids("pkg.first")})
+    Site(tmp_path / "repo/old").write({"sub/a.html": ids("pkg.a", "pkg.b")})
+    site = Site(tmp_path / "repo/html").write({"b.html": ids("pkg.a", "pkg.b")})
     git(site.top, "init")
     return site
 

@@ -93,7 +93,7 @@ static void report(struct auditor *auditor, struct node *file, const struct slip
     struct suggestion suggestion = {.target = right,
                                     .href = right.page,
                                     .reason = STR("the markup that makes a link here"),
-                                    .certain = slip->is_certain && str_equal(wrong, slip->wrong)};
+                                    .is_verbatim = slip->is_verbatim && str_equal(wrong, slip->wrong)};
     outcome->suggestion = arena_keep(arena, suggestion);
 }
 

@@ -89,7 +89,7 @@ static size_t slip_add(struct slips *slips, const struct prose *prose, size_t at
     slip.line = slips->line;
     if (slip.wrong.data < prose->text.data + at)
         slip.line -= scan_count_lines(slip.wrong.data, prose->text.data + at, true);
-    slip.is_certain &= !(slip_styles(prose, slip.wrong) & PROSE_STRESS);
+    slip.is_verbatim &= !(slip_styles(prose, slip.wrong) & PROSE_STRESS);
     /* A source may wrap a link in any way, so a line break counts as a space. */
     slip.wrong = as_in_source(slips, prose, slip.wrong);
     slip.right = arena_replace(slips->arena, slip.right, '\n', ' ');
@@ -200,7 +200,7 @@ static size_t find_inline(struct slips *slips, const struct prose *prose, size_t
         slip.right = arena_format(slips->arena, ".. image:: %.*s", STR_ARG(address));
     /* Only Docutils makes a link of a bare URL by default, so that shows the syntax too. */
     bool is_rst = slips->syntax != SOURCE_MARKDOWN && (slip_styles(prose, address) & PROSE_LINK);
-    slip.is_certain = is_rst && !is_image && !has_space && text.size &&
+    slip.is_verbatim = is_rst && !is_image && !has_space && text.size &&
                       address.size == inside.size && slip_is_plain_link(text, address) &&
                       slip_stands_apart(prose, slip.wrong);
     return slip_add(slips, prose, at, slip);
@@ -355,7 +355,7 @@ static size_t find_in_code(struct slips *slips, const struct prose *prose,
                         .wrong = str_between(str_end(quote->before), quote->after.data + size)};
     if (is_link) {
         slip.right = slip_write_link(slips->arena, SOURCE_MARKDOWN, text, address);
-        slip.is_certain = size && slips->syntax != SOURCE_RST && !str_ends(quote->before, "!") &&
+        slip.is_verbatim = size && slips->syntax != SOURCE_RST && !str_ends(quote->before, "!") &&
                           slip_is_plain_link(text, address);
     }
     return slip_add(slips, prose, at, slip);
@@ -377,7 +377,7 @@ static size_t find_in_cite(struct slips *slips, const struct prose *prose,
         (struct slip){.fault = &no_underscore,
                       .wrong = str_between(str_end(quote->before), quote->after.data + stray),
                       .right = slip_write_link(slips->arena, SOURCE_RST, text, address),
-                      .is_certain = text.size && slip_is_plain_link(text, address),
+                      .is_verbatim = text.size && slip_is_plain_link(text, address),
                       .may_be_quoted = !text.size && !stray && inside.size == quote->inside.size});
 }
 
@@ -399,7 +399,7 @@ static size_t find_in_text(struct slips *slips, const struct prose *prose,
         slip.right = set_apart(slips->arena, left,
                                slip_write_link(slips->arena, SOURCE_RST, text, address), right);
         /* In a script without spaces, the author may rather want an escaped one. */
-        slip.is_certain = slip_is_plain_link(text, address) &&
+        slip.is_verbatim = slip_is_plain_link(text, address) &&
                           slip_stands_apart(prose, slip.wrong) &&
                           (unsigned char)(str_last(left) | str_at(right, 0)) < 0x80;
     }
@@ -433,7 +433,7 @@ static size_t find_role(struct slips *slips, const struct prose *prose, const st
                   arena_format(slips->arena, "%c%.*s%c`%.*s`", is_markdown ? '{' : ':',
                                STR_ARG(role), is_markdown ? '}' : ':', STR_ARG(quote->inside)),
                   right);
-    slip.is_certain =
+    slip.is_verbatim =
         !left.size && !right.size && !has_space && slip_stands_apart(prose, slip.wrong) &&
         (is_myst ? slips->syntax == SOURCE_RST : is_markdown && slips->syntax == SOURCE_MARKDOWN);
     return slip_add(slips, prose, quote->before.size, slip);

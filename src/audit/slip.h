@@ -15,9 +15,9 @@ enum source_syntax {
 
 struct slip {
     const struct fault *fault;
-    struct str wrong; /* as it stands in the source */
-    struct str right; /* empty if that is not known */
-    bool is_certain;
+    struct str wrong;   /* as it stands in the source */
+    struct str right;   /* empty if that is not known */
+    bool is_verbatim;   /* `right` has the same text and address, in the syntax of the source */
     bool may_be_quoted; /* `<address>` with no text and no underscore */
     uint32_t line;
     /* For [text][name], which is a slip only if the page defines the name. */

@@ -1,11 +1,10 @@
-/* What the spelling of the URL at which a link ends says about its page, and how far that URL can
- * stand for the link. Pure functions. What is known of code hosts is in code_host.h. */
+/* What the spelling of the URL at which a link ends says about its page. Pure functions. What is
+ * known of code hosts is in code_host.h. */
 #ifndef CHECK_FINAL_URL_H
 #define CHECK_FINAL_URL_H
 
 #include "base/url.h"
 
-bool final_url_is_front_page(const struct url *url);
 bool final_url_is_sign_in(const struct url *url);
 /* Such as /404.html. */
 bool final_url_is_error_page(const struct url *url);
@@ -14,23 +13,11 @@ bool final_url_is_error_page(const struct url *url);
 bool final_url_speaks_of_sign_in(const struct url *url);
 bool final_url_speaks_of_errors(const struct url *url);
 
-/* Whether a part of a path is such as "2.3", "v2", "1.x", "latest" or "main". */
-bool final_url_is_version(struct str segment);
-
 /* A path without any "index.html" and slash at its end, or else without its extension. */
 struct str final_url_bare_path(struct str path);
 
 /* Some hosts answer 200 to every URL, and then have a script fetch a file from elsewhere. True if
  * the URL is such a one; *file is then the URL of that file. */
 bool final_url_shows_file(struct arena *arena, const struct url *url, struct url *file);
-
-enum move {
-    MOVE_USELESS,  /* to a front page, a sign-in page or an error page */
-    MOVE_DOUBTFUL, /* worth a look, but it may be another page, or have another owner */
-    MOVE_CERTAIN,  /* the same page on the same site */
-};
-
-/* For a permanent redirect. */
-enum move move_judge(const struct url *from, const struct url *to);
 
 #endif

@@ -300,13 +300,12 @@ static void judge_move(struct route *route)
         checker_allows_redirect(route->checker, route->start->name, url_text(route->arena, to)) ||
         web_accepts(route->checker->web, &route->requests[0], route->first_status))
         return;
-    if (final_url_is_front_page(to) && final_url_bare_path(from->path).size) {
+    if (!to->query.size && !final_url_bare_path(to->path).size &&
+        final_url_bare_path(from->path).size) {
         verdict_break(verdict, &moved_to_front_page);
     } else if (route->all_permanent && verdict->state == LINK_GOOD) {
-        enum move move = move_judge(from, to);
         verdict_break(verdict, &moved);
-        verdict->end_is_exact = move != MOVE_USELESS && end_can_be_shown(route);
-        verdict->end_is_certain = verdict->end_is_exact && move == MOVE_CERTAIN;
+        verdict->end_is_exact = end_can_be_shown(route);
     }
 }
 

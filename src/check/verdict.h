@@ -48,7 +48,6 @@ struct verdict {
     unsigned hops;           /* how many stubs and redirects were followed */
     bool fragment_replaced;  /* by a redirect's own */
     bool end_is_exact;       /* for KIND_MOVED: the end is a URL that can stand for the link */
-    bool end_is_certain;     /* and it is the same page on the same site */
 };
 
 static inline void verdict_break(struct verdict *verdict, const struct fault *fault)

@@ -263,16 +263,15 @@ static void write_stub(struct writer *writer, const struct old_address *page,
                        const struct old_address *end)
 {
     const struct old_address *last = page;
-    bool is_known = outcome_has_certain_fix(page->outcome);
     while (last + 1 < end && last[1].page == page->page)
-        is_known |= outcome_has_certain_fix((++last)->outcome);
-    /* One certain anchor needs a stub, and a stub must send its other readers somewhere. */
-    const struct suggestion *home = is_known ? page->outcome->suggestion : NULL;
+        last++;
+    if (!outcome_has_certain_fix(page->outcome)) {
+        writer->unplaced++;
+        return;
+    }
+    const struct suggestion *home = page->outcome->suggestion;
     const char *path = path_join(&writer->arena, writer->folder, page->page->path).data;
     json_t *old;
-    writer->unplaced += !home;
-    if (!home)
-        return;
     for (const struct old_address *anchor = page + 1; anchor <= last; anchor++)
         writer->unplaced += !outcome_has_certain_fix(anchor->outcome);
     /* A host never sees the fragment, so only a stub can send anchors to different places. */

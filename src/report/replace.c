@@ -1,6 +1,7 @@
 /* The "replace" format: the suggestions as a list for --replace. A line that is not certain starts
  * with "# ", and a reason with "## ", so that taking "# " away accepts a line and leaves a reason a
- * comment. */
+ * comment. A second guess for the same link starts with "# # ", so that one step accepts all the
+ * first. */
 #include "base/percent.h"
 #include "base/utf8.h"
 #include "report/report.h"
@@ -62,8 +63,11 @@ static void add_line(struct report *report, struct buffer *out, const struct lin
         return;
     buffer_add_text(out, "\n## ");
     utf8_add_visible(out, suggestion->reason);
-    buffer_format(out, "%s\n%s%.*s\n", line->was_fetched ? "" : " (not fetched)",
-                  line->is_certain ? "" : "# ", STR_ARG(text));
+    if (line->is_certain)
+        buffer_format(out, " (proof: %s)", suggestion->proof);
+    const char *mark = line->is_certain ? "" : suggestion == line->suggestion ? "# " : "# # ";
+    buffer_format(out, "%s\n%s%.*s\n", line->was_fetched ? "" : " (not fetched)", mark,
+                  STR_ARG(text));
 }
 
 void report_replace(struct report *report, struct buffer *out)

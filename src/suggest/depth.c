@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "check/judge.h"
-#include "suggest/search.h"
+#include "suggest/proofs.h"
 
 #define TEMPLATE_REASON "the link is written for the top folder, so it needs more ../ here"
 
@@ -25,32 +25,36 @@ bool depth_is_fixed_in_template(const struct outcome *link)
     return link->suggestion && str_is(link->suggestion->reason, TEMPLATE_REASON);
 }
 
-/* `root` is the path of the link's own build. Another version's pages are never what was meant. */
-static struct suggestion *find_depth(struct checker *checker, struct arena *arena,
-                                     struct arena *scratch, const struct outcome *link,
-                                     struct str root)
+/* Tries a link in the files alone. It is proposed only where it is good there. */
+static struct proposal *try_depth(const struct query *query, struct str href, struct str reason)
 {
+    struct checker *checker = query->searcher->checker;
+    struct proposal tried = {.grounds = GROUNDS_MAKER, .reason = reason, .href = href};
+    site_resolve(&checker->site, query->arena, &query->base, href, &tried.target);
+    judge_in_files(checker, query->arena, &tried.target, ROLE_PLAIN, &tried.verdict);
+    if (tried.verdict.state == LINK_GOOD && !tried.verdict.fragment_unchecked)
+        tried.state = PROPOSAL_FOUND;
+    return arena_keep(query->arena, tried);
+}
+
+/* `root` is the path of the link's own build. Another version's pages are never what was meant. */
+static struct proposal *find_depth(const struct query *query, struct str root)
+{
+    const struct outcome *link = query->link;
     struct str href = depth_without_climb(link->href);
-    struct suggestion found = {.reason = STR("it has the wrong number of ../"), .certain = true};
+    struct proposal *found = NULL;
     size_t working = 0;
     bool lacks_only_anchor =
         (link->fault->traits & FAULT_OF_FRAGMENT) && str_has_prefix(link->start.page, root);
     if (str_find_any(href, "#/") == 0 || lacks_only_anchor)
         return NULL;
     for (const struct node *folder = link->base->parent; folder; folder = folder->parent) {
-        struct target target;
-        struct verdict verdict;
-        site_resolve_from(&checker->site, scratch, &checker->site.home, link->base, href, &target);
-        judge_in_files(checker, scratch, &target, ROLE_PLAIN, &verdict);
-        if (verdict.state == LINK_GOOD && !verdict.fragment_unchecked &&
-            str_has_prefix(target.name, root) && !working++) {
-            found.target =
-                address_new(arena, target.name, fragment_decode(scratch, target.fragment));
-            found.href = arena_copy(arena, href);
-        }
-        href = arena_concat(scratch, STR("../"), href);
+        struct proposal *tried = try_depth(query, href, STR("it has the wrong number of ../"));
+        if (proposal_is_found(tried) && str_has_prefix(tried->target.name, root) && !working++)
+            found = tried;
+        href = arena_concat(query->arena, STR("../"), href);
     }
-    return working == 1 ? arena_keep(arena, found) : NULL;
+    return working == 1 ? found : NULL;
 }
 
 static bool theme_has_link(const struct page *page, struct str href)
@@ -83,37 +87,27 @@ static bool is_on_top_page(struct arena *arena, const struct build *build, const
     return false;
 }
 
-/* For a template that writes a link as the top folder needs it, such as ../2.0/ in a version menu.
- */
-static struct suggestion *find_template_depth(struct checker *checker, struct arena *arena,
-                                              struct arena *scratch, const struct occurrence *place,
-                                              const struct build *build)
+/* For a template that writes a link as the top folder needs it, as ../2.0/ in a version menu. */
+static struct proposal *find_template_depth(const struct query *query, const struct node *file,
+                                            const struct build *build)
 {
-    const struct node *file = place->file->node;
-    struct str written = ref_text(place->link->ref), href = written;
+    struct str written = query->href, href = written;
     for (const struct node *folder = file->parent; folder != build->root; folder = folder->parent)
-        href = arena_concat(scratch, STR("../"), href);
+        href = arena_concat(query->arena, STR("../"), href);
     if (href.size == written.size || str_find_any(written, "#?/") == 0 ||
         str_contains(written, ":") || file->page->base)
         return NULL;
-    struct target target;
-    struct verdict verdict;
-    site_resolve_from(&checker->site, scratch, &checker->site.home, file, href, &target);
-    judge_in_files(checker, scratch, &target, ROLE_PLAIN, &verdict);
-    bool works = verdict.state == LINK_GOOD && !verdict.fragment_unchecked;
+    struct proposal *tried = try_depth(query, href, STR(TEMPLATE_REASON));
+    if (tried->target.type != TARGET_FILE)
+        tried->state = PROPOSAL_FOUND;
     /* A sidebar that has the longer link too means another page by the shorter one. */
-    if ((!works && target.type == TARGET_FILE) || !is_on_top_page(scratch, build, file, written) ||
-        theme_has_link(file->page, href))
-        return NULL;
-    struct suggestion found = {
-        .target = address_new(arena, target.name, fragment_decode(scratch, target.fragment)),
-        .href = arena_copy(arena, href),
-        .reason = STR(TEMPLATE_REASON),
-        .certain = works};
-    return arena_keep(arena, found);
+    return proposal_is_found(tried) && is_on_top_page(query->arena, build, file, written) &&
+                   !theme_has_link(file->page, href)
+               ? tried
+               : NULL;
 }
 
-void depth_suggest(const struct findings *findings, struct checker *checker,
+void depth_suggest(const struct findings *findings, struct searcher *searcher,
                    struct advice_list *advice)
 {
     SCOPED(arena) scratch = {0};
@@ -130,13 +124,12 @@ void depth_suggest(const struct findings *findings, struct checker *checker,
                 continue;
             tried = link;
             arena_reset(&scratch);
-            const struct build *build = checker_build(checker, link->base);
-            struct suggestion *found =
-                is_themes
-                    ? find_template_depth(checker, &advice->arena, &scratch, occurrence, build)
-                    : find_depth(checker, &advice->arena, &scratch, link, build->root->path);
-            if (found)
-                advice_add(advice, (struct advice){link, .suggestion = found});
+            const struct build *build = checker_build(searcher->checker, link->base);
+            struct query query = search_query(searcher, &scratch, link);
+            struct proposal *found =
+                is_themes ? find_template_depth(&query, occurrence->file->node, build)
+                          : find_depth(&query, build->root->path);
+            advice_add(advice, &query, proofs_judge(&query, found), NULL);
         }
     }
 }

@@ -4,13 +4,11 @@
 #ifndef SUGGEST_DEPTH_H
 #define SUGGEST_DEPTH_H
 
-#include "check/findings.h"
-
-struct advice_list;
+#include "suggest/search.h"
 
 /* Adds advice for each such link that has none, and works at exactly one depth within its own
  * build, or, for a template's, that works from the build's top folder. The makers must be known. */
-void depth_suggest(const struct findings *findings, struct checker *checker,
+void depth_suggest(const struct findings *findings, struct searcher *searcher,
                    struct advice_list *advice);
 
 /* Whether a link's suggestion differs from it only in its leading "../". */

@@ -14,12 +14,6 @@ enum {
     MOST_LOCAL_KEPT = 8 /* indexes */
 };
 
-struct index_set index_set_new(struct checker *checker, struct arena *arena)
-{
-    struct table empty = {.arena = arena};
-    return (struct index_set){checker, arena, empty, empty, empty, empty, empty, empty};
-}
-
 static void find_local(struct index_set *index_set, struct arena *scratch,
                        const struct target *target, struct index_view *view)
 {
@@ -186,11 +180,9 @@ static void note_names(const char *what, struct table *names)
     /* Hosts answer in no set order. */
     table_sort(names);
     struct str first = count ? names->entries.items[0].key : STR("");
-    if (count == 1)
-        log_note("%s %.*s, so there may be fewer suggestions", what, STR_ARG(first));
-    else if (count)
-        log_note("%s %.*s and %zu more, so there may be fewer suggestions", what, STR_ARG(first),
-                 count - 1);
+    if (count)
+        log_note("%s %.*s%s, so there may be fewer suggestions", what, STR_ARG(first),
+                 count > 1 ? arena_format(names->arena, " and %zu more", count - 1).data : "");
 }
 
 void index_set_note_lacking(struct index_set *index_set)

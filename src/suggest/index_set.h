@@ -27,8 +27,6 @@ struct index_view {
     bool is_doubtful; /* the link may belong to another build */
 };
 
-struct index_set index_set_new(struct checker *checker, struct arena *arena);
-
 /* Whether a target on the web is one that an inventory may list. */
 bool index_set_may_list(const struct target *end);
 /* For a task of web_settle(). `end` is where the link's redirects led. False if it must wait. */

@@ -6,8 +6,7 @@
 #include "suggest/replacements.h"
 
 /* Adds advice for the lost addresses, and tells the searcher which headings were reworded. */
-void moves_find(const struct snapshot *old, const old_addresses *lost,
-                const struct replacements *replacements, struct searcher *searcher,
-                struct advice_list *advice, struct progress *progress);
+void moves_find(const old_addresses *lost, const struct replacements *replacements,
+                struct searcher *searcher, struct advice_list *advice, struct progress *progress);
 
 #endif

@@ -3,44 +3,8 @@
 #include "base/path.h"
 #include "check/code_host.h"
 #include "check/final_url.h"
-#include "sphinx/symbol.h"
+#include "suggest/proofs.h"
 #include "suggest/search_anchor.h"
-
-/* A weight of 50 is a good reason by itself, and one of 25 is worth a look. */
-static const struct {
-    unsigned weight;
-    const char *reason;
-} clues[CLUE_COUNT] = {
-    [CLUE_FORMER_ANCHOR] = {400, "an older inventory gave this anchor's label to the old page"},
-    [CLUE_FORMER_LABEL] = {100, "an older inventory gave this label or object to the old page"},
-    [CLUE_FORMER_IDS] = {100, "anchors that the old page had are here now"},
-    [CLUE_FORMER_TITLE] = {56, "it has the title that the old page had"},
-    [CLUE_SOURCE_NAME] = {200, "the page that is built from that source"},
-    [CLUE_SYMBOL] = {160, "the same Doxygen hash, under a new name"},
-    [CLUE_VARIANT] = {90, "it differs only in letter case or punctuation"},
-    [CLUE_DOCUMENT] = {70, "the page of that name"},
-    [CLUE_SAME_NAME] = {50, "the same file name, in another folder"},
-    [CLUE_LIKE_NAME] = {40, "nearly the same file name, in another folder"},
-    [CLUE_LABEL_AS_LINK] = {48, "a label of that name; the source may need :ref:"},
-    [CLUE_NAMED_OBJECT] = {220, "the object that the page was named after is here"},
-    [CLUE_NAMED_LABEL] = {42, "it has a label of the old page's name"},
-    [CLUE_NAMED_TITLE] = {26, "its title is the old page's name"},
-    [CLUE_SAME_MEMBER] = {38, "the same name, under another module"},
-    [CLUE_FEW_MEMBERS] = {32, NULL},
-    [CLUE_CLOSE_SPELLING] = {30, "a close spelling"},
-    [CLUE_SHARED_WORDS] = {34, "its name has much the same words"},
-    [CLUE_SAME_LABEL] = {110, "the same anchor is on another page"},
-    [CLUE_SAME_ID] = {54, "the same anchor is on another page"},
-    [CLUE_FRAGMENT_NAME] = {40, "the fragment names this page"},
-    [CLUE_LINK_TEXT] = {28, "its title is the link's text"},
-    [CLUE_NEW_ROOT] = {80, "the same page, where the site's root now redirects"},
-    [CLUE_OTHER_VERSION] = {75, "the same page, in a version that has it"},
-    [CLUE_LAST_VERSION] = {36, "the last version that has the page"},
-    [CLUE_DEFAULT_BRANCH] = {60, "the same path, on the default branch"},
-    [CLUE_OTHER_ENDING] = {35, "the same address, with another ending"},
-    [CLUE_OTHER_HOST] = {33, "the same address, with or without www."},
-    [CLUE_HTTPS] = {34, "the same address, with https"},
-};
 
 enum {
     MOST_TRIED = 8,
@@ -58,9 +22,9 @@ struct guess_way {
 };
 
 struct ranked_page {
-    struct evidence best; /* its heaviest, with the highest confidence of all */
-    unsigned best_weight, score;
-    uint32_t clues; /* a bit for each that has counted */
+    struct evidence best; /* its heaviest */
+    unsigned score;
+
     struct index_view view;
     struct url url;          /* of a guess */
     struct guess_way *guess; /* NULL if an index lists it */
@@ -71,6 +35,8 @@ struct ranked_page {
  * for each folder that they share at their ends. */
 static unsigned weigh_folders(struct str a, struct str b)
 {
+    if (str_equal(document_name(a), document_name(b)))
+        return 0;
     a = path_folder(document_name(a));
     b = path_folder(document_name(b));
     unsigned points = 0;
@@ -83,22 +49,15 @@ static unsigned weigh_folders(struct str a, struct str b)
     return points < MOST_FOR_FOLDERS ? points : MOST_FOR_FOLDERS;
 }
 
-static void weigh(struct ranked_page *candidate, struct evidence evidence)
+static void weigh(struct ranking *ranking, struct ranked_page *candidate, struct evidence evidence)
 {
-    unsigned weight =
-        clues[evidence.clue].weight * (evidence.percent ? evidence.percent : 100) / 100;
-    if (candidate->clues >> evidence.clue & 1)
+    struct str key =
+        arena_concat(ranking->query->arena, TABLE_KEY(candidate), str_from(evidence.clue.reason));
+    if (!table_add(&ranking->counted, key, NULL))
         return;
-    candidate->clues |= 1U << evidence.clue;
-    candidate->score += weight;
-    enum confidence highest = evidence.confidence > candidate->best.confidence
-                                  ? evidence.confidence
-                                  : candidate->best.confidence;
-    if (weight >= candidate->best_weight) {
+    candidate->score += evidence.clue.weight;
+    if (evidence.clue.weight >= candidate->best.clue.weight)
         candidate->best = evidence;
-        candidate->best_weight = weight;
-    }
-    candidate->best.confidence = highest;
 }
 
 void ranking_add(struct ranking *ranking, const struct index_view *view, struct evidence evidence)
@@ -109,30 +68,28 @@ void ranking_add(struct ranking *ranking, const struct index_view *view, struct 
     struct str key = arena_concat(arena, TABLE_KEY(view->index), evidence.page);
     struct ranked_page *candidate =
         table_obtain(&ranking->candidates, key, arena, struct ranked_page);
-    if (!candidate->clues) {
-        candidate->view = *view;
-        candidate->score =
-            evidence.clue == CLUE_LAST_VERSION ? 0 : weigh_folders(view->path, evidence.page);
-    }
-    weigh(candidate, evidence);
+    if (!candidate->best.clue.reason)
+        *candidate =
+            (struct ranked_page){.view = *view, .score = weigh_folders(view->path, evidence.page)};
+    weigh(ranking, candidate, evidence);
 }
 
-void ranking_guess(struct ranking *ranking, enum clue clue, struct str way, const struct url *url)
+void ranking_guess(struct ranking *ranking, struct clue clue, struct str way, const struct url *url)
 {
     const struct query *query = ranking->query;
     struct arena *arena = query->arena;
-    struct guess_way *guess = table_obtain(&query->host->guess_ways,
-                                           arena_format(arena, "%d %.*s", (int)clue, STR_ARG(way)),
-                                           &query->searcher->arena, struct guess_way);
+    struct str key = arena_concat(arena, str_from(clue.reason), way);
+    struct guess_way *guess =
+        table_obtain(&query->host->guess_ways, key, &query->searcher->arena, struct guess_way);
     if (!search_may_ask(query, url) ||
         (!query->host->has_spare && guess->misses >= FREE_MISSES * (guess->hits + 1)))
         return;
     struct ranked_page *candidate =
         table_obtain(&ranking->candidates, url_text(arena, url), arena, struct ranked_page);
-    if (!candidate->clues)
+    if (!candidate->best.clue.reason)
         *candidate = (struct ranked_page){
             .url = *url, .guess = guess, .score = guess->hits ? LEARNT_BONUS : 0};
-    weigh(candidate, (struct evidence){.clue = clue, .confidence = CONFIDENCE_RELATED});
+    weigh(ranking, candidate, (struct evidence){.clue = clue});
 }
 
 /* A folder on the web may answer 200 for a page that it cannot have. Then all in it has failed. */
@@ -154,7 +111,7 @@ static enum proposal_state test_folder(struct ranking *ranking, const struct url
 
 /* Never NULL: the verdict on a link that fails says whether only its anchor is lacking. */
 static struct proposal *try_place(const struct query *query, const struct ranked_page *candidate,
-                                  struct str id, enum confidence confidence, struct str reason)
+                                  struct str id, struct str reason)
 {
     struct arena *arena = query->arena;
     struct proposal *tried =
@@ -165,7 +122,7 @@ static struct proposal *try_place(const struct query *query, const struct ranked
     /* An anchor that cannot be checked, such as a line on GitHub, stays as it is. */
     if (candidate->guess && search_checks_out(&tried->verdict))
         tried->state = PROPOSAL_FOUND;
-    search_claim(tried, confidence, reason);
+    tried->reason = reason;
     return tried;
 }
 
@@ -173,8 +130,7 @@ static struct proposal *try_place(const struct query *query, const struct ranked
 static struct proposal *try_like_anchor(const struct query *query,
                                         const struct ranked_page *candidate, struct str reason)
 {
-    const struct proposal *page =
-        try_place(query, candidate, query->id, CONFIDENCE_RELATED, reason);
+    const struct proposal *page = try_place(query, candidate, query->id, reason);
     struct query there = *query;
     there.start = page->target;
     there.verdict = page->verdict;
@@ -182,32 +138,23 @@ static struct proposal *try_like_anchor(const struct query *query,
     struct proposal *like =
         verdict_lacks_anchor(&there.verdict) ? search_misspelled_anchor(&there) : NULL;
     if (!like)
-        return try_place(query, candidate, candidate->best.id, CONFIDENCE_RELATED,
+        return try_place(query, candidate, candidate->best.id,
                          arena_concat(query->arena, reason, STR(", though without the anchor")));
-    return search_claim(like, CONFIDENCE_RELATED,
-                        arena_concat(query->arena, reason, STR(", and a similar anchor")));
+    like->page = page->page;
+    like->reason = arena_concat(query->arena, reason, STR(", and a similar anchor"));
+    return like;
 }
 
-/* Keeps the link's fragment if the page has it. Without it, the result is no longer certain. */
+/* Keeps the link's fragment if the page has it. */
 static struct proposal *try_with_fragment(const struct query *query,
                                           const struct ranked_page *candidate)
 {
     const struct evidence *best = &candidate->best;
-    struct str id = query->id,
-               reason = best->reason.size ? best->reason : str_from(clues[best->clue].reason);
+    struct str id = query->id, reason = str_from(best->clue.reason);
     if (best->id_is_final || !id.size)
-        return try_place(query, candidate, best->id, best->confidence, reason);
-    if (candidate->lacks_anchor)
-        return try_like_anchor(query, candidate, reason);
-    /* Docutils numbers such ids anew on a page that was moved, and so perhaps rewritten. */
-    if (symbol_id_is_generated(id) && best->clue != CLUE_VARIANT && best->clue != CLUE_SOURCE_NAME)
-        return try_place(query, candidate, id, CONFIDENCE_RELATED, reason);
-    struct proposal *tried = try_place(query, candidate, id, best->confidence, reason);
-    if (tried->state != PROPOSAL_FAILED)
-        return tried;
-    /* A section that is named like a dotted id may be about another object. */
-    return try_place(query, candidate, search_plain_id(query),
-                     str_contains(id, ".") ? CONFIDENCE_RELATED : best->confidence, reason);
+        return try_place(query, candidate, best->id, reason);
+    return candidate->lacks_anchor ? try_like_anchor(query, candidate, reason)
+                                   : try_place(query, candidate, id, reason);
 }
 
 /* A guess may be redirected to its proper address, but also to any other page. */
@@ -222,8 +169,7 @@ static bool follow_guess(const struct query *query, const struct ranked_page *ca
                           path_name(final_url_bare_path(candidate->url.path))))
         return false;
     end.fragment = found->target.fragment;
-    if (verdict_is(&found->verdict, KIND_MOVED) ||
-        (candidate->best.clue == CLUE_DEFAULT_BRANCH && code_host_names_branch(&end.url)))
+    if (code_host_names_branch(&end.url))
         found->target = end;
     return true;
 }
@@ -270,16 +216,7 @@ static struct ranked_page *find_best(const struct table *candidates, size_t *equ
     return best;
 }
 
-static void drop_equals(const struct table *candidates, unsigned score)
-{
-    TABLE_EACH (entry, candidates) {
-        struct ranked_page *each = entry->value;
-        each->is_out |= each->score == score && !each->guess;
-    }
-}
-
-/* Tries the candidates of at least that score, until one checks out or must wait. That is *chosen.
- */
+/* Tries the candidates of at least that score, until *chosen checks out or must wait. */
 static struct proposal *try_in_turn(struct ranking *ranking, unsigned least,
                                     const struct ranked_page **chosen)
 {
@@ -292,11 +229,13 @@ static struct proposal *try_in_turn(struct ranking *ranking, unsigned least,
          * hard to find by hand. */
         bool has_anchor = query->id.size && !best->best.id_is_final && !best->lacks_anchor;
         if (equals > (has_anchor ? MOST_TRIED / 2 : query->host ? 2 : 1) && !best->guess) {
-            drop_equals(&ranking->candidates, best->score);
+            TABLE_EACH (entry, &ranking->candidates) {
+                struct ranked_page *each = entry->value;
+                each->is_out |= each->score == best->score && !each->guess;
+            }
             continue;
         }
-        if (equals > 1 && best->best.confidence == CONFIDENCE_CERTAIN)
-            best->best.confidence = CONFIDENCE_LIKELY;
+
         best->is_out = true;
         struct proposal *tried = try_candidate(ranking, *chosen = best);
         if (tried->state != PROPOSAL_FAILED)
@@ -317,7 +256,7 @@ struct proposal *ranking_choose(struct ranking *ranking)
     const struct ranked_page *chosen;
     struct proposal *first =
         try_in_turn(ranking, query->depth == DEPTH_ALL ? 0 : GOOD_SCORE, &chosen);
-    if (!first || !proposal_is_open(first) || chosen->guess ||
+    if (!first || !proposal_is_open(proofs_judge(query, first)) || chosen->guess ||
         (query->host && !query->host->has_spare))
         return first;
 

@@ -5,64 +5,30 @@
 
 #include "suggest/search.h"
 
-enum clue {
-    /* From an earlier version of the page: */
-    CLUE_FORMER_ANCHOR, /* the label or object that the link's fragment named then */
-    CLUE_FORMER_LABEL,  /* the label of the page itself, or the object that it was named after */
-    CLUE_FORMER_IDS,    /* its other labels, objects and sections, in proportion */
-    CLUE_FORMER_TITLE,
-    /* From the link's path: */
-    CLUE_SOURCE_NAME,
-    CLUE_SYMBOL,
-    CLUE_VARIANT,
-    CLUE_DOCUMENT,
-    CLUE_SAME_NAME,
-    CLUE_LIKE_NAME,
-    CLUE_LABEL_AS_LINK,
-    CLUE_NAMED_OBJECT,
-    CLUE_NAMED_LABEL,
-    CLUE_NAMED_TITLE,
-    CLUE_SAME_MEMBER,
-    CLUE_FEW_MEMBERS,
-    CLUE_CLOSE_SPELLING,
-    CLUE_SHARED_WORDS,
-    /* From its fragment and its text: */
-    CLUE_SAME_LABEL,
-    CLUE_SAME_ID,
-    CLUE_FRAGMENT_NAME,
-    CLUE_LINK_TEXT,
-    /* From elsewhere on the web: */
-    CLUE_NEW_ROOT,
-    CLUE_OTHER_VERSION,
-    CLUE_LAST_VERSION,
-    CLUE_DEFAULT_BRANCH,
-    CLUE_OTHER_ENDING,
-    CLUE_OTHER_HOST,
-    CLUE_HTTPS,
-    CLUE_COUNT,
+struct clue {
+    unsigned weight;    /* 50 is a good reason by itself, and 25 is worth a look */
+    const char *reason; /* each counts once for a candidate */
 };
 
 struct evidence {
-    enum clue clue;
-    enum confidence confidence;
-    struct str page;   /* in the index that it comes from */
-    struct str id;     /* for a link that has none, unless `id_is_final` */
-    bool id_is_final;  /* it takes the place of the link's fragment */
-    unsigned percent;  /* of the clue's weight; 0 stands for all */
-    struct str reason; /* if it is empty, the clue's own */
+    struct clue clue;
+    struct str page;  /* in the index that it comes from */
+    struct str id;    /* for a link that has none, unless `id_is_final` */
+    bool id_is_final; /* it takes the place of the link's fragment */
 };
 
 struct ranking {
     const struct query *query;
-    struct table candidates; /* in the query's arena */
-    bool is_held_back;       /* a request was left out, as the host has had its share */
+    struct table candidates, counted; /* in the query's arena */
+    bool is_held_back;                /* a request was left out, as the host has had its share */
 };
 
 void ranking_add(struct ranking *ranking, const struct index_view *view, struct evidence evidence);
 /* Adds a URL that no index lists. Guesses with the same clue and `way` teach one another: a host is
  * soon spared those that fail, and one that has worked is tried first. */
-void ranking_guess(struct ranking *ranking, enum clue clue, struct str way, const struct url *url);
-/* Tries the candidates. NULL if none checks out. */
+void ranking_guess(struct ranking *ranking, struct clue clue, struct str way,
+                   const struct url *url);
+/* Tries the candidates, and has the chosen one judged by proofs.c. NULL if none checks out. */
 struct proposal *ranking_choose(struct ranking *ranking);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "input/file_links.h"
+#include "suggest/proofs.h"
 
 /* Equal for two spellings of one URL, such as "HTTP://H:80/%28" and "http://h/(". */
 static struct str url_key(struct arena *arena, const struct url *url, struct str fragment)
@@ -194,18 +195,21 @@ struct proposal *replacements_propose(const struct replacements *replacements,
     if (!replacement)
         return NULL;
     struct proposal *tried = search_try(query, NULL, new);
-    /* The user's word stands for an anchor that cannot be checked. */
-    bool is_good = search_checks_out(&tried->verdict);
-    if (is_good)
-        tried->state = PROPOSAL_FOUND;
-    else if (tried->state != PROPOSAL_PENDING)
-        note_failure(query, replacement->line, new, tried);
     /* A relative link stays relative where it can. */
     if (old->absolute || !url_is_web(old) || !url_is_web(&tried->target.url))
         tried->href = new;
-    return search_claim(tried, is_good ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
-                        arena_format(query->arena, "line %zu of --replace%s", replacement->line,
-                                     is_good ? "" : ", which could not be checked"));
+    tried->grounds = GROUNDS_REPLACE_LINE;
+    /* The user's word stands for an anchor that cannot be checked. */
+    if (search_checks_out(&tried->verdict)) {
+        tried->state = PROPOSAL_FOUND;
+        if (proposal_is_open(proofs_judge(query, tried)))
+            tried->state = PROPOSAL_FAILED;
+    }
+    if (!tried->proof && tried->state != PROPOSAL_PENDING)
+        note_failure(query, replacement->line, new, tried);
+    return search_explain(tried, GROUNDS_REPLACE_LINE,
+                          arena_format(query->arena, "line %zu of --replace%s", replacement->line,
+                                       tried->proof ? "" : ", which could not be checked"));
 }
 
 void replacements_warn(const struct replacements *replacements, struct searcher *searcher)

@@ -5,7 +5,7 @@
 
 #include "suggest/search.h"
 
-/* The whole search. */
+/* The whole search. Its proposal has been judged by proofs.c. */
 struct proposal *rules_apply(const struct query *query);
 
 /* Its first part: completes a query with the inventories that bear on it, as far as its depth

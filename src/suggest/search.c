@@ -8,11 +8,9 @@
 #include "net/proxy.h"
 #include "site/page_reader.h"
 
-struct query search_query(struct searcher *searcher, struct arena *scratch,
-                          const struct outcome *link)
+struct query search_query(struct searcher *searcher, struct arena *scratch, struct outcome *link)
 {
-    struct query query = {
-        .searcher = searcher, .arena = scratch, .href = ref_text(link->ref), .depth = DEPTH_ALL};
+    struct query query = {searcher, scratch, link, ref_text(link->ref), .depth = DEPTH_ALL};
     query.base = outcome_resolve(link, &searcher->checker->site, scratch, &query.start);
     query.verdict = outcome_verdict(link, &query.start);
     query.id = percent_decode(scratch, query.verdict.end.fragment);
@@ -50,9 +48,12 @@ bool search_may_ask(const struct query *query, const struct url *url)
 }
 
 /* The new link, in the style of the old: absolute, from the root, or relative. */
-static struct str write_href(const struct query *query, const struct target *target)
+struct str search_href(const struct query *query, const struct proposal *proposal)
 {
+    if (proposal->href.size)
+        return proposal->href;
     struct arena *arena = query->arena;
+    const struct target *target = &proposal->target;
     const struct url *old = &query->start.url, *new = &target->url, *base = &query->base;
     struct str front = url_text(arena, new), href = str_trim(query->href);
     if (url_equal(new, old))
@@ -82,18 +83,17 @@ static struct str whole_url(struct arena *arena, const struct target *target)
                         STR_ARG(percent_encode(arena, target->fragment, PERCENT_FRAGMENT)));
 }
 
-struct suggestion *search_suggestion(const struct query *query, const struct proposal *proposal,
-                                     struct arena *arena)
+static struct suggestion *make_suggestion(const struct query *query,
+                                          const struct proposal *proposal, struct arena *arena)
 {
     struct arena *scratch = query->arena;
     const struct target *target = &proposal->target;
-    struct str href = proposal->href.size ? proposal->href : write_href(query, target),
-               old = whole_url(scratch, &query->start), new = whole_url(scratch, target);
+    struct str href = search_href(query, proposal), old = whole_url(scratch, &query->start),
+               new = whole_url(scratch, target);
     struct suggestion suggestion = {
         .target = address_new(arena, target->name, fragment_decode(scratch, target->fragment)),
         .href = arena_copy(arena, password_hide(scratch, href)),
-        .reason = arena_copy(arena, proposal->reason),
-        .certain = proposal->confidence == CONFIDENCE_CERTAIN && !proposal->is_unfetched};
+        .reason = arena_copy(arena, proposal->reason)};
     /* A URL with a mistyped scheme is known only as it is written. */
     if (!old.size && url_list_is_url(query->href) && !str_contains(query->href, "@"))
         old = query->href;
@@ -103,9 +103,8 @@ struct suggestion *search_suggestion(const struct query *query, const struct pro
     }
     if (proposal->object)
         suggestion.role = arena_copy(arena, inventory_role(scratch, proposal->object));
-    if (proposal->second && !suggestion.certain) {
-        struct suggestion *second = search_suggestion(query, proposal->second, arena);
-        second->certain = false;
+    if (proposal->second) {
+        const struct suggestion *second = make_suggestion(query, proposal->second, arena);
         suggestion.second = second;
         suggestion.reason =
             arena_format(arena, "%.*s; or else %.*s: %.*s", STR_ARG(proposal->reason),
@@ -114,10 +113,21 @@ struct suggestion *search_suggestion(const struct query *query, const struct pro
     return arena_keep(arena, suggestion);
 }
 
+void advice_add(struct advice_list *list, const struct query *query,
+                const struct proposal *proposal, struct occurrence *occurrence)
+{
+    if (!proposal_is_found(proposal))
+        return;
+    struct str key = occurrence ? TABLE_KEY(occurrence) : TABLE_KEY(query->link);
+    *table_obtain(&list->items, key, list->items.arena, struct advice) = (struct advice){
+        query->link,       occurrence,      make_suggestion(query, proposal, &list->arena),
+        proposal->grounds, proposal->proof, proposal->is_unfetched};
+}
+
 bool search_checks_out(const struct verdict *verdict)
 {
     return verdict->state == LINK_GOOD || verdict_is(verdict, KIND_DUPLICATE_ID) ||
-           (verdict_is(verdict, KIND_MOVED) && verdict->end_is_certain);
+           (verdict_is(verdict, KIND_MOVED) && verdict->end_is_exact);
 }
 
 struct proposal *search_try(const struct query *query, const struct url *base, struct str href)
@@ -128,29 +138,17 @@ struct proposal *search_try(const struct query *query, const struct url *base, s
     site_resolve(&checker->site, query->arena, base, href, &tried->target);
     judge_link(checker, query->arena, &tried->target, ROLE_PLAIN, &tried->verdict);
     tried->state = PROPOSAL_FOUND;
-    tried->confidence = CONFIDENCE_CERTAIN;
+
     if (verdict->state == LINK_PENDING)
         tried->state = PROPOSAL_PENDING;
     else if (query->host && verdict->was_not_requested && verdict->failure == FAILURE_OTHER)
         tried->is_unfetched = true;
     /* A whole URL that stands in the link itself is worth naming even if it cannot be tried. */
     else if (!base && (verdict->state == LINK_SKIPPED || verdict_is(verdict, KIND_UNVERIFIED)))
-        tried->confidence = CONFIDENCE_RELATED;
+        return tried;
     else if (!search_checks_out(verdict) ||
              (tried->target.fragment.size && verdict->fragment_unchecked))
         tried->state = PROPOSAL_FAILED;
-    return tried;
-}
-
-/* Nothing under `root` is certain unless the link lies under it too. A redirect may lead to another
- * version of a site, or to another owner's. */
-static struct proposal *try_under(const struct query *query, const struct url *root,
-                                  struct str href)
-{
-    struct proposal *tried = search_try(query, root, href);
-    struct str rest;
-    if (query->start.type == TARGET_WEB && !url_is_under(&query->start.url, root, &rest))
-        tried->confidence = CONFIDENCE_LIKELY;
     return tried;
 }
 
@@ -158,17 +156,21 @@ struct proposal *search_try_page(const struct query *query, const struct index_v
                                  struct str page, struct str id)
 {
     struct arena *arena = query->arena;
+    struct str rest;
     /* A link to a folder is answered with one, and so is any link into a local dirhtml build. */
-    if (str_is(path_name(page), "index.html") &&
-        (!path_extension(query->start.url.path).size ||
-         (view->index->build && build_index_links_to_folders(view->index))))
-        page = path_folder(page);
-    struct str href = arena_concat(arena, STR("./"), search_write_place(arena, page, id));
-    struct proposal *tried = try_under(query, &view->roots[0], href);
+    bool is_folder = str_is(path_name(page), "index.html") &&
+                     (!path_extension(query->start.url.path).size ||
+                      (view->index->build && build_index_links_to_folders(view->index)));
+    struct str href = arena_concat(
+        arena, STR("./"), search_write_place(arena, is_folder ? path_folder(page) : page, id));
+    const struct url *root = view->roots;
+    struct proposal *tried = search_try(query, root, href);
     if (tried->state == PROPOSAL_FAILED && view->root_count > 1)
-        tried = try_under(query, &view->roots[1], href);
-    if (view->is_doubtful)
-        tried->confidence = CONFIDENCE_RELATED;
+        tried = search_try(query, ++root, href);
+    /* A redirect may have led to another version of a site, or to another owner's. */
+    if (view->index == query->view.index && !view->is_doubtful &&
+        (query->start.type != TARGET_WEB || url_is_under(&query->start.url, root, &rest)))
+        tried->page = page;
     if (proposal_is_found(tried) && tried->target.mount != &query->searcher->checker->site.home)
         tried->object = build_index_object_at(view->index, page, id);
     return tried;
@@ -181,46 +183,41 @@ struct str search_write_place(struct arena *arena, struct str page, struct str i
                         STR_ARG(percent_encode(arena, id, PERCENT_ID)));
 }
 
-struct proposal *search_claim(struct proposal *tried, enum confidence confidence, struct str reason)
+struct proposal *search_explain(struct proposal *tried, enum grounds grounds, struct str reason)
 {
-    tried->confidence = confidence < tried->confidence ? confidence : tried->confidence;
+    tried->grounds = grounds;
     tried->reason = reason;
     return tried->state == PROPOSAL_FAILED ? NULL : tried;
 }
 
-struct proposal *search_propose_link(const struct query *query, const struct url *base,
-                                     struct str href, enum confidence confidence, struct str reason)
+struct proposal *search_propose(const struct query *query, const struct place *place,
+                                struct str reason)
 {
-    return search_claim(search_try(query, base, href), confidence, reason);
+    if (!place)
+        return NULL;
+    return search_explain(search_try_page(query, &query->view, place->page, place->id),
+                          GROUNDS_SEARCH, reason);
 }
 
-struct proposal *search_propose(const struct query *query, struct str page, struct str id,
-                                enum confidence confidence, struct str reason)
-{
-    return search_claim(search_try_page(query, &query->view, page, id), confidence, reason);
-}
-
-struct proposal *search_propose_id(const struct query *query, struct str id,
-                                   enum confidence confidence, struct str reason)
+struct proposal *search_propose_id(const struct query *query, struct str id, struct str reason)
 {
     if (!id.size || !page_count_id(query->verdict.page, id))
         return NULL;
     struct str href = search_write_place(query->arena, STR(""), id);
     /* A published address that redirects, such as /stable/, is the one to keep. */
-    struct proposal *found =
-        query->start.type == TARGET_WEB
-            ? search_propose_link(query, &query->start.url, href, confidence, reason)
-            : NULL;
-    return found
-               ? found
-               : search_claim(try_under(query, &query->verdict.end.url, href), confidence, reason);
+    struct proposal *tried =
+        query->start.type == TARGET_WEB ? search_try(query, &query->start.url, href) : NULL;
+    if (!tried || tried->state == PROPOSAL_FAILED)
+        tried = search_try(query, &query->verdict.end.url, href);
+    return search_explain(tried, GROUNDS_SEARCH, reason);
 }
 
-struct proposal *search_conclude(const struct query *query, const struct target *target,
-                                 enum confidence confidence, struct str reason)
+struct target search_end(const struct target *start, const struct verdict *verdict)
 {
-    struct proposal found = {PROPOSAL_FOUND, *target, .confidence = confidence, .reason = reason};
-    return arena_keep(query->arena, found);
+    struct target end = verdict->end;
+    /* A fragment that was ignored, and so not carried along, is still the link's. */
+    end.fragment = end.fragment.size ? end.fragment : start->fragment;
+    return end;
 }
 
 struct proposal *search_wait(const struct query *query)

@@ -6,15 +6,17 @@
 #define SUGGEST_SEARCH_H
 
 #include "check/findings.h"
+#include "compare/snapshot.h"
 #include "suggest/index_set.h"
 
 /* What lasts from one search to the next. The tables live in the arena. */
 struct searcher {
     struct checker *checker;
+    const struct snapshot *against; /* empty without --against */
     struct index_set indexes;
     struct table spellings; /* a page's address -> struct spelling, of its ids */
     struct table reworded;  /* a page's address and an id that it had -> struct str, the new id */
-    struct table source_offers; /* a page's address and an extension -> whether it links to that */
+    struct table source_offers; /* a page's address and a file name -> non-NULL if it links there */
     struct table failed_lines;  /* the lines of --replace whose new URLs did not check out */
     struct page_reader *reader;
     struct arena arena;
@@ -40,14 +42,17 @@ enum search_depth {
 
 /* The link's page as an earlier build had it. */
 struct former_page {
-    const struct place_list *places; /* its ids; NULL if no such build is known */
-    struct index_view view;          /* of another version on the web */
-    bool is_proof;                   /* it is an older version of the very site */
+    const struct place_list *places;       /* its ids; NULL if no such build is known */
+    const struct inventory_object *object; /* what the link's fragment named; may be NULL */
+    struct str title;                      /* empty if that is not known, or another page had it */
+    struct index_view view;                /* of another version on the web */
+    bool is_older;                         /* it is an older version of the very site */
 };
 
 struct query {
     struct searcher *searcher;
     struct arena *arena; /* for all that the search makes, its proposal included */
+    struct outcome *link;
     struct str href;
     struct url base; /* what the link is resolved against */
     struct target start;
@@ -62,10 +67,17 @@ struct query {
     struct former_page former;
 };
 
-enum confidence {
-    CONFIDENCE_RELATED, /* something near it, or a guess */
-    CONFIDENCE_LIKELY,  /* probably the same thing */
-    CONFIDENCE_CERTAIN,
+/* Where a proposal's address was taken from. proofs.c says whether that makes it certain. */
+enum grounds {
+    GROUNDS_SEARCH, /* it was found among the pages and ids that are there */
+    GROUNDS_REPLACE_LINE,
+    GROUNDS_MAKER,
+    GROUNDS_MISTYPED, /* the link has it whole, behind a mistyped scheme or a #, or in bad markup */
+    GROUNDS_NO_SCHEME,
+    GROUNDS_STRAY_SIGNS,
+    GROUNDS_TWO_HASHES,
+    GROUNDS_REDIRECT,
+    GROUNDS_FORMER_STUB,
 };
 
 enum proposal_state {
@@ -79,7 +91,9 @@ struct proposal {
     struct target target;
     struct verdict verdict; /* on a link to the target, if that was tried */
     bool is_unfetched;      /* its host has had its share of requests */
-    enum confidence confidence;
+    enum grounds grounds;
+    const struct proof *proof; /* set by proofs_judge(); NULL for a guess */
+    struct str page;           /* the target's path in the index of the link's own site, or "" */
     struct str reason;
     struct str href; /* if it is empty, the target is written in the style of the link */
     const struct inventory_object *object; /* the target's row in another site's inventory */
@@ -91,10 +105,10 @@ static inline bool proposal_is_found(const struct proposal *proposal)
     return proposal && proposal->state == PROPOSAL_FOUND;
 }
 
-/* Whether a rule might still do better: there is no proposal, or one that is not certain. */
+/* Whether a rule might still do better: there is no proposal, or only a guess. */
 static inline bool proposal_is_open(const struct proposal *proposal)
 {
-    return !proposal || (proposal_is_found(proposal) && proposal->confidence != CONFIDENCE_CERTAIN);
+    return !proposal || (proposal_is_found(proposal) && !proposal->proof);
 }
 
 /* A suggestion, with the link or the occurrence that it is for. */
@@ -102,6 +116,8 @@ struct advice {
     struct outcome *link;
     struct occurrence *occurrence; /* if the suggestion is for this one of the link's alone */
     struct suggestion *suggestion;
+    enum grounds grounds;
+    const struct proof *proof;
     bool is_unfetched; /* its host had had its share of requests */
 };
 
@@ -110,11 +126,9 @@ struct advice_list {
     struct arena arena; /* of the suggestions */
 };
 
-static inline void advice_add(struct advice_list *list, struct advice advice)
-{
-    struct str key = advice.occurrence ? TABLE_KEY(advice.occurrence) : TABLE_KEY(advice.link);
-    *table_obtain(&list->items, key, list->items.arena, struct advice) = advice;
-}
+/* Keeps a proposal, if it was found. `occurrence` is NULL if it is for all of the link's. */
+void advice_add(struct advice_list *list, const struct query *query,
+                const struct proposal *proposal, struct occurrence *occurrence);
 
 static inline bool advice_has(const struct advice_list *list, const void *link_or_occurrence)
 {
@@ -122,33 +136,25 @@ static inline bool advice_has(const struct advice_list *list, const void *link_o
 }
 
 /* The query for a broken link that has a `ref`. */
-struct query search_query(struct searcher *searcher, struct arena *scratch,
-                          const struct outcome *link);
-/* A proposal that was found, as the reports have it. */
-struct suggestion *search_suggestion(const struct query *query, const struct proposal *proposal,
-                                     struct arena *arena);
+struct query search_query(struct searcher *searcher, struct arena *scratch, struct outcome *link);
+/* What the page should have in place of the link. */
+struct str search_href(const struct query *query, const struct proposal *proposal);
 
-/* These try a link, and never give NULL. The confidence is the most that a rule may claim. */
+/* These try a link, and never give NULL. */
 struct proposal *search_try(const struct query *query, const struct url *base, struct str href);
 /* `page` is a path in the view's index. */
 struct proposal *search_try_page(const struct query *query, const struct index_view *view,
                                  struct str page, struct str id);
-/* Gives a tried link the confidence and the reason of its rule. NULL if it has failed. */
-struct proposal *search_claim(struct proposal *tried, enum confidence confidence,
-                              struct str reason);
+/* Gives a tried link the grounds and the reason of its rule. NULL if it has failed. */
+struct proposal *search_explain(struct proposal *tried, enum grounds grounds, struct str reason);
 
-/* These try and claim at once: any link, a place in the query's index, and an id on the page
- * that the link has come to. */
-struct proposal *search_propose_link(const struct query *query, const struct url *base,
-                                     struct str href, enum confidence confidence,
-                                     struct str reason);
-struct proposal *search_propose(const struct query *query, struct str page, struct str id,
-                                enum confidence confidence, struct str reason);
-struct proposal *search_propose_id(const struct query *query, struct str id,
-                                   enum confidence confidence, struct str reason);
-/* A proposal that needs no trying. */
-struct proposal *search_conclude(const struct query *query, const struct target *target,
-                                 enum confidence confidence, struct str reason);
+/* These try and explain at once: a place in the query's index, and an id on the page that the link
+ * has come to. Each may be lacking. */
+struct proposal *search_propose(const struct query *query, const struct place *place,
+                                struct str reason);
+struct proposal *search_propose_id(const struct query *query, struct str id, struct str reason);
+/* Where a link's redirects end, with the link's fragment unless they give another. */
+struct target search_end(const struct target *start, const struct verdict *verdict);
 struct proposal *search_wait(const struct query *query);
 
 /* "page#id", encoded as a link. Either part may be empty. */

@@ -2,17 +2,16 @@
 
 #include "markup/source_links.h"
 #include "sphinx/symbol.h"
+#include "suggest/former.h"
 
 enum {
     MOST_OVERLOADS_COMPARED = 256
 };
 
 static struct proposal *propose_place(const struct query *query, const struct place *place,
-                                      enum confidence confidence, struct str reason)
+                                      struct str reason)
 {
-    if (!place || place->is_ambiguous)
-        return NULL;
-    return search_propose(query, place->page, place->id, confidence, reason);
+    return place && place->is_ambiguous ? NULL : search_propose(query, place, reason);
 }
 
 /* The id that Docutils makes of the link's text, which is often the heading's. */
@@ -21,33 +20,30 @@ static struct proposal *named_by_text(const struct query *query)
     if (!query->verdict.page)
         return NULL;
     return search_propose_id(query, source_links_make_id(query->arena, search_link_text(query)),
-                             CONFIDENCE_RELATED, STR("this heading is the link's text"));
+                             STR("this heading is the link's text"));
+}
+
+bool search_is_object(const struct place *place)
+{
+    bool is_bare = str_find_any(place->id, "-_.:") == place->id.size;
+    return !is_bare &&
+           (cpp_id_is_mangled(place->id) || (place->is_listed && !place_is_label(place)));
 }
 
 /* An object is one thing in the whole site. A section or a label of the same id may be about
- * something else, as any page may have a section "Windows", unless an older inventory gave that
- * label to the link's page. Where that page is gone, ranking.c weighs such an id. */
+ * something else, as any page may have a section "Windows". Where the link's page is gone,
+ * ranking.c weighs such an id. */
 static struct proposal *same_id_elsewhere(const struct query *query)
 {
     struct str id = query->id, reason = STR("the same anchor is on another page");
     const struct place *place =
         symbol_id_is_generated(id) ? NULL : build_index_find_id(query->view.index, id);
-    if (!place)
+    if (place && search_is_object(place))
+        return propose_place(query, place, reason);
+    if (!place || !verdict_lacks_anchor(&query->verdict) || search_is_in_listing(query))
         return NULL;
-    bool is_bare = str_find_any(id, "-_.:") == id.size;
-    /* An object's documentation is not its source. */
-    if (!is_bare && (cpp_id_is_mangled(id) || (place->is_listed && !place_is_label(place))))
-        return propose_place(query, place,
-                             search_is_in_listing(query) ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,
-                             reason);
-    if (!verdict_lacks_anchor(&query->verdict) || search_is_in_listing(query))
-        return NULL;
-    if (query->former.is_proof && place->object &&
-        build_index_follow_id(query->view.index, query->former.places, id) == place->object)
-        return propose_place(query, place, CONFIDENCE_CERTAIN,
-                             STR("an older inventory gave this label to the old page"));
     struct proposal *found = named_by_text(query);
-    return found ? found : propose_place(query, place, CONFIDENCE_LIKELY, reason);
+    return found ? found : propose_place(query, place, reason);
 }
 
 static size_t likeness(struct str a, struct str b)
@@ -96,9 +92,8 @@ static struct proposal *same_qualified_name(const struct query *query, struct sy
         nearest_overload(query, choices, symbol.scope.size ? NULL : &query->view.path);
     if (place &&
         !str_equal(symbol.specialization, symbol_from_id(query->arena, place->id).specialization))
-        return propose_place(query, place, CONFIDENCE_RELATED,
-                             STR("the same template, with other arguments"));
-    return propose_place(query, place, choices->next ? CONFIDENCE_LIKELY : CONFIDENCE_CERTAIN,
+        return propose_place(query, place, STR("the same template, with other arguments"));
+    return propose_place(query, place,
                          choices->next ? STR("the nearest overload of the same name")
                                        : STR("the same name, with another signature"));
 }
@@ -114,19 +109,21 @@ static struct proposal *member_or_class(const struct query *query, struct symbol
         name = str_skip(name, str_find(name, "::") + 2);
         const struct place *member =
             nearest_overload(query, build_index_find(index, KEY_CPP_NAME, name), &owner->page);
-        struct proposal *found = propose_place(query, member, CONFIDENCE_LIKELY,
-                                               STR("the same member, on its class's page"));
+        struct proposal *found =
+            propose_place(query, member, STR("the same member, on its class's page"));
         if (found)
             return found;
     }
     struct str reason = arena_format(query->arena, "the member%s is gone; this is its class, %.*s",
                                      symbol.name.size ? "" : "'s id", STR_ARG(symbol.scope));
-    return propose_place(query, owner, CONFIDENCE_RELATED, reason);
+    return propose_place(query, owner, reason);
 }
 
 struct proposal *search_moved_anchor(const struct query *query)
 {
-    struct proposal *found = same_id_elsewhere(query);
+    struct proposal *found = search_propose(query, former_follow(query, query->former.object),
+                                            STR("the inventory has the same label or object here"));
+    found = found ? found : same_id_elsewhere(query);
     if (found)
         return found;
     struct symbol symbol = symbol_from_id(query->arena, query->id);
@@ -136,7 +133,7 @@ struct proposal *search_moved_anchor(const struct query *query)
     return found ? found : member_or_class(query, symbol);
 }
 
-static struct spelling *ids_of_page(const struct query *query)
+struct spelling *search_ids_of_page(const struct query *query)
 {
     struct searcher *searcher = query->searcher;
     const struct page *page = query->verdict.page;
@@ -149,23 +146,13 @@ static struct spelling *ids_of_page(const struct query *query)
     return ids;
 }
 
-static struct str last_part(struct str name)
+/* Whether the last part but one of a dotted name looks like a class. */
+static bool is_member(struct str name)
 {
-    size_t dot = str_find_last(name, '.');
-    return dot < name.size ? str_skip(name, dot + 1) : name;
-}
-
-static struct str without_last_part(struct str name)
-{
-    size_t dot = str_find_last(name, '.');
-    return str_head(name, dot < name.size ? dot : 0);
-}
-
-static bool looks_like_class(struct str name)
-{
-    name = last_part(name);
-    str_take_prefix(&name, "_");
-    return ascii_is_upper(str_at(name, 0));
+    struct str owner = str_head(name, str_contains(name, ".") ? path_stem(name).size : 0);
+    owner = str_contains(owner, ".") ? str_skip(path_extension(owner), 1) : owner;
+    str_take_prefix(&owner, "_");
+    return ascii_is_upper(str_at(owner, 0));
 }
 
 struct str search_plain_id(const struct query *query)
@@ -178,9 +165,7 @@ struct str search_plain_id(const struct query *query)
                : plain;
 }
 
-/* Whether each letter and sign of an id counts. Tensor is another class than tensor, and -V another
- * option than -v. The ids of sections and labels are not like that. */
-static bool is_exact_name(const struct query *query, struct str id)
+bool search_is_exact_name(const struct query *query, struct str id)
 {
     const struct place *place =
         query->view.index ? build_index_find_id(query->view.index, id) : NULL;
@@ -191,48 +176,36 @@ static bool is_exact_name(const struct query *query, struct str id)
 
 static struct proposal *case_or_punctuation(const struct query *query)
 {
-    struct str reason = STR("it differs only in letter case or punctuation"), id = query->id,
-               plain = search_plain_id(query);
-    if (page_count_id(query->verdict.page, plain)) {
-        /* A page about pkg.tensor has both that id and the section pkg-tensor. */
-        bool has_rival =
-            str_contains(id, ".") && !spelling_find_variant(ids_of_page(query), id).size;
-        bool is_doubtful = is_exact_name(query, plain) || str_contains(id, "._") || has_rival;
-        struct proposal *found = search_propose_id(
-            query, plain, is_doubtful ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN, reason);
-        if (found)
-            return found;
-    }
-    struct str variant = spelling_find_variant(ids_of_page(query), id);
-    if (str_ends(id, "_") != str_ends(variant, "_"))
-        return NULL;
-    bool is_doubtful = str_starts(id, "_") != str_starts(variant, "_") || str_contains(id, "._") ||
-                       is_exact_name(query, variant);
-    return search_propose_id(query, variant, is_doubtful ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN,
-                             reason);
+    struct str reason = STR("it differs only in letter case or punctuation"), id = query->id;
+    struct proposal *found = search_propose_id(query, search_plain_id(query), reason);
+    if (found)
+        return found;
+    struct str variant = spelling_find_variant(search_ids_of_page(query), id);
+    return str_ends(id, "_") == str_ends(variant, "_") ? search_propose_id(query, variant, reason)
+                                                       : NULL;
 }
 
 /* viewcode links to an object under the module that defines it, not the one that documents it. */
 static struct proposal *same_object_in_other_module(const struct query *query)
 {
-    bool is_member = looks_like_class(without_last_part(query->id));
-    struct str other = spelling_find_by_ending(ids_of_page(query), query->id, is_member ? 2 : 1);
-    if (is_member != looks_like_class(without_last_part(other)))
+    struct str other =
+        spelling_find_by_ending(search_ids_of_page(query), query->id, is_member(query->id) ? 2 : 1);
+    if (is_member(query->id) != is_member(other))
         return NULL;
-    return search_propose_id(query, other, CONFIDENCE_LIKELY,
-                             STR("the same name, under another module"));
+    return search_propose_id(query, other, STR("the same name, under another module"));
 }
 
 static struct proposal *close_spelling(const struct query *query)
 {
     struct str id = query->id;
     /* Methods such as sin and sinh are a slip apart, so a dotted name is allowed only one. */
-    size_t edits = spelling_edits_allowed(last_part(id));
-    struct str close =
-        spelling_find_close(ids_of_page(query), id, str_contains(id, ".") && edits ? 1 : edits);
+    size_t edits =
+        spelling_edits_allowed(str_contains(id, ".") ? str_skip(path_extension(id), 1) : id);
+    struct str close = spelling_find_close(search_ids_of_page(query), id,
+                                           str_contains(id, ".") && edits ? 1 : edits);
     if (str_ends(id, "_") != str_ends(close, "_"))
         return NULL;
-    return search_propose_id(query, close, CONFIDENCE_RELATED, STR("a close spelling"));
+    return search_propose_id(query, close, STR("a close spelling"));
 }
 
 /* "indexed-updates" for "syntactic-sugar-for-indexed-updates". One word alone must be most of it.
@@ -243,18 +216,17 @@ static struct proposal *shortened_heading(const struct query *query)
     struct proposal *found = NULL;
     for (struct str tail = id; str_take_until(&tail, '-'), tail.size && !found;)
         if ((str_contains(tail, "-") || tail.size * 2 >= id.size) && !symbol_id_is_generated(tail))
-            found = search_propose_id(query, tail, CONFIDENCE_RELATED,
-                                      STR("the id has lost its first words"));
+            found = search_propose_id(query, tail, STR("the id has lost its first words"));
     return found;
 }
 
 static struct proposal *python_class(const struct query *query)
 {
-    struct str owner = without_last_part(query->id);
-    if (!query->view.index || !looks_like_class(owner) || !str_contains(owner, "."))
+    struct str owner = path_stem(query->id);
+    if (!query->view.index || !is_member(query->id) || !str_contains(owner, "."))
         return NULL;
     return propose_place(
-        query, build_index_find_id(query->view.index, owner), CONFIDENCE_RELATED,
+        query, build_index_find_id(query->view.index, owner),
         arena_format(query->arena, "the member is gone; this is its class, %.*s", STR_ARG(owner)));
 }
 
@@ -269,12 +241,11 @@ struct proposal *search_misspelled_anchor(const struct query *query)
     found = found ? found : close_spelling(query);
     if (is_dotted)
         return found ? found : python_class(query);
-    if (!found && !is_exact_name(query, query->id))
+    if (!found && !search_is_exact_name(query, query->id))
         found = shortened_heading(query);
     return found ? found : named_by_text(query);
 }
 
-/* Never certain, since a section may also have been replaced by one on another subject. */
 struct proposal *search_reworded_heading(const struct query *query)
 {
     const struct page *page = query->verdict.page;
@@ -282,6 +253,5 @@ struct proposal *search_reworded_heading(const struct query *query)
                                      arena_concat(query->arena, TABLE_KEY(page), query->id));
     if (!id)
         return NULL;
-    return search_propose_id(query, *id, CONFIDENCE_LIKELY,
-                             STR("a new heading stands in its place"));
+    return search_propose_id(query, *id, STR("a new heading stands in its place"));
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "sphinx/symbol.h"
+#include "suggest/former.h"
 
 enum {
     MOST_OF_A_NAME = 256
@@ -21,10 +22,16 @@ static void add(const struct gatherer *in, struct evidence evidence)
     ranking_add(in->ranking, &in->query->view, evidence);
 }
 
-static void add_page(const struct gatherer *in, enum clue clue, enum confidence confidence,
-                     struct str page)
+static void add_page(const struct gatherer *in, struct str page, unsigned weight,
+                     const char *reason)
 {
-    add(in, (struct evidence){clue, confidence, .page = page});
+    add(in, (struct evidence){{weight, reason}, .page = page});
+}
+
+/* The place's id, or its lack of one, takes the place of the link's fragment. */
+static void add_whole(const struct gatherer *in, const struct place *place, struct clue clue)
+{
+    add(in, (struct evidence){clue, place->page, place->id, .id_is_final = true});
 }
 
 /* The list, or NULL if it has more than so many places. */
@@ -42,47 +49,30 @@ static const struct place_list *find_named(const struct gatherer *in, enum name_
     return if_short(build_index_find_named(in->index, type, name), MOST_OF_A_NAME);
 }
 
-/* Whether a listed place is its page's first heading, or the object that the page is named after.
- */
-static bool is_top_of_page(struct build_index *index, struct str page,
-                           const struct inventory_object *object)
+/* A place that is its page's first heading, or the object that the page is named after, stands for
+ * the page. */
+static void add_place(const struct gatherer *in, const struct place *place, unsigned weight,
+                      const char *reason)
 {
-    if (!object)
-        return false;
-    const struct inventory_object *document = build_index_object_at(index, page, STR(""));
-    return str_equal(object->name, page_name(page)) ||
-           (document && object->title.size && str_equal(document->title, object->title));
+    const struct inventory_object *page = build_index_object_at(in->index, place->page, STR(""));
+    bool is_top = str_equal(place->object->name, page_name(place->page)) ||
+                  (page && str_equal(page->title, place->object->title));
+    add(in, (struct evidence){{weight, reason}, place->page, .id = is_top ? STR("") : place->id});
 }
 
-static void add_place(const struct gatherer *in, enum clue clue, enum confidence confidence,
-                      const struct place *place, unsigned percent)
+/* A page that was there beside the missing one is something else, so a clue counts half. */
+static unsigned if_new(const struct gatherer *in, struct str page, unsigned weight)
 {
-    bool is_top = is_top_of_page(in->index, place->page, place->object);
-    add(in, (struct evidence){clue, confidence, place->page, is_top ? STR("") : place->id,
-                              .percent = percent});
+    return former_had(in->query, page, STR("")) ? weight / 2 : weight;
 }
 
-/* Whether a page was there beside the missing one, and so is something else. */
-static bool was_there_before(const struct gatherer *in, struct str page)
-{
-    return in->query->former.view.index &&
-           build_index_find_listed(in->query->former.view.index, page);
-}
-
-/* Such a page gets half of a clue's weight. */
-static unsigned percent_for(const struct gatherer *in, struct str page)
-{
-    return was_there_before(in, page) ? 50 : 100;
-}
-
-static void add_named(const struct gatherer *in, enum clue clue, enum name_type type,
-                      struct str name)
+static void add_named(const struct gatherer *in, enum name_type type, struct str name,
+                      unsigned weight, const char *reason)
 {
     const struct place_list *choice = find_named(in, type, name);
     if (choice && !symbol_id_is_commonplace(arena_replace(in->arena, name, ' ', '-')))
         for (; choice; choice = choice->next)
-            add_place(in, clue, CONFIDENCE_RELATED, choice->place,
-                      percent_for(in, choice->place->page));
+            add_place(in, choice->place, if_new(in, choice->place->page, weight), reason);
 }
 
 static void exhale_name(const struct gatherer *in)
@@ -91,23 +81,14 @@ static void exhale_name(const struct gatherer *in)
     if (symbol.hash.size) {
         const struct place_list *pages = build_index_find(in->index, KEY_HASH, symbol.hash);
         if (pages && !pages->next)
-            add_page(in, CLUE_SYMBOL, CONFIDENCE_LIKELY, pages->place->page);
+            add_page(in, pages->place->page, 300, "the same Doxygen hash, under a new name");
         return;
     }
     const struct place_list *choices = build_index_find(in->index, KEY_CPP_NAME, symbol.name);
     if (!choices || choices->next || choices->place->is_ambiguous)
         return;
-    bool means_class = !in->id.size || str_starts(in->id, "exhale-") ||
-                       str_equal(symbol_from_id(in->arena, in->id).name, symbol.name);
-    bool is_specialized = symbol.specialization.size ||
-                          symbol_from_id(in->arena, choices->place->id).specialization.size;
-    enum confidence confidence = !means_class || is_specialized ? CONFIDENCE_RELATED
-                                 : symbol.is_sure               ? CONFIDENCE_CERTAIN
-                                                                : CONFIDENCE_LIKELY;
-    add(in, (struct evidence){CLUE_SYMBOL, confidence, choices->place->page,
-                              .id = choices->place->id, .id_is_final = true,
-                              .reason = arena_format(in->arena, "%.*s is documented here",
-                                                     STR_ARG(symbol.name))});
+    struct str reason = arena_format(in->arena, "%.*s is documented here", STR_ARG(symbol.name));
+    add_whole(in, choices->place, (struct clue){300, reason.data});
 }
 
 static int compare_places(const void *left, const void *right)
@@ -140,37 +121,14 @@ static void exhale_candidates(const struct gatherer *in)
         return;
     array_sort_items(places, count, sizeof(*places), compare_places);
     struct buffer reason = {0};
-    buffer_add_text(&reason, "no page has that Doxygen hash now; ");
-    buffer_add_text(&reason, count == 1 ? "the candidate is " : "the candidates are ");
+    buffer_format(&reason, "no page has that Doxygen hash now; the candidate%s ",
+                  count == 1 ? " is" : "s are");
     for (size_t i = 0; i < count; i++) {
         buffer_add_text(&reason, i ? ", " : "");
         buffer_add(&reason, places[i].id.size ? symbol_from_id(in->arena, places[i].id).name
                                               : places[i].page);
     }
-    add(in, (struct evidence){CLUE_FEW_MEMBERS, .page = places->page, .id = places->id,
-                              .id_is_final = true, .reason = buffer_finish(&reason, in->arena)});
-}
-
-/* Whether two spellings of one part of a path may be the names of two things. autosummary and
- * Exhale name pages after objects, and Tensor, tensor, _tensor and tensor_ are four of those. */
-static bool may_be_two_things(struct arena *arena, struct str a, struct str b)
-{
-    return !str_equal(a, b) &&
-           (str_contains(a, ".") || str_contains(b, ".") ||
-            str_starts(a, "_") != str_starts(b, "_") || str_ends(a, "_") != str_ends(b, "_") ||
-            symbol_from_page(arena, a).is_sure || symbol_from_page(arena, b).is_sure);
-}
-
-static bool is_same_file(struct arena *arena, struct str path, struct str variant)
-{
-    /* Sphinx tells images of one name apart by a number: plot1.png is not plot-1.png. */
-    if ((str_starts(path, "_images/") && !str_equal_nocase(path, variant)) ||
-        !str_equal_nocase(path_extension(path), path_extension(variant)))
-        return false;
-    for (path = path_stem(path), variant = path_stem(variant); path.size || variant.size;)
-        if (may_be_two_things(arena, str_take_until(&path, '/'), str_take_until(&variant, '/')))
-            return false;
-    return true;
+    add_whole(in, places, (struct clue){32, buffer_finish(&reason, in->arena).data});
 }
 
 static void case_or_punctuation(const struct gatherer *in)
@@ -179,9 +137,7 @@ static void case_or_punctuation(const struct gatherer *in)
     /* pkg._core is another module than pkg.core, as add_ is another function than add. */
     if (!search_is_in_listing(in->query) && !str_equal(path, variant) &&
         str_ends(page_name(variant), "_") == str_ends(page_name(path), "_"))
-        add_page(in, CLUE_VARIANT,
-                 is_same_file(in->arena, path, variant) ? CONFIDENCE_CERTAIN : CONFIDENCE_RELATED,
-                 variant);
+        add_page(in, variant, 90, "it differs only in letter case or punctuation");
 }
 
 /* Whether the missing file is one format of a picture that is there. Plots are named after their
@@ -210,33 +166,10 @@ static void same_name_elsewhere(const struct gatherer *in, const struct place_li
             str_equal(name, page_name(page)) &&
             (path_name(in->path).size > name.size || build_index_links_to_folders(in->index) ||
              !path_name(in->path).size || !path_is_page(page));
-        add(in, (struct evidence){is_same ? CLUE_SAME_NAME : CLUE_LIKE_NAME,
-                                  is_same ? CONFIDENCE_LIKELY : CONFIDENCE_RELATED, page,
-                                  .percent = percent_for(in, page)});
+        add_page(in, page, if_new(in, page, is_same ? 50 : 40),
+                 is_same ? "the same file name, in another folder"
+                         : "nearly the same file name, in another folder");
     }
-}
-
-/* Whether a page links to a file of its own name, as a "download this notebook" button does. */
-static bool offers_its_source(const struct gatherer *in, struct str page, struct str extension)
-{
-    const struct build *build = in->index->build;
-    struct node *node = build ? tree_find(build->tree, build->root, page) : NULL;
-    if (!node || !node->is_page || !tree_page(build->tree, node))
-        return false;
-    struct searcher *searcher = in->query->searcher;
-    struct str name = arena_concat(in->arena, page_name(node->path), extension),
-               key = arena_concat(in->arena, TABLE_KEY(node), extension);
-    bool is_known = table_find(&searcher->source_offers, key),
-         *offers = table_obtain(&searcher->source_offers, key, &searcher->arena, bool);
-    if (is_known)
-        return *offers;
-    PAGE_EACH_REF (use, ref_at, node->page) {
-        struct str href = ref_text(ref_at->ref);
-        *offers |= ref_at->ref->type == REF_LINK && !str_contains(href, "://") &&
-                   !str_contains(href, "_downloads/") && !str_contains(href, "_sources/") &&
-                   str_equal(path_name(href), name);
-    }
-    return *offers;
 }
 
 /* The same document under another ending: a.html, a/ and a.rst; or with other signs in its path.
@@ -251,12 +184,10 @@ static bool same_document(const struct gatherer *in)
         bool is_exact = str_equal(name, document_name(page));
         if (is_exact && str_in_list(path_extension(path), ".rst .md .ipynb")) {
             is_built = true;
-            bool is_offered = offers_its_source(in, page, path_extension(path));
-            add(in, (struct evidence){CLUE_SOURCE_NAME,
-                                      is_offered ? CONFIDENCE_RELATED : CONFIDENCE_CERTAIN, page,
-                                      .percent = page_is_index(page) ? 90 : 100});
+            add_page(in, page, page_is_index(page) ? 180 : 200,
+                     "the page that is built from that source");
         } else if (is_exact || !search_is_in_listing(in->query)) {
-            add_page(in, CLUE_DOCUMENT, is_exact ? CONFIDENCE_LIKELY : CONFIDENCE_RELATED, page);
+            add_page(in, page, 70, "the page of that name");
         }
     }
     return is_built;
@@ -273,7 +204,7 @@ static void close_spelling(const struct gatherer *in)
     struct str close =
         spelling_find_close(build_index_paths(in->index), path, spelling_edits_allowed(name));
     if (str_equal(path_extension(close), path_extension(path)) && !has_picture_beside(in))
-        add_page(in, CLUE_CLOSE_SPELLING, CONFIDENCE_RELATED, close);
+        add_page(in, close, 30, "a close spelling");
 }
 
 static size_t count_words(struct str name, struct str within)
@@ -305,9 +236,9 @@ static void shared_words(const struct gatherer *in, struct str name)
             size_t shared = count_words(name, other), ours = count_words(name, name),
                    theirs = count_words(other, other), most = ours > theirs ? ours : theirs;
             if (most && shared == ours + theirs - most && shared * 3 >= most &&
-                !str_equal(name, other) && !was_there_before(in, page))
-                add(in, (struct evidence){CLUE_SHARED_WORDS, .page = page,
-                                          .percent = (unsigned)(50 + 50 * shared / most)});
+                !str_equal(name, other) && !former_had(in->query, page, STR("")))
+                add_page(in, page, (unsigned)(17 + 17 * shared / most),
+                         "its name has much the same words");
         }
     }
 }
@@ -319,21 +250,18 @@ static void label_as_link(const struct gatherer *in)
     const struct place *place =
         str_find_any(href, "/.#") == href.size ? build_index_find_id(in->index, href) : NULL;
     if (place && place->is_listed && !place->is_ambiguous)
-        add(in, (struct evidence){CLUE_LABEL_AS_LINK, .page = place->page, .id = place->id});
+        add_whole(in, place, (struct clue){48, "a label of that name; the source may need :ref:"});
 }
 
-/* autosummary names a page after its object, which may now be on another page or in another module.
- * The object on a page of the same name is proof. */
+/* autosummary names a page after its object, which may now be on another page or module. */
 static void named_object(const struct gatherer *in, struct str name)
 {
     struct str member = path_extension(name), owner = path_extension(path_stem(name));
     if (!ascii_is_alpha(str_at(member, 1)))
         return;
     const struct place *place = build_index_find_id(in->index, name);
-    bool has_name = place && str_equal(name, page_name(place->page));
     if (place && place->is_object && !place->is_ambiguous)
-        add_place(in, CLUE_NAMED_OBJECT, has_name ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, place,
-                  100);
+        add_place(in, place, 300, "the object that the page was named after is here");
     for (const struct place_list *choice = find_named(in, NAME_MEMBER, member); choice;
          choice = choice->next) {
         struct str page = choice->place->page, other = page_name(page),
@@ -342,12 +270,11 @@ static void named_object(const struct gatherer *in, struct str name)
         if (str_equal(member, path_extension(other)) && !str_equal(name, other) &&
             (str_equal(owner, other_owner) ||
              !(ascii_is_upper(str_at(owner, 1)) || ascii_is_upper(str_at(other_owner, 1)))))
-            add(in, (struct evidence){CLUE_SAME_MEMBER, .page = page,
-                                      .percent = percent_for(in, page)});
+            add_page(in, page, if_new(in, page, 38), "the same name, under another module");
     }
 }
 
-/* With the file name, a label is proof. One bare word that no inventory lists is no clue at all. */
+/* One bare word that no inventory lists is no clue at all. */
 static void same_id(const struct gatherer *in)
 {
     struct str id = in->id;
@@ -358,9 +285,7 @@ static void same_id(const struct gatherer *in)
         (is_bare && (!place->is_listed || symbol_id_is_commonplace(id))))
         return;
     bool is_label = place->is_listed && !is_bare && !symbol_id_is_commonplace(id);
-    bool has_name = str_equal(page_name(place->page), page_name(in->path));
-    add_page(in, is_label ? CLUE_SAME_LABEL : CLUE_SAME_ID,
-             is_label && has_name ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, place->page);
+    add_page(in, place->page, is_label ? 110 : 54, "the same anchor is on another page");
 }
 
 static void fragment_as_page(const struct gatherer *in)
@@ -368,73 +293,26 @@ static void fragment_as_page(const struct gatherer *in)
     if (!symbol_id_is_commonplace(in->id))
         for (const struct place_list *each = find_named(in, NAME_PAGE, in->id); each;
              each = each->next)
-            add(in, (struct evidence){CLUE_FRAGMENT_NAME, .page = each->place->page,
-                                      .id_is_final = true});
+            add_whole(in, each->place, (struct clue){40, "the fragment names this page"});
 }
 
-/* How many of the former page's ids each page has now. */
-struct tally {
-    struct table pages; /* a path -> size_t */
-    size_t ids, found;
-};
-
-static void count_id(const struct gatherer *in, struct tally *tally, const struct place *former)
-{
-    enum {
-        MOST_PAGES_AN_ID = 8
-    };
-    const struct inventory_object *object = build_index_follow(in->index, former->object);
-    const struct place *place = object ? build_index_place_of(in->index, in->arena, object)
-                                       : build_index_find_id(in->index, former->id);
-    tally->ids++;
-    tally->found += place != NULL;
-    for (size_t i = 0; place && i < MOST_PAGES_AN_ID; place = place->other, i++)
-        ++*table_obtain(&tally->pages, place->page, in->arena, size_t);
-}
-
-/* A renamed page keeps its labels. It is proof if all that are left are on one page, and they are
- * the page's own label, or most of them on a page that is new. */
+/* A renamed page keeps its title and its labels. */
 static void gather_former(const struct gatherer *in)
 {
-    const struct former_page *former = &in->query->former;
-    struct tally tally = {.pages.arena = in->arena};
-    const struct place *own = NULL;
-    for (const struct place_list *each = former->places; each && tally.ids < MOST_OF_A_NAME;
-         each = each->next) {
-        const struct place *place = each->place;
-        if (!place->id.size && place->object)
-            add_named(in, CLUE_FORMER_TITLE, NAME_TITLE, place->object->title);
-        if (!place->id.size || symbol_id_is_generated(place->id) ||
-            (!place->object && symbol_id_is_commonplace(place->id)))
-            continue;
-        count_id(in, &tally, place);
-        const struct inventory_object *object = build_index_follow(in->index, place->object);
-        if (!own && object && former->view.index &&
-            is_top_of_page(former->view.index, place->page, place->object))
-            own = build_index_place_of(in->index, in->arena, object);
+    struct heirs heirs = former_heirs(in->query);
+    add_page(in, heirs.by_title, 200, "it has the title that the old page had");
+    size_t share = heirs.taken ? (heirs.taken > 1 ? 120 : 10) * heirs.taken / heirs.anchors : 0;
+    add_page(in, heirs.by_anchors, 40 + (unsigned)share,
+             "anchors that the old page had are here now");
+    const struct place_list *each = heirs.taken || in->id.size ? NULL : in->query->former.places;
+    for (; each; each = each->next) {
+        const struct place *place = build_index_find_id(in->index, each->place->id);
+        if (place && !place->other && !symbol_id_is_commonplace(place->id))
+            add_page(in, place->page, 20, "an anchor that the old page had is here");
     }
-    bool is_proof = former->is_proof && table_count(&tally.pages) == 1;
-    if (own)
-        add_place(in, CLUE_FORMER_LABEL, is_proof ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY, own,
-                  100);
-    TABLE_EACH (entry, &tally.pages) {
-        size_t count = *(size_t *)entry->value;
-        size_t percent = 1 + 39 * count / tally.found + (count > 1 ? 60 : 10) * count / tally.ids;
-        enum confidence confidence = CONFIDENCE_RELATED;
-        if (count * 2 > tally.ids && count > 1)
-            confidence = is_proof && !was_there_before(in, entry->key) ? CONFIDENCE_CERTAIN
-                                                                       : CONFIDENCE_LIKELY;
-        add(in, (struct evidence){CLUE_FORMER_IDS, confidence, entry->key,
-                                  .percent = (unsigned)percent});
-    }
-
-    const struct inventory_object *object =
-        build_index_follow_id(in->index, former->places, in->id);
-    const struct place *place = object ? build_index_place_of(in->index, in->arena, object) : NULL;
+    const struct place *place = former_follow(in->query, in->query->former.object);
     if (place)
-        add(in, (struct evidence){CLUE_FORMER_ANCHOR,
-                                  former->is_proof ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY,
-                                  place->page, .id = place->id, .id_is_final = true});
+        add_whole(in, place, (struct clue){400, "the inventory has the same label or object here"});
 }
 
 void search_gather_pages(const struct query *query, struct ranking *ranking)
@@ -447,7 +325,8 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
     /* A source may be offered for download too, but its page is what was meant. */
     if (is_page && same_document(in))
         return;
-    exhale_name(in);
+    gather_former(in);
+exhale_name(in);
     case_or_punctuation(in);
     /* A source listing such as _modules/io.html has nothing to do with another io.html, and nor has
      * one folder's index.html with the site's. */
@@ -465,13 +344,11 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
         shared_words(in, name);
     label_as_link(in);
     named_object(in, name);
-    add_named(in, CLUE_NAMED_LABEL, NAME_LABEL, name);
-    add_named(in, CLUE_NAMED_TITLE, NAME_TITLE, name);
-    add_named(in, CLUE_LINK_TEXT, NAME_TITLE, search_link_text(in->query));
+    add_named(in, NAME_LABEL, name, 42, "it has a label of the old page's name");
+    add_named(in, NAME_TITLE, name, 26, "its title is the old page's name");
+    add_named(in, NAME_TITLE, search_link_text(in->query), 28, "its title is the link's text");
     if (in->id.size) {
         same_id(in);
         fragment_as_page(in);
     }
-    if (in->query->former.places)
-        gather_former(in);
 }

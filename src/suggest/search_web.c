@@ -2,12 +2,21 @@
 
 #include "base/path.h"
 #include "check/code_host.h"
+#include "suggest/former.h"
 #include "suggest/search_page.h"
 #include "suggest/survey.h"
 
 enum {
     MOST_GUESSED = 4 /* of the versions that have no inventory */
 };
+
+static const struct clue new_root = {80, "the same page, where the site's root now redirects"};
+static const struct clue other_version = {75, "the same page, in a version that has it"};
+static const struct clue last_version = {36, "the last version that has the page"};
+static const struct clue default_branch = {60, "the same path, on the default branch"};
+static const struct clue other_ending = {35, "the same address, with another ending"};
+static const struct clue other_host = {33, "the same address, with or without www."};
+static const struct clue with_https = {34, "the same address, with https"};
 
 /* How the index in view spells the link's document, or "". */
 static struct str find_document(const struct index_view *view)
@@ -26,10 +35,9 @@ static bool has_true_index(const struct query *query)
     return query->view.index && !str_equal(find_document(&query->view), query->view.path);
 }
 
-static void add_in(struct survey *survey, const struct index_view *view, enum clue clue)
+static void add_in(struct survey *survey, const struct index_view *view, struct clue clue)
 {
-    ranking_add(survey->ranking, view,
-                (struct evidence){.clue = clue, .page = find_document(view)});
+    ranking_add(survey->ranking, view, (struct evidence){clue, .page = find_document(view)});
 }
 
 /* Adds all that an index other than the link's own has to offer. */
@@ -76,14 +84,14 @@ bool search_find_former(const struct query *query, struct former_page *former)
         bool is_older =
             order ? order < 0 && other.size
                   : root->source == ROOT_NUMBERED && !(version_compare(cut.version, STR("")) > 0);
-        *former = (struct former_page){build_index_find_listed(view.index, view.path), view,
-                                       cut.has_own_index && is_older};
+        *former = former_in_version(&view, query->id);
+        former->is_older = cut.has_own_index && is_older;
         break;
     }
     return !survey.is_pending;
 }
 
-static void guess_below(struct survey *survey, enum clue clue, const struct root *root,
+static void guess_below(struct survey *survey, struct clue clue, const struct root *root,
                         struct str path)
 {
     struct url url = root->url;
@@ -107,15 +115,15 @@ static void gather_versions(struct survey *survey)
         struct index_view view = survey_view(survey, root, cut.below);
         if (view.index) {
             has_current = true;
-            add_in(survey, &view, CLUE_OTHER_VERSION);
+            add_in(survey, &view, other_version);
             if (!find_document(&view).size)
                 gather_in(survey, view);
         } else if (!survey->query->former.places && guessed++ < MOST_GUESSED) {
-            guess_below(survey, CLUE_OTHER_VERSION, root, cut.below);
+            guess_below(survey, other_version, root, cut.below);
         }
     }
     if (survey->query->former.places)
-        add_in(survey, &survey->query->former.view, CLUE_LAST_VERSION);
+        add_in(survey, &survey->query->former.view, last_version);
 }
 
 /* The longest end of the link's path that a site lists as a document; or else the whole path. */
@@ -150,22 +158,22 @@ static void gather_nearby(struct survey *survey)
         if (view.index && view.index != survey->query->view.index) {
             view = fit_path(view);
             if (is_redirected)
-                add_in(survey, &view, CLUE_NEW_ROOT);
+                add_in(survey, &view, new_root);
             /* Any two projects have an install.html. */
             if (is_redirected || !cut.has_own_index || mentions(survey->query->view.path, root) ||
                 str_contains(document_name(view.path), "/") == (find_document(&view).size > 0))
                 gather_in(survey, view);
         } else if (is_redirected) {
             struct str rest = str_skip(path, 1);
-            guess_below(survey, CLUE_NEW_ROOT, root, cut.below);
+            guess_below(survey, new_root, root, cut.below);
             str_take_until(&rest, '/');
             if (rest.size && !cut.version.size)
-                guess_below(survey, CLUE_NEW_ROOT, root, rest);
+                guess_below(survey, new_root, root, rest);
         }
     }
 }
 
-static void guess_path(struct survey *survey, enum clue clue, const char *way, struct str path)
+static void guess_path(struct survey *survey, struct clue clue, const char *way, struct str path)
 {
     struct url dead = *survey->dead, url = dead;
     url.path = path;
@@ -177,11 +185,10 @@ static void guess_path(struct survey *survey, enum clue clue, const char *way, s
 static void guess_endings(struct survey *survey)
 {
     struct str path = survey->dead->path, name = document_name(path);
-    guess_path(survey, CLUE_OTHER_ENDING, "bare", name);
-    guess_path(survey, CLUE_OTHER_ENDING, "folder", arena_concat(survey->arena, name, STR("/")));
+    guess_path(survey, other_ending, "bare", name);
+    guess_path(survey, other_ending, "folder", arena_concat(survey->arena, name, STR("/")));
     if (name.size > 1)
-        guess_path(survey, CLUE_OTHER_ENDING, "page",
-                   arena_concat(survey->arena, name, STR(".html")));
+        guess_path(survey, other_ending, "page", arena_concat(survey->arena, name, STR(".html")));
 }
 
 static void guess_origins(struct survey *survey)
@@ -196,11 +203,11 @@ static void guess_origins(struct survey *survey)
         !str_starts(url.host, "["))
         url.host = arena_concat(survey->arena, STR("www."), url.host);
     if (!url_equal(&url, dead))
-        ranking_guess(survey->ranking, CLUE_OTHER_HOST, STR(""), &url);
+        ranking_guess(survey->ranking, other_host, STR(""), &url);
     url = *dead;
     url.scheme = URL_HTTPS;
     if (dead->scheme == URL_HTTP && !dead->port)
-        ranking_guess(survey->ranking, CLUE_HTTPS, STR(""), &url);
+        ranking_guess(survey->ranking, with_https, STR(""), &url);
 }
 
 bool search_gather_web(const struct query *query, struct ranking *ranking)
@@ -212,8 +219,7 @@ bool search_gather_web(const struct query *query, struct ranking *ranking)
         guess_origins(&survey);
     if (query->depth != DEPTH_ALL || query->verdict.failure)
         return !survey.is_pending;
-    guess_path(&survey, CLUE_DEFAULT_BRANCH, "",
-               code_host_on_default_branch(survey.arena, survey.dead));
+    guess_path(&survey, default_branch, "", code_host_on_default_branch(survey.arena, survey.dead));
     gather_nearby(&survey);
     if (survey_is_for_page(&survey) && !has_true_index(query)) {
         guess_endings(&survey);

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "site/page_reader.h"
 #include "suggest/depth.h"
+#include "suggest/proofs.h"
 #include "suggest/rules.h"
 #include "suggest/viewcode.h"
 
@@ -64,16 +65,6 @@ static struct query ask(struct suggester *suggester, const struct link_search *l
     return query;
 }
 
-static void keep(struct suggester *suggester, const struct link_search *link,
-                 const struct query *query, const struct proposal *proposal)
-{
-    struct advice_list *advice = &suggester->advice;
-    if (proposal_is_found(proposal))
-        advice_add(advice, (struct advice){link->outcome, NULL,
-                                           search_suggestion(query, proposal, &advice->arena),
-                                           proposal->is_unfetched});
-}
-
 static size_t requests_left(const struct host_queue *queue)
 {
     size_t share = queue->links.count / LINKS_A_REQUEST,
@@ -105,8 +96,7 @@ static const struct proposal *search_within(struct host_queue *queue,
 
 static bool is_listed_fix(const struct proposal *proposal)
 {
-    return proposal_is_found(proposal) && proposal->confidence == CONFIDENCE_CERTAIN &&
-           proposal->object;
+    return proposal_is_found(proposal) && proposal->proof && proposal->object;
 }
 
 /* False if it must wait. A certain fix that an inventory lists is no guess: once a few of those
@@ -131,7 +121,7 @@ static bool search_in_turn(struct suggester *suggester, struct host_queue *queue
     ARRAY_EACH (count, &queue->host.lessons)
         ++**count;
     queue->fixes += is_listed_fix(proposal) && !proposal->is_unfetched;
-    keep(suggester, link, &query, proposal);
+    advice_add(&suggester->advice, &query, proposal, NULL);
     link->is_done = link->lacks_page && (proposal || depth == DEPTH_ALL);
     return true;
 }
@@ -210,7 +200,7 @@ static void search_link(void *context, size_t index)
         return;
     index_set_trim(&suggester->searcher.indexes);
     struct query query = ask(suggester, link, link->host ? DEPTH_VERSIONS : DEPTH_ALL);
-    keep(suggester, link, &query, rules_apply(&query));
+    advice_add(&suggester->advice, &query, rules_apply(&query), NULL);
 }
 
 static void replace_link(void *context, size_t index)
@@ -220,13 +210,8 @@ static void replace_link(void *context, size_t index)
     if (interrupt_requested())
         return;
     struct query query = ask(suggester, link, DEPTH_ALL);
-    keep(suggester, link, &query, replacements_propose(suggester->input.replacements, &query));
-}
-
-static void run_for_each(struct suggester *suggester, const struct table *table, web_task *task)
-{
-    web_settle(suggester->input.checker->web, table_count(table), task, suggester,
-               suggester->input.progress);
+    advice_add(&suggester->advice, &query,
+               replacements_propose(suggester->input.replacements, &query), NULL);
 }
 
 /* Lists a link that has no advice, and gives its record if it was not listed before. */
@@ -246,7 +231,8 @@ static void apply_replacements(struct suggester *suggester, const struct finding
     ARRAY_EACH (finding, &findings->list)
         ARRAY_EACH (occurrence, &(*finding)->occurrences)
             list_link(suggester, occurrence->link);
-    run_for_each(suggester, &suggester->links, replace_link);
+    web_settle(suggester->input.checker->web, table_count(&suggester->links), replace_link,
+               suggester, suggester->input.progress);
     table_clear(&suggester->links);
 }
 
@@ -279,8 +265,7 @@ static void list_links(struct suggester *suggester, const struct findings *findi
     }
 }
 
-/* The remedy for a leftover page is to delete it, so only --repair needs suggestions for its links.
- */
+/* A leftover page is to be deleted, so only --repair needs suggestions for its links. */
 static bool is_wanted(const struct finding *finding, bool is_for_repair)
 {
     ARRAY_EACH (each, &finding->occurrences)
@@ -299,8 +284,10 @@ struct suggester *suggester_start(struct suggest_input input)
     suggester->input = input;
     suggester->links = suggester->queues = advice->items = empty;
     searcher->checker = input.checker;
+    searcher->against = input.against;
     searcher->reader = page_reader_new(checker_tree(input.checker));
-    searcher->indexes = index_set_new(input.checker, &searcher->arena);
+    searcher->indexes = (struct index_set){
+        input.checker, &searcher->arena, empty, empty, empty, empty, empty, empty};
     searcher->spellings = searcher->reworded = searcher->source_offers = searcher->failed_lines =
         empty;
 
@@ -309,22 +296,25 @@ struct suggester *suggester_start(struct suggest_input input)
         if (is_wanted(*finding, input.is_for_repair))
             array_push_in(&searcher->arena, &wanted.list, *finding);
     if (!input.is_for_repair)
-        moves_find(input.against, input.lost, input.replacements, searcher, advice, input.progress);
+        moves_find(input.lost, input.replacements, searcher, advice, input.progress);
     if (!replacements_are_empty(input.replacements))
         apply_replacements(suggester, &wanted);
     viewcode_suggest(&wanted, searcher, advice);
-    depth_suggest(&wanted, input.checker, advice);
+    depth_suggest(&wanted, searcher, advice);
     list_links(suggester, &wanted);
     return suggester;
 }
 
 struct advice_list *suggester_run(struct suggester *suggester)
 {
+    struct web *web = suggester->input.checker->web;
     if (table_count(&suggester->queues)) {
         list_working_urls(suggester);
-        run_for_each(suggester, &suggester->queues, search_host);
+        web_settle(web, table_count(&suggester->queues), search_host, suggester,
+                   suggester->input.progress);
     }
-    run_for_each(suggester, &suggester->links, search_link);
+    web_settle(web, table_count(&suggester->links), search_link, suggester,
+               suggester->input.progress);
     return &suggester->advice;
 }
 
@@ -360,5 +350,6 @@ void advice_attach(struct advice_list *advice, struct findings *findings)
         link->suggestion = each->is_unfetched ? NULL : each->suggestion;
         link->unfetched = each->is_unfetched ? each->suggestion : NULL;
     }
+    proofs_certify(advice, findings);
     arena_adopt(&findings->arena, &advice->arena);
 }

@@ -17,6 +17,19 @@ enum {
     MOST_SITEMAP_FILES = 5,
 };
 
+/* Whether a part of a path is such as "2.3", "v2", "1.x", "latest" or "main". */
+static bool is_version(struct str segment)
+{
+    if (str_in_list(segment, "latest stable dev devel current nightly master main trunk"))
+        return true;
+    if (str_take_prefix(&segment, "v"))
+        return ascii_is_digit(str_at(segment, 0));
+    struct str major = str_take_until(&segment, '.');
+    return str_is_digits(major) &&
+           (segment.size ? ascii_is_digit(segment.data[0]) || segment.data[0] == 'x'
+                         : major.size <= 2);
+}
+
 static struct version_path cut_path(const struct query *query)
 {
     const struct index_view *view = &query->view;
@@ -33,7 +46,7 @@ static struct version_path cut_path(const struct query *query)
             (cut.version.size ||
              (view->index && build_index_has_folder(view->index, str_skip(folder, root.size)))))
             continue;
-        if (final_url_is_version(segment))
+        if (is_version(segment))
             cut = (struct version_path){str_between(path.data, segment.data), segment, rest,
                                         is_in_root};
     }
@@ -42,11 +55,13 @@ static struct version_path cut_path(const struct query *query)
 
 struct survey survey_new(const struct query *query, struct ranking *ranking)
 {
-    struct survey survey = {query, query->arena, &query->searcher->indexes, .ranking = ranking};
-    survey.site = &query->searcher->checker->site;
-    survey.dead = &query->verdict.end.url;
-    survey.cut = cut_path(query);
-    return survey;
+    return (struct survey){query,
+                           query->arena,
+                           &query->searcher->indexes,
+                           &query->searcher->checker->site,
+                           &query->verdict.end.url,
+                           cut_path(query),
+                           .ranking = ranking};
 }
 
 static struct url resolve(struct survey *survey, const struct url *base, struct str href)
@@ -143,7 +158,7 @@ static void add_if_version(struct survey *survey, const struct url *above, struc
     if (!url_is_web(&url) || !url_is_under(&url, above, &rest))
         return;
     struct str name = str_take_until(&rest, '/');
-    if (final_url_is_version(name) && !path_is_page(name))
+    if (is_version(name) && !path_is_page(name))
         add_root(survey, resolve(survey, above, arena_concat(survey->arena, name, STR("/"))),
                  false);
 }

@@ -5,6 +5,7 @@
 #include "base/percent.h"
 #include "check/places.h"
 #include "site/page_reader.h"
+#include "suggest/proofs.h"
 
 enum {
     MOST_COMPARED = 256,
@@ -45,6 +46,7 @@ struct finder {
     struct table by_name;  /* a block's name -> the definitions whose ids end in it */
     struct table by_block; /* "listing#block" -> the definitions that lead back to it */
     ARRAY(struct way_back) ways;
+    size_t shares; /* among which those are confirmed */
 };
 
 static struct str block_key(struct arena *arena, const struct node *listing, struct str block)
@@ -148,15 +150,10 @@ static bool is_source_link(struct page_reader *reader, const struct way_back *wa
     }
 }
 
-static size_t count_shares(const struct finder *finder)
-{
-    return parallel_thread_count(finder->ways.count, WAYS_PER_THREAD, finder->checker->jobs);
-}
-
 static void confirm_share(void *context, size_t share)
 {
     const struct finder *finder = context;
-    size_t count = finder->ways.count, shares = count_shares(finder);
+    size_t count = finder->ways.count, shares = finder->shares;
     struct page_reader *reader = page_reader_new(checker_tree(finder->checker));
     struct way_back *ways = finder->ways.items;
     for (size_t i = count * share / shares;
@@ -252,14 +249,12 @@ static void settle_link(struct finder *finder, const struct docs_link *link)
     struct url page = site_url_of(scratch, &finder->checker->site.home, definition->page);
     if (str_ends(query.start.url.path, "/"))
         page.path = page_as_folder(page.path);
-    const struct proposal *found = search_propose_link(
-        &query, &page, search_write_place(scratch, STR(""), definition->id), CONFIDENCE_CERTAIN,
+    struct proposal *found = search_explain(
+        search_try(&query, &page, search_write_place(scratch, STR(""), definition->id)),
+        GROUNDS_MAKER,
         ways ? STR("its [source] link leads back here") : STR("the only definition of that name"));
-    if (!proposal_is_found(found))
-        return;
     /* Two listings in one folder may have the same link for different objects. */
-    struct suggestion *suggestion = search_suggestion(&query, found, &finder->advice->arena);
-    advice_add(finder->advice, (struct advice){occurrence->link, occurrence, suggestion, false});
+    advice_add(finder->advice, &query, proofs_judge(&query, found), occurrence);
 }
 
 void viewcode_suggest(const struct findings *findings, struct searcher *searcher,
@@ -274,14 +269,14 @@ void viewcode_suggest(const struct findings *findings, struct searcher *searcher
     ARRAY_EACH (file, &checker_tree(finder.checker)->pages)
         if (finder.links.count && (*file)->page && !interrupt_requested())
             scan_page(&finder, *file);
-    parallel_run(count_shares(&finder), count_shares(&finder), confirm_share, &finder);
+    finder.shares = parallel_thread_count(finder.ways.count, WAYS_PER_THREAD, finder.checker->jobs);
+    parallel_run(finder.shares, finder.shares, confirm_share, &finder);
     ARRAY_EACH (way, &finder.ways)
         if (way->is_confirmed)
             add_definition(&finder, way->block, way->definition);
     ARRAY_EACH (link, &finder.links)
         if (!interrupt_requested())
             settle_link(&finder, link);
-
     arena_free(&finder.arena);
     arena_free(&finder.scratch);
 }

@@ -51,7 +51,7 @@ void fuzz_slips(struct arena *arena, struct str input)
     slips_finish(&slips);
     ARRAY_EACH (slip, &slips.found) {
         require(slip->wrong.size && !str_contains(slip->wrong, "\n"), "a slip is one line of text");
-        require(!slip->is_certain || slip->right.size, "a certain slip has its right markup");
+        require(!slip->is_verbatim || slip->right.size, "a verbatim slip has its right markup");
     }
     parser_free(parser);
 }

@@ -2,7 +2,6 @@
 #include "unit.h"
 
 #include "base/url.h"
-#include "check/final_url.h"
 #include "net/address.h"
 #include "net/proxy.h"
 
@@ -69,56 +68,6 @@ static void reads_no_proxy_lists(void **state)
                  proxy_is_bypassed(&address, STR("10.2.0.0/16")));
 }
 
-static void judges_moves(void **state)
-{
-    static const struct {
-        enum move move;
-        const char *from, *to;
-    } cases[] = {
-        {MOVE_CERTAIN, "http://h.org/p", "https://h.org/p"},
-        {MOVE_CERTAIN, "http://h.org/", "https://www.h.org/"},
-        {MOVE_CERTAIN, "https://www.h.org/a/p.html", "https://docs.h.org/a/p.html"},
-        {MOVE_CERTAIN, "https://h.org/guide", "https://h.org/guide/"},
-        {MOVE_CERTAIN, "https://h.org/guide/index.html", "https://h.org/guide/"},
-        {MOVE_CERTAIN, "https://h.org/2016/post.html", "https://h.org/blog/post/"},
-        {MOVE_CERTAIN, "https://h.org/old.html", "https://h.org/new.html"},
-        {MOVE_CERTAIN, "https://h.org/a/old/", "https://h.org/a/new/"},
-        {MOVE_CERTAIN, "http://h.org/en/2.3/p?q=1", "https://h.org/en/2.3/p?q=1"},
-        {MOVE_CERTAIN, "http://h.org/login", "https://h.org/login"},
-        {MOVE_CERTAIN, "https://p.readthedocs.org/en/latest/",
-         "https://p.readthedocs.io/en/latest/"},
-        {MOVE_DOUBTFUL, "https://h.org/", "https://other.org/"},
-        {MOVE_DOUBTFUL, "https://h.org/p", "https://h.com/p"},
-        {MOVE_DOUBTFUL, "https://h.org/p", "https://h.org.other.org/p"},
-        {MOVE_DOUBTFUL, "https://one.github.io/p", "https://two.github.io/p"},
-        {MOVE_DOUBTFUL, "https://docs.rs/p", "https://www.rs/p"},
-        {MOVE_DOUBTFUL, "https://p.readthedocs.org/", "https://q.readthedocs.io/"},
-        {MOVE_DOUBTFUL, "https://h.org/p", "http://h.org/p"},
-        {MOVE_DOUBTFUL, "https://h.org/2016/post", "https://h.org/blog/"},
-        {MOVE_DOUBTFUL, "https://h.org/2016/post", "https://h.org/articles"},
-        {MOVE_DOUBTFUL, "https://h.org/post", "https://h.org/blog"},
-        {MOVE_DOUBTFUL, "https://h.org/a/p.html", "https://h.org/b/c/index.html"},
-        {MOVE_DOUBTFUL, "https://h.org/a/b/", "https://h.org/a/"},
-        {MOVE_DOUBTFUL, "https://h.org/", "https://h.org/en/2.3/"},
-        {MOVE_DOUBTFUL, "https://h.org/", "https://h.org/start"},
-        {MOVE_DOUBTFUL, "https://h.org/p", "https://h.org/de-DE/p"},
-        {MOVE_DOUBTFUL, "https://h.org/stable/p", "https://h.org/v2/p"},
-        {MOVE_DOUBTFUL, "https://h.org/1.0/p", "https://h.org/p"},
-        {MOVE_DOUBTFUL, "https://h.org/view?id=3", "https://h.org/view"},
-        {MOVE_DOUBTFUL, "https://h.org/p", "https://h.org/p?session=1"},
-        {MOVE_USELESS, "https://h.org/2016/post", "https://h.org/"},
-        {MOVE_USELESS, "https://h.org/2016/post", "https://h.org/404.html"},
-        {MOVE_USELESS, "https://h.org/settings", "https://h.org/login?next=/settings"},
-        {MOVE_USELESS, "https://h.org/d/1", "https://accounts.google.com/v3/x"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct url from, to;
-        assert_true(url_parse_web(*state, str_from(cases[i].from), &from));
-        assert_true(url_parse_web(*state, str_from(cases[i].to), &to));
-        if (move_judge(&from, &to) != cases[i].move)
-            fail_msg("wrong for %s to %s", cases[i].from, cases[i].to);
-    }
-}
 
 int test_address(void)
 {
@@ -127,7 +76,6 @@ int test_address(void)
         UNIT_TEST(knows_example_hosts),
         UNIT_TEST(judges_socket_addresses),
         UNIT_TEST(reads_no_proxy_lists),
-        UNIT_TEST(judges_moves),
     };
     return cmocka_run_group_tests(address, NULL, NULL);
 }
