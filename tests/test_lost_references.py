@@ -146,12 +146,12 @@ def toctree(*lines):
 @pytest.mark.parametrize("text, lines", [
     (toctree("", "kept", "gone"), [4]),
     (toctree(":hidden:", "", "Title <../sub/gone.rst>", "/sub/gone", "deep/index"), [4, 5, 6]),
-    (toctree("", "never", "stub", "/gone", "https://example.org/"), []),
+    (toctree("", "never", "stub", "left", "/gone", "https://example.org/"), []),
     (":doc:`gone`\n\n.. only:: latex\n\n   .. toctree::\n\n      gone\n", []),
 ])
 def test_a_toctree_entry_whose_document_was_removed(site, text, lines):
     Site(site.top / "base").write({**built("sub/kept", "sub/gone", "sub/deep/index", "sub/a"),
-                                   "sub/stub.html": stub("kept.html")})
+                                   "sub/stub.html": stub("kept.html"), "sub/left.html": page()})
     report = site.write(built("sub/kept", **{"sub/a": text})).check("--since=base")
     assert (report.code, sorted(line for _, line, _ in places(report))) == (bool(lines), lines)
 

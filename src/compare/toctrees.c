@@ -14,7 +14,7 @@ static struct table list_gone_documents(const struct snapshot *old, struct check
         const struct old_page *page = entry->value;
         struct node *root = tree_find(tree, tree->root, page->build);
         struct build *build =
-            root && !page->refresh.size ? build_of(&checker->builds, tree, root) : NULL;
+            root && page->has_document ? build_of(&checker->builds, tree, root) : NULL;
         if (!build || !table_count(&build_search_index(build)->documents) ||
             build_lists_page(build, arena, str_skip(page->path, page->build.size)))
             continue;
