@@ -136,7 +136,7 @@ static void add_lead_details(struct printer *printer, const struct cause *cause,
     if (is_named) {
         add(printer, FAINT,
             has_page ? arena_format(arena, "built as %.*s:%u%s", STR_ARG(page),
-                                    (unsigned)lead->line, origin.size ? ", " : "")
+                                    lead->line ? (unsigned)lead->line : 1, origin.size ? ", " : "")
                      : STR(""));
         add(printer, FAINT, origin);
         buffer_add_char(printer->out, '\n');
