@@ -64,6 +64,9 @@ def find_conditions(files, paths):
 
 def copy_tree(files, found, copy):
     """Writes only what differs, so that make has little to do in a folder that was kept."""
+    for old in copy.glob("*/**/*"):
+        if old.suffix in (".c", ".h", ".py") and not old.relative_to(copy).exists():
+            old.unlink()
     for file in files:
         contents = Path(file).read_bytes()
         if numbered := [(number, each) for number, each in enumerate(found) if each.file == file]:
