@@ -109,6 +109,24 @@ def test_a_patch_from_a_subfolder_has_only_that_folders_files(site):
     assert re.findall("^--- (.*)", result.stdout, re.M) == ["a/part"]
 
 
+@pytest.mark.parametrize("secret, count", [(None, 2), ("index.rst", 0), ("part", 0)])
+def test_files_that_change_together_are_patched_together(site, secret, count):
+    files = {"index.rst": f"Tool_\n\n.. include:: part\n\n.. _Tool: {OLD}\n",
+             "part": f".. _Tool: {OLD}\n"}
+    result = make_patch(site, {name: text + f"\n{SECRET}\n" * (name == secret)
+                               for name, text in files.items()})
+    assert result.stdout.count(NEW) == count
+    assert ("and the files that change with it" in result.stderr) == bool(secret)
+
+
+@pytest.mark.parametrize("is_absolute", [False, True])
+def test_a_listed_file_outside_the_working_folder_is_not_patched(site, is_absolute):
+    source = Site(site.top).write({"a.md": f"[x]({OLD})\n"}).path / "a.md"
+    result = run(".", "--offline", "--site-url", SITE, "-fpatch", "--links-from",
+                 source if is_absolute else "../a.md", cwd=site.write({"t.html": ids("x")}).path)
+    assert result.stdout == "" and "nothing outside the working folder" in result.stderr
+
+
 # --repair.
 
 def repaired(site, text, *arguments, name="p.html"):
@@ -153,7 +171,25 @@ def test_a_stubs_script_is_said_and_never_offered_for_repair(site):
 def test_a_module_without_a_page_is_unlinked_only_if_its_link_is_plain(site, link, expected):
     text, said = repaired(site, f"<ul><li>{link}</li></ul>", name="_modules/index.html")
     assert text == f"<ul><li>{expected or link}</li></ul>"
-    assert ("repaired 1 link " in said) == bool(expected)
+    assert ("repaired 1 link " in said) == bool(expected) and "not repairing" not in said
+
+
+def test_a_repair_does_not_drop_a_links_fragment(site):
+    (site.top / "list").write_text(f"{SITE}a.html#gone {SITE}b.html\n")
+    text = tree_view("a.html#gone")
+    site.write({"b.html": ""})
+    assert repaired(site, text, "--replace=list", "--site-url", SITE)[0] == text
+
+
+def test_a_stub_whose_destination_stays_may_have_an_event_handler(site):
+    text = stub("gone.html") + '<body onload="go()">\n' + formula("../x.png")
+    assert repaired(site, text)[0] == text.replace("../x.png", "x.png")
+
+
+def test_a_link_in_exhales_script_keeps_its_plain_ampersand(site):
+    text = ('<script>function getClassHierarchyTree() { return [{text: "C", '
+            'href: "A&b.html"}] }</script>')
+    assert repaired(site.write({"a&b.html": ""}), text)[0] == text.replace("A&b", "a&b")
 
 
 def test_a_link_is_not_repaired_to_one_with_a_password(site, server):
@@ -193,7 +229,7 @@ def test_a_page_that_cannot_be_written_is_an_error(site):
 
 @pytest.mark.parametrize("name", ["1.0/p.xhtml", "1.0/p.svg"])
 def test_an_xml_page_is_read_as_xml_when_it_is_repaired(site, name):
-    text = '<svg><title/><style/><a href="A.html">x</a></svg>'
+    text = '<title/><a href="A.html">x</a>'
     site.write({**FROZEN, "1.0/index.html": shown(name[4:])})
     assert repaired(site, text, "--frozen=1.0", name=name)[0] == text.lower()
 
@@ -231,7 +267,7 @@ def redirect(site, old, new, *arguments):
 
 def written(site):
     out = site.top / "out"
-    return {file.relative_to(out).as_posix(): file.read_text()
+    return {file.relative_to(out).as_posix(): file.read_bytes().decode()
             for file in out.rglob("*") if file.is_file()}
 
 

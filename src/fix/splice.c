@@ -70,7 +70,7 @@ bool splice_page(const struct page_text *page, struct splice *splices, size_t co
     SCOPED(buffer) expected = {0};
     size_t text_done = 0, bytes_done = 0;
     bool is_sound = true;
-    for (const struct splice *splice = splices; splice < splices + count && is_sound; splice++) {
+    for (const struct splice *splice = splices; splice < splices + count; splice++) {
         size_t start = (size_t)(splice->link.written.data - page->text.data),
                end = start + splice->link.written.size;
         is_sound = splice->link.written.size && start > text_done && end < page->text.size;
