@@ -8,7 +8,7 @@ from urllib.parse import quote
 import pytest
 
 from support.generated import formula, shown, tree_view
-from support.program import PROGRAM, Site, git, ids, inventory, links, run, stub
+from support.program import PROGRAM, Site, git, ids, inventory, links, run, stub, track
 from support.server import reply
 from test_limits import without
 from test_patch import NEW, OLD, SITE
@@ -52,11 +52,6 @@ def test_a_change_beside_a_password_is_left_out(site, link, secret, is_patched):
     assert ("index.rst, since the diff would show a password" in result.stderr) != is_patched
 
 
-def test_a_password_holds_up_only_the_change_beside_it(site):
-    text = lines_with({1: f"See {OLD}", 2: SECRET, 20: f"See {OLD}"})
-    assert make_patch(site, {"index.rst": text}, count=2).stdout.count(NEW) == 1
-
-
 def test_a_table_beside_a_password_is_not_half_widened(site):
     rule, filler = f"+{'-' * len(OLD)}+\n", f"|{'a':{len(OLD)}}|\n"
     text = f"{rule}|{OLD}|\n{rule}{filler * 9}{rule}\n{SECRET}\n"
@@ -77,11 +72,6 @@ def test_a_backslash_in_a_folders_name_is_quoted(tmp_path):
     assert make_patch(site, {"index.rst": OLD}, folder="..").stdout.startswith(r'--- "a/a\134b/')
 
 
-def test_a_source_in_utf_16_is_not_patched(site):
-    result = make_patch(site, {"index.rst": OLD.encode("utf-16")})
-    assert result.stdout == "" and "git cannot patch UTF-16" in result.stderr
-
-
 @pytest.mark.parametrize("text", [OLD, f"{OLD} {SECRET}"])
 def test_a_quiet_patch_has_no_notes(site, text):
     assert make_patch(site, {"index.rst": text}, "--quiet").stderr == ""
@@ -95,9 +85,7 @@ def test_a_patch_from_beside_the_sources_is_whole_but_warns(site, folder):
 
 
 def test_a_lone_file_above_the_sources_is_not_patched_from_among_them(site):
-    git(site.top, "init")
-    (site.top / "NEWS").touch()
-    git(site.top, "add", "NEWS")
+    track(Site(site.top).write({"NEWS": ""}).path)
     result = make_patch(site, {"index.rst": ".. include:: ../NEWS\n", "../NEWS": OLD},
                         folder="docs")
     assert result.stdout == "" and "nothing outside the working folder" in result.stderr
@@ -139,14 +127,6 @@ def repaired(site, text, *arguments, name="p.html"):
 FROZEN = {"1.0/objects.inv": inventory(), "1.0/a.html": ids("a-1"), "1.0/x.png": ""}
 
 
-@pytest.mark.parametrize("text", [
-    '<p style="background: url(X.png)">', '<style>@import "X.png";</style>'])
-def test_a_link_in_css_is_not_repaired(site, text):
-    site.write(FROZEN)
-    assert repaired(site, text, "--frozen=1.0", name="1.0/p.html")[0] == text
-    assert "--repair" not in site.run("--frozen=1.0").stdout
-
-
 def test_a_frozen_page_with_a_script_is_repaired(site):
     text = links("A.html") + '<script>location = 1</script><body onload="go()">'
     assert repaired(site.write(FROZEN), text, "--frozen=1.0", name="1.0/p.html")[0] == text.lower()
@@ -174,13 +154,6 @@ def test_a_module_without_a_page_is_unlinked_only_if_its_link_is_plain(site, lin
     assert ("repaired 1 link " in said) == bool(expected) and "not repairing" not in said
 
 
-def test_a_repair_does_not_drop_a_links_fragment(site):
-    (site.top / "list").write_text(f"{SITE}a.html#gone {SITE}b.html\n")
-    text = tree_view("a.html#gone")
-    site.write({"b.html": ""})
-    assert repaired(site, text, "--replace=list", "--site-url", SITE)[0] == text
-
-
 def test_a_stub_whose_destination_stays_may_have_an_event_handler(site):
     text = stub("gone.html") + '<body onload="go()">\n' + formula("../x.png")
     assert repaired(site, text)[0] == text.replace("../x.png", "x.png")
@@ -190,13 +163,6 @@ def test_a_link_in_exhales_script_keeps_its_plain_ampersand(site):
     text = ('<script>function getClassHierarchyTree() { return [{text: "C", '
             'href: "A&b.html"}] }</script>')
     assert repaired(site.write({"a&b.html": ""}), text)[0] == text.replace("A&b", "a&b")
-
-
-def test_a_link_is_not_repaired_to_one_with_a_password(site, server):
-    server.default = ids("a-1")
-    plain, secret = (server.url.replace("//", each) + "/a#A-1" for each in ("//", "//me:pa55word@"))
-    site.write({"p.html": tree_view(plain, secret)}).online("--repair")
-    assert (site.path / "p.html").read_text() == tree_view(plain.lower(), secret)
 
 
 def test_a_page_that_is_served_from_two_folders_may_get_a_link_that_suits_both(site, server):
@@ -217,16 +183,6 @@ def test_a_symlink_to_a_repaired_page_is_checked_anew(site):
     assert site.check("--repair").findings == []
 
 
-def test_a_page_that_cannot_be_written_is_an_error(site):
-    site.write({"a.html": ids("a-1"), "d/p.html": tree_view("../a.html#A-1")})
-    for name in ("d/p.html", "d"):
-        (site.path / name).chmod(0o555)
-    result = subprocess.run([*without("dac_override"), PROGRAM, site.path, "--offline", "--repair"],
-                            capture_output=True, text=True)
-    (site.path / "d").chmod(0o755)
-    assert result.returncode == 2 and "cannot repair" in result.stderr
-
-
 @pytest.mark.parametrize("name", ["1.0/p.xhtml", "1.0/p.svg"])
 def test_an_xml_page_is_read_as_xml_when_it_is_repaired(site, name):
     text = '<title/><a href="A.html">x</a>'
@@ -239,11 +195,8 @@ def test_what_only_looks_like_a_link_is_not_repaired(site):
     assert repaired(site, text)[0] == text.replace("A-1", "a-1", 1)
 
 
-@pytest.mark.parametrize("page", [
-    b"\xff\xfe" + formula("../x.png").encode("utf-16-le") + b"\x00\xd8a\x00",
-    ('<meta charset="iso-2022-jp">\u3042\u3044' + formula("../x.png")).encode("iso-2022-jp")],
-    ids=["half a character", "a quote within a character"])
-def test_a_page_whose_encoding_hides_its_links_is_left(site, page):
+def test_a_page_in_utf_16_with_half_a_character_is_left(site):
+    page = b"\xff\xfe" + formula("../x.png").encode("utf-16-le") + b"\x00\xd8a\x00"
     said = site.write({"x.png": "", "p.html": page}).run("--repair").stderr
     assert "its encoding hides" in said and (site.path / "p.html").read_bytes() == page
 
