@@ -102,7 +102,7 @@ static void fit_table(change_array *changes, struct arena *arena, const struct g
         ptrdiff_t padding =
             cell->fill ? widening_of(&widenings, cell) - growth_of(growths, cell) : 0;
         struct str spaces = str_skip(cell->text, cell->text.size);
-        while (padding < 0 && (ptrdiff_t)spaces.size < -padding && spaces.data > cell->text.data &&
+        while ((ptrdiff_t)spaces.size < -padding && spaces.data > cell->text.data &&
                spaces.data[-1] == ' ')
             spaces = (struct str){spaces.data - 1, spaces.size + 1};
         size_t size = padding > 0 ? (size_t)padding : 0;

@@ -85,8 +85,8 @@ static bool note_working(struct visitor *visitor, const struct node *page, struc
         return false;
     struct tracer *tracer = visitor->plan->tracer;
     struct trace_group group = trace_once(visitor, page, href);
-    for (const struct trace *trace = group.traces; trace && trace < group.traces + group.count;
-         trace++) {
+    for (size_t i = 0; i < group.count; i++) {
+        const struct trace *trace = &group.traces[i];
         const struct use *use = &trace->use;
         struct working_link found = {STR(""), 0};
         if (use->file && !trace->refusal &&

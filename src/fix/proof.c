@@ -113,12 +113,9 @@ static diff_lines list_lines(struct arena *arena, struct str text, const change_
     diff_lines lines = {0};
     for (size_t next = 0; text.size;) {
         size_t first = next, size = str_find(text, "\n") + 1;
-        for (; next < changes->count &&
-               (size > text.size || changes->items[next].old.data < text.data + size);
-             next++) {
+        for (; next < changes->count && changes->items[next].old.data < text.data + size; next++) {
             size_t end = (size_t)(str_end(changes->items[next].old) - text.data);
-            if (end >= size)
-                size = end + str_find(str_skip(text, end), "\n") + 1;
+            size = end + str_find(str_skip(text, end), "\n") + 1;
         }
         struct str old = str_head(text, size), new = old;
         if (next > first) {
@@ -142,14 +139,23 @@ static void keep_messages(struct arena *arena, const expected_array *expected,
     struct str latest = {0}, copy = STR("");
     size_t count = 0;
     ARRAY_EACH (link, &links->all) {
-        struct edit *edit =
-            is_compared(link) && count < expected->count ? expected->items[count++].edit : NULL;
+        struct edit *edit = is_compared(link) ? expected->items[count++].edit : NULL;
         if (!edit)
             continue;
         if (link->message.data != latest.data)
             copy = arena_copy(arena, latest = link->message);
         edit->new_message = copy;
     }
+}
+
+static bool are_as_expected(const expected_array *expected, const struct source_links *links)
+{
+    size_t count = 0;
+    ARRAY_EACH (link, &links->all)
+        if (is_compared(link) &&
+            (count == expected->count || !is_as_expected(&expected->items[count++], link)))
+            return false;
+    return count == expected->count;
 }
 
 /* If the edits hold, they become the file's result. */
@@ -165,23 +171,16 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
     array_sort(edits, compare_places);
     SCOPED_ARRAY change_array changes = layout_changes(&scratch, source, edits);
     expected_array expected = list_expected(&scratch, source, edits);
-    bool is_same = add_changed(&text, source->text, &changes);
-    if (is_same)
-        source->read(&links, buffer_str(&text));
-    size_t count = 0;
-    ARRAY_EACH (link, &links.all)
-        if (is_compared(link))
-            is_same =
-                is_same && count < expected.count && is_as_expected(&expected.items[count++], link);
-    if (is_same && count == expected.count) {
-        keep_messages(arena, &expected, &links);
-        array_free(&file->result.lines);
-        file->result.lines = list_lines(arena, source->text, &changes);
-        file->result.lines_are_tied = changes.count > edits->count;
-    }
-    is_same &= count == expected.count;
-
-    return is_same;
+    if (!add_changed(&text, source->text, &changes))
+        return false;
+    source->read(&links, buffer_str(&text));
+    if (!are_as_expected(&expected, &links))
+        return false;
+    keep_messages(arena, &expected, &links);
+    array_free(&file->result.lines);
+    file->result.lines = list_lines(arena, source->text, &changes);
+    file->result.lines_are_tied = changes.count > edits->count;
+    return true;
 }
 
 /* Adds as many of the edits as it can to those that are `proved`. The edits of a set stand

@@ -156,11 +156,12 @@ static bool shows_docstring(struct tying *tying, const struct table *objects, co
 {
     struct str owner = project_files_owner(&tying->arena, use->file, use->link);
     const char *id = table_get(objects, key_of_owner(&tying->arena, owner));
+    if (!id)
+        return false;
     /* A namesake in another package is not that object, though it may be exported elsewhere. */
     struct str package = str_from(id);
-    package = arena_format(&tying->arena, ".%.*s.", (int)str_find(package, "."), id ? id : "");
-    return id && (choice_count_shared_names(str_from(id), owner) > 1 ||
-                  str_contains(owner, package.data));
+    package = arena_format(&tying->arena, ".%.*s.", (int)str_find(package, "."), id);
+    return choice_count_shared_names(str_from(id), owner) > 1 || str_contains(owner, package.data);
 }
 
 /* A page's docstrings share their names with its document and with each other. */
@@ -404,7 +405,7 @@ static void guard_other_catalogs(struct tying *tying, const struct project_files
     if (is_new_search(tying, files, "catalogs", STR("")))
         ARRAY_EACH (folder, &files->locale_folders)
             note_other_catalogs(tying, project, *folder, 0);
-    if (edit->link->message.size && table_count(&tying->out_of_reach) &&
+    if (edit->link->message.size &&
         table_find(&tying->out_of_reach, key_in_catalog(tying, edit->link)))
         edit_refuse(edit, "it has a translation in a catalog that git ignores, or that is outside "
                           "the project; change both by hand");
