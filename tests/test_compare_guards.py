@@ -2,13 +2,15 @@
 only nearly so."""
 
 import re
+import subprocess
 import zlib
 
 import pytest
 
 from support.generated import diagram, markup_error
-from support.program import Report, Site, ids, inventory, links, run, stub
+from support.program import PROGRAM, Report, Site, ids, inventory, links, run, stub
 from support.server import reply, stall
+from test_limits import without
 
 SITE = "https://docs.org/"
 SIGNATURE = "# anchorwatch baseline, format 1\n"
@@ -180,6 +182,26 @@ def test_a_run_that_did_not_finish_fixes_nothing(site, server):
     assert site.online("--baseline=known", "--max-time=0.1").summary["fixed"] == 0
 
 
+@pytest.mark.parametrize("line", [
+    "missing-file x.html page d/e/p.html", "unresolved-xref x page big.html"])
+def test_a_page_that_is_out_of_reach_fixes_nothing(site, line):
+    write_baseline(site.link().write({"d/e/p.html": ""}), line)
+    with open(site.path / "big.html", "wb") as file:
+        file.truncate(300 << 20)
+    (site.path / "d").chmod(0)
+    result = subprocess.run([*without("dac_override", "dac_read_search"), PROGRAM, "html",
+                             "--offline", "--baseline=known", "--format=json"],
+                            cwd=site.top, capture_output=True, text=True)
+    (site.path / "d").chmod(0o700)
+    assert Report(result).summary["fixed"] == 0
+
+
+@pytest.mark.parametrize("gate", ["--baseline", "--since"])
+def test_a_line_break_in_an_id_is_kept(site, gate):
+    files = {"a.html": links("#a%0Ab")}
+    assert new_links(site, gate, files, files) == []
+
+
 def test_a_remote_anchor_that_is_ignored_is_not_fixed(site, server):
     server.default = ids("other")
     site.link(server.url + "/a#x").online("--write-baseline=known")
@@ -284,7 +306,7 @@ def test_a_link_with_the_pages_name_is_new_unless_its_theme_had_it(site, old, na
 def test_a_snapshot_may_count_more_files_than_it_lists(site):
     (site.top / "saved").write_bytes(snapshot(
         "host\tstatic", "file\ta.html\t\tpage", "fault\tmissing-file\ttheme\ta.txt\t0-4000000000",
-        "fault\ta-later-kind\tpage\tx\t0"))
+        "fault\ta-later-kind\tpage\tx\tits own"))
     site.write({"b.html": page(theme=links("b.txt"))})
     assert site.check("--since=saved").findings == []
 
@@ -581,6 +603,13 @@ def test_a_damaged_record(site, option, records):
     (site.top / "saved").write_bytes(snapshot(*records, FILE))
     result = site.link().run(option, "saved")
     assert result.returncode == 2 and f"record {len(records)} is damaged" in result.stderr
+
+
+def test_the_password_in_an_old_snapshots_stub_is_not_used(site, server):
+    server.default = ""
+    url = server.url.replace("//", "//me:pa55word@")
+    (site.top / "saved").write_bytes(snapshot(f"{FILE}\t{url}/a.html"))
+    assert site.link().online("--against=saved").suggestions() == {"a.html": None}
 
 
 def test_a_record_that_the_option_does_not_need_is_not_read(site):
