@@ -4,6 +4,7 @@
 
 #include "audit/slip.h"
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "base/url.h"
 
 struct slip_search {
@@ -93,7 +94,8 @@ static void report(struct auditor *auditor, struct node *file, const struct slip
     struct suggestion suggestion = {.target = right,
                                     .href = right.page,
                                     .reason = STR("the markup that makes a link here"),
-                                    .is_verbatim = slip->is_verbatim && str_equal(wrong, slip->wrong)};
+                                    .is_verbatim =
+                                        slip->is_verbatim && str_equal(wrong, slip->wrong)};
     outcome->suggestion = arena_keep(arena, suggestion);
 }
 
@@ -110,8 +112,12 @@ static void check_page(struct slip_search *search, struct node *file)
                                    .syntax = syntax_of(&auditor->scratch, build, file)};
     for (const struct html_excerpt *excerpt = file->page->excerpts; excerpt;
          excerpt = excerpt->next)
-        if (!prose_read(&search->names, excerpt, find_slips, search))
+        if (!prose_read(&search->names, excerpt, find_slips, search)) {
+            log_warning("%s:%u: libxml2 gave up on a paragraph, so markup that is left as text "
+                        "there is not found",
+                        file->path.data, (unsigned)excerpt->line);
             array_push(&auditor->outcomes->unread, file->path);
+        }
     slips_finish(&search->slips);
     /* A docstring may quote a URL in angle brackets, as RDF writes one. */
     if (search->slips.found.count && !teaches_markup(search))

@@ -110,6 +110,7 @@ static void on_element(void *context, const struct token *token, const struct sa
     if (!token->is_end)
         add_link(pass, token, sax, classes);
     pass->follows_item = !token->is_end && str_is(token->name, "li");
+    sax_limit_depth(sax);
 }
 
 static void on_text(void *context, struct str text)

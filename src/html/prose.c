@@ -135,6 +135,7 @@ static void on_element(void *context, const struct token *token, const struct sa
         nesting_open(&writer->nesting, token);
     else if (!(token->element->traits & ELEMENT_IS_VOID))
         nesting_close(&writer->nesting, token);
+    sax_limit_depth(sax);
 }
 
 bool prose_read(const struct names *names, const struct html_excerpt *excerpt, prose_sink *sink,

@@ -161,6 +161,15 @@ bool sax_parse(const struct names *names, struct str html, sax_element_sink *ele
                  text ? buffer_str(&clean) : html);
 }
 
+void sax_limit_depth(const struct sax *sax)
+{
+    enum {
+        DEEPEST = 256
+    };
+    if (!sax_follows_html5() && sax->parser->nameNr > DEEPEST)
+        xmlStopParser(sax->parser);
+}
+
 uint32_t sax_end_line(const struct sax *sax)
 {
     return (uint32_t)sax->parser->input->line;

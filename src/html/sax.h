@@ -23,6 +23,9 @@ bool sax_follows_html5(void);
 bool sax_parse(const struct names *names, struct str html, sax_element_sink *element,
                sax_text_sink *text, void *context);
 
+/* During a call for a tag: gives up if very many elements are open. libxml2 before 2.14 goes
+ * through them all for each stray end tag, which would take minutes on a page made of those. */
+void sax_limit_depth(const struct sax *sax);
 /* During a call for a start tag: the line on which it starts. */
 uint32_t sax_line(const struct sax *sax, const struct token *token);
 /* Likewise, the line on which it ends. */

@@ -32,6 +32,9 @@ def with_source(suffix, make_text):
 ANCHOR = ["missing-anchor"]
 EXTREMES = {
     "unclosed and stray tags": (page(lambda: "<div>" * 300000 + "</b>" * 300000 + END), ANCHOR),
+    "stray tags in a paragraph with a sign of markup": (page(
+        lambda: "<p>" + "<b>" * 300000 + "</i>" * 300000 + ":ref:<cite>x</cite></p>" + END),
+        ANCHOR),
     "30 MB data URL": (page(lambda: f'<img src="data:,{"x" * 30_000_000}">' + END), ANCHOR),
     "30 MB link": (page(lambda: f'<a href="{"x/" * 15_000_000}">'), ["bad-url"]),
     "a million ids and links": (page(lambda: "".join(
