@@ -50,14 +50,16 @@ def test_letter_case_counts(site):
     "..%5Cescape.html", "..\\escape.html", "a%5C..%5C..%5Cescape.html", "../escape.html",
     "..%2Fescape.html", "C:escape.html", "new.html:escape.html", "..%20/escape.html"])
 def test_an_inventory_cannot_have_a_redirect_written_outside(site, name):
-    site.write({"new.html": ids("f", "g"), "objects.inv": inventory(
-        "f py:function 1 new.html#$ -", "g py:function 1 new.html#$ -")})
-    Site(site.top).write({"old.inv": inventory(f"f py:function 1 {name}#$ -",
-                                               "g py:function 1 plain.html#$ -")})
+    site.write({"new.html": ids("f", "e"), "other.html": ids("g", "h"), "objects.inv": inventory(
+        "f py:function 1 new.html#$ -", "e py:function 1 new.html#$ -",
+        "g py:function 1 other.html#$ -", "h py:function 1 other.html#$ -")})
+    Site(site.top).write({"old.inv": inventory(
+        f"f py:function 1 {name}#$ -", f"e py:function 1 {name}#$ -",
+        "g py:function 1 plain.html#$ -", "h py:function 1 plain.html#$ -")})
     site.run("--against=old.inv", "--write-redirects=out/stubs")
     assert (site.top / "out/stubs/plain.html").is_file()
     assert [each for each in names(site.top) if not each.startswith("out/stubs/")] == [
-        "html/new.html", "html/objects.inv", "old.inv"]
+        "html/new.html", "html/objects.inv", "html/other.html", "old.inv"]
 
 
 def test_a_refused_connection_is_a_dead_link(site):
