@@ -82,6 +82,19 @@ def test_a_link_with_no_source_is_listed_once(site, html, reason):
     assert reason in left
 
 
+def test_a_link_of_both_the_theme_and_the_text_has_both_reasons(site):
+    done = Run(built(site), {"docs/conf.py": ""}, {"a.html": page("[a](U)", theme=links("U")[:-1]),
+                                                   "b.html": page(theme=links("U"))}, "-j1")
+    assert len(done.left) == 2
+
+
+def test_it_is_said_that_git_cannot_list_the_files(site):
+    track(Site(site.top).write({"docs/a.rst": OLD}).path)
+    (site.top / ".git/index").write_text("damaged")
+    left, = Run(site, {"docs/a.rst": "U"}).left
+    assert "git cannot say which files it tracks" in left
+
+
 def test_a_link_with_no_source_in_a_tree_that_sphinx_did_not_build(site):
     left, = Run(site, {"docs/conf.py": ""}, {"a.html": page("[a](U)")}).left
     assert left.startswith("html/a.html:2: U: its source is not among")
@@ -204,6 +217,14 @@ def test_a_page_with_a_source_is_compared_by_its_place(site, source, is_edited, 
     assert bool(done.changed) == is_edited
 
 
+def test_a_leftover_page_does_not_hold_up_an_edit(site):
+    other = '<meta name="generator" content="Docutils 0.19">' + page("See [it](Part.html) now.")
+    done = with_other(site, INCLUDED, other, **{
+        "_sources/sub/p.rst.txt": SEE,
+        "searchindex.js": 'Search.setIndex({docnames:["index","part","t","sub/Part"],x:1})'})
+    assert list(done.changed) == ["docs/part.inc"]
+
+
 def test_a_link_that_is_excluded_on_another_page_may_work_there(site):
     done = with_other(site, INCLUDED, page("See [it](Part.html) now."), "--exclude=^sub/Part",
                       "--write-baseline=known")
@@ -317,6 +338,7 @@ def test_a_list_of_urls_has_no_markup(site):
 
 @pytest.mark.parametrize("name, before, new, after", [
     ("index.rst", "See `a <old>`__", "new_", "See `a <new%5F>`__"),
+    ("index.rst", "See `a <old>`__", "new-", "See `a <new->`__"),
     ("index.md", "See [a](old)", "new_", "See [a](new_)"),
     ("index.rst", "See `a <old>`__ or new", "new", "See `a <new>`__ or new")])
 def test_a_relative_address(site, name, before, new, after):
@@ -497,6 +519,29 @@ def test_a_name_that_an_unbuilt_document_includes_twice(site):
     assert set(done.changed) == {"docs/a.inc", "docs/b.inc"}
 
 
+def test_an_untraced_link_of_another_name_holds_up_nothing(site):
+    files = {"docs/index.rst": "Get the `Tool <U>`_ here.\n\n.. automodule:: theirs\n",
+             "README.rst": "U"}
+    done = Run(built(site), files, {"index.html": page(
+        "Get the [Tool](U) here.", ids("theirs.f"), "Other words have [more](U) among them.")})
+    assert list(done.changed) == ["docs/index.rst"]
+
+
+def test_a_link_to_an_object_does_not_show_its_docstring(site):
+    files = {"docs/index.rst": "Get `Tool <U>`_.\n\n.. automodule:: other\n",
+             "lib.py": 'def f():\n    """Does.\n\n    .. _Tool: U\n    """'}
+    done = Run(built(site), files, {"index.html": page("Get [Tool](U).", "[f](lib.f)"),
+                                    "lib.f": ""})
+    assert list(done.changed) == ["docs/index.rst"]
+
+
+def test_a_run_without_fix_knows_of_a_set_in_a_listed_file(site):
+    Site(site.top).write({"a.rst": expand("`a <U>`_\n\n`a <U>`_ V\n")})
+    report = site.write({"t.html": ids("x")}).check("--site-url", SITE, "--links-from=a.rst")
+    assert [one["line"] for one in report.occurrences] == [1, 3]
+    assert "--fix" not in str(report.data["causes"])
+
+
 RULE = "\n" + "=" * 70
 
 
@@ -533,6 +578,21 @@ def test_an_escaped_tab_outside_a_string_is_no_tab(site):
     assert len(done.changed) == 2
 
 
+def test_a_definition_is_edited_apart_from_the_catalogs(site):
+    files = {"docs/index.rst": "Read a_ now.\n\n.. _a: U\n",
+             "docs/" + CATALOG: catalog(("Other U words", "Otras"))}
+    done = Run(built(site), files, {"index.html": page("Read [a](U) now.")})
+    assert list(done.changed) == ["docs/index.rst"]
+
+
+@pytest.mark.parametrize("is_checkout", [False, True])
+def test_without_conf_py_the_catalogs_are_sought_in_the_checkout(site, is_checkout):
+    files = {"docs/a.rst": "Read U", CATALOG: catalog(("Read U", "Lea"))}
+    if is_checkout:
+        track(Site(site.top).write(files).path)
+    assert set(Run(site, files).changed) == {"docs/a.rst", *[CATALOG] * is_checkout}
+
+
 def test_a_definition_has_no_translation(site):
     files = {".gitignore": "locales\n", "docs/conf.py": "", "docs/a.rst": ".. _a: U",
              "docs/locales/es/LC_MESSAGES/a.po": catalog(("Read U", "Lea"))}
@@ -558,6 +618,7 @@ def test_the_patch_has_only_the_edits_that_hold(site):
 @pytest.mark.parametrize("text, after", [
     ("`x <U>`__ [f](S/t.html)", "`x <V>`__ `f <S/t.html>`__"),
     ("[f](S/t.html) `x <U>`__", "`f <S/t.html>`__ `x <V>`__"),
+    ("`x <U>`__ [f](U)", "`x <V>`__ `f <U>`__"),
     ("[f](U)", "`f <U>`__"), ("[f](S/t.html):r:", "`f <S/t.html>`__:r:"),
     ("[f](S/t.html) [g](S/t.html)*", "`f <S/t.html>`__ [g](S/t.html)*"),
     ("[f](S/t.html)\n\n::\n\n   code\n\nU", "`f <S/t.html>`__\n\n::\n\n   code\n\nV"),
@@ -567,6 +628,14 @@ def test_new_markup_is_written_only_where_it_reads_as_a_link(site, text, after):
         expand(text), writer_name="html5", settings_overrides={"report_level": 5})["body"]
     done = Run(site, {"docs/index.rst": text}, {"index.html": f"<main>{html}</main>"})
     assert done.changed.get("docs/index.rst") == after
+
+
+def test_a_large_file_is_not_read_again_without_end(site):
+    """Each wrapped address would be too short for its lines."""
+    text = "".join(f".. _a{n}: S/lo\n   ng/\n   way\n\n" for n in range(70))
+    done = Run(site, {"docs/a.rst": text + "::\n\n" + f"   {' ' * 5000}x\n" * 400}, {}, "-v",
+               moves=[("long/way", "z")])
+    assert "lose its shape" in done.left[0] and "too many edits" in done.left[-1]
 
 
 def test_sets_that_fail_do_not_hold_up_those_between_them(site):
