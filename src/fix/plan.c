@@ -109,7 +109,8 @@ struct edit *plan_edit(struct plan *plan, struct str path, struct link_span span
                           : file->source->read != span.read ? "the file is read in two languages"
                                                             : NULL;
     /* A role that is not Sphinx's own is listed as a label, and then with its argument. */
-    const struct source_link *link = problem ? NULL : &file->source->links.all.items[span.index];
+    const struct source_link *link =
+        problem || !file->source ? NULL : &file->source->links.all.items[span.index];
     if (link && link->type == SOURCE_LINK_LABEL && link->role.size &&
         span.index + 1 < file->source->links.all.count && link[1].type == SOURCE_LINK_ROLE)
         span.index++;

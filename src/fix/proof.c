@@ -139,7 +139,8 @@ static void keep_messages(struct arena *arena, const expected_array *expected,
     struct str latest = {0}, copy = STR("");
     size_t count = 0;
     ARRAY_EACH (link, &links->all) {
-        struct edit *edit = is_compared(link) ? expected->items[count++].edit : NULL;
+        struct edit *edit =
+            is_compared(link) && count < expected->count ? expected->items[count++].edit : NULL;
         if (!edit)
             continue;
         if (link->message.data != latest.data)

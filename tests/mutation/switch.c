@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifndef BOARD
+#define BOARD "board"
+#endif
+
 struct board {
     int32_t condition; /* the one to change, or -1 */
     int32_t if_false, if_true;
