@@ -201,8 +201,8 @@ static size_t find_inline(struct slips *slips, const struct prose *prose, size_t
     /* Only Docutils makes a link of a bare URL by default, so that shows the syntax too. */
     bool is_rst = slips->syntax != SOURCE_MARKDOWN && (slip_styles(prose, address) & PROSE_LINK);
     slip.is_verbatim = is_rst && !is_image && !has_space && text.size &&
-                      address.size == inside.size && slip_is_plain_link(text, address) &&
-                      slip_stands_apart(prose, slip.wrong);
+                       address.size == inside.size && slip_is_plain_link(text, address) &&
+                       slip_stands_apart(prose, slip.wrong);
     return slip_add(slips, prose, at, slip);
 }
 
@@ -356,7 +356,7 @@ static size_t find_in_code(struct slips *slips, const struct prose *prose,
     if (is_link) {
         slip.right = slip_write_link(slips->arena, SOURCE_MARKDOWN, text, address);
         slip.is_verbatim = size && slips->syntax != SOURCE_RST && !str_ends(quote->before, "!") &&
-                          slip_is_plain_link(text, address);
+                           slip_is_plain_link(text, address);
     }
     return slip_add(slips, prose, at, slip);
 }
@@ -400,8 +400,8 @@ static size_t find_in_text(struct slips *slips, const struct prose *prose,
                                slip_write_link(slips->arena, SOURCE_RST, text, address), right);
         /* In a script without spaces, the author may rather want an escaped one. */
         slip.is_verbatim = slip_is_plain_link(text, address) &&
-                          slip_stands_apart(prose, slip.wrong) &&
-                          (unsigned char)(str_last(left) | str_at(right, 0)) < 0x80;
+                           slip_stands_apart(prose, slip.wrong) &&
+                           (unsigned char)(str_last(left) | str_at(right, 0)) < 0x80;
     }
     return slip_add(slips, prose, quote->before.size, slip);
 }

@@ -326,7 +326,7 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
     if (is_page && same_document(in))
         return;
     gather_former(in);
-exhale_name(in);
+    exhale_name(in);
     case_or_punctuation(in);
     /* A source listing such as _modules/io.html has nothing to do with another io.html, and nor has
      * one folder's index.html with the site's. */

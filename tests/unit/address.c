@@ -68,7 +68,6 @@ static void reads_no_proxy_lists(void **state)
                  proxy_is_bypassed(&address, STR("10.2.0.0/16")));
 }
 
-
 int test_address(void)
 {
     const struct CMUnitTest address[] = {
