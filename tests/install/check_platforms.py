@@ -23,7 +23,7 @@ TAGS = {"aarch64": "manylinux_2_28_aarch64", "windows": "win_amd64",
         "macos-arm64": "macosx_11_0_arm64", "macos-x86_64": "macosx_11_0_x86_64"}
 CORPUS = Path(os.environ.get("CORPUS", "/nonexistent"))
 REAL_SITES = ("multipy-site", "pytorch-1.5", "tensorrt-1.4.0")
-TESTS_OF_EACH = ("test_systems.py", "install/check_installed.py")
+TESTS_OF_EACH = ("platform/test_systems.py", "install/check_installed.py")
 
 
 def wheel(name):
@@ -62,12 +62,12 @@ def test_each_wheel_is_small_and_has_its_notices(name):
 
 
 def test_windows(wine):
-    wine.assert_passes(*TESTS_OF_EACH, "test_host_names.py")
+    wine.assert_passes(*TESTS_OF_EACH, "net/test_host_names.py")
 
 
 def test_arm(qemu):
-    qemu.assert_passes(*TESTS_OF_EACH, "test_tls.py::test_certificates_are_verified",
-                       "test_tls.py::test_http2_and_gzip_on_one_connection")
+    qemu.assert_passes(*TESTS_OF_EACH, "net/test_tls.py::test_certificates_are_verified",
+                       "net/test_tls.py::test_http2_and_gzip_on_one_connection")
 
 
 def test_a_host_name_that_the_system_cannot_convert_is_unverified(qemu, server, tmp_path):

@@ -36,9 +36,11 @@ def tool(name):
 
 def module(name):
     try:
-        return importlib.import_module(name)
+        found = importlib.import_module(name)
     except ImportError:
-        return lacking(f"the Python module {name}")
+        found = None
+    # Without Sphinx, Python takes the folder tests/sphinx for an empty package.
+    return found if getattr(found, "__file__", None) else lacking(f"the Python module {name}")
 
 
 def run(*arguments, env=None, **options):
