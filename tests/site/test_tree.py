@@ -88,7 +88,8 @@ def test_stubs(site, files, expected):
     report = site.write({"new.html": ids("x"), **files}).link("old.html", "old.html#x").check()
     assert report.pairs == expected
     if report.kinds == ["fragment-lost"]:
-        assert report.suggestions() == {"old.html#x": ("new.html#x", True)}
+        # The end has another name, so nothing proves that it is the same page.
+        assert report.suggestions() == {"old.html#x": ("new.html#x", False)}
 
 
 @pytest.mark.parametrize("count, expected", [(20, "missing-anchor"), (21, "redirect-loop")])
