@@ -152,21 +152,30 @@ struct proposal *search_try(const struct query *query, const struct url *base, s
     return tried;
 }
 
+struct proposal *search_try_place(const struct query *query, const struct url *base,
+                                  struct str path, struct str id)
+{
+    struct arena *arena = query->arena;
+    const struct url *old = &query->start.url;
+    struct str href = arena_concat(arena, search_write_place(arena, path, STR("")),
+                                   url_same_origin(old, base) ? old->query : STR(""));
+    return search_try(query, base,
+                      arena_concat(arena, href, search_write_place(arena, STR(""), id)));
+}
+
 struct proposal *search_try_page(const struct query *query, const struct index_view *view,
                                  struct str page, struct str id)
 {
-    struct arena *arena = query->arena;
     struct str rest;
     /* A link to a folder is answered with one, and so is any link into a local dirhtml build. */
     bool is_folder = str_is(path_name(page), "index.html") &&
                      (!path_extension(query->start.url.path).size ||
                       (view->index->build && build_index_links_to_folders(view->index)));
-    struct str href = arena_concat(
-        arena, STR("./"), search_write_place(arena, is_folder ? path_folder(page) : page, id));
+    struct str path = arena_concat(query->arena, STR("./"), is_folder ? path_folder(page) : page);
     const struct url *root = view->roots;
-    struct proposal *tried = search_try(query, root, href);
+    struct proposal *tried = search_try_place(query, root, path, id);
     if (tried->state == PROPOSAL_FAILED && view->root_count > 1)
-        tried = search_try(query, ++root, href);
+        tried = search_try_place(query, ++root, path, id);
     /* A redirect may have led to another version of a site, or to another owner's. */
     if (view->index == query->view.index && !view->is_doubtful &&
         (query->start.type != TARGET_WEB || url_is_under(&query->start.url, root, &rest)))
@@ -203,12 +212,12 @@ struct proposal *search_propose_id(const struct query *query, struct str id, str
 {
     if (!id.size || !page_count_id(query->verdict.page, id))
         return NULL;
-    struct str href = search_write_place(query->arena, STR(""), id);
     /* A published address that redirects, such as /stable/, is the one to keep. */
-    struct proposal *tried =
-        query->start.type == TARGET_WEB ? search_try(query, &query->start.url, href) : NULL;
+    struct proposal *tried = query->start.type == TARGET_WEB
+                                 ? search_try_place(query, &query->start.url, STR(""), id)
+                                 : NULL;
     if (!tried || tried->state == PROPOSAL_FAILED)
-        tried = search_try(query, &query->verdict.end.url, href);
+        tried = search_try_place(query, &query->verdict.end.url, STR(""), id);
     return search_explain(tried, GROUNDS_SEARCH, reason);
 }
 

@@ -250,8 +250,7 @@ static void settle_link(struct finder *finder, const struct docs_link *link)
     if (str_ends(query.start.url.path, "/"))
         page.path = page_as_folder(page.path);
     struct proposal *found = search_explain(
-        search_try(&query, &page, search_write_place(scratch, STR(""), definition->id)),
-        GROUNDS_MAKER,
+        search_try_place(&query, &page, STR(""), definition->id), GROUNDS_MAKER,
         ways ? STR("its [source] link leads back here") : STR("the only definition of that name"));
     /* Two listings in one folder may have the same link for different objects. */
     advice_add(finder->advice, &query, proofs_judge(&query, found), occurrence);

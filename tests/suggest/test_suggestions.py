@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from support.program import TESTS, Report, check, ids, inventory, links, run, sphinx_build, stub
+from support.program import (
+    TESTS, Report, Site, check, ids, inventory, links, run, sphinx_build, stub)
 from support.server import redirect, reply
 
 HASH = "_1a0123456789abcdef0123456789abcdef.html"
@@ -208,6 +209,35 @@ def test_a_suggestion_is_written_like_the_link(site):
     report = site.check("--site-url", "https://h.example/")
     assert {one["suggestion"]["href"] for one in report.occurrences} == {
         "../a.html", "../a.html?q#x-y", "https://h.example/a.html#x-y:~:text=z"}
+
+
+QUERIES = {"A.html?a=1": "a.html?a=1", "a.rst?a=1&amp;b#x-y": "a.html?a=1&b#x-y",
+           "b.html?a=1#m.f": "a.html?a=1#m.f", "x/a.html?a=1": "a.html?a=1",
+           "a.html?a=1#X_Y": "a.html?a=1#x-y", "a.html?a=1##x-y": "a.html?a=1#x-y",
+           "Sub/?a=1": "sub/?a=1", "old.html?a=1#m.g": "c.html?a=1#m.g"}
+
+
+@pytest.mark.parametrize("href", QUERIES)
+@pytest.mark.parametrize("is_external", [False, True])
+def test_a_suggestion_keeps_the_query(site, server, href, is_external):
+    linked = Site(site.top / "www") if is_external else site
+    linked.write({
+        "a.html": ids("x-y", "m.f"), "b.html": "", "c.html": ids("m.g"), "sub/index.html": "",
+        "old.html": stub("a.html", passes_fragment=True),
+        "objects.inv": inventory("m.f py:function 1 a.html#$ -", "m.g py:function 1 c.html#$ -",
+                                 "sub/index std:doc -1 sub/ S")})
+    server.serve_folder(linked.path)
+    server.routes.update({url: server.routes[url.partition("?")[0]] for url in (
+        "/a.html?a=1", "/a.html?a=1&b", "/b.html?a=1", "/c.html?a=1", "/old.html?a=1")})
+    server.routes["/sub/?a=1"] = ""
+    start = server.url + "/" if is_external else ""
+    assert list(hrefs(site.link(start + href).online()).values()) == [start + QUERIES[href]]
+
+
+def test_a_repair_keeps_the_query(site):
+    site.write({"a.html": "", "index.html": f'<nav>{links("A.html?a=1")}</nav><main></main>'})
+    assert site.run("--repair").returncode == 0
+    assert 'href="a.html?a=1"' in (site.path / "index.html").read_text()
 
 
 def test_a_suggestion_stays_in_its_version(site):
