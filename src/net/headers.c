@@ -43,6 +43,25 @@ bool headers_send_secret(const header_array *headers, const struct url *url)
     return false;
 }
 
+/* A URL's last segment and query, which stay the same if it is mapped. Empty without a query. */
+static struct str signed_part(struct str url)
+{
+    url = str_take_until(&url, '#');
+    size_t sign = str_find(url, "?");
+    return sign < url.size ? str_skip(url, str_find_last(str_head(url, sign), '/')) : STR("");
+}
+
+void secrets_note_redirect(struct secrets *secrets, const struct url *from, const struct url *to)
+{
+    SCOPED(arena) scratch = {0};
+    bool has_login = from->userinfo.size || headers_send_secret(secrets->headers, from);
+    if (to->query.size &&
+        (table_find(&secrets->signed_urls, signed_part(url_text(&scratch, from))) ||
+         (has_login && !str_equal(to->query, from->query))))
+        table_add(&secrets->signed_urls, signed_part(url_text(&scratch, to)),
+                  secrets->signed_urls.arena);
+}
+
 /* In any letter case, since a host name is made lower case. */
 static struct str hide_word(struct arena *arena, struct str text, const char *secret)
 {
@@ -74,8 +93,11 @@ static struct str hide_plain_secrets(const header_array *headers, struct arena *
 }
 
 /* The text is shown decoded only as often as it took to find the last secret. */
-struct str headers_hide_secrets(const header_array *headers, struct arena *arena, struct str text)
+struct str secrets_hide(const struct secrets *secrets, struct arena *arena, struct str text)
 {
+    if (table_find(&secrets->signed_urls, signed_part(text)))
+        text = arena_concat(arena, str_take_until(&text, '?'), STR("?***"));
+    const header_array *headers = secrets->headers;
     bool has_secrets = false;
     ARRAY_EACH (header, headers)
         has_secrets |= !header->is_for_all;

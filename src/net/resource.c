@@ -360,3 +360,13 @@ bool answer_is_good(const struct answer *answer)
     return !answer->failure && !answer->is_challenge && !answer->hop &&
            status_is_success(answer->status);
 }
+
+struct resource *resource_next(const struct table *resources, const struct resource *resource)
+{
+    SCOPED(arena) scratch = {0};
+    const struct answer *answer = &resource->answer;
+    struct resource *next = answer->hop && answer->next_is_web
+                                ? table_get(resources, url_text(&scratch, &answer->next))
+                                : NULL;
+    return next && !next->pending ? next : NULL;
+}

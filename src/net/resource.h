@@ -8,6 +8,10 @@
 #include "net/notice.h"
 #include "net/request.h"
 
+enum {
+    REDIRECT_LIMIT = 20
+};
+
 enum hop {
     HOP_NONE,
     HOP_PERMANENT,
@@ -51,6 +55,9 @@ struct resource {
     struct waiter *waiters; /* the tasks to run again when a new answer comes */
     unsigned cookie_tries;
 };
+
+/* Where a resource redirects, if that is among those given, by URL, and has been answered. */
+struct resource *resource_next(const struct table *resources, const struct resource *resource);
 
 /* The ids of all fetched pages, since a link that is judged later may ask for any of them. Past a
  * few megabytes they go to a temporary database. A zeroed one is ready. For one thread. */

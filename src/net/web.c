@@ -6,6 +6,7 @@
 #include "net/fetcher.h"
 #include "net/outage.h"
 #include "net/queue.h"
+#include "net/recall.h"
 
 enum {
     COOKIE_TRIES = 2,
@@ -39,8 +40,8 @@ struct web {
     bool *is_due;      /* for each task */
     ARRAY(size_t) due; /* the tasks to run next */
     struct arena arena, scratch;
-    struct table resources;   /* URL -> struct resource */
-    struct table signed_urls; /* the set of their signed_part()s */
+    struct table resources; /* URL -> struct resource */
+    struct secrets secrets;
     /* For each host that the run need not ask, a URL that can show whether the network works. */
     struct table witnesses; /* fetcher_host() -> struct resource */
     size_t witnesses_asked;
@@ -50,8 +51,7 @@ struct web {
     ARRAY(struct turn) turns;
 
     struct fetcher fetcher;
-    struct cache *cache;
-    struct history history; /* zeroed unless the cache can keep it */
+    struct recall recall;
 };
 
 static void send_request(struct web *web, struct resource *resource)
@@ -75,7 +75,7 @@ static void submit(struct web *web, struct resource *resource)
         web_hide_secrets(web, &web->scratch, password_hide(&web->scratch, resource->request.text));
     array_push_in(
         &web->arena, &web->turns,
-        (struct turn){history_last_asked(&web->history, link), web->turns.count, resource});
+        (struct turn){history_last_asked(&web->recall.history, link), web->turns.count, resource});
 }
 
 static int compare_turns(const void *left, const void *right)
@@ -101,34 +101,10 @@ static struct resource *find(struct web *web, const struct url *url)
     return table_get(&web->resources, url_text(&web->scratch, url));
 }
 
-/* A page that opens with a token need not open without, nor the other way round. */
-static unsigned header_flag(const struct web *web, const struct url *url)
-{
-    return headers_send_secret(&web->settings->headers, url) ? CACHED_WITH_HEADERS : 0;
-}
-
-/* A URL's last segment and query, which stay the same if it is mapped. Empty without a query. */
-static struct str signed_part(struct str url)
-{
-    url = str_take_until(&url, '#');
-    size_t sign = str_find(url, "?");
-    return sign < url.size ? str_skip(url, str_find_last(str_head(url, sign), '/')) : STR("");
-}
-
-/* A server may answer a login by redirecting to a URL whose query admits whoever has it. */
 static void note_signed_url(struct web *web, const struct resource *resource)
 {
-    const struct url *from = &resource->request.url, *to = &resource->answer.next;
-    if (resource->answer.next_is_web && to->query.size &&
-        (table_find(&web->signed_urls, signed_part(resource->request.text)) ||
-         ((from->userinfo.size || header_flag(web, from)) && !str_equal(to->query, from->query))))
-        table_add(&web->signed_urls, signed_part(url_text(&web->arena, to)), NULL);
-}
-
-static bool look_in_cache(struct web *web, const struct request *request, struct cached *cached)
-{
-    return web->cache && cache_get(web->cache, &web->scratch, request->text, cached) &&
-           (cached->flags & CACHED_WITH_HEADERS) == header_flag(web, &request->url);
+    if (resource->answer.next_is_web)
+        secrets_note_redirect(&web->secrets, &resource->request.url, &resource->answer.next);
 }
 
 /* One that is not in the table yet. It has its answer if that needs no request. */
@@ -143,7 +119,7 @@ static struct resource *new_resource(struct web *web, const struct url *url)
     struct cached cached;
     if (!web->settings->allow_private && address_host_is_private(url->host)) {
         resource->answer = (struct answer){.failure = FAILURE_PRIVATE, .met = NEED_BODY};
-    } else if (look_in_cache(web, request, &cached)) {
+    } else if (recall_find(&web->recall, &web->scratch, request, &cached)) {
         resource->has_stand_in = cached.has_lapsed;
         if (!cached.has_lapsed)
             answer_from_cache(&resource->answer, &web->store, &request->url, &cached);
@@ -193,20 +169,13 @@ static void make_due(struct web *web, size_t task)
     web->is_due[task] = true;
 }
 
-/* Where a resource redirects, if that has been answered. */
-static struct resource *next_of(struct web *web, const struct resource *resource)
-{
-    const struct answer *answer = &resource->answer;
-    struct resource *next = answer->hop && answer->next_is_web ? find(web, &answer->next) : NULL;
-    return next && !next->pending ? next : NULL;
-}
-
 /* A loop of redirects that sets a cookie may end when it is entered again with that cookie. */
 static void retry_cookie_loop(struct web *web, struct resource *last)
 {
-    struct resource *first = next_of(web, last), *step = first;
+    struct resource *first = resource_next(&web->resources, last), *step = first;
     bool has_cookie = false;
-    for (unsigned hops = 0; step && hops < REDIRECT_LIMIT; hops++, step = next_of(web, step)) {
+    for (unsigned hops = 0; step && hops < REDIRECT_LIMIT;
+         hops++, step = resource_next(&web->resources, step)) {
         has_cookie |= step->answer.sets_cookie;
         if (step == last) {
             if (has_cookie && first->cookie_tries++ < COOKIE_TRIES)
@@ -227,7 +196,7 @@ static void put_off(struct web *web, struct resource *resource)
     if (!answer->is_put_off)
         return;
     struct cached cached;
-    if (resource->has_stand_in && look_in_cache(web, request, &cached)) {
+    if (resource->has_stand_in && recall_find(&web->recall, &web->scratch, request, &cached)) {
         answer_from_cache(answer, &web->store, &request->url, &cached);
         answer->is_overdue = true;
     } else if (!is_limited) {
@@ -257,18 +226,6 @@ static void receive(void *context, struct request *request, const struct respons
     retry_cookie_loop(web, resource);
 }
 
-static void open_cache(struct web *web)
-{
-    const struct net_settings *settings = web->settings;
-    web->cache =
-        cache_open(settings->cache, settings->cache_age, settings->cache_age + 2 * settings->grace);
-    /* With no memory, every failure would be new for ever. */
-    if (cache_is_writable(web->cache))
-        web->history = history_load(web->cache, &web->arena);
-    else if (settings->grace > 0)
-        log_warning("--grace does not apply, since the cache cannot be written");
-}
-
 struct web *web_new(const struct net_settings *settings, struct net_policy policy,
                     enum parser_mode mode)
 {
@@ -277,15 +234,16 @@ struct web *web_new(const struct net_settings *settings, struct net_policy polic
                         .policy = policy,
                         .mode = mode,
                         .resources.arena = &web->arena,
-                        .signed_urls.arena = &web->arena,
+                        .secrets = {&settings->headers, {.arena = &web->arena}},
                         .witnesses.arena = &web->arena};
     web->fetcher = (struct fetcher){.receiver = receive,
                                     .context = web,
                                     .arena = &web->arena,
                                     .client = {.settings = settings, .policy = &web->policy},
                                     .queues.arena = &web->arena};
-    if (settings->cache)
-        open_cache(web);
+    web->recall =
+        (struct recall){.settings = settings, .policy = &web->policy, .secrets = &web->secrets};
+    recall_open(&web->recall, &web->arena);
     return web;
 }
 
@@ -294,7 +252,7 @@ void web_free(struct web *web)
     if (!web)
         return;
     fetcher_free(&web->fetcher);
-    cache_close(web->cache);
+    cache_close(web->recall.cache);
     id_store_free(&web->store);
     arena_free(&web->arena);
     arena_free(&web->scratch);
@@ -394,49 +352,7 @@ bool web_distrust(struct web *web, const struct url *url)
 
 struct str web_hide_secrets(const struct web *web, struct arena *arena, struct str text)
 {
-    if (table_find(&web->signed_urls, signed_part(text)))
-        text = arena_concat(arena, str_take_until(&text, '?'), STR("?***"));
-    return headers_hide_secrets(&web->settings->headers, arena, text);
-}
-
-static bool holds_secret(struct web *web, struct str text)
-{
-    return !str_equal(text,
-                      web_hide_secrets(web, &web->scratch, password_hide(&web->scratch, text)));
-}
-
-/* A redirect is a good result only if it ends well. What was fetched without verifying the
- * certificate must not vouch for a later run that does verify. */
-static bool is_worth_keeping(struct web *web, const struct resource *resource)
-{
-    for (unsigned hops = 0; resource && hops <= REDIRECT_LIMIT;
-         hops++, resource = next_of(web, resource)) {
-        const struct request *request = &resource->request;
-        if (request->url.userinfo.size || holds_secret(web, request->text) ||
-            holds_secret(web, resource->answer.location) ||
-            web->policy.is_insecure(web->policy.context, &request->url))
-            return false;
-        if (!resource->answer.hop)
-            return answer_is_good(&resource->answer) && !resource->answer.notice;
-    }
-    return false;
-}
-
-static void save(struct web *web)
-{
-    TABLE_EACH (entry, &web->resources) {
-        struct resource *resource = entry->value;
-        if (!resource->unsaved || resource->answer.is_ours)
-            continue;
-        resource->unsaved = false;
-        arena_reset(&web->scratch);
-        bool keep = is_worth_keeping(web, resource);
-        struct cached cached = answer_to_cache(&resource->answer, &web->scratch);
-        cached.flags |= header_flag(web, &resource->request.url);
-        cache_put(web->cache, entry->key, keep && !holds_secret(web, cached.ids) ? &cached : NULL);
-    }
-    history_save(&web->history);
-    cache_commit(web->cache);
+    return secrets_hide(&web->secrets, arena, text);
 }
 
 static void run_all_tasks(struct web *web, size_t count, web_task *task, void *context,
@@ -459,7 +375,6 @@ static void run_all_tasks(struct web *web, size_t count, web_task *task, void *c
 /* Asks hosts that the run has had no need to ask, once each: enough to outnumber the suspects. */
 static bool ask_witnesses(struct web *web, size_t suspects, struct progress *progress)
 {
-
     TABLE_EACH (entry, &web->witnesses) {
         struct resource *witness = entry->value;
         if (web->witnesses_asked > 2 * suspects || witness->answer.failure ||
@@ -499,18 +414,17 @@ void web_settle(struct web *web, size_t count, web_task *task, void *context,
     web->is_due = arena_zeroed(&web->arena, count, sizeof(bool));
     run_all_tasks(web, count, task, context, progress);
     if (find_outage(web, progress)) {
-        history_take_back(&web->history);
+        history_take_back(&web->recall.history);
         run_all_tasks(web, count, task, context, progress);
     }
     progress_clear(progress);
-    if (web->cache)
-        save(web);
+    recall_save(&web->recall, &web->resources);
 }
 
 struct history *web_history(struct web *web)
 {
     /* A guess that fails is no link that has started to fail. */
-    return web->history.cache && !web->limit ? &web->history : NULL;
+    return web->recall.history.cache && !web->limit ? &web->recall.history : NULL;
 }
 
 double web_grace(const struct web *web)
@@ -528,11 +442,12 @@ const char *web_describe_trouble(struct web *web)
     if (!web->outage.cause && !web->limiting_host.size)
         return "--max-time ran out before every external link was checked";
     if (!web->outage.cause)
-        return arena_format(
-                   &web->arena, "%.*s limited its rate before all its links were checked; %s",
-                   STR_ARG(web->limiting_host),
-                   web->history.cache ? "the next run with this cache asks for those first"
-                                      : "with --cache, each run goes on where the last one stopped")
+        return arena_format(&web->arena,
+                            "%.*s limited its rate before all its links were checked; %s",
+                            STR_ARG(web->limiting_host),
+                            web->recall.history.cache
+                                ? "the next run with this cache asks for those first"
+                                : "with --cache, each run goes on where the last one stopped")
             .data;
     const char *problem = web->fetcher.client.authorities.problem;
     const char *detail = web->outage.cause != FAILURE_NO_AUTHORITIES ? ""

@@ -8,10 +8,6 @@
 #include "base/log.h"
 #include "net/resource.h"
 
-enum {
-    REDIRECT_LIMIT = 20
-};
-
 struct web;
 
 /* Bounds the requests for URLs that no link names. Each hop of a redirect counts, and an answer
