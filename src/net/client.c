@@ -49,11 +49,25 @@ static bool libcurl_load(struct libcurl *curl)
 
 #endif
 
+/* Hosts ask robots to name a contact, as Read the Docs does. A private address would be none. */
+static const char *default_user_agent(struct arena *arena, const struct url *site)
+{
+#define USER_AGENT "anchorwatch/" PACKAGE_VERSION " (link checker"
+    if (!site || !url_is_web(site) || address_host_is_private(site->host))
+        return USER_AGENT ")";
+    struct url contact = {site->scheme, site->port, .host = site->host, .path = site->path};
+    idn_convert(arena, &contact.host);
+    return arena_format(arena, USER_AGENT "; +%s)", url_text(arena, &contact).data).data;
+}
+
 bool client_start(struct client *client, struct arena *arena)
 {
     const struct libcurl *curl = &client->curl;
     if (!libcurl_load(&client->curl))
         return false;
+    client->user_agent = client->settings->user_agent;
+    if (!client->user_agent)
+        client->user_agent = default_user_agent(arena, client->settings->site_url);
     client->authorities = authorities_find(arena, client->settings->cacert);
     if (client->authorities.file)
         client->authorities.file = path_for_library(arena, client->authorities.file);
@@ -106,7 +120,7 @@ static void set_headers(struct transfer *transfer)
     if (!headers_choose(headers, STR("Accept"), url))
         add_header(transfer, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
     SET(transfer, CURLOPT_HTTPHEADER, transfer->headers);
-    SET(transfer, CURLOPT_USERAGENT, transfer->client->settings->user_agent);
+    SET(transfer, CURLOPT_USERAGENT, transfer->client->user_agent);
     SET(transfer, CURLOPT_ACCEPT_ENCODING, "");
     SET(transfer, CURLOPT_COOKIEFILE, "");
 }

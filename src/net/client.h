@@ -31,6 +31,7 @@ struct client {
     const struct net_settings *settings;
     const struct net_policy *policy;
     struct libcurl curl;
+    const char *user_agent;
     struct authorities authorities;
     CURLM *multi;    /* NULL until libcurl is loaded */
     CURLSH *share;   /* cookies and TLS sessions */

@@ -8,8 +8,9 @@ struct net_settings {
     double timeout, max_time, max_wait, cache_age;
     double host_rate, grace; /* 0 for none */
     unsigned retries, connections, host_connections;
-    const char *user_agent, *cacert, *cache;
-    bool allow_private;
+    const char *user_agent, *cacert, *cache; /* each may be NULL */
+    const struct url *site_url;              /* likewise */
+    bool allow_private, quiet;
     header_array headers;
 };
 
