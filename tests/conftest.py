@@ -6,17 +6,16 @@ pytest.register_assert_rewrite("support")
 
 from support.browser import start_browser  # noqa: E402
 from support.program import Site  # noqa: E402
-from support.server import Server  # noqa: E402
+from support.server import Server, drop_proxies_and_tokens  # noqa: E402
 
 CHEAP_FIXTURES = ("plain_environment", "tmp_path_factory", "pytestconfig")
 
 
 @pytest.fixture(autouse=True, scope="session")
 def plain_environment():
-    """Proxy variables apply to loopback too, and NO_COLOR would change reports."""
-    for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name == "NO_COLOR":
-            del os.environ[name]
+    """NO_COLOR would change reports."""
+    drop_proxies_and_tokens()
+    os.environ.pop("NO_COLOR", None)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+import os
 import socket
 import struct
 import threading
@@ -9,6 +10,14 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 Request = collections.namedtuple("Request", "method path headers time port")
+
+
+def drop_proxies_and_tokens():
+    """Proxy variables apply to loopback too, and a token would be sent to GitHub's API."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name in (
+                "GITHUB_TOKEN", "GH_TOKEN", "GITHUB_SERVER_URL", "GH_HOST"):
+            del os.environ[name]
 
 
 def reply(status=200, body="", headers=None, delay=0):
