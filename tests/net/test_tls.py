@@ -11,6 +11,7 @@ import pytest
 
 from support.island import unshare
 from support.program import PROGRAM, Report, ids, tool
+from support.proxy import certify
 from support.server import Handler, closed_port, reply
 
 CONFIGURATION = """
@@ -25,15 +26,6 @@ http {{
     server {{ listen 127.0.0.1:{partial} ssl http2; ssl_certificate leaf.pem; }}
 }}
 """
-
-
-def certify(folder, name, issuer, extension):
-    signer = ["-CA", f"{issuer}.pem", "-CAkey", f"{issuer}.key"] if issuer else []
-    subprocess.run([tool("openssl"), "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                    "ec_paramgen_curve:P-256", "-nodes", "-subj", f"/CN={name}", *signer,
-                    "-addext", extension, "-keyout", f"{name}.key", "-out", f"{name}.pem"],
-                   cwd=folder, check=True, capture_output=True)
-    return (folder / f"{name}.pem").read_text()
 
 
 @pytest.fixture
