@@ -42,7 +42,6 @@ void settings_init(struct settings *settings)
                 .connections = 64,
                 .host_connections = 4,
                 .cache_age = 24 * 3600,
-                .user_agent = "anchorwatch/" PACKAGE_VERSION " (link checker)",
             },
     };
     for (size_t i = 0; i < KIND_COUNT; i++)
@@ -182,6 +181,8 @@ static bool finish_network(struct settings *settings)
         if (!expand_header(&settings->arena, header))
             return false;
     note_linkcheck_settings(settings);
+    settings->net.site_url = settings->site_url;
+    settings->net.quiet = settings->quiet;
     const char *cacert = settings->net.cacert;
     struct str contents;
     int error = cacert ? file_load(&settings->arena, cacert, &contents) : 0;
