@@ -111,6 +111,8 @@ enum fault_trait {
     FAULT_OF_FRAGMENT = 1 << 0,
     /* The run ended, or lost the network, before it could tell. */
     FAULT_UNFINISHED = 1 << 1,
+    /* The host would not show the page, and --accept with its status takes that as good. */
+    FAULT_OF_HOST = 1 << 2,
 };
 
 /* A fault is one way in which a link or a file can be wrong. Each is a constant beside the check
