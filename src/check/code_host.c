@@ -1,16 +1,10 @@
 #include "check/code_host.h"
 
-#include "base/url.h"
+#include "net/hosts.h"
 
 bool code_host_is_known(const struct url *url)
 {
-    struct str host = url->host;
-    str_take_prefix(&host, "www.");
-    return str_in_list(host,
-                       "github.com gist.github.com bitbucket.org codeberg.org gitee.com git.sr.ht "
-                       "salsa.debian.org invent.kde.org") ||
-           str_starts(host, "gitlab.") || str_starts(host, "gitea.") ||
-           (str_starts(host, "github.") && !host_is_within_any(host, "github.io github.blog"));
+    return host_has(url->host, HOST_HAS_CODE);
 }
 
 /* What follows "/owner/repository/", or GitLab's "/-/". */
@@ -26,12 +20,16 @@ static struct str action_of(const struct url *url)
 
 bool code_host_is_edit_link(const struct url *url)
 {
-    if (!code_host_is_known(url) && !str_contains(url->path, "/-/"))
-        return false;
-    struct str action = action_of(url), first = str_take_until(&action, '/');
-    return str_in_list(first, "edit _edit new _new") || str_contains(url->query, "mode=edit") ||
-           (str_in_list(first, "issues discussions merge_requests") &&
-            str_is(str_take_until(&action, '/'), "new"));
+    /* GitLab is known by its paths too, wherever it runs. */
+    const char *forms =
+        hosts_find(str_contains(url->path, "/-/") ? STR("gitlab.com") : url->host)->forms;
+    for (struct str rest = str_from(forms); rest.size;) {
+        struct str form = str_take_word(&rest), action = action_of(url);
+        if (str_has_prefix(action, form) &&
+            (action.size == form.size || action.data[form.size] == '/'))
+            return true;
+    }
+    return forms && str_contains(url->query, "mode=edit"); /* Bitbucket's */
 }
 
 static bool is_line_range(struct str fragment)

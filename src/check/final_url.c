@@ -1,6 +1,7 @@
 #include "check/final_url.h"
 
 #include "base/path.h"
+#include "net/hosts.h"
 
 bool final_url_shows_file(struct arena *arena, const struct url *url, struct url *file)
 {
@@ -39,8 +40,7 @@ static bool has_segment(const struct url *url, const char *names)
 bool final_url_is_sign_in(const struct url *url)
 {
     struct str host = url->host;
-    if (str_in_list(host, "accounts.google.com id.atlassian.com idmsa.apple.com "
-                          "login.live.com login.microsoftonline.com") ||
+    if (host_has(host, HOST_SIGNS_IN) ||
         (str_is(host, "www.linkedin.com") && str_starts(url->path, "/authwall")))
         return true;
     /* The query says where to go afterwards. */

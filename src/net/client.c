@@ -3,8 +3,8 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "net/address.h"
+#include "net/hosts.h"
 #include "net/idn.h"
-#include "net/notice.h"
 #include "net/proxy.h"
 #include "platform/platform.h"
 #include "platform/sockets.h"
@@ -216,7 +216,10 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
     transfer->has_length |= str_in_list(name, "content-length transfer-encoding");
     transfer->is_compressed |= str_is_nocase(name, "content-encoding");
     response->sets_cookie |= str_is_nocase(name, "set-cookie");
-    response->is_challenge |= challenge_in_header(name, value);
+    response->is_challenge |=
+        str_in_list(value, "challenge captcha") && hosts_see_wall(WALL_IN_HEADER_NAME, name);
+    if (!response->host)
+        response->host = hosts_find_by_header(name);
     return size * count;
 }
 
@@ -420,7 +423,10 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
     response->retry_after = wait_of(transfer);
     response->body = buffer_str(&transfer->body);
     response->end_is_unmarked = !transfer->has_length || transfer->is_compressed;
-    response->is_challenge |= response->is_html && challenge_in_page(response->body);
+    response->is_challenge |= response->is_html && hosts_see_wall(WALL_IN_PAGE, response->body);
+    /* Some sites keep real files in that folder, and a link to one may be redirected too. */
+    response->is_challenge |= hosts_see_wall(WALL_IN_LOCATION, response->location) &&
+                              !hosts_see_wall(WALL_IN_LOCATION, transfer->request->url.path);
     const struct net_policy *policy = transfer->client->policy;
     response->is_accepted =
         response->status && !response->failure &&

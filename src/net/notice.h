@@ -13,8 +13,4 @@ enum notice {
 /* For a page that comes with status 200. */
 enum notice notice_in_page(struct str html);
 
-/* The challenges that bot protection serves, with any status. */
-bool challenge_in_header(struct str name, struct str value);
-bool challenge_in_page(struct str html);
-
 #endif

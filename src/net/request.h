@@ -36,6 +36,7 @@ struct request {
     bool was_sent, has_reached_host; /* in any attempt */
     bool avoids_http2;               /* because an earlier attempt failed that way */
     bool goes_first;  /* it carries on a link that is under way, as after a redirect */
+    bool is_guess;    /* no link names it: it is asked in the search for a dead page */
     unsigned lookups; /* how often its host had been looked up anew when it was sent */
     unsigned attempts;
     double not_before;
@@ -77,6 +78,7 @@ struct response {
     struct str location, refresh, content_type, body;
     enum need met; /* NEED_BODY if the body is whole; otherwise the need for which it was cut */
     double retry_after;
+    const struct host *host; /* that a header names, or NULL */
     bool is_html, sets_cookie, is_challenge;
     bool is_out_of_quota; /* it says x-ratelimit-remaining: 0 */
     bool blames_http2;    /* for the failure */

@@ -298,7 +298,8 @@ void answer_from_response(struct answer *answer, struct id_store *store,
                           enum parser_mode mode)
 {
     struct arena *arena = &store->arena;
-    bool redirects = hop_of_status(response->status) && response->location.size;
+    bool redirects =
+        hop_of_status(response->status) && response->location.size && !response->is_challenge;
     *answer = (struct answer){
         .failure = response->failure,
         .detail = response->detail,
