@@ -45,11 +45,22 @@ struct str fetcher_host(struct arena *arena, const struct url *url)
     return url->port ? arena_format(arena, "%.*s:%u", STR_ARG(url->host), url->port) : url->host;
 }
 
+static struct pace *pace_of(struct fetcher *fetcher, const struct host *host, struct str name)
+{
+    struct pace *pace = table_obtain(&fetcher->paces,
+                                     host->traits & HOST_LIMITS_RATE ? str_from(host->names) : name,
+                                     fetcher->arena, struct pace);
+    pace->host = host;
+    return pace;
+}
+
 void fetcher_add(struct fetcher *fetcher, struct request *request)
 {
-    request->queue = table_obtain(&fetcher->queues, fetcher_host(fetcher->arena, &request->url),
-                                  fetcher->arena, struct queue);
+    struct str name = fetcher_host(fetcher->arena, &request->url);
+    request->queue = table_obtain(&fetcher->queues, name, fetcher->arena, struct queue);
     request->queue->settings = fetcher->client.settings;
+    if (!request->queue->pace)
+        request->queue->pace = pace_of(fetcher, hosts_find(name), name);
     queue_add(request);
     fetcher->added++;
 }
@@ -79,9 +90,9 @@ static double start_requests(struct fetcher *fetcher, double now)
         struct request *request = queue_take_ready(queue, now, &wake);
         if (queue->given_up)
             fail_queue(fetcher, queue, queue->given_up);
-        else if (queue->pace.resume_at >= fetcher->deadline)
+        else if (queue->pace->resume_at >= fetcher->deadline)
             fail_queue(fetcher, queue,
-                       queue->pace.has_answered ? FAILURE_OUT_OF_TIME : FAILURE_LIMITING_HOST);
+                       queue->pace->has_answered ? FAILURE_OUT_OF_TIME : FAILURE_LIMITING_HOST);
         idle = request ? 0 : idle + 1;
         if (!request)
             continue;
@@ -117,6 +128,8 @@ static bool collect_responses(struct fetcher *fetcher)
         client->curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &private);
         struct transfer *transfer = (void *)private;
         transfer_conclude(transfer, message->data.result);
+        if (transfer->response.host)
+            transfer->request->queue->pace = pace_of(fetcher, transfer->response.host, STR(""));
         if (!queue_settle(transfer->request, &transfer->response, clock_now()))
             deliver(fetcher, transfer->request, &transfer->response);
         retire(fetcher, transfer);
@@ -144,9 +157,9 @@ static void show_progress(const struct fetcher *fetcher, struct progress *progre
         if ((!queue->active && queue_is_empty(queue)) || ++busy > HOSTS_SHOWN)
             continue;
         buffer_format(&detail, "%s%.*s", busy == 1 ? ", waiting for " : ", ", STR_ARG(entry->key));
-        if (queue->pace.resume_at > now)
+        if (queue->pace->resume_at > now)
             buffer_format(&detail, " (rate limit, %u s)",
-                          (unsigned)(queue->pace.resume_at - now) + 1);
+                          (unsigned)(queue->pace->resume_at - now) + 1);
     }
     if (busy > HOSTS_SHOWN)
         buffer_format(&detail, " and %zu more", busy - HOSTS_SHOWN);

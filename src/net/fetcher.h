@@ -10,7 +10,7 @@
 #include "base/table.h"
 #include "net/client.h"
 
-/* The owner zeroes it, and sets the receiver, the context, both arenas, and the client's settings
+/* The owner zeroes it, and sets the receiver, the context, the arenas, and the client's settings
  * and policy. */
 struct fetcher {
     /* Receives each request's final response. It may add requests. */
@@ -20,6 +20,7 @@ struct fetcher {
     struct client client;
 
     struct table queues; /* "host:port" -> struct queue */
+    struct table paces;  /* the same, or the names in a row of hosts.c -> struct pace */
     size_t turn;         /* the queue that is asked next */
     ARRAY(struct transfer *) active;
     size_t most_active, added, received;

@@ -15,6 +15,8 @@ static const double short_patience = 5;
 static const double longest_first_gap = 1, longest_gap = 2, gap_decay = 0.98;
 /* Requests do not arrive quite as evenly as they leave. */
 static const double rate_margin = 1.05;
+/* GitHub's docs name this as the least wait for a limit that names none. */
+static const double usual_limit = 60;
 static const double lookup_interval = 0.01;
 
 struct lookup {
@@ -79,7 +81,8 @@ static double pace_next_start(const struct pace *pace, double host_rate)
 {
     if (pace->last_start <= 0)
         return 0;
-    double least_gap = host_rate > 0 ? rate_margin / host_rate : 0;
+    double least_gap = greater(host_rate > 0 ? rate_margin / host_rate : 0,
+                               pace->host->rate > 0 ? rate_margin / pace->host->rate : 0);
     return greater(pace->resume_at, pace->last_start + greater(pace->gap, least_gap));
 }
 
@@ -108,6 +111,7 @@ static void pace_note_answer(struct pace *pace, double now)
         pace->is_probing = false;
         pace->refusals = pace->answers = 0;
         pace->counted_from = now;
+        pace->lasts_until = 0;
     }
     pace->has_answered = true;
     pace->answers++;
@@ -123,10 +127,16 @@ static double back_off(unsigned failures, double longest)
     return lesser(wait, longest);
 }
 
+/* Whether its refusals are a limit that will pass, and no wall. */
+static bool may_relent(const struct pace *pace)
+{
+    return pace->has_answered || (pace->host->traits & HOST_LIMITS_RATE);
+}
+
 static bool is_worth_waiting(const struct pace *pace, double wait, double max_wait, double now)
 {
     double waited = now - pace->limited_since;
-    if (pace->has_answered)
+    if (may_relent(pace))
         return pace->refusals <= 2 || waited < max_wait;
     return pace->refusals == 1 ||
            (pace->refusals <= 3 && waited + wait <= lesser(short_patience, max_wait));
@@ -201,25 +211,27 @@ static unsigned most_in_flight(const struct queue *queue)
 {
     /* Requests that wait for the first connection would all arrive at once when it is made. */
     bool must_connect_first = queue->settings->host_rate > 0 && !queue->has_settled;
-    return queue->pace.refusals || must_connect_first ? 1 : queue->settings->host_connections;
+    return queue->pace->refusals || must_connect_first ? 1 : queue->settings->host_connections;
 }
 
 struct request *queue_take_ready(struct queue *queue, double now, double *wake)
 {
     if (queue->lookup)
         poll_lookup(queue, now);
+    if (queue->pace->is_given_up)
+        queue->given_up = FAILURE_LIMITING_HOST;
     if (queue->given_up || queue_is_empty(queue) || queue->active >= most_in_flight(queue))
         return NULL;
     const struct request *retry = queue->retries.first;
     double due =
-        greater(pace_next_start(&queue->pace, queue->settings->host_rate), queue->not_before);
+        greater(pace_next_start(queue->pace, queue->settings->host_rate), queue->not_before);
     if (!queue->fresh.first)
         due = greater(due, retry->not_before);
     if (due > now) {
         *wake = lesser(due, *wake);
         return NULL;
     }
-    pace_note_start(&queue->pace, now);
+    pace_note_start(queue->pace, now);
     /* A retry goes first: its success shows soonest that the host is well. */
     struct request *request =
         list_take(retry && retry->not_before <= now ? &queue->retries : &queue->fresh);
@@ -248,33 +260,60 @@ static bool may_pass(const struct response *response)
     }
 }
 
-/* Some hosts, GitHub among them, limit the rate with a 403 that says when to come back. */
-static bool asks_to_wait(const struct response *response)
+static bool has_answered_before(const struct request *request)
 {
-    if (response->failure || response->is_accepted || response->is_challenge)
-        return false;
+    return request->queue->schemes >> request->url.scheme & 1;
+}
+
+/* Some hosts, GitHub among them, limit the rate with a 403 that says when to come back. A firewall
+ * may do it by refusing connections. */
+static bool asks_to_wait(const struct request *request, const struct response *response)
+{
+    if (response->failure || response->is_accepted)
+        return response->failure == FAILURE_REFUSED && has_answered_before(request);
+    if (response->is_challenge)
+        return response->status == 429 &&
+               (request->queue->pace->host->traits & HOST_LIMITS_WITH_CHALLENGE);
     return response->status == 429 || (response->status == 403 && response->is_out_of_quota) ||
            (response->retry_after > 0 && (response->status == 403 || may_pass(response)));
 }
 
-static bool settle_refusal(struct queue *queue, struct request *request, double retry_after,
-                           double now)
+static bool settle_refusal(struct request *request, struct response *response, double now)
 {
+    struct queue *queue = request->queue;
+    struct pace *pace = queue->pace;
     bool is_only_refusal = !queue->given_up && queue->active == 1 && queue_is_empty(queue);
-    if (!pace_note_refusal(&queue->pace, retry_after, queue->settings->max_wait, now))
+    if (!pace_note_refusal(pace, response->retry_after, queue->settings->max_wait, now)) {
+        pace->is_given_up = true;
         queue->given_up = FAILURE_LIMITING_HOST;
+    }
+    if (response->status != 404)
+        pace->lasts_until = greater(
+            pace->resume_at, response->retry_after > 0 ? 0 : pace->limited_since + usual_limit);
+    /* As they are, these two would make the link a dead one. */
+    if (response->status == 404 || response->failure)
+        *response = (struct response){.failure = FAILURE_LIMITING_HOST};
     /* Waiting for a host that has been answering uses up no retries. If it limits more than this
      * one URL for too long, the request shares the fate of those that were never sent. */
-    if (queue->given_up
-            ? is_only_refusal || !queue->serves_us
-            : !queue->pace.has_answered && ++request->attempts > queue->settings->retries)
+    if (queue->given_up ? is_only_refusal || !pace->serves_us
+                        : !may_relent(pace) && ++request->attempts > queue->settings->retries)
         return false;
     /* Another URL is tried next, in case it is only this one that is refused. */
     list_add(&queue->fresh, request);
     return true;
 }
 
-bool queue_settle(struct request *request, const struct response *response, double now)
+static bool try_again(struct request *request, double now)
+{
+    struct queue *queue = request->queue;
+    if (queue->given_up || ++request->attempts > queue->settings->retries)
+        return false;
+    request->not_before = now + back_off(request->attempts, longest_back_off);
+    list_add(&queue->retries, request);
+    return true;
+}
+
+bool queue_settle(struct request *request, struct response *response, double now)
 {
     struct queue *queue = request->queue;
     if (response->failure == FAILURE_NO_ADDRESS) {
@@ -293,19 +332,26 @@ bool queue_settle(struct request *request, const struct response *response, doub
     }
     if (response->status && response->failure != FAILURE_TIMEOUT)
         queue->time_outs = 0;
-    if (asks_to_wait(response))
-        return settle_refusal(queue, request, response->retry_after, now);
-    if (response->status)
-        pace_note_answer(&queue->pace, now);
-    queue->serves_us |= response->status && !response->is_challenge &&
-                        (response->status < 400 || response->status == 404);
+    bool is_doubtful_miss = response->status == 404 && !response->is_accepted &&
+                            (queue->pace->host->traits & HOST_LIMITS_WITH_404);
+    if (asks_to_wait(request, response) || (is_doubtful_miss && now < queue->pace->lasts_until))
+        return settle_refusal(request, response, now);
+    /* The first 404s in a row may be the start of a limit, which would soon show. */
+    queue->misses = is_doubtful_miss ? queue->misses + 1 : 0;
+    if (is_doubtful_miss && queue->misses <= queue->settings->host_connections &&
+        !request->is_guess && !request->attempts && try_again(request, now))
+        return true;
+    if (response->status) {
+        pace_note_answer(queue->pace, now);
+        queue->schemes |= 1U << request->url.scheme;
+    }
+    queue->pace->serves_us |= response->status && !response->is_challenge &&
+                              (response->status < 400 || response->status == 404);
     /* Three rounds of requests in a row, all in vain. */
     if (response->failure == FAILURE_TIMEOUT &&
         ++queue->time_outs >= 3 * greater(queue->settings->host_connections, 2))
         queue->given_up = FAILURE_SILENT_HOST;
-    if (!may_pass(response) || queue->given_up || ++request->attempts > queue->settings->retries)
-        return false;
-    request->not_before = now + back_off(request->attempts, longest_back_off);
-    list_add(&queue->retries, request);
-    return true;
+    /* Most guesses at another host or scheme find no server. */
+    return may_pass(response) && (!request->is_guess || has_answered_before(request)) &&
+           try_again(request, now);
 }

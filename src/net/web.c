@@ -61,12 +61,13 @@ static void send_request(struct web *web, struct resource *resource)
     fetcher_add(&web->fetcher, request);
     const struct resource *witness =
         table_get(&web->witnesses, fetcher_host(&web->scratch, &request->url));
-    request->queue->serves_us |= witness && witness->is_good_witness;
+    request->queue->pace->serves_us |= witness && witness->is_good_witness;
 }
 
 static void submit(struct web *web, struct resource *resource)
 {
     resource->pending = true;
+    resource->request.is_guess = web->limit;
     if (web->is_fetching) {
         send_request(web, resource);
         return;
@@ -190,7 +191,7 @@ static void put_off(struct web *web, struct resource *resource)
 {
     const struct request *request = &resource->request;
     struct answer *answer = &resource->answer;
-    bool is_limited = answer->failure == FAILURE_LIMITING_HOST && request->queue->serves_us;
+    bool is_limited = answer->failure == FAILURE_LIMITING_HOST && request->queue->pace->serves_us;
     answer->is_put_off = is_limited || answer->failure == FAILURE_OUT_OF_TIME ||
                          answer->failure == FAILURE_INTERRUPTED;
     if (!answer->is_put_off)
@@ -240,7 +241,8 @@ struct web *web_new(const struct net_settings *settings, struct net_policy polic
                                     .context = web,
                                     .arena = &web->arena,
                                     .client = {.settings = settings, .policy = &web->policy},
-                                    .queues.arena = &web->arena};
+                                    .queues.arena = &web->arena,
+                                    .paces.arena = &web->arena};
     web->recall =
         (struct recall){.settings = settings, .policy = &web->policy, .secrets = &web->secrets};
     recall_open(&web->recall, &web->arena);

@@ -1,8 +1,26 @@
 """What is known of particular hosts. A proxy on loopback answers in their place."""
 
+import socket
+import threading
+
 import pytest
 
-from support.server import redirect, reply
+from support.proxy import Proxy
+from support.server import in_turn, limited, redirect, reply
+
+CHALLENGE = reply(429, "<title>Just a moment...</title>", {"cf-mitigated": "challenge"})
+
+
+@pytest.fixture
+def web(site):
+    proxy = Proxy(site.top, "github.com", "*.readthedocs.io", "*.github.io", "p.org", "*.p.org")
+    proxy.check = lambda *options: site.online(*options, env=proxy.environment)
+    yield proxy
+    proxy.stop()
+
+
+def dead_or_good(handler):
+    reply(404 if "dead" in handler.path else 200)(handler)
 
 
 @pytest.mark.parametrize("link, is_skipped", [
@@ -29,3 +47,85 @@ def test_walls(site, server, link, answer, is_wall):
     assert [each["message"] for each in report.findings] == [
         "the server answered with a challenge for robots"] * is_wall
     assert site.online("--accept=.=200..=302").findings == []
+
+
+def test_read_the_docs_has_one_pace_for_all_its_hosts(site, web):
+    """A customer's domain joins in once it has answered."""
+    web.default = reply(headers={"X-RTD-Domain": "x"})
+    site.link(*[f"https://p{n}.readthedocs.io/" for n in range(5)],
+              *[f"https://docs.p.org/{n}" for n in range(5)])
+    assert web.check("--host-connections=1").findings == []
+    assert web.requests[-1].time - web.requests[0].time > 2
+
+
+def test_its_challenge_is_a_limit_that_is_waited_out(site, web):
+    web.default = in_turn(*[CHALLENGE] * 4, dead_or_good)
+    links = [f"https://p{n}.readthedocs.io/{'dead' if n == 3 else 'good'}.zip" for n in range(5)]
+    report = site.link(*links).online("--exclude=[^p]$", env=web.environment)
+    assert report.pairs == {("dead-url", links[3])}
+
+
+def test_it_is_given_up_on_as_one_host(site, web):
+    web.default = in_turn(reply(), CHALLENGE)
+    site.link(*[f"https://p{n}.readthedocs.io/" for n in range(30)])
+    report = web.check("--max-wait=1")
+    assert (report.code, len(report.findings)) == (2, 29) and len(web.requests) < 8
+
+
+def test_another_hosts_challenge_is_a_wall(site, web):
+    web.default = in_turn(reply(), CHALLENGE)
+    site.link(*[f"https://p.org/{n}" for n in range(4)])
+    report = web.check()
+    assert (report.code, report.kinds, len(web.requests)) == (0, ["unverified"] * 3, 4)
+
+
+def refuse_for_a_while(server, seconds):
+    """Answers, and then has no listening socket."""
+    def answer(handler):
+        server.shutdown()
+        server.socket.close()
+        reply(headers={"Connection": "close"})(handler)
+        handler.wfile.flush()
+        if not server.stopping.wait(seconds):
+            server.socket = socket.create_server(server.server_address)
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    return answer
+
+
+@pytest.mark.parametrize("count, seconds, code", [(4, 1, 0), (4, 60, 2), (2, 60, 2)])
+def test_a_host_that_starts_to_refuse_connections_limits_its_rate(
+        site, server, count, seconds, code):
+    server.default = in_turn(refuse_for_a_while(server, seconds), reply())
+    site.link(*[f"{server.url}/{n}" for n in range(count)])
+    report = site.online("--host-connections=1", "--retries=0", f"--max-wait={1 if code else 30}")
+    assert (report.code, report.kinds) == (code, ["unverified"] * (count - 1) * bool(code))
+
+
+def test_githubs_404_is_not_believed_while_it_limits_requests(site, web):
+    """The first sign of the limit is a 404 too."""
+    refusal = in_turn(reply(404), reply(429), reply(404))
+    web.default = limited(dead_or_good, 6, 2, refusal)
+    links = [f"https://github.com/o/r/issues/{n}" for n in [*range(7), "dead", 8, 9]]
+    site.link(*links)
+    assert web.check("--host-connections=1", "--exclude=/$").pairs == {("dead-url", links[7])}
+
+
+def test_it_is_not_believed_when_the_wait_is_given_up_either(site, web):
+    web.default = in_turn(reply(), reply(429), reply(404))
+    site.link("https://github.com/a", "https://github.com/b")
+    report = web.check("--host-connections=1", "--max-wait=1")
+    assert (report.code, report.kinds) == (2, ["unverified"])
+
+
+def test_it_is_believed_once_the_limit_is_over(site, web):
+    web.default = in_turn(reply(429, headers={"Retry-After": 1}), reply(404))
+    site.link(*[f"https://github.com/dead{n}" for n in range(20)])
+    assert web.check().kinds == ["dead-url"] * 20
+    assert len([path for path in web.paths() if path[-1].isdigit()]) <= 20 + 8
+
+
+def test_a_guess_at_https_is_not_tried_again(site, server):
+    """The server is the proxy, and cannot connect to port 443."""
+    server.routes["p.org:443"] = reply(502)
+    report = site.link("http://p.org/a").online(env={"all_proxy": server.url})
+    assert (report.kinds, server.paths().count("p.org:443")) == (["dead-url"], 1)
