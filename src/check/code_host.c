@@ -32,6 +32,15 @@ bool code_host_is_edit_link(const struct url *url)
     return forms && str_contains(url->query, "mode=edit"); /* Bitbucket's */
 }
 
+bool code_host_leaves_wiki_page(const struct url *from, const struct url *to)
+{
+    struct str old = action_of(from), new = action_of(to);
+    str_take_suffix(&new, "/");
+    return code_host_is_known(from) && str_equal(from->host, to->host) &&
+           str_take_prefix(&old, "wiki/") && old.size && !str_is_nocase(old, "home") &&
+           (!new.size || str_is(new, "wiki"));
+}
+
 static bool is_line_range(struct str fragment)
 {
     return str_starts(fragment, "L") && ascii_is_digit(str_at(fragment, 1)) &&

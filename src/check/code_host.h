@@ -8,6 +8,8 @@
 bool code_host_is_known(const struct url *url);
 /* An "edit this page" or "new issue" link, which needs a login or a file that is not merged yet. */
 bool code_host_is_edit_link(const struct url *url);
+/* Whether a redirect leads from a wiki's page to the front page of the wiki or its repository. */
+bool code_host_leaves_wiki_page(const struct url *from, const struct url *to);
 /* A fragment such as L10-L20 or issuecomment-1, which the host's scripts act on. */
 bool code_host_owns_fragment(const struct url *url, struct str fragment);
 /* Whether a rendered README has the anchor, under the prefix that these hosts give its ids. */

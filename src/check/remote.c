@@ -4,6 +4,7 @@
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "net/address.h"
+#include "net/hosts.h"
 
 static const struct fault bad_request = {KIND_BAD_URL, 0, "{failure}"};
 static const struct fault dead_host = {KIND_DEAD_URL, 0, "{failure}"};
@@ -292,6 +293,15 @@ static bool end_can_be_shown(const struct route *route)
                                             password_hide(route->arena, text)));
 }
 
+/* A project's site, such as owner.github.io/project/, may move to a domain of its own. */
+static bool leads_to_front_page(const struct url *from, const struct url *to)
+{
+    bool is_site = host_has(from->host, HOST_HAS_PROJECT_SITES) && !str_equal(from->host, to->host);
+    return (!to->query.size && !final_url_bare_path(to->path).size &&
+            str_count(final_url_bare_path(from->path), '/') > is_site) ||
+           code_host_leaves_wiki_page(from, to);
+}
+
 static void judge_move(struct route *route)
 {
     struct verdict *verdict = route->verdict;
@@ -300,8 +310,7 @@ static void judge_move(struct route *route)
         checker_allows_redirect(route->checker, route->start->name, url_text(route->arena, to)) ||
         web_accepts(route->checker->web, &route->requests[0], route->first_status))
         return;
-    if (!to->query.size && !final_url_bare_path(to->path).size &&
-        final_url_bare_path(from->path).size) {
+    if (leads_to_front_page(from, to)) {
         verdict_break(verdict, &moved_to_front_page);
     } else if (route->all_permanent && verdict->state == LINK_GOOD) {
         verdict_break(verdict, &moved);

@@ -124,6 +124,27 @@ def test_it_is_believed_once_the_limit_is_over(site, web):
     assert len([path for path in web.paths() if path[-1].isdigit()]) <= 20 + 8
 
 
+@pytest.mark.parametrize("page, end, is_gone", [
+    ("wiki/Old", "", True), ("wiki/Old", "/wiki", True), ("wiki/Old", "/wiki/New", False),
+    ("wiki/Home", "/wiki", False), ("wiki/", "/wiki", False), ("tree/", "", False)])
+def test_a_removed_wiki_page(site, web, page, end, is_gone):
+    web.routes = {f"https://github.com/o/r/{page}": redirect(302, "/o/r" + end),
+                  "https://github.com/o/r" + end: ""}
+    site.link(f"https://github.com/o/r/{page}")
+    assert ["may be gone" in each["message"] for each in web.check().findings] == [True] * is_gone
+
+
+@pytest.mark.parametrize("link, end, suggestion", [
+    ("o.github.io/p/", "p.org/", ("https://p.org/", False)),
+    ("o.github.io/p/page.html", "p.org/", None), ("o.github.io/p/", "o.github.io/", None),
+    ("old.p.org/p/", "p.org/", None)])
+def test_a_projects_site_gets_a_domain_of_its_own(site, web, link, end, suggestion):
+    web.routes = {f"https://{link}": redirect(301, f"https://{end}"), f"https://{end}": ""}
+    site.link(f"https://{link}")
+    report = web.check()
+    assert (report.kinds, report.suggestions()) == (["moved"], {f"https://{link}": suggestion})
+
+
 def test_a_guess_at_https_is_not_tried_again(site, server):
     """The server is the proxy, and cannot connect to port 443."""
     server.routes["p.org:443"] = reply(502)
