@@ -111,14 +111,22 @@ static void add_header(struct transfer *transfer, struct str name, struct str va
 
 static void set_headers(struct transfer *transfer)
 {
-    const struct url *url = &transfer->request->url;
+    const struct request *request = transfer->request;
     const header_array *headers = &transfer->client->settings->headers;
-    ARRAY_EACH (header, headers)
-        if (header == headers_choose(headers, header->name, url))
-            add_header(transfer, header->name, header->value);
-    /* libcurl leaves out a header of its own, such as User-Agent, if the list has that name. */
-    if (!headers_choose(headers, STR("Accept"), url))
-        add_header(transfer, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
+    if (request->post.size) {
+        add_header(transfer, STR("Authorization"),
+                   arena_concat(&transfer->arena, STR("Bearer "), request->token));
+        add_header(transfer, STR("Content-Type"), STR("application/json"));
+        SET(transfer, CURLOPT_POSTFIELDSIZE, (long)request->post.size);
+        SET(transfer, CURLOPT_POSTFIELDS, request->post.data);
+    } else {
+        ARRAY_EACH (header, headers)
+            if (header == headers_choose(headers, header->name, &request->url))
+                add_header(transfer, header->name, header->value);
+        /* libcurl leaves out a header of its own, such as User-Agent, if the list has that name. */
+        if (!headers_choose(headers, STR("Accept"), &request->url))
+            add_header(transfer, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
+    }
     SET(transfer, CURLOPT_HTTPHEADER, transfer->headers);
     SET(transfer, CURLOPT_USERAGENT, transfer->client->user_agent);
     SET(transfer, CURLOPT_ACCEPT_ENCODING, "");
@@ -161,7 +169,8 @@ static void set_connection(struct transfer *transfer, const struct request *requ
     /* Only TLS can bring HTTP/2, and with it a connection that is worth waiting for. */
     SET(transfer, CURLOPT_PIPEWAIT, (long)(url->scheme == URL_HTTPS && !request->attempts));
     set_authorities(transfer, &client->authorities);
-    if (client->policy->is_insecure(client->policy->context, url)) {
+    /* --insecure is for links. A token goes only to a host that proves its name. */
+    if (!request->token.size && client->policy->is_insecure(client->policy->context, url)) {
         SET(transfer, CURLOPT_SSL_VERIFYPEER, 0L);
         SET(transfer, CURLOPT_SSL_VERIFYHOST, 0L);
     }

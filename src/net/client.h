@@ -45,9 +45,9 @@ void client_free(struct client *client);
 /* Whether a URL cannot be requested for want of certificate authorities. */
 bool client_lacks_authorities(const struct client *client, const struct url *url);
 
-/* One attempt at one request. Every request is a GET. A HEAD would have to be repeated whenever it
- * failed, and cannot show a refresh stub or a challenge page. A body that is not needed is dropped
- * once it proves large. */
+/* One attempt at one request. A page is asked for with GET. A HEAD would have to be repeated
+ * whenever it failed, and cannot show a refresh stub or a challenge page. A body that is not needed
+ * is dropped once it proves large. */
 struct transfer {
     struct client *client;
     struct request *request;

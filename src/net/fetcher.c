@@ -54,13 +54,20 @@ static struct pace *pace_of(struct fetcher *fetcher, const struct host *host, st
     return pace;
 }
 
+struct pace *fetcher_pace(struct fetcher *fetcher, const struct url *url)
+{
+    struct str name = fetcher_host(fetcher->arena, url);
+    const struct queue *queue = table_get(&fetcher->queues, name);
+    return queue ? queue->pace : pace_of(fetcher, hosts_find(name), name);
+}
+
 void fetcher_add(struct fetcher *fetcher, struct request *request)
 {
-    struct str name = fetcher_host(fetcher->arena, &request->url);
-    request->queue = table_obtain(&fetcher->queues, name, fetcher->arena, struct queue);
+    struct pace *pace = fetcher_pace(fetcher, &request->url);
+    request->queue = table_obtain(&fetcher->queues, fetcher_host(fetcher->arena, &request->url),
+                                  fetcher->arena, struct queue);
     request->queue->settings = fetcher->client.settings;
-    if (!request->queue->pace)
-        request->queue->pace = pace_of(fetcher, hosts_find(name), name);
+    request->queue->pace = pace;
     queue_add(request);
     fetcher->added++;
 }

@@ -33,6 +33,9 @@ void fetcher_free(struct fetcher *fetcher);
 /* The key of a URL's queue. */
 struct str fetcher_host(struct arena *arena, const struct url *url);
 
+/* The pace that a URL's queue has, or will start with. */
+struct pace *fetcher_pace(struct fetcher *fetcher, const struct url *url);
+
 /* The request must stay where it is until it has been received. */
 void fetcher_add(struct fetcher *fetcher, struct request *request);
 /* Returns when at least one more request has been received, if only as out of time or interrupted.

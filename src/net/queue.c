@@ -271,6 +271,9 @@ static bool asks_to_wait(const struct request *request, const struct response *r
 {
     if (response->failure || response->is_accepted)
         return response->failure == FAILURE_REFUSED && has_answered_before(request);
+    /* GitHub's API tells a limit with any status, and is not to be asked again at a guess. */
+    if (request->post.size)
+        return response->retry_after > 0;
     if (response->is_challenge)
         return response->status == 429 &&
                (request->queue->pace->host->traits & HOST_LIMITS_WITH_CHALLENGE);

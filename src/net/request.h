@@ -32,6 +32,7 @@ enum need {
 struct request {
     struct url url;
     struct str text;                 /* url_text(url) */
+    struct str post, token;          /* JSON and its bearer's token; empty for a GET */
     enum need need;                  /* may be raised while the request is under way */
     bool was_sent, has_reached_host; /* in any attempt */
     bool avoids_http2;               /* because an earlier attempt failed that way */

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/url.h"
 #include "net/address.h"
-#include "net/fetcher.h"
+#include "net/github.h"
 #include "net/outage.h"
 #include "net/queue.h"
 #include "net/recall.h"
@@ -51,6 +51,7 @@ struct web {
     ARRAY(struct turn) turns;
 
     struct fetcher fetcher;
+    struct github github;
     struct recall recall;
 };
 
@@ -58,10 +59,8 @@ static void send_request(struct web *web, struct resource *resource)
 {
     struct request *request = &resource->request;
     request->goes_first = web->is_fetching;
-    fetcher_add(&web->fetcher, request);
-    const struct resource *witness =
-        table_get(&web->witnesses, fetcher_host(&web->scratch, &request->url));
-    request->queue->pace->serves_us |= witness && witness->is_good_witness;
+    if (!github_offer(&web->github, request))
+        fetcher_add(&web->fetcher, request);
 }
 
 static void submit(struct web *web, struct resource *resource)
@@ -94,6 +93,7 @@ static void start_fetching(struct web *web)
         send_request(web, turn->resource);
     web->turns.count = 0;
     web->is_fetching = true;
+    github_send(&web->github);
 }
 
 static struct resource *find(struct web *web, const struct url *url)
@@ -135,6 +135,7 @@ static void add_witness(struct web *web, const struct url *url, bool is_good)
         table_enter(&web->witnesses, fetcher_host(&web->scratch, url), &web->arena);
     struct resource *witness = entry->value ? entry->value : new_resource(web, url);
     witness->is_good_witness |= is_good || witness->answer.from_cache || witness->has_stand_in;
+    fetcher_pace(&web->fetcher, url)->serves_us |= witness->is_good_witness;
     entry->value = witness;
 }
 
@@ -210,6 +211,10 @@ static void put_off(struct web *web, struct resource *resource)
 static void receive(void *context, struct request *request, const struct response *response)
 {
     struct web *web = context;
+    if (request == &web->github.query) {
+        github_receive(&web->github, response);
+        return;
+    }
     struct resource *resource = (struct resource *)request;
     answer_from_response(&resource->answer, &web->store, request, response, web->mode);
     put_off(web, resource);
@@ -243,6 +248,7 @@ struct web *web_new(const struct net_settings *settings, struct net_policy polic
                                     .client = {.settings = settings, .policy = &web->policy},
                                     .queues.arena = &web->arena,
                                     .paces.arena = &web->arena};
+    web->github = github_new(&web->fetcher);
     web->recall =
         (struct recall){.settings = settings, .policy = &web->policy, .secrets = &web->secrets};
     recall_open(&web->recall, &web->arena);
@@ -254,6 +260,7 @@ void web_free(struct web *web)
     if (!web)
         return;
     fetcher_free(&web->fetcher);
+    buffer_free(&web->github.body);
     cache_close(web->recall.cache);
     id_store_free(&web->store);
     arena_free(&web->arena);

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import pytest
 
 from sphinx_project import ENVIRONMENT, ONLINE, Project
+from support.github import API, TOKEN, GitHub
 from support.program import Site, ids, links, run, sphinx_build, stub
 from support.server import redirect, reply
 
@@ -38,6 +39,9 @@ def with_login(url, login):
 
 def test_no_writer_shows_a_secret(site, servers):
     own, storage, other, proxy = servers(), servers(), servers(), servers()
+    github = GitHub(site.top)
+    github.add("o/r")
+    github.routes["https://github.com/o/away"] = redirect(302, "https://other.org/")
     other.routes = {"/from-own": "", "/old.html": redirect(301, "/new/old.html"),
                     "/new/old.html": ""}
     own.routes = {
@@ -60,11 +64,13 @@ def test_no_writer_shows_a_secret(site, servers):
               for login in ("hushtoken", "hushuser:x-oauth-basic", "me:hushpassword")
               for path in ("/dead", "/page#there", "/page#ther", "/moved", "/away")]
     hrefs = [*signed, *logins, own.url + "/header/echo", "http://docs.org/proxied",
-             "http://hushbad@[bad/", "htps://hushtypo@h.org/", other.url + "/old.html"]
+             "http://hushbad@[bad/", "htps://hushtypo@h.org/", other.url + "/old.html",
+             *[f"https://github.com/o/{name}" for name in ("r", "dead", "away")], API + "/x"]
     text = "".join(f"`a{n} <{href}>`__\n\n" for n, href in enumerate(hrefs))
     text += f"[text]({with_login(own.url, 'hushslip')}/slip)\n\n"
     text += f"`text <{with_login(own.url, 'hushslip')}/slip>`\n"
-    environment = {"TOKEN": "hushheader", "no_proxy": "127.0.0.1",
+    environment = {"TOKEN": "hushheader", "no_proxy": "127.0.0.1", "GITHUB_TOKEN": TOKEN,
+                   **github.environment,
                    "http_proxy": with_login(proxy.url, "hushproxyuser:hushproxy")}
     top = Site(site.top).write({
         "docs/index.rst": "Title\n=====\n\n" + text,
@@ -119,10 +125,13 @@ linkcheck_ignore = ['.*/header/(?!good)']
     assert markers_in(streams.encode()) == set()
     assert markers_sent(other) == set() and "/from-own" in other.paths()
     assert markers_sent(storage) == {"hushsigned", "hushsecond"}
+    github.stop()
+    assert {each.path for each in github.requests if TOKEN in str(each.headers)} == {API}
+    assert markers_sent(github) == {"hushgithub"} and "https://other.org/" in github.paths()
     assert markers_sent(proxy) == {"hushproxyuser", "hushproxy"}
     assert markers_sent(own) >= {"hushtoken", "hushuser", "hushpassword", "hushheader", "hushauth",
                                  "hushconfig", "hushlist", "hushrequest", "hushmapping"}
-    assert not markers_sent(own) & {"hushproxy", "hushsigned", "hushsite"}
+    assert not markers_sent(own) & {"hushproxy", "hushsigned", "hushsite", "hushgithub"}
 
 
 @pytest.mark.parametrize("login, stored", [("t0ken", "t0ken"), ("t0ken:x", "t0ken:***")])
