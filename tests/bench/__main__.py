@@ -25,7 +25,7 @@ SUITES = {"generated": offline.generated, "scale": offline.scale, "explain": off
           "limits": limits.main, "lists": lists.main, "project": project.main,
           "network": network.main, "million": broken.million,
           "alternating": broken.alternating, "edits": edits.main, "versions": versions.main,
-          "growth": growth.main}
+          "growth": growth.main, "github": network.github}
 TREE_SUITES = {"worst": broken.worst_day, "repair": broken.repair, "snapshot": snapshot.main}
 
 program = Path(sys.argv[1]).resolve()

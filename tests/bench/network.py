@@ -1,13 +1,17 @@
-"""External links, on loopback: many hosts, one that limits its rate, and pages with many ids."""
+"""External links, on loopback: many hosts, one that limits its rate, pages with many ids, and
+a stand-in for GitHub."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from measure import once, peak_megabytes
-from support.server import Server, limited, reply
+from support.github import TOKEN, GitHub, typed
+from support.server import Server, drop_proxies_and_tokens, limited, reply
 
 HOSTS, PAGES, FRAGMENTS, DELAY = 20, 50, 5, 0.1
 CONNECTIONS, HOST_CONNECTIONS = 64, 4
@@ -84,9 +88,72 @@ def many_ids(program, scratch):
     server.stop()
 
 
+def fill_github(server):
+    """Gives 7,000 links of the usual sorts, and the ten of them that are dead."""
+    server.add("o/r")
+    server.delay = 0.25
+    known, urls, dead = server.data["repository"]["r/o"], [], set()
+    for n in range(1, 7001):
+        commit = f"{n:07x}"
+        path, field, key, value = (
+            [(f"issues/{n}", "issueOrPullRequest", n, typed("Issue"))] * 4
+            + [(f"pull/{n}", "issueOrPullRequest", n, typed("PullRequest"))] * 3
+            + [(f"blob/main/{n}.py#L1-L9", "object", f"main:{n}.py", typed("Blob")),
+               (f"tree/main/{n}", "object", f"main:{n}", typed("Tree")),
+               (f"commit/{commit}", "object", commit, typed("Commit")),
+               (f"releases/tag/v{n}", "release", f"v{n}", typed("Release", isDraft=False))])[n % 11]
+        urls.append(f"https://github.com/o/r/{path}")
+        if n % 700 == 350:
+            dead.add(urls[-1].partition("#")[0])
+        else:
+            known[field][str(key)] = value
+    return urls, dead
+
+
+def against_github(program, scratch, name, token):
+    """Each run has a stand-in of its own, which counts the pages that it gave a true answer for."""
+    scratch.mkdir()
+    server, answered = GitHub(scratch), set()
+    urls, dead = fill_github(server)
+    pages = {url.partition("#")[0] for url in urls}
+    good = pages - dead
+
+    def answer(handler):
+        answered.add(handler.path)
+        reply(200 if handler.path in good else 404, delay=DELAY)(handler)
+
+    server.default = limited(answer, 60, 60, reply(429))
+    command = commands_for(program, scratch / "site", urls).get(name)
+    if not command:
+        return f"{name:26} is not installed"
+    start = time.perf_counter()
+    result = subprocess.run(
+        ["timeout", "-sKILL", "300", *command, *["--format=json"] * (name == program.name)],
+        capture_output=True, text=True, env={**os.environ, **server.environment, **token})
+    seconds = time.perf_counter() - start
+    server.stop()
+    if token:
+        found = [(each["kind"], each["target"]) for each in json.loads(result.stdout)["findings"]]
+        assert sorted(found) == [("dead-url", url) for url in sorted(dead)], found
+    return (f"{name + ' with a token' * bool(token):26} {seconds:5.1f} s, "
+            f"{'finished' if seconds < 300 else 'stopped'}; {len(server.requests):6,} requests, "
+            f"{len(server.queries)} of them queries; {len(answered & pages)} pages answered, "
+            f"{len(answered & dead)} of them dead; "
+            f"{len(re.findall(r'429 (?:Too|Client)|.429]', result.stdout)):,} reported as 429")
+
+
+def github(program, scratch):
+    print("7,000 links, 10 of them dead, to a stand-in for GitHub that allows 60 pages a minute")
+    drop_proxies_and_tokens()
+    print(against_github(program, scratch / "token", program.name, {"GH_TOKEN": TOKEN}), flush=True)
+    # These only wait, so they run side by side. Each is stopped after five minutes.
+    with ThreadPoolExecutor(3) as pool:
+        for line in pool.map(lambda name: against_github(program, scratch / name, name, {}),
+                             (program.name, "lychee", "sphinx-build")):
+            print(line, flush=True)
+
+
 def main(program, scratch):
-    for name in list(os.environ):
-        if name.lower().endswith("_proxy"):
-            del os.environ[name]
+    drop_proxies_and_tokens()
     for part in (many_hosts, many_ids, limiting_host):
         part(program, scratch / part.__name__)
