@@ -11,10 +11,11 @@ static const struct fault dead_host = {KIND_DEAD_URL, 0, "{failure}"};
 static const struct fault no_answer = {KIND_UNVERIFIED, 0, "{failure}"};
 static const struct fault other_failure = {KIND_UNVERIFIED, 0, "{failure} ({detail})"};
 static const struct fault put_off = {KIND_UNVERIFIED, FAULT_UNFINISHED, "{failure}"};
-static const struct fault challenged = {KIND_UNVERIFIED, 0,
+static const struct fault challenged = {KIND_UNVERIFIED, FAULT_OF_HOST,
                                         "the server answered with a challenge for robots"};
 static const struct fault refused = {KIND_DEAD_URL, 0, "the server answered {status}"};
-static const struct fault doubtful_status = {KIND_UNVERIFIED, 0, "the server answered {status}"};
+static const struct fault doubtful_status = {KIND_UNVERIFIED, FAULT_OF_HOST,
+                                             "the server answered {status}"};
 static const struct fault bad_redirect = {
     KIND_BAD_URL, 0, "it redirects to something other than an http or https URL"};
 static const struct fault no_anchor = {KIND_MISSING_REMOTE_ANCHOR, FAULT_OF_FRAGMENT,
@@ -32,7 +33,7 @@ static const struct fault shown_file_doubtful = {
 static const struct fault moved = {KIND_MOVED, 0, "it has moved permanently"};
 static const struct fault moved_to_front_page = {
     KIND_MOVED, 0, "it redirects to a front page, so the page itself may be gone"};
-static const struct fault sign_in = {KIND_UNVERIFIED, 0,
+static const struct fault sign_in = {KIND_UNVERIFIED, FAULT_OF_HOST,
                                      "the server asks for a sign-in, so the page cannot be seen"};
 static const struct fault loop_through_sign_in = {
     KIND_UNVERIFIED, 0,
