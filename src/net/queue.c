@@ -286,7 +286,9 @@ static bool settle_refusal(struct request *request, struct response *response, d
     struct queue *queue = request->queue;
     struct pace *pace = queue->pace;
     bool is_only_refusal = !queue->given_up && queue->active == 1 && queue_is_empty(queue);
-    if (!pace_note_refusal(pace, response->retry_after, queue->settings->max_wait, now)) {
+    double max_wait = queue->settings->max_wait, guessed = queue->settings->max_guessed_wait;
+    max_wait = response->retry_after <= 0 && guessed > 0 ? lesser(max_wait, guessed) : max_wait;
+    if (!pace_note_refusal(pace, response->retry_after, max_wait, now)) {
         pace->is_given_up = true;
         queue->given_up = FAILURE_LIMITING_HOST;
     }

@@ -7,6 +7,7 @@
 struct net_settings {
     double timeout, max_time, max_wait, cache_age;
     double host_rate, grace; /* 0 for none */
+    double max_guessed_wait; /* a lower max_wait for a host that names no time; 0 for none */
     unsigned retries, connections, host_connections;
     const char *user_agent, *cacert, *cache; /* each may be NULL */
     const struct url *site_url;              /* likewise */
