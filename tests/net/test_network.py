@@ -248,3 +248,11 @@ def test_ids_beyond_what_stays_in_memory(site, server, temporary):
         for href, (target, _) in report.suggestions().items():
             assert target.partition("#")[2] == meant[href.partition("#")[2]]
     assert sorted(each.name for each in site.top.iterdir()) == ["cache", "html"]
+
+
+@pytest.mark.parametrize("options, contact", [
+    ([], ""), (["--site-url=/docs/"], ""), (["--site-url=http://localhost:8000/"], ""),
+    (["--site-url=https://me:word@docs.org/en/"], "; +https://docs.org/en/")])
+def test_the_user_agent_names_the_site_as_a_contact(site, server, options, contact):
+    site.link(server.url).online(*options)
+    assert server.requests[0].headers["User-Agent"].endswith(f" (link checker{contact})")
