@@ -21,6 +21,9 @@ enum {
     ISSUER_NOT_FOUND = 20,
     LEAF_NOT_VERIFIED = 21,
     PROXY_WANTS_LOGIN = 407,
+    /* CURLMOPT_QUICK_EXIT, without which libcurl waits from 8.20 for a name look-up that hangs. The
+     * libcurl that is loaded may be newer than its headers were. */
+    MULTI_QUICK_EXIT = 21,
 };
 
 #ifdef LINKED_CURL
@@ -73,6 +76,7 @@ bool client_start(struct client *client, struct arena *arena)
         client->authorities.file = path_for_library(arena, client->authorities.file);
     curl->global_init(CURL_GLOBAL_DEFAULT);
     client->multi = memory_checked(curl->multi_init());
+    curl->multi_setopt(client->multi, (CURLMoption)MULTI_QUICK_EXIT, 1L);
     client->share = memory_checked(curl->share_init());
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);

@@ -123,13 +123,13 @@ def test_a_password_follows_redirects_within_its_origin_only(site, servers):
         True, True, False]
 
 
-def on_island(site, mode, *arguments):
+def on_island(site, mode, *arguments, prefix=(), **variables):
     command = unshare("--net", "--mount")
     path = os.path.dirname(tool("ip")) + os.pathsep + os.environ["PATH"]
     return Report(subprocess.run(
-        [*command, sys.executable, TESTS / "support/island.py", mode, site.top, PROGRAM, site.path,
-         "--format=json", "--retries=1", *arguments],
-        capture_output=True, text=True, env={**os.environ, "PATH": path}))
+        [*command, sys.executable, TESTS / "support/island.py", mode, site.top, *prefix, PROGRAM,
+         site.path, "--format=json", "--retries=1", *arguments],
+        capture_output=True, text=True, env={**os.environ, "PATH": path, **variables}))
 
 
 def test_no_network_is_one_message(site):
@@ -180,3 +180,12 @@ def test_a_look_up_that_fails_for_a_moment_is_made_again(site):
     site.link(*[f"http://inside-{how}.org/{n}" for how in ("fails", "denied") for n in range(9)])
     report = on_island(site, "dns")
     assert (report.findings, report.summary["skipped_by"]) == ([], {"private": 18})
+
+
+@pytest.mark.parametrize("signal, options", [([], ["--max-time=0.5"]), (["-sINT", "1"], [])])
+def test_a_look_up_that_hangs_does_not_hold_up_the_end(site, signal, options):
+    """The resolver would wait for a minute. The first `timeout` kills a run that waits for it."""
+    prefix = ["timeout", "-sKILL", "20", *["timeout", "--preserve-status"] * bool(signal), *signal]
+    report = on_island(site.link("http://hangs.org/"), "dns", *options, prefix=prefix,
+                       RES_OPTIONS="timeout:30 attempts:2")
+    assert (report.code, report.kinds) == (2, ["unverified"])

@@ -2,7 +2,8 @@
 
 Usage, under unshare: island.py MODE FOLDER PROGRAM ARGUMENT...
 With MODE "dns" there is an interface and a name server on loopback. It says that names
-that start with "inside" are 127.0.0.1, fails for "flaky", and denies all others.
+that start with "inside" are 127.0.0.1, fails for "flaky", never answers for "hangs", and denies all
+others.
 For their first 0.3 s, it fails for names that have "fails" in them and denies those with "denied".
 A web server on 127.0.0.1:8000 answers every request.
 """
@@ -32,6 +33,8 @@ def answer_queries(listener):
     while True:
         query, sender = listener.recvfrom(512)
         question = query[12:query.index(b"\0", 12) + 5]
+        if question[1:].startswith(b"hangs"):
+            continue
         known = question[1:].startswith(b"inside")
         code = 0 if known else 2 if question[1:].startswith(b"flaky") else 3
         if time.monotonic() - first_asked.setdefault(question[:-4], time.monotonic()) < 0.3:
