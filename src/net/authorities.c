@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* A path under which there can be no file. */
-static const char no_folder[] = "/dev/null";
-
 static const char *variable(struct arena *arena, const char *name)
 {
     struct str value = str_from(getenv(name));
@@ -75,7 +72,7 @@ static struct authorities only(struct arena *arena, const char *setting, const c
     const char *file = is_folder ? find_in_folder(arena, path) : path;
     const char *fault = file ? fault_of_file(file) : "it holds no certificate (see openssl rehash)";
     return fault ? unusable(arena, setting, path, fault)
-                 : (struct authorities){.file = file, .folders = is_folder ? path : no_folder};
+                 : (struct authorities){.file = file, .folders = is_folder ? path : NULL};
 }
 
 static struct authorities as_openssl_does(struct arena *arena)
@@ -97,7 +94,7 @@ static struct authorities as_openssl_does(struct arena *arena)
         return (struct authorities){
             .problem = "this system has none (install ca-certificates, or see --cacert)"};
     return (struct authorities){.file = file ? file : found.file,
-                                .folders = !found.file ? no_folder
+                                .folders = !found.file ? NULL
                                            : folders   ? folders
                                                        : found.folders,
                                 .uses_store = uses_store};

@@ -11,11 +11,11 @@
 
 #include "base/arena.h"
 
-/* With OpenSSL, libcurl falls back on its own path for a file or folders that are not given. So
- * both name something there, unless there is a problem. Windows has no use for folders. */
+/* With OpenSSL, libcurl falls back on its own path for a file that is not given. So there is one,
+ * unless there is a problem. Windows has no use for folders. */
 struct authorities {
     const char *file;
-    const char *folders; /* with colons between them */
+    const char *folders; /* with colons between them; or NULL */
     bool uses_store;     /* the system's */
     const char *problem; /* why no certificate can be verified, or NULL */
 };

@@ -63,6 +63,17 @@ static const char *default_user_agent(struct arena *arena, const struct url *sit
     return arena_format(arena, USER_AGENT "; +%s)", url_text(arena, &contact).data).data;
 }
 
+/* From 8.17, libcurl takes the folder of authorities that it was built with if it is given none. */
+static bool falls_back_on_own_folder(const struct libcurl *curl)
+{
+    const curl_version_info_data *version = curl->version_info(CURLVERSION_NOW);
+#if LIBCURL_VERSION_NUM >= 0x074600
+    return version->version_num >= 0x081100 && version->capath;
+#else
+    return version->version_num >= 0x081100;
+#endif
+}
+
 bool client_start(struct client *client, struct arena *arena)
 {
     const struct libcurl *curl = &client->curl;
@@ -77,6 +88,7 @@ bool client_start(struct client *client, struct arena *arena)
     curl->global_init(CURL_GLOBAL_DEFAULT);
     client->multi = memory_checked(curl->multi_init());
     curl->multi_setopt(client->multi, (CURLMoption)MULTI_QUICK_EXIT, 1L);
+    client->gives_folders = falls_back_on_own_folder(curl);
     client->share = memory_checked(curl->share_init());
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
@@ -137,12 +149,18 @@ static void set_headers(struct transfer *transfer)
     SET(transfer, CURLOPT_COOKIEFILE, "");
 }
 
+/* With folders, libcurl reads the whole file again for each connection. So they are left out until
+ * a certificate needs them. */
 static void set_authorities(struct transfer *transfer, const struct authorities *authorities)
 {
+    transfer->has_folders = transfer->client->gives_folders || transfer->request->tries_folders;
+    const char *folders = !transfer->has_folders ? NULL
+                          : authorities->folders ? authorities->folders
+                                                 : "/dev/null";
     SET(transfer, CURLOPT_CAINFO, authorities->file);
-    SET(transfer, CURLOPT_CAPATH, authorities->folders);
+    SET(transfer, CURLOPT_CAPATH, folders);
     SET(transfer, CURLOPT_PROXY_CAINFO, authorities->file);
-    SET(transfer, CURLOPT_PROXY_CAPATH, authorities->folders);
+    SET(transfer, CURLOPT_PROXY_CAPATH, folders);
 #if LIBCURL_VERSION_NUM >= 0x074700
     /* Windows alone asks whether a certificate is revoked. As in a browser, it is no fault if there
      * is nobody to ask, which is usual for a company's own authority. */
@@ -424,6 +442,9 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
     } else if (!transfer->dropped && !response->failure) {
         response->failure = failure_of(transfer, result);
         response->detail = transfer->client->curl.easy_strerror(result);
+        response->blames_authorities = result == CURLE_PEER_FAILED_VERIFICATION &&
+                                       transfer->client->authorities.folders &&
+                                       !transfer->has_folders;
         response->blames_http2 =
             result == CURLE_HTTP2 || result == CURLE_HTTP2_STREAM ||
             (result != CURLE_OPERATION_TIMEDOUT &&
@@ -432,6 +453,7 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
     if (response->status == PROXY_WANTS_LOGIN && transfer->proxy &&
         transfer->request->url.scheme == URL_HTTP)
         response->failure = FAILURE_PROXY_LOGIN;
+    transfer->client->gives_folders |= transfer->request->tries_folders && response->status;
     transfer->request->has_reached_host |= has_reached_host(transfer);
     response->retry_after = wait_of(transfer);
     response->body = buffer_str(&transfer->body);

@@ -10,7 +10,8 @@
 
 /* clang-format off */
 #define LIBCURL_FUNCTIONS(each) \
-    each(global_init) each(global_cleanup) each(slist_append) each(slist_free_all) \
+    each(global_init) each(global_cleanup) each(version_info) \
+    each(slist_append) each(slist_free_all) \
     each(share_init) each(share_setopt) each(share_cleanup) \
     each(easy_init) each(easy_setopt) each(easy_getinfo) each(easy_strerror) each(easy_cleanup) \
     each(multi_init) each(multi_setopt) each(multi_add_handle) each(multi_remove_handle) \
@@ -33,9 +34,10 @@ struct client {
     struct libcurl curl;
     const char *user_agent;
     struct authorities authorities;
-    CURLM *multi;    /* NULL until libcurl is loaded */
-    CURLSH *share;   /* cookies and TLS sessions */
-    size_t buffered; /* bytes of all bodies in flight */
+    bool gives_folders; /* of authorities, with every request */
+    CURLM *multi;       /* NULL until libcurl is loaded */
+    CURLSH *share;      /* cookies and TLS sessions */
+    size_t buffered;    /* bytes of all bodies in flight */
 };
 
 /* For a client that has its settings and policy. It logs why it failed. */
@@ -59,7 +61,7 @@ struct transfer {
     uint64_t quota_reset;      /* of x-ratelimit-reset, or 0 */
     enum failure name_failure; /* why the host has no name in ASCII */
     const char *proxy;         /* NULL for none */
-    bool address_refused, socket_opened, has_length, is_compressed;
+    bool address_refused, socket_opened, has_length, is_compressed, has_folders;
     bool dropped; /* the rest of the body, on purpose */
 };
 

@@ -329,9 +329,11 @@ bool queue_settle(struct request *request, struct response *response, double now
         return true;
     }
     queue->has_settled = true;
-    /* Browsers fall back on HTTP/1.1 too, so this counts as no retry. */
-    if (response->blames_http2 && !request->avoids_http2 && !queue->given_up) {
-        request->avoids_http2 = true;
+    /* Browsers fall back on HTTP/1.1 too, and have all authorities at once, so this is no retry. */
+    if (((response->blames_http2 && !request->avoids_http2) || response->blames_authorities) &&
+        !queue->given_up) {
+        request->avoids_http2 |= response->blames_http2;
+        request->tries_folders |= response->blames_authorities;
         list_add(&queue->retries, request);
         return true;
     }

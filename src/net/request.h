@@ -37,9 +37,10 @@ struct request {
     enum need need;                  /* may be raised while the request is under way */
     bool was_sent, has_reached_host; /* in any attempt */
     bool avoids_http2;               /* because an earlier attempt failed that way */
-    bool goes_first;  /* it carries on a link that is under way, as after a redirect */
-    bool is_guess;    /* no link names it: it is asked in the search for a dead page */
-    unsigned lookups; /* how often its host had been looked up anew when it was sent */
+    bool tries_folders; /* of authorities, because their file alone did not verify the host */
+    bool goes_first;    /* it carries on a link that is under way, as after a redirect */
+    bool is_guess;      /* no link names it: it is asked in the search for a dead page */
+    unsigned lookups;   /* how often its host had been looked up anew when it was sent */
     unsigned attempts;
     double not_before;
     struct queue *queue;  /* its host's */
@@ -82,10 +83,11 @@ struct response {
     double retry_after;
     const struct host *host; /* that a header names, or NULL */
     bool is_html, sets_cookie, is_challenge;
-    bool is_out_of_quota; /* it says x-ratelimit-remaining: 0 */
-    bool blames_http2;    /* for the failure */
-    bool is_accepted;     /* by --accept */
-    bool end_is_unmarked; /* a body that was cut short would look whole */
+    bool is_out_of_quota;    /* it says x-ratelimit-remaining: 0 */
+    bool blames_http2;       /* for the failure */
+    bool blames_authorities; /* their folders, which were left out, may have the issuer */
+    bool is_accepted;        /* by --accept */
+    bool end_is_unmarked;    /* a body that was cut short would look whole */
 };
 
 const char *failure_describe(enum failure failure);

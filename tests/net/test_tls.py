@@ -11,7 +11,7 @@ import pytest
 
 from support.island import unshare
 from support.program import PROGRAM, Report, ids, tool
-from support.proxy import certify
+from support.proxy import Proxy, certify
 from support.server import Handler, closed_port, reply
 
 CONFIGURATION = """
@@ -101,6 +101,20 @@ def test_authorities_from_the_environment(site, authorities, variables, is_trust
 def test_cacert_replaces_the_environments_authorities(site, authorities):
     variables = only(REQUESTS_CA_BUNDLE="root.pem", SSL_CERT_DIR="hashed")
     assert site.online("--cacert", "other.pem", env=variables).kinds == ["dead-url"]
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+def test_the_authorities_are_not_read_for_each_host(site, variable):
+    proxy = Proxy(site.top, "*.docs.org")
+    proxy.default = reply()
+    site.link(*[f"https://h{n}.docs.org/" for n in range(30)])
+    variables = {**proxy.environment, **only(**{variable: "authority.pem"})}
+    traced = subprocess.run(
+        [tool("strace"), "-fe", "openat", PROGRAM, site.path], cwd=site.top, capture_output=True,
+        text=True, env={**os.environ, **variables, "ASAN_OPTIONS": "detect_leaks=0"})
+    proxy.stop()
+    assert (traced.returncode, len(proxy.requests)) == (0, 30)
+    assert 0 < traced.stderr.count('authority.pem"') <= 3
 
 
 def with_system_folder(site, folder, *arguments):
