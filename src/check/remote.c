@@ -47,20 +47,11 @@ static const struct fault silent_too_long = {
 
 static const struct fault *fault_of_failure(const struct answer *answer)
 {
-    switch (answer->failure) {
-    case FAILURE_BAD_URL:
+    if (answer->failure == FAILURE_BAD_URL)
         return &bad_request;
-    case FAILURE_NO_SUCH_HOST:
-    case FAILURE_REFUSED:
-    case FAILURE_CERTIFICATE:
-    case FAILURE_UNKNOWN_ISSUER:
+    if (failure_is_definite(answer->failure))
         return &dead_host;
-
-    case FAILURE_OTHER:
-        return answer->detail ? &other_failure : &no_answer;
-    default:
-        return &no_answer;
-    }
+    return answer->failure == FAILURE_OTHER && answer->detail ? &other_failure : &no_answer;
 }
 
 /* Only these are about the page. Any other may be about this client or this moment: sites turn

@@ -187,7 +187,10 @@ static sqlite3_stmt *prepare_change(struct cache *cache, const char *sql, struct
             cache,
             "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
             "checked INTEGER, since REAL, health INTEGER); "
-            "CREATE TABLE IF NOT EXISTS links(link TEXT PRIMARY KEY, checked REAL, past INTEGER)");
+            "CREATE TABLE IF NOT EXISTS links(link TEXT PRIMARY KEY, checked REAL, past INTEGER); "
+            "CREATE TABLE IF NOT EXISTS searches(url TEXT PRIMARY KEY, checked INTEGER, "
+            "status INTEGER, extent INTEGER, page INTEGER, location BLOB, refresh BLOB, type BLOB, "
+            "body BLOB)");
     return prepare(cache, sql, key);
 }
 
@@ -196,6 +199,11 @@ static void make_change(struct cache *cache, sqlite3_stmt *change)
     if (change)
         sqlite3_step(change);
     succeeded(cache, sqlite3_finalize(change));
+}
+
+static void bind_bytes(sqlite3_stmt *statement, int number, struct str bytes)
+{
+    sqlite3_bind_blob(statement, number, bytes.data, (int)bytes.size, SQLITE_STATIC);
 }
 
 void cache_put(struct cache *cache, struct str url, const struct cached *result)
@@ -208,11 +216,65 @@ void cache_put(struct cache *cache, struct str url, const struct cached *result)
     if (change && result) {
         sqlite3_bind_int64(change, 2, time(NULL));
         sqlite3_bind_int(change, 3, result->status);
-        sqlite3_bind_blob(change, 4, result->location.data, (int)result->location.size,
-                          SQLITE_STATIC);
+        bind_bytes(change, 4, result->location);
         sqlite3_bind_int(change, 5, (int)result->flags);
-        sqlite3_bind_blob(change, 6, result->ids.data, (int)result->ids.size, SQLITE_STATIC);
+        bind_bytes(change, 6, result->ids);
     }
+    make_change(cache, change);
+}
+
+/* The statuses of the table `searches` for a request that had none. */
+enum {
+    NO_ANSWER = 0,
+    DEAD_HOST = 1
+};
+
+bool cache_get_search(struct cache *cache, struct arena *arena, struct str url,
+                      struct response *response)
+{
+    sqlite3_stmt *select; /* there may be no such table yet */
+    if (sqlite3_prepare_v2(
+            cache->database,
+            "SELECT status, extent, page, location, refresh, type, body FROM searches "
+            "WHERE url = ? AND checked <= ?2 AND checked > ?2 - ?3",
+            -1, &select, NULL) != SQLITE_OK)
+        return false;
+    sqlite3_bind_text(select, 1, url.data, (int)url.size, SQLITE_STATIC);
+    sqlite3_bind_int64(select, 2, time(NULL));
+    sqlite3_bind_double(select, 3, cache_lifetime(url, cache->age));
+    bool is_found = sqlite3_step(select) == SQLITE_ROW;
+    int status = sqlite3_column_int(select, 0);
+    if (is_found && status <= DEAD_HOST)
+        *response = (struct response){.failure = status ? FAILURE_REFUSED : FAILURE_UNREACHABLE};
+    else if (is_found)
+        *response = (struct response){.status = status,
+                                      .met = (enum need)sqlite3_column_int(select, 1),
+                                      .is_html = sqlite3_column_int(select, 2),
+                                      .location = cache_copy_column(select, arena, 3),
+                                      .refresh = cache_copy_column(select, arena, 4),
+                                      .content_type = cache_copy_column(select, arena, 5),
+                                      .body = cache_copy_column(select, arena, 6)};
+    sqlite3_finalize(select);
+    return is_found;
+}
+
+void cache_put_search(struct cache *cache, struct str url, const struct response *response)
+{
+    sqlite3_stmt *change = prepare_change(
+        cache, "INSERT OR REPLACE INTO searches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", url);
+    if (!change)
+        return;
+    sqlite3_bind_int64(change, 2, time(NULL));
+    sqlite3_bind_int(change, 3,
+                     !response->failure                       ? response->status
+                     : failure_is_definite(response->failure) ? DEAD_HOST
+                                                              : NO_ANSWER);
+    sqlite3_bind_int(change, 4, (int)response->met);
+    sqlite3_bind_int(change, 5, response->is_html);
+    bind_bytes(change, 6, response->location);
+    bind_bytes(change, 7, response->refresh);
+    bind_bytes(change, 8, response->content_type);
+    bind_bytes(change, 9, response->body);
     make_change(cache, change);
 }
 
@@ -226,8 +288,9 @@ void cache_commit(struct cache *cache)
     buffer_format(&sql,
                   "DELETE FROM results WHERE checked < %lld; "
                   "DELETE FROM links WHERE checked < %lld; "
-                  "DELETE FROM failures WHERE checked < %lld; COMMIT",
-                  oldest, oldest, oldest);
+                  "DELETE FROM failures WHERE checked < %lld; "
+                  "DELETE FROM searches WHERE checked < %lld; COMMIT",
+                  oldest, oldest, oldest, (long long)((double)time(NULL) - cache->age));
     execute(cache, sql.data);
 }
 
@@ -280,8 +343,8 @@ struct history history_load(struct cache *cache, struct arena *arena)
 {
     struct timespec now;
     timespec_get(&now, TIME_UTC);
-    struct history history = {
-        cache, (double)now.tv_sec + (double)now.tv_nsec / 1e9, {.arena = arena}};
+    struct history history = {cache, (double)now.tv_sec + (double)now.tv_nsec / 1e9,
+                              .links.arena = arena};
     /* A cache may have no table of links yet. Its results were good, and its count of time-outs
      * goes on as if those links had been. */
     load_rows(&history, "SELECT link, checked, 1 FROM failures WHERE checked >= ? AND health = 3",
@@ -318,6 +381,7 @@ struct link_history history_note(struct history *history, struct str link, enum 
     struct record *record = record_of(history, link);
     if (health > record->seen)
         record->seen = health;
+    history->has_new_failure |= health == HEALTH_BROKEN && record->earlier.health != HEALTH_BROKEN;
     record->is_unsaved |=
         health && (was_asked || health != HEALTH_GOOD || record->earlier.since > 0);
     return (struct link_history){carry_on(record->earlier, health, history->now).since,

@@ -1,11 +1,10 @@
-/* Good results and the dates of failures, kept between runs in an SQLite file. Trouble with the
- * file is never fatal: it gives one warning, and the run goes on without. One thread at a time may
- * use it.
- * anchorwatch-cache(5) gives the format. */
+/* Good results, the answers to searches and the dates of failures, kept between runs in an SQLite
+ * file. Trouble with the file is never fatal: it gives one warning, and the run goes on without.
+ * One thread at a time may use it. anchorwatch-cache(5) gives the format. */
 #ifndef NET_CACHE_H
 #define NET_CACHE_H
 
-#include "base/table.h"
+#include "net/request.h"
 
 /* These numbers are part of the format. */
 enum cached_flag {
@@ -42,6 +41,11 @@ bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct 
 void cache_put(struct cache *cache, struct str url, const struct cached *result);
 void cache_commit(struct cache *cache);
 
+/* The same for an answer in the search for a dead page, of which no lapsed one is found. */
+bool cache_get_search(struct cache *cache, struct arena *arena, struct str url,
+                      struct response *response);
+void cache_put_search(struct cache *cache, struct str url, const struct response *response);
+
 /* A column of the row at which a statement stands. */
 struct str cache_copy_column(struct sqlite3_stmt *statement, struct arena *arena, int number);
 
@@ -75,8 +79,9 @@ struct link_history {
  * request: it only dates a failure that this run has seen for itself. */
 struct history {
     struct cache *cache;
-    double now;         /* the Unix time at which the run began */
-    struct table links; /* link -> struct record */
+    double now;           /* the Unix time at which the run began */
+    struct table links;   /* link -> struct record */
+    bool has_new_failure; /* a link is broken that was not before */
 };
 
 /* For a cache that is writable. That and the arena must outlive the history. */

@@ -2,6 +2,10 @@
 
 #include "base/log.h"
 
+enum {
+    LARGEST_KEPT_BODY = 8 * 1024 * 1024
+};
+
 void recall_open(struct recall *recall, struct arena *arena)
 {
     const struct net_settings *settings = recall->settings;
@@ -44,6 +48,45 @@ static bool may_store(const struct recall *recall, const struct request *request
            !recall->policy->is_insecure(recall->policy->context, &request->url);
 }
 
+/* A body that needed a header is not for a file that others may read. */
+static bool keeps_searches(const struct recall *recall, const struct request *request)
+{
+    return request->is_guess && recall->history.cache && !header_flag(recall, request);
+}
+
+/* If a page has only now gone, an inventory that was kept would not know where to. */
+bool recall_find_search(const struct recall *recall, struct arena *arena,
+                        const struct request *request, struct response *response)
+{
+    return keeps_searches(recall, request) && !recall->history.has_new_failure &&
+           cache_get_search(recall->cache, arena, request->text, response);
+}
+
+/* Whether asking again would be of little use. Some hosts answer 403 for a file that they lack. */
+static bool is_lasting(const struct request *request, const struct response *response)
+{
+    if (response->failure)
+        return failure_is_definite(response->failure) ||
+               (!request->has_reached_host && !failure_is_wholesale(response->failure));
+    return (response->status < 405 || response->status == 410) && !response->is_challenge &&
+           !response->is_accepted && response->retry_after <= 0;
+}
+
+struct response *recall_keep_search(const struct recall *recall, struct arena *arena,
+                                    const struct request *request, const struct response *response)
+{
+    struct str body = status_is_success(response->status) ? response->body : STR("");
+    if (!keeps_searches(recall, request) || !is_lasting(request, response) ||
+        !may_store(recall, request, response->location) || body.size > LARGEST_KEPT_BODY)
+        return NULL;
+    struct response *kept = arena_duplicate(arena, response, sizeof(*response));
+    kept->location = arena_copy(arena, response->location);
+    kept->refresh = arena_copy(arena, response->refresh);
+    kept->content_type = arena_copy(arena, response->content_type);
+    kept->body = arena_copy(arena, body);
+    return kept;
+}
+
 /* A redirect is a good result only if it ends well. */
 static bool is_worth_keeping(const struct recall *recall, const struct table *resources,
                              const struct resource *resource)
@@ -71,6 +114,8 @@ void recall_save(struct recall *recall, const struct table *resources)
         bool keep =
             is_worth_keeping(recall, resources, resource) && !holds_secret(recall, cached.ids);
         cache_put(recall->cache, entry->key, keep ? &cached : NULL);
+        if (resource->for_searches)
+            cache_put_search(recall->cache, entry->key, resource->for_searches);
     }
     history_save(&recall->history);
     cache_commit(recall->cache);

@@ -19,6 +19,14 @@ void recall_open(struct recall *recall, struct arena *arena);
 bool recall_find(const struct recall *recall, struct arena *arena, const struct request *request,
                  struct cached *cached);
 
+/* For a guess: what the same request met in an earlier run's search. That is never a link's
+ * verdict, so a failure counts too. */
+bool recall_find_search(const struct recall *recall, struct arena *arena,
+                        const struct request *request, struct response *response);
+/* A copy of a response, if it is a guess's and worth keeping; or NULL. */
+struct response *recall_keep_search(const struct recall *recall, struct arena *arena,
+                                    const struct request *request, const struct response *response);
+
 /* Stores the history, and the resources that have a new answer. */
 void recall_save(struct recall *recall, const struct table *resources);
 

@@ -63,6 +63,12 @@ const char *status_describe(int status)
     }
 }
 
+bool failure_is_definite(enum failure failure)
+{
+    return failure == FAILURE_NO_SUCH_HOST || failure == FAILURE_REFUSED ||
+           failure == FAILURE_CERTIFICATE || failure == FAILURE_UNKNOWN_ISSUER;
+}
+
 bool failure_is_wholesale(enum failure failure)
 {
     return failure == FAILURE_SILENT_HOST || failure == FAILURE_LIMITING_HOST ||

@@ -23,7 +23,7 @@ struct net_policy {
     bool (*accepts)(void *context, const struct url *url, int status);
 };
 
-/* How much of an answer is wanted. Each includes those before it. */
+/* How much of an answer is wanted. Each includes those before it. The cache has these numbers. */
 enum need {
     NEED_STATUS,
     NEED_IDS,
@@ -93,6 +93,8 @@ struct response {
 const char *failure_describe(enum failure failure);
 /* What to say after a status's number; may be "". */
 const char *status_describe(int status);
+/* Whether a reader would fail too. */
+bool failure_is_definite(enum failure failure);
 /* Whether a failure befalls many URLs at once, through no fault of theirs. */
 bool failure_is_wholesale(enum failure failure);
 

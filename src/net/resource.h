@@ -49,10 +49,12 @@ struct resource {
     struct request request; /* first, so that a request leads back here */
     struct answer answer;
     bool pending, unsaved;
-    bool has_stand_in;      /* a lapsed result in the cache, in case the run does not get to it */
-    bool is_good_witness;   /* it is a witness, and the cache has lately seen its host answer */
-    bool is_limited;        /* it was asked for under a struct request_limit */
-    struct waiter *waiters; /* the tasks to run again when a new answer comes */
+    bool has_stand_in;    /* a lapsed result in the cache, in case the run does not get to it */
+    bool is_good_witness; /* it is a witness, and the cache has lately seen its host answer */
+    bool is_limited;      /* it was asked for under a struct request_limit */
+    bool is_recalled;     /* the answer is an earlier run's search's, and serves only a search */
+    struct response *for_searches; /* the response, if it is to be cached for them */
+    struct waiter *waiters;        /* the tasks to run again when a new answer comes */
     unsigned cookie_tries;
 };
 

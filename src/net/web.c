@@ -66,7 +66,6 @@ static void send_request(struct web *web, struct resource *resource)
 static void submit(struct web *web, struct resource *resource)
 {
     resource->pending = true;
-    resource->request.is_guess = web->limit;
     if (web->is_fetching) {
         send_request(web, resource);
         return;
@@ -76,6 +75,20 @@ static void submit(struct web *web, struct resource *resource)
     array_push_in(
         &web->arena, &web->turns,
         (struct turn){history_last_asked(&web->recall.history, link), web->turns.count, resource});
+}
+
+/* For a task. */
+static void ask(struct web *web, struct resource *resource)
+{
+    struct request *request = &resource->request;
+    struct response earlier;
+    request->is_guess = web->limit;
+    resource->is_recalled = recall_find_search(&web->recall, &web->scratch, request, &earlier) &&
+                            (earlier.met >= request->need || !status_is_success(earlier.status));
+    if (resource->is_recalled)
+        answer_from_response(&resource->answer, &web->store, request, &earlier, web->mode);
+    else
+        submit(web, resource);
 }
 
 static int compare_turns(const void *left, const void *right)
@@ -217,6 +230,7 @@ static void receive(void *context, struct request *request, const struct respons
     }
     struct resource *resource = (struct resource *)request;
     answer_from_response(&resource->answer, &web->store, request, response, web->mode);
+    resource->for_searches = recall_keep_search(&web->recall, &web->arena, request, response);
     put_off(web, resource);
     note_signed_url(web, resource);
     /* If the stand-in is distrusted, the next failure stands. */
@@ -275,7 +289,8 @@ bool web_get(struct web *web, const struct url *url, enum need need, struct answ
     if (is_new)
         resource = new_resource(web, url);
     bool needs_request = is_new && !resource->answer.from_cache && !resource->answer.failure;
-    needs_request |= !resource->pending && resource->answer.met < need;
+    needs_request |= !resource->pending &&
+                     (resource->answer.met < need || (resource->is_recalled && !web->limit));
     if (!is_within_limit(web, resource, needs_request)) {
         *answer = (struct answer){
             .url = &resource->request.url, .failure = FAILURE_OTHER, .was_not_requested = true};
@@ -288,7 +303,7 @@ bool web_get(struct web *web, const struct url *url, enum need need, struct answ
     if (need > resource->request.need)
         resource->request.need = need;
     if (needs_request)
-        submit(web, resource);
+        ask(web, resource);
     /* An answer that is there may be renewed too, as when another link distrusts the cache. */
     struct waiter *last = resource->waiters;
     if (!last || last->task != web->running || last->round != web->round)
@@ -355,7 +370,7 @@ bool web_distrust(struct web *web, const struct url *url)
 {
     struct resource *resource = find(web, url);
     if (resource && !resource->pending && resource->answer.from_cache)
-        submit(web, resource);
+        ask(web, resource);
     return resource && resource->pending;
 }
 

@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from support.program import PROGRAM, TESTS, ids, stub
+from support.cache import let_pass
+from support.program import PROGRAM, TESTS, ids, inventory, stub
 from support.server import in_turn, redirect, reply, reset
 
 
@@ -49,6 +50,61 @@ def test_a_result_with_a_header_does_not_stand_for_one_without(site, server):
     server.default = lambda handler: reply(200 if handler.headers["Key"] else 404)(handler)
     assert cached(site.link(server.url + "/p"), "--header", f"{server.url}=Key:k").kinds == []
     assert cached(site).kinds == ["dead-url"]
+
+
+def lists_pages(*names):
+    return reply(body=inventory(*[f"{name} std:doc -1 {name}.html -" for name in names]),
+                 headers={"Content-Type": "application/octet-stream"})
+
+
+def test_a_second_run_asks_only_for_the_dead_pages(site, server):
+    """The server is the proxy, and cannot connect to port 443."""
+    dead = ["http://a.org/v/install.html", "http://b.org/docs/gone.html", "http://c.org/a/b/"]
+    server.routes = {"http://a.org/v/objects.inv": lists_pages("guide/install"),
+                     "http://a.org/v/guide/install.html": "", "http://c.org/": "<p>Front page",
+                     "http://b.org/objects.inv": reply(403),
+                     "http://c.org/a/b": redirect(302, "/x"),
+                     "http://c.org/a/b.html": "<title>Page not found</title>"}
+    site.link(*dead)
+
+    def asked():
+        server.requests.clear()
+        report = site.online("--cache=cache", env={"all_proxy": server.url})
+        assert report.suggestions() == dict(
+            zip(dead, [("http://a.org/v/guide/install.html", False), None, None]))
+        return sorted(each.path for each in server.requests)
+
+    first = asked()
+    assert len(first) > 20 and asked() == dead
+    let_pass(site.top / "cache", 1)
+    assert asked() == first
+
+
+def test_a_page_that_has_only_now_gone_is_sought_afresh(site, server):
+    server.routes = {"/objects.inv": lists_pages("install"), "/install.html": ""}
+    cached(site.link(server.url + "/gone.html"))
+    server.routes = {"/objects.inv": lists_pages("guide/install"), "/guide/install.html": ""}
+    report = cached(site.link(server.url + "/gone.html", server.url + "/install.html"))
+    assert report.suggestions()[server.url + "/install.html"][0].endswith("/guide/install.html")
+
+
+def test_what_a_search_met_is_no_links_verdict(site, server):
+    cached(site.link(server.url + "/a.html"))
+    assert "/a/" in server.paths()
+    server.routes["/a/"] = ""
+    assert cached(site.link(server.url + "/a/")).findings == []
+
+
+@pytest.mark.parametrize("answer, options", [
+    (reply(503), []), (reset, []), (reply(403, "<title>Just a moment...</title>"), []),
+    (reply(403), ["--accept=inv=403"]), (lists_pages("b"), ["--header={}=Key:value"])])
+def test_what_a_search_does_not_keep(site, server, answer, options):
+    server.routes["/objects.inv"] = answer
+    site.link(server.url + "/a.html")
+    for _ in range(2):
+        server.requests.clear()
+        cached(site, *[each.format(server.url) for each in options])
+        assert "/objects.inv" in [each.path for each in server.requests]
 
 
 def test_the_first_releases_cache_opens_whole_and_stays_its_own(site, server):
