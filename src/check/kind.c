@@ -57,8 +57,8 @@ const struct kind_info kinds[KIND_COUNT] = {
                           "A Git LFS pointer in place of a linked file",
                           "Run 'git lfs pull' before building."},
     [KIND_INSECURE_ASSET] = {"insecure-asset", SEVERITY_WARNING, FOUND_OTHERWISE,
-                             "An http script, style sheet or frame on an https site",
-                             "Load it over https."},
+                             "An asset over http on an https site, or a script from a sold domain",
+                             "Load it over https from a host that you trust, or remove it."},
 };
 
 const char *const severity_names[SEVERITY_COUNT] = {
