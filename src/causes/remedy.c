@@ -84,6 +84,20 @@ static const char *remedy_of_maker(struct arena *arena, const struct cause *caus
         .data;
 }
 
+/* viewcode writes its index in every build, but a module's page only when the module changes. So a
+ * toctree's link that such a page has, and the index has not, is from an earlier build. */
+static bool is_kept_by_old_listings(const struct finding *finding)
+{
+    bool is_on_listing = false;
+    ARRAY_EACH (each, &finding->occurrences) {
+        if (str_ends(each->file->path, "_modules/index.html"))
+            return false;
+        is_on_listing |=
+            each->in_theme && each->is_reference && str_contains(each->file->path, "_modules/");
+    }
+    return is_on_listing;
+}
+
 /* What to do in the sources or the build. */
 static struct remedy remedy_in_sources(struct arena *arena, const struct cause *cause)
 {
@@ -92,6 +106,11 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
     enum kind kind = cause_first(cause)->kind;
     if (cause->type == CAUSE_SETTING)
         return (struct remedy){str_from(remedy_of_rule(cause)), false};
+    if (lead->in_theme && is_kept_by_old_listings(cause_first(cause)))
+        return (struct remedy){
+            STR("Sphinx did not write these pages anew, so they keep an old link. Delete _modules/ "
+                "in the built folder, and build with O=-a."),
+            false};
     bool is_edited = occurrence_has_line_to_edit(lead);
     bool has_fix = is_edited && outcome_has_certain_fix(lead->link) && cause->type != CAUSE_DEPTH;
     const char *text = has_fix ? NULL : remedy_of_rule(cause);
