@@ -12,6 +12,11 @@
 #define APPLICATION_ID "AnWa"
 #define APPLICATION_NUMBER "1097750369" /* the same four bytes */
 
+#define COLUMNS                                                                                    \
+    "url TEXT PRIMARY KEY, checked INTEGER, status INTEGER, location BLOB, flags INTEGER, ids "    \
+    "BLOB"
+#define ADD_SEARCHES "CREATE TABLE IF NOT EXISTS searches(" COLUMNS "); "
+
 enum {
     FORMAT = 1,
     HEADER_SIZE = 72,
@@ -106,8 +111,7 @@ static bool connect_to_file(struct cache *cache)
     if (is_new)
         execute(cache, "BEGIN IMMEDIATE; PRAGMA application_id = " APPLICATION_NUMBER "; "
                        "PRAGMA user_version = 1; "
-                       "CREATE TABLE IF NOT EXISTS results(url TEXT PRIMARY KEY, checked INTEGER, "
-                       "status INTEGER, location BLOB, flags INTEGER, ids BLOB); COMMIT");
+                       "CREATE TABLE IF NOT EXISTS results(" COLUMNS "); COMMIT");
     if (!answers(cache, "PRAGMA quick_check(1)", "ok") && cache->database)
         succeeded(cache, SQLITE_CORRUPT);
     cache->is_new = is_new;
@@ -159,8 +163,11 @@ struct str cache_copy_column(sqlite3_stmt *statement, struct arena *arena, int n
 
 bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct cached *result)
 {
-    sqlite3_stmt *select = prepare(
-        cache, "SELECT checked, status, location, flags, ids FROM results WHERE url = ?", url);
+#define SELECT(table) "SELECT checked, status, location, flags, ids FROM " table " WHERE url = ?"
+    if (result->is_for_search)
+        execute(cache, ADD_SEARCHES);
+    sqlite3_stmt *select =
+        prepare(cache, result->is_for_search ? SELECT("searches") : SELECT("results"), url);
     if (!select)
         return false;
     double elapsed = sqlite3_step(select) == SQLITE_ROW
@@ -185,12 +192,10 @@ static sqlite3_stmt *prepare_change(struct cache *cache, const char *sql, struct
     if (!cache->writing)
         cache->writing = execute(
             cache,
-            "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
+            "BEGIN IMMEDIATE; " ADD_SEARCHES
+            "CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
             "checked INTEGER, since REAL, health INTEGER); "
-            "CREATE TABLE IF NOT EXISTS links(link TEXT PRIMARY KEY, checked REAL, past INTEGER); "
-            "CREATE TABLE IF NOT EXISTS searches(url TEXT PRIMARY KEY, checked INTEGER, "
-            "status INTEGER, extent INTEGER, page INTEGER, location BLOB, refresh BLOB, type BLOB, "
-            "body BLOB)");
+            "CREATE TABLE IF NOT EXISTS links(link TEXT PRIMARY KEY, checked REAL, past INTEGER)");
     return prepare(cache, sql, key);
 }
 
@@ -201,80 +206,22 @@ static void make_change(struct cache *cache, sqlite3_stmt *change)
     succeeded(cache, sqlite3_finalize(change));
 }
 
-static void bind_bytes(sqlite3_stmt *statement, int number, struct str bytes)
-{
-    sqlite3_bind_blob(statement, number, bytes.data, (int)bytes.size, SQLITE_STATIC);
-}
-
 void cache_put(struct cache *cache, struct str url, const struct cached *result)
 {
-    sqlite3_stmt *change =
-        prepare_change(cache,
-                       result ? "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)"
-                              : "DELETE FROM results WHERE url = ?",
-                       url);
+    sqlite3_stmt *change = prepare_change(
+        cache,
+        !result                 ? "DELETE FROM results WHERE url = ?"
+        : result->is_for_search ? "INSERT OR REPLACE INTO searches VALUES (?, ?, ?, ?, ?, ?)"
+                                : "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",
+        url);
     if (change && result) {
         sqlite3_bind_int64(change, 2, time(NULL));
         sqlite3_bind_int(change, 3, result->status);
-        bind_bytes(change, 4, result->location);
+        sqlite3_bind_blob(change, 4, result->location.data, (int)result->location.size,
+                          SQLITE_STATIC);
         sqlite3_bind_int(change, 5, (int)result->flags);
-        bind_bytes(change, 6, result->ids);
+        sqlite3_bind_blob(change, 6, result->ids.data, (int)result->ids.size, SQLITE_STATIC);
     }
-    make_change(cache, change);
-}
-
-/* The statuses of the table `searches` for a request that had none. */
-enum {
-    NO_ANSWER = 0,
-    DEAD_HOST = 1
-};
-
-bool cache_get_search(struct cache *cache, struct arena *arena, struct str url,
-                      struct response *response)
-{
-    sqlite3_stmt *select; /* there may be no such table yet */
-    if (sqlite3_prepare_v2(
-            cache->database,
-            "SELECT status, extent, page, location, refresh, type, body FROM searches "
-            "WHERE url = ? AND checked <= ?2 AND checked > ?2 - ?3",
-            -1, &select, NULL) != SQLITE_OK)
-        return false;
-    sqlite3_bind_text(select, 1, url.data, (int)url.size, SQLITE_STATIC);
-    sqlite3_bind_int64(select, 2, time(NULL));
-    sqlite3_bind_double(select, 3, cache_lifetime(url, cache->age));
-    bool is_found = sqlite3_step(select) == SQLITE_ROW;
-    int status = sqlite3_column_int(select, 0);
-    if (is_found && status <= DEAD_HOST)
-        *response = (struct response){.failure = status ? FAILURE_REFUSED : FAILURE_UNREACHABLE};
-    else if (is_found)
-        *response = (struct response){.status = status,
-                                      .met = (enum need)sqlite3_column_int(select, 1),
-                                      .is_html = sqlite3_column_int(select, 2),
-                                      .location = cache_copy_column(select, arena, 3),
-                                      .refresh = cache_copy_column(select, arena, 4),
-                                      .content_type = cache_copy_column(select, arena, 5),
-                                      .body = cache_copy_column(select, arena, 6)};
-    sqlite3_finalize(select);
-    return is_found;
-}
-
-void cache_put_search(struct cache *cache, struct str url, const struct response *response)
-{
-    sqlite3_stmt *change = prepare_change(
-        cache, "INSERT OR REPLACE INTO searches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", url);
-    if (!change)
-        return;
-    sqlite3_bind_int64(change, 2, time(NULL));
-    sqlite3_bind_int(change, 3,
-                     !response->failure                       ? response->status
-                     : failure_is_definite(response->failure) ? DEAD_HOST
-                                                              : NO_ANSWER);
-    sqlite3_bind_int(change, 4, (int)response->met);
-    sqlite3_bind_int(change, 5, response->is_html);
-    bind_bytes(change, 6, response->location);
-    bind_bytes(change, 7, response->refresh);
-    bind_bytes(change, 8, response->content_type);
-    bind_bytes(change, 9, response->body);
     make_change(cache, change);
 }
 

@@ -1,10 +1,11 @@
-/* Good results, the answers to searches and the dates of failures, kept between runs in an SQLite
- * file. Trouble with the file is never fatal: it gives one warning, and the run goes on without.
- * One thread at a time may use it. anchorwatch-cache(5) gives the format. */
+/* Good results and the dates of failures, kept between runs in an SQLite file. Trouble with the
+ * file is never fatal: it gives one warning, and the run goes on without. One thread at a time may
+ * use it.
+ * anchorwatch-cache(5) gives the format. */
 #ifndef NET_CACHE_H
 #define NET_CACHE_H
 
-#include "net/request.h"
+#include "base/table.h"
 
 /* These numbers are part of the format. */
 enum cached_flag {
@@ -19,7 +20,8 @@ struct cached {
     int status;
     unsigned flags;
     struct str location, ids;
-    bool has_lapsed; /* set by cache_get() */
+    bool is_for_search; /* it is in the table `searches`, and `ids` is its body */
+    bool has_lapsed;    /* set by cache_get() */
 };
 
 struct cache;
@@ -33,18 +35,13 @@ bool cache_is_writable(const struct cache *cache);
 /* Whether this run has started it. */
 bool cache_is_new(const struct cache *cache);
 
-/* Finds a result that has not lapsed, or is at most seven days old. Its texts are copied to the
- * arena. */
+/* Finds a result that has not lapsed, or is at most seven days old. The caller sets
+ * `is_for_search`, and only for a cache that is writable. The texts are copied to the arena. */
 bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct cached *result);
 
 /* Stores a result, or with NULL forgets the URL's. Nothing is kept before cache_commit(). */
 void cache_put(struct cache *cache, struct str url, const struct cached *result);
 void cache_commit(struct cache *cache);
-
-/* The same for an answer in the search for a dead page, of which no lapsed one is found. */
-bool cache_get_search(struct cache *cache, struct arena *arena, struct str url,
-                      struct response *response);
-void cache_put_search(struct cache *cache, struct str url, const struct response *response);
 
 /* A column of the row at which a statement stands. */
 struct str cache_copy_column(struct sqlite3_stmt *statement, struct arena *arena, int number);

@@ -3,7 +3,10 @@
 #include "base/log.h"
 
 enum {
-    LARGEST_KEPT_BODY = 8 * 1024 * 1024
+    LARGEST_KEPT_BODY = 8 * 1024 * 1024,
+    /* The statuses of a search's row for a request that had none. */
+    NO_ANSWER = 0,
+    DEAD_HOST = 1,
 };
 
 void recall_open(struct recall *recall, struct arena *arena)
@@ -29,6 +32,7 @@ static unsigned header_flag(const struct recall *recall, const struct request *r
 bool recall_find(const struct recall *recall, struct arena *arena, const struct request *request,
                  struct cached *cached)
 {
+    *cached = (struct cached){0};
     return recall->cache && cache_get(recall->cache, arena, request->text, cached) &&
            (cached->flags & CACHED_WITH_HEADERS) == header_flag(recall, request);
 }
@@ -58,8 +62,19 @@ static bool keeps_searches(const struct recall *recall, const struct request *re
 bool recall_find_search(const struct recall *recall, struct arena *arena,
                         const struct request *request, struct response *response)
 {
-    return keeps_searches(recall, request) && !recall->history.has_new_failure &&
-           cache_get_search(recall->cache, arena, request->text, response);
+    struct cached row = {.is_for_search = true};
+    if (!keeps_searches(recall, request) || recall->history.has_new_failure ||
+        !cache_get(recall->cache, arena, request->text, &row) || row.has_lapsed)
+        return false;
+    *response = (struct response){.status = row.status,
+                                  .met = row.flags & CACHED_IS_WHOLE ? NEED_BODY : NEED_STATUS,
+                                  .is_html = row.flags & CACHED_IS_PAGE,
+                                  .location = row.location,
+                                  .body = row.ids};
+    if (row.status <= DEAD_HOST)
+        *response =
+            (struct response){.failure = row.status ? FAILURE_REFUSED : FAILURE_UNREACHABLE};
+    return response->met >= request->need || !status_is_success(row.status);
 }
 
 /* Whether asking again would be of little use. Some hosts answer 403 for a file that they lack. */
@@ -69,22 +84,23 @@ static bool is_lasting(const struct request *request, const struct response *res
         return failure_is_definite(response->failure) ||
                (!request->has_reached_host && !failure_is_wholesale(response->failure));
     return (response->status < 405 || response->status == 410) && !response->is_challenge &&
-           !response->is_accepted && response->retry_after <= 0;
+           !response->is_accepted && response->retry_after <= 0 && !response->refresh.size;
 }
 
-struct response *recall_keep_search(const struct recall *recall, struct arena *arena,
-                                    const struct request *request, const struct response *response)
+struct cached *recall_keep_search(const struct recall *recall, struct arena *arena,
+                                  const struct request *request, const struct response *response)
 {
     struct str body = status_is_success(response->status) ? response->body : STR("");
     if (!keeps_searches(recall, request) || !is_lasting(request, response) ||
         !may_store(recall, request, response->location) || body.size > LARGEST_KEPT_BODY)
         return NULL;
-    struct response *kept = arena_duplicate(arena, response, sizeof(*response));
-    kept->location = arena_copy(arena, response->location);
-    kept->refresh = arena_copy(arena, response->refresh);
-    kept->content_type = arena_copy(arena, response->content_type);
-    kept->body = arena_copy(arena, body);
-    return kept;
+    int lacking = failure_is_definite(response->failure) ? DEAD_HOST : NO_ANSWER;
+    return arena_keep(arena,
+                      (struct cached){response->failure ? lacking : response->status,
+                                      (response->is_html ? CACHED_IS_PAGE : 0) |
+                                          (response->met == NEED_BODY ? CACHED_IS_WHOLE : 0),
+                                      arena_copy(arena, response->location),
+                                      .ids = arena_copy(arena, body), .is_for_search = true});
 }
 
 /* A redirect is a good result only if it ends well. */
@@ -115,7 +131,7 @@ void recall_save(struct recall *recall, const struct table *resources)
             is_worth_keeping(recall, resources, resource) && !holds_secret(recall, cached.ids);
         cache_put(recall->cache, entry->key, keep ? &cached : NULL);
         if (resource->for_searches)
-            cache_put_search(recall->cache, entry->key, resource->for_searches);
+            cache_put(recall->cache, entry->key, resource->for_searches);
     }
     history_save(&recall->history);
     cache_commit(recall->cache);

@@ -23,9 +23,9 @@ bool recall_find(const struct recall *recall, struct arena *arena, const struct 
  * verdict, so a failure counts too. */
 bool recall_find_search(const struct recall *recall, struct arena *arena,
                         const struct request *request, struct response *response);
-/* A copy of a response, if it is a guess's and worth keeping; or NULL. */
-struct response *recall_keep_search(const struct recall *recall, struct arena *arena,
-                                    const struct request *request, const struct response *response);
+/* The row for a response, if it is a guess's and worth keeping; or NULL. */
+struct cached *recall_keep_search(const struct recall *recall, struct arena *arena,
+                                  const struct request *request, const struct response *response);
 
 /* Stores the history, and the resources that have a new answer. */
 void recall_save(struct recall *recall, const struct table *resources);

@@ -23,7 +23,7 @@ struct net_policy {
     bool (*accepts)(void *context, const struct url *url, int status);
 };
 
-/* How much of an answer is wanted. Each includes those before it. The cache has these numbers. */
+/* How much of an answer is wanted. Each includes those before it. */
 enum need {
     NEED_STATUS,
     NEED_IDS,

@@ -53,8 +53,8 @@ struct resource {
     bool is_good_witness; /* it is a witness, and the cache has lately seen its host answer */
     bool is_limited;      /* it was asked for under a struct request_limit */
     bool is_recalled;     /* the answer is an earlier run's search's, and serves only a search */
-    struct response *for_searches; /* the response, if it is to be cached for them */
-    struct waiter *waiters;        /* the tasks to run again when a new answer comes */
+    struct cached *for_searches; /* the response, if it is to be cached for them */
+    struct waiter *waiters;      /* the tasks to run again when a new answer comes */
     unsigned cookie_tries;
 };
 

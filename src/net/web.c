@@ -22,7 +22,6 @@ struct waiter {
 /* A request that waits for its place in the order. */
 struct turn {
     double last_asked;
-    size_t number;
     struct resource *resource;
 };
 
@@ -72,9 +71,8 @@ static void submit(struct web *web, struct resource *resource)
     }
     struct str link =
         web_hide_secrets(web, &web->scratch, password_hide(&web->scratch, resource->request.text));
-    array_push_in(
-        &web->arena, &web->turns,
-        (struct turn){history_last_asked(&web->recall.history, link), web->turns.count, resource});
+    array_push_in(&web->arena, &web->turns,
+                  (struct turn){history_last_asked(&web->recall.history, link), resource});
 }
 
 /* For a task. */
@@ -83,8 +81,7 @@ static void ask(struct web *web, struct resource *resource)
     struct request *request = &resource->request;
     struct response earlier;
     request->is_guess = web->limit;
-    resource->is_recalled = recall_find_search(&web->recall, &web->scratch, request, &earlier) &&
-                            (earlier.met >= request->need || !status_is_success(earlier.status));
+    resource->is_recalled = recall_find_search(&web->recall, &web->scratch, request, &earlier);
     if (resource->is_recalled)
         answer_from_response(&resource->answer, &web->store, request, &earlier, web->mode);
     else
@@ -94,8 +91,7 @@ static void ask(struct web *web, struct resource *resource)
 static int compare_turns(const void *left, const void *right)
 {
     const struct turn *a = left, *b = right;
-    int order = COMPARE(a->last_asked, b->last_asked);
-    return order ? order : COMPARE(a->number, b->number);
+    return COMPARE(a->last_asked, b->last_asked);
 }
 
 /* What has waited longest goes first, so that a job too long for one run goes on in the next. */
