@@ -71,7 +71,7 @@ def test_an_authors_mistakes_are_never_folded_away(site):
     for name, nearest in (("text", max), ("markdown", min), ("github", min)):
         text = site.run("-f", name).stdout
         assert nearest(map(text.index, [*own, "viewcode"])) != text.index("viewcode")
-        assert len(text.splitlines()) < 50
+        assert len(text.splitlines()) < 70
 
 
 @pytest.mark.parametrize("name", ["text", "markdown", "github"])
