@@ -39,6 +39,7 @@ struct file_link file_link_of(struct arena *arena, struct source_file *file,
                               .line = source_file_line(file, link->written.data)};
     found.place.line = found.line;
     found.place.span = link_span_of(file, link, link->written);
+    found.place.quote = quote_of(arena, file->text, link->written);
     /* Only a page could tell. Link markup is a sign of prose, and a bare URL is not. */
     if (link->around.showing == MAYBE_CODE &&
         (link->syntax == LINK_BARE || link->syntax == LINK_ANGLED))
@@ -105,6 +106,7 @@ static void find_in_code(struct file_links *found, struct arena *arena, struct s
                                line,
                                {.line = line,
                                 .is_in_code = true,
+                                .quote = quote_of(arena, text, str_head(rest, url.size)),
                                 .refusal = "it stands in code or data, which is never edited"}});
     }
 }

@@ -189,6 +189,14 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
             add_place(report, out, report_cause_location(report, cause));
         }
     }
+    const struct source_place *quoted = report_quoted_place(cause);
+    struct str text = detail == DETAIL_NONE ? STR("")
+                      : quoted              ? quoted->quote.text
+                                            : report_link_text(report, cause);
+    if (text.size) {
+        buffer_add_text(out, quoted ? "\n  - Source: " : "\n  - Text: ");
+        add_code(out, text);
+    }
     if (description.versions.count) {
         buffer_add_text(out, "\n  - In ");
         add_code(out, versions_list(&report->arena, description.versions, false));

@@ -25,7 +25,9 @@ bool report_write(struct report report, const struct format *format)
     SCOPED(buffer) out = {0};
     report.paths.arena = &report.lasting;
     report.draft = draft_open(report.file);
+    report.reader = report.sources->tree ? page_reader_new(report.sources->tree) : NULL;
     format->write(&report, &out);
+    page_reader_free(report.reader);
     draft_write(&report.draft, buffer_str(&out));
     int error = draft_finish(&report.draft);
     arena_free(&report.lasting);
@@ -63,6 +65,26 @@ struct location report_cause_location(struct report *report, const struct cause 
     const struct source_place *setting = cause_setting(cause);
     return setting ? (struct location){from_here(report, setting->path), setting->line}
                    : report_location(report, cause->lead);
+}
+
+const struct source_place *report_quoted_place(const struct cause *cause)
+{
+    const struct source_place *place =
+        cause_setting(cause) ? cause_setting(cause) : cause->lead->file->source;
+    return place && place->quote.text.size ? place : NULL;
+}
+
+struct str report_link_text(struct report *report, const struct cause *cause)
+{
+    const struct occurrence *lead = cause->lead;
+    const struct node *page = lead->file->node;
+    if (report_quoted_place(cause) || !page || !page->is_page || !lead->link->ref ||
+        lead->in_theme || lead->after_markup_error)
+        return STR("");
+    struct str href = ref_text(lead->link->ref),
+               text = str_trim(page_reader_find(report->reader, page, lead->line, href, 0).text);
+    text = arena_replace(&report->arena, text, '\n', ' ');
+    return str_equal(text, href) ? STR("") : quote_of(&report->arena, text, text).text;
 }
 
 struct description report_cause(struct report *report, const struct cause *cause)

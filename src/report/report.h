@@ -9,6 +9,7 @@
 #include "fix/patch.h"
 #include "fix/repair.h"
 #include "report/description.h"
+#include "site/page_reader.h"
 
 struct result {
     struct findings findings; /* sorted */
@@ -35,10 +36,11 @@ struct report {
     const char *file; /* where this report goes; NULL for standard output */
     bool strict, color, verbose, quiet;
     struct draft draft;
-    struct arena arena;     /* lasts until report_pass_on() */
-    struct arena described; /* for report_cause() */
-    struct arena lasting;   /* lasts until the report is written */
-    struct table paths;     /* for report_location() */
+    struct arena arena;         /* lasts until report_pass_on() */
+    struct arena described;     /* for report_cause() */
+    struct arena lasting;       /* lasts until the report is written */
+    struct table paths;         /* for report_location() */
+    struct page_reader *reader; /* for report_link_text() */
 };
 
 typedef void report_writer(struct report *report, struct buffer *out);
@@ -84,6 +86,12 @@ struct location report_location(struct report *report, const struct occurrence *
 
 /* The same for a cause: the line of its setting if it has one, or else that of its lead. */
 struct location report_cause_location(struct report *report, const struct cause *cause);
+
+/* The source to show for a cause: that of its setting, or else of its lead. NULL if it has no
+ * quote. */
+const struct source_place *report_quoted_place(const struct cause *cause);
+/* Failing that, the lead's text in its page, if that says more than its href; or "". */
+struct str report_link_text(struct report *report, const struct cause *cause);
 
 /* A fault in the theme has one cause, however many pages show it, so lists of places name it once.
  * Start with *theme_listed false for each finding. */

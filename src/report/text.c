@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
+#include "markup/columns.h"
 
 enum {
     FIXED_SHOWN = 5,
@@ -149,6 +150,44 @@ static void add_lead_details(struct printer *printer, const struct cause *cause,
     add_link(printer, lead);
 }
 
+/* Text of a source or a page, for the terminal. An editor would take a number as in "a.py:12: x",
+ * "a.py(12): x" or "a.py|12| x" for a place to go to, so a space is put before the last sign. */
+static struct str quoted(struct report *report, struct str text)
+{
+    struct buffer shown = {0};
+    size_t first_sign = str_find_any(text, ":(|\"");
+    for (size_t i = 0; i < text.size; i++) {
+        if (i > first_sign && ascii_is_one_of(text.data[i], ":|") &&
+            ascii_is_digit(str_at(text, i - 1 - (text.data[i - 1] == ')'))))
+            buffer_add_char(&shown, ' ');
+        buffer_add_char(&shown, text.data[i]);
+    }
+    return report_visible(report, buffer_finish(&shown, &report->arena));
+}
+
+/* Adds the source line with the link marked, or else the link's text. */
+static void add_quote(struct printer *printer, const struct cause *cause)
+{
+    struct report *report = printer->report;
+    const struct source_place *place = report_quoted_place(cause);
+    struct str text = report_link_text(report, cause);
+    if (text.size)
+        add_labelled(printer, FAINT, STR("text: "), quoted(report, text));
+    if (!place)
+        return;
+    const struct quote *quote = &place->quote;
+    struct str margin = arena_format(&report->arena, "%u | ", (unsigned)place->line);
+    add_labelled(printer, FAINT, margin, quoted(report, quote->text));
+    size_t first = columns_of(quoted(report, str_head(quote->text, quote->start))),
+           end = columns_of(quoted(report, str_head(quote->text, quote->start + quote->size)));
+    struct str marks = arena_format(&report->arena, "^%*s", (int)(end - first - (end > first)), "");
+    add(printer, FAINT,
+        arena_format(&report->arena, "    %*s%*s", (int)margin.size, "| ", (int)first, ""));
+    add(printer, cause->severity == SEVERITY_ERROR ? RED : YELLOW,
+        arena_replace(&report->arena, marks, ' ', '~'));
+    buffer_add_char(printer->out, '\n');
+}
+
 static void add_headline(struct printer *printer, const struct cause *cause,
                          const struct description *description)
 {
@@ -182,6 +221,8 @@ static void add_headline(struct printer *printer, const struct cause *cause,
         buffer_format(out, ", %s", maker_names[cause->maker]);
     buffer_add_text(out, printer->report->color ? "]" PLAIN : "]");
     buffer_add_char(out, '\n');
+    if (cause->type != CAUSE_LEFTOVERS)
+        add_quote(printer, cause);
 
     struct report *report = printer->report;
     size_t versions = description->versions.count;

@@ -94,8 +94,10 @@ static struct source_place *new_place(struct placing *placing, const struct trac
     struct source_place place =
         name_file(placing, use->file ? use->file : placing->tracer->source.file);
     place.refusal = find_refusal(placing, trace);
-    if (use->file)
+    if (use->file) {
         place.line = source_file_line(use->file, use_written(use).data);
+        place.quote = quote_of(&placing->arena, use->file->text, use_written(use));
+    }
     if (use->file && !place.refusal)
         place.span = link_span_of(use->file, use->link, use_written(use));
     return arena_duplicate(&placing->arena, &place, sizeof(place));

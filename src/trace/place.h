@@ -3,6 +3,7 @@
 #define TRACE_PLACE_H
 
 #include "markup/source_file.h"
+#include "trace/quote.h"
 
 /* Finds a written link again, once its file has been read anew. */
 struct link_span {
@@ -20,6 +21,7 @@ struct source_place {
     bool is_in_code;   /* in a string or a comment that no page shows, so only a warning */
     bool is_for_theme; /* in a template, a theme option or a toctree */
     struct link_span span;
+    struct quote quote;
 
     /* The line of conf.py that makes this link and others like it, which may be this very place;
      * or NULL. All the links of one setting have the same pointer. */

@@ -42,6 +42,8 @@ html/a b,c.html:2: warning: the tree has no such path from its root \
   html/api.html:1: /out (from the theme)
 
 docs/a b,c.rst:3: error: no such file: Api.html [missing-file]
+    3 | `x <Api.html>`__
+      |     ^~~~~~~~
     built as html/a b,c.html:1
     fix: api.html (it differs only in letter case or punctuation)
 
