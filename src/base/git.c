@@ -78,7 +78,7 @@ const char *git_ask(struct arena *arena, const char *folder, const char *const *
     return run.exit_code ? reason.data : NULL;
 }
 
-static const char *list_paths(struct table *paths, struct str top, const char *const *arguments)
+const char *git_list(struct table *paths, struct str top, const char *const *arguments)
 {
     struct buffer output = {0};
     const char *problem = git_ask(paths->arena, top.data, arguments, &output);
@@ -106,8 +106,8 @@ const struct checkout *git_checkout_of(struct table *known, struct str path)
     struct checkout *checkout = table_obtain(known, top, arena, struct checkout);
     if (!checkout->top.size) {
         *checkout = (struct checkout){top, {.arena = arena}, {.arena = arena}, NULL};
-        if (!(checkout->problem = list_paths(&checkout->tracked, top, tracked)))
-            checkout->problem = list_paths(&checkout->marked, top, marked);
+        if (!(checkout->problem = git_list(&checkout->tracked, top, tracked)))
+            checkout->problem = git_list(&checkout->marked, top, marked);
     }
     return checkout;
 }

@@ -31,6 +31,9 @@ bool git_lists(const struct checkout *checkout, const struct table *paths, struc
 const char *git_ask(struct arena *arena, const char *folder, const char *const *arguments,
                     struct buffer *output);
 
+/* The same for a list of paths that end in NULs, which are added to a table in an arena. */
+const char *git_list(struct table *paths, struct str top, const char *const *arguments);
+
 /* The first symlink on the way to `path` that a branch may have brought, or NULL. A write must not
  * follow it. That is one which git tracks, or which git cannot be asked about, unless it is a
  * folder that stays among the files of the checkout. */

@@ -34,6 +34,16 @@ static struct str link_to_pages(struct report *report, const struct link_file *f
     return str_ends(url, "/") ? url : arena_concat(&report->arena, url, STR("/"));
 }
 
+static json_t *source_of(struct report *report, const struct source_place *source)
+{
+    json_t *object = json_object();
+    json_put_str(object, "file", source->file);
+    json_put_number(object, "line", source->line);
+    if (!source->is_copy)
+        json_put_str(object, "url", repository_page_of(&report->repositories, source->path));
+    return object;
+}
+
 static json_t *place_of(struct report *report, const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
@@ -49,10 +59,8 @@ static json_t *place_of(struct report *report, const struct occurrence *occurren
         json_put_str(place, "version", version_name(occurrence->file->version));
     if (message_symbol(&report->arena, link).size)
         json_put_str(place, "symbol", message_symbol(&report->arena, link));
-    if (occurrence->file->source) {
-        json_put_str(place, "source", occurrence->file->source->file);
-        json_put_number(place, "sourceLine", occurrence->file->source->line);
-    }
+    if (occurrence->file->source)
+        json_put(place, "source", source_of(report, occurrence->file->source));
     if (report_origin(occurrence))
         json_put_text(place, "origin", report_origin(occurrence));
     if (link->suggestion) {
@@ -119,9 +127,15 @@ static json_t *cause_of(struct report *report, const struct cause *cause, size_t
     if (description.remedy.size && !description.remedy_is_plain)
         json_put_str(object, "remedy", description.remedy);
     if (cause_setting(cause))
-        json_put_str(object, "source",
-                     arena_format(&report->arena, "%.*s:%u", STR_ARG(cause_setting(cause)->file),
-                                  (unsigned)cause_setting(cause)->line));
+        json_put(object, "source", source_of(report, cause_setting(cause)));
+    if (report_quoted_place(cause)) {
+        const struct quote *quote = &report_quoted_place(cause)->quote;
+        struct str rest = str_skip(quote->text, quote->start);
+        json_put_str(object, "before", str_head(quote->text, quote->start));
+        json_put_str(object, "marked", str_head(rest, quote->size));
+        json_put_str(object, "after", str_skip(rest, quote->size));
+    }
+    json_put_str(object, "linkText", report_link_text(report, cause));
     if (cause->maker)
         json_put_text(object, "maker", maker_names[cause->maker]);
     json_put(object, "versions", versions_as_json(description.versions));
@@ -164,11 +178,6 @@ void report_html(struct report *report, struct buffer *out)
     json_put_str(data, "summary", buffer_finish(&text, &report->arena));
     json_put_text(data, "folder", report->folder);
     json_put(data, "complete", json_boolean(result->complete));
-    json_put_number(data, "pages", result->stats->pages);
-    json_put_number(data, "links", result->stats->links);
-    json_put_number(data, "errors", result->counts[SEVERITY_ERROR]);
-    json_put_number(data, "warnings", result->counts[SEVERITY_WARNING]);
-    json_put_number(data, "skipped", stats_skipped(result->stats));
     json_put_number(data, "causeCount", result->causes.list.count);
     json_put(data, "versions",
              versions_as_json(versions_count(&report->arena, &result->findings, NULL)));

@@ -24,6 +24,7 @@ bool report_write(struct report report, const struct format *format)
 {
     SCOPED(buffer) out = {0};
     report.paths.arena = &report.lasting;
+    report.repositories = (struct repositories){report.paths, report.paths, report.paths};
     report.draft = draft_open(report.file);
     report.reader = report.sources->tree ? page_reader_new(report.sources->tree) : NULL;
     format->write(&report, &out);

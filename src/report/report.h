@@ -9,6 +9,7 @@
 #include "fix/patch.h"
 #include "fix/repair.h"
 #include "report/description.h"
+#include "report/repository.h"
 #include "site/page_reader.h"
 
 struct result {
@@ -36,10 +37,11 @@ struct report {
     const char *file; /* where this report goes; NULL for standard output */
     bool strict, color, verbose, quiet;
     struct draft draft;
-    struct arena arena;         /* lasts until report_pass_on() */
-    struct arena described;     /* for report_cause() */
-    struct arena lasting;       /* lasts until the report is written */
-    struct table paths;         /* for report_location() */
+    struct arena arena;     /* lasts until report_pass_on() */
+    struct arena described; /* for report_cause() */
+    struct arena lasting;   /* lasts until the report is written */
+    struct table paths;     /* for report_location() */
+    struct repositories repositories;
     struct page_reader *reader; /* for report_link_text() */
 };
 

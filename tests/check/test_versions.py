@@ -188,15 +188,15 @@ def test_the_html_report_is_worked_through_by_version(site, browser):
         choices(find("#" + name)[0]).select_by_value(value)
         return len(find("#findings > li"))
 
-    assert len({each.get_attribute("textContent") for each in find("#versions strong")}) == 30
-    assert len({each.text for each in find("#chart .name")}) == len(find("#findings > li")) == 3
+    versions = [each.get_attribute("textContent") for each in find("#version option")[1:]]
+    assert len(versions) == 30 and versions[0] == f"{names[29]}: 2 errors, 0 warnings"
+    assert versions[-1] == f"{names[0]} (frozen): 0 errors, 2 warnings"
+    assert len(find("#findings > li")) == 3
     assert choose("version", names[7]) == 3 and choose("version", names[8]) == 2
     assert {link.get_attribute("href") for link in find("#findings a")} == {
         f"https://h.org/docs/{names[8]}/index.html"}
     assert choose("maker", "theme") == 1 and choose("maker", "author") == 1
     assert choose("severity", "warning") == 0 and choose("version", names[0]) == 1
-    find("#versions button")[0].click()
-    assert choices(find("#version")[0]).first_selected_option.text == names[29]
 
 
 @pytest.mark.parametrize("jobs", ["-j1", "-j4"])

@@ -8,7 +8,7 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 
 from support.generated import markup_error
-from support.program import Site, links, module, run, run_on_terminal, sphinx_build
+from support.program import Site, git, links, module, run, run_on_terminal, sphinx_build, track
 from support.server import redirect
 
 HOSTILE = ("<img src=x onerror=alert(1)></script>]]>``@octocat|%0A::error::x%1B[31m%FF%0D"
@@ -171,8 +171,8 @@ def test_markdown_keeps_a_name_in_one_code_span(site, name):
     assert not re.search(r"[`*|]|<em>|<h1>|<pre>", re.sub("<code>.*?</code>", "", page))
 
 
-def open_report(site, browser):
-    site.run("--report", "html:out/report.html")
+def open_report(site, browser, *arguments):
+    site.run("--report", "html:out/report.html", *arguments)
     browser.get((site.top / "out/report.html").as_uri())
     return lambda selector: browser.find_elements("css selector", selector)
 
@@ -182,8 +182,7 @@ def test_html_filters_by_keyboard(site, browser):
                 for n in range(4)})
     find, keys = open_report(site, browser), module("selenium.webdriver").Keys
     assert find("#status")[0].text == "Showing 100 of 10,001 causes"
-    browser.switch_to.active_element.send_keys(keys.TAB)
-    browser.switch_to.active_element.send_keys(keys.ENTER)
+    find("#chart button")[0].send_keys(keys.ENTER)
     assert find("#status")[0].text == "Showing 1 of 1 matching cause"
     assert "4 errors" in find("#findings h3")[0].text and len(find("#findings section")) == 3
     find("#findings button")[0].send_keys(keys.ENTER)
@@ -196,6 +195,58 @@ def test_html_filters_by_keyboard(site, browser):
     find("#text")[0].send_keys(keys.BACKSPACE * 7)
     find("#findings a")[0].send_keys(keys.ENTER)
     assert browser.current_url == (site.path / "d0/p.html").as_uri()
+
+
+@pytest.mark.parametrize("lone, shared, has_filters, has_chart", [
+    (2, 0, False, False), (2, 9, True, False), (20, 0, True, False), (20, 9, True, True)])
+def test_html_starts_with_the_findings(site, browser, lone, shared, has_filters, has_chart):
+    site.link(*[f"gone-{n}.html" for n in range(lone)], *[f"old/{n}.html" for n in range(shared)])
+    find = open_report(site, browser)
+    assert find("#findings > li")[0].location["y"] < 300
+    assert find("#text")[0].is_displayed() == has_filters and not find("#kind")[0].is_displayed()
+    assert find("#chart")[0].is_displayed() == has_chart
+
+
+def test_html_marks_the_link_in_its_line(project, browser):
+    Site(project.top / "docs").write({"a b,c.rst": "Title\n\n<img src=x> `x <Api.html>`__\n"})
+    find = open_report(project, browser, "--source-dir=docs")
+    assert [each.text for each in find(".quote, mark, img")] == [
+        "<img src=x> `x <Api.html>`__", "Api.html"]
+
+
+def source_links(project, browser):
+    find = open_report(project, browser, "--source-dir=docs")
+    return [each.get_attribute("href") for each in find("a") if ".rst:" in each.text]
+
+
+def commit(project, remote):
+    track(project.top)
+    git(project.top, "-c", "user.name=t", "-c", "user.email=t@t", "commit", "-qm", "t")
+    git(project.top, "remote", "add", "origin", remote)
+    return git(project.top, "rev-parse", "HEAD").strip()
+
+
+@pytest.mark.parametrize("remote, page", [
+    ("https://token@github.com/o/r.git", "https://github.com/o/r/blob/{}?plain=1#L3"),
+    ("git@github.com:o/r.git", "https://github.com/o/r/blob/{}?plain=1#L3"),
+    ("ssh://git@gitlab.h.org:2222/g/s/r/", "https://gitlab.h.org/g/s/r/-/blob/{}?plain=1#L3"),
+    ("https://gitlab.h.org:8443/g/r", "https://gitlab.h.org:8443/g/r/-/blob/{}?plain=1#L3"),
+    ("https://codeberg.org/o/r", "https://codeberg.org/o/r/src/commit/{}?display=source#L3"),
+    ("https://git.h.org/o/r", None), ("../github.com/r", None), ("javascript:alert(1)", None)])
+def test_html_links_a_source_place_to_its_line(project, browser, remote, page):
+    file = commit(project, remote) + "/docs/a%20b,c.rst"
+    assert source_links(project, browser) == ([page.format(file)] if page else [])
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+def test_html_has_no_link_to_a_line_that_the_commit_lacks(project, browser, is_tracked):
+    source = project.top / "docs/a b,c.rst"
+    text = source.read_text()
+    source.write_text("") if is_tracked else source.unlink()
+    commit(project, "https://github.com/o/r")
+    source.write_text(text)
+    assert source_links(project, browser) == []
+    assert "a b,c.rst:3" in browser.find_element("id", "findings").text
 
 
 def test_html_has_a_dark_scheme(project, browser):
