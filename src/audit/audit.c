@@ -114,7 +114,7 @@ static void audit_lists(struct auditor *auditor)
             report_file(auditor, &no_nojekyll, build_file(build, "_static"));
         if (checker_wants(checker, KIND_BROKEN_METADATA)) {
             audit_sitemap(auditor, build);
-            audit_search_index(auditor, build);
+            audit_search(auditor, build);
         }
     }
     if (checker_wants(checker, KIND_STALE_INVENTORY))

@@ -17,7 +17,8 @@ bool audit_is_out_of_date(struct checker *checker, const char *source_folder);
 void audit_log_notes(const struct checker *checker, const struct outcomes *outcomes);
 
 /* Faults that later stages find too, group or give a remedy for. */
-extern const struct fault fault_search_damaged, fault_search_lacks_page, fault_switcher_lacks_slash,
+extern const struct fault fault_search_damaged, fault_search_lacks_page, fault_search_lacks_jquery,
+    fault_search_lacks_language, fault_search_lacks_root, fault_switcher_lacks_slash,
     fault_unresolved_reference;
 
 #endif

@@ -56,7 +56,7 @@ void auditor_blame_file(struct auditor *auditor, const struct fault *fault, stru
 void audit_error_pages(struct auditor *auditor);
 void audit_host_rules(struct auditor *auditor);
 void audit_link_text(struct auditor *auditor);
-void audit_search_index(struct auditor *auditor, struct build *build);
+void audit_search(struct auditor *auditor, struct build *build);
 void audit_sitemap(struct auditor *auditor, const struct build *build);
 void audit_switchers(struct auditor *auditor);
 
