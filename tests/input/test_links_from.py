@@ -157,7 +157,7 @@ def test_a_link_into_the_site_is_not_fixed_by_leaving_the_site_out(project):
 def test_the_text_report_repeats_a_link_only_if_that_says_more(tmp_path, server):
     Site(tmp_path).write({"a.md": f"<{server.url}/dead>\n\n<{server.url}/gone#x>\n"})
     text = run("--allow-private", "--links-from=a.md", cwd=tmp_path).stdout
-    assert text.count("/dead") == 1 and f"link: {server.url}/gone#x" in text
+    assert f"link: {server.url}/dead" not in text and f"link: {server.url}/gone#x" in text
 
 
 def test_a_relative_link_is_counted_as_skipped(project):
