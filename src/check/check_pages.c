@@ -324,7 +324,9 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
 {
     const struct mount *home = &worker->checker->site.home;
     struct outcomes *outcomes = &worker->outcomes;
-    worker->is_excluded = is_unused || checker_excludes_page(worker->checker, file->path);
+    worker->is_excluded = is_unused ||
+                          (file->is_leftover && checker_skips_leftovers(worker->checker)) ||
+                          checker_excludes_page(worker->checker, file->path);
     outcomes->stats.excluded_pages += worker->is_excluded && file->is_page;
     if (worker->is_excluded && !outcomes->keeps_unchecked)
         return;

@@ -36,6 +36,7 @@ struct rules {
     enum severity maker_severities[MAKER_COUNT]; /* where the user has set one */
     bool maker_has_severity[MAKER_COUNT];
     const struct hosting *host;
+    bool is_for_sphinx; /* the builder or the extension runs the program */
 };
 
 typedef ARRAY(const struct version *) version_array;
@@ -99,6 +100,12 @@ static inline bool checker_matches(const struct checker *checker, enum pattern_u
 /* The same for a target's "name#fragment". */
 bool checker_matches_target(const struct checker *checker, enum pattern_use use,
                             struct arena *scratch, const struct target *target);
+
+/* Sphinx builds on top of its earlier pages, and no edit can mend those of deleted documents. */
+static inline bool checker_skips_leftovers(const struct checker *checker)
+{
+    return checker->rules->is_for_sphinx && !checker->rules->kind_has_severity[KIND_STALE_PAGE];
+}
 
 /* Whether --exclude-page leaves out the links of a page. */
 static inline bool checker_excludes_page(const struct checker *checker, struct str path)

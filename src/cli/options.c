@@ -35,7 +35,7 @@ const struct option_spec option_specs[] = {
      "report what a snapshot, build or objects.inv had", NULL},
     {"frozen", 0, "RE", TRUST_HARMLESS, add_pattern, PATTERNS_FROZEN,
      "builds whose folder matches will not be built again", NULL},
-    {"repair", 0, NULL, TRUST_NAMED_FILE, set_switch, AT(repair),
+    {"repair", 0, NULL, TRUST_HARMLESS, set_switch, AT(repair),
      "mend generated links in the built pages", "Mending"},
     {"fix", 0, NULL, TRUST_NAMED_FILE, set_switch, AT(fix), "make the certain fixes in the sources",
      NULL},

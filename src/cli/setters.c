@@ -103,9 +103,11 @@ static const char *read_path(const struct assignment *assignment, struct str tex
     struct str joined = path_join(arena_of(assignment), provenance->folder,
                                   path_from_user(arena_of(assignment), text));
     *path = joined.data;
-    if (provenance->is_untrusted && !stays_inside(arena_of(assignment), joined, provenance->folder))
+    if (provenance->is_untrusted &&
+        !stays_inside(arena_of(assignment), joined, provenance->folder) &&
+        !stays_inside(arena_of(assignment), joined, STR("")))
         return "a configuration that was found by itself may name only paths inside its own "
-               "folder; name it with --config to trust it";
+               "folder or the working folder; name it with --config to trust it";
     return NULL;
 }
 

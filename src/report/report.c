@@ -92,7 +92,13 @@ struct description report_cause(struct report *report, const struct cause *cause
 {
     const struct result *result = report->result;
     arena_reset(&report->described);
-    return description_of(&report->described, &result->findings, cause, result->was_repaired);
+    struct description about =
+        description_of(&report->described, &result->findings, cause, result->was_repaired);
+    /* `make anchorwatch O=--repair` would hand the option to Sphinx. */
+    if (report->is_for_sphinx && str_contains(about.remedy, " --"))
+        about.remedy = arena_concat(&report->described, about.remedy,
+                                    STR(" Options go into ANCHORWATCH_OPTIONS."));
+    return about;
 }
 
 struct str report_since(struct report *report, const struct finding *finding)

@@ -35,7 +35,7 @@ struct report {
     const struct url *site_url; /* NULL if it is not known */
     const struct source_settings *sources;
     const char *file; /* where this report goes; NULL for standard output */
-    bool strict, color, verbose, quiet;
+    bool strict, color, verbose, quiet, is_for_sphinx;
     struct draft draft;
     struct arena arena;     /* lasts until report_pass_on() */
     struct arena described; /* for report_cause() */
