@@ -28,7 +28,10 @@ struct suggestion {
     struct str reason;
     /* The link and its new address as whole URLs. Both are empty where one is not known. */
     struct str old_url, new_url;
-    struct str role;  /* the intersphinx role for that place, such as ":ref:`setup`"; or "" */
+    struct str role; /* the intersphinx role for that place, such as ":ref:`setup`"; or "" */
+    /* If it follows a symbol into another namespace, class or module: the parts of its name that
+     * differ, such as "old" and "lib::io". The one or the other may be empty. */
+    struct str old_scope, new_scope;
     bool is_verbatim; /* it is the link's own text and address, in the markup of its source */
     /* Only suggest/proofs.c sets these. The proof's name is NULL for a guess. */
     const char *proof;

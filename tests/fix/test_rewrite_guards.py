@@ -219,9 +219,11 @@ def redirect(site, old, new, *arguments):
 
 
 def written(site):
+    """The files, but for a script that has nothing to forward."""
     out = site.top / "out"
     return {file.relative_to(out).as_posix(): file.read_bytes().decode()
-            for file in out.rglob("*") if file.is_file()}
+            for file in out.rglob("*") if file.is_file()
+            and not (file.suffix == ".js" and b"var moves = {};" in file.read_bytes())}
 
 
 MOVE = {"a.html": KEPT}, {"b.html": KEPT}

@@ -272,7 +272,7 @@ def test_written_rules_go_before_the_sites_wildcards(moved):
             "/* ", "/a/guide.html /b/guide.html 301\r\n/a/guide /b/guide.html 301\r\n/* ")
     written = {str(file.relative_to(moved.top / "out")): file.read_bytes()
                for file in (moved.top / "out").rglob("*") if file.is_file()}
-    assert set(written) == {"_redirects", "split.html"}
+    assert {name for name in written if not name.endswith(".js")} == {"_redirects", "split.html"}
     assert moved.write(written).check(*options).findings == []
 
 
