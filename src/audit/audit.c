@@ -130,8 +130,7 @@ static void audit_lists(struct auditor *auditor)
  * `was_sought`. */
 static void audit_contents(struct auditor *auditor)
 {
-    if (checker_wants(auditor->checker, KIND_LINK_AS_TEXT))
-        audit_link_text(auditor);
+    audit_link_text(auditor);
     ARRAY_EACH (file, &auditor->tree->pages)
         if (checker_wants(auditor->checker, KIND_UNRESOLVED_XREF) && (*file)->page &&
             !interrupt_requested())

@@ -122,7 +122,8 @@ static void check_page(struct slip_search *search, struct node *file)
     /* A docstring may quote a URL in angle brackets, as RDF writes one. */
     if (search->slips.found.count && !teaches_markup(search))
         ARRAY_EACH (slip, &search->slips.found)
-            if (slip->fault && !(slip->may_be_quoted && is_in_docstring(file->page, slip->line)))
+            if (checker_wants(auditor->checker, slip->fault->kind) &&
+                !(slip->may_be_quoted && is_in_docstring(file->page, slip->line)))
                 report(auditor, file, slip);
 }
 

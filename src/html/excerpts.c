@@ -129,7 +129,9 @@ static bool is_sign(struct str html, size_t at)
     case '`':
         return !is_in_code(before) && (str_ends(before, "&gt;") || follows_role(before));
     case 'x':
-        return xref_must_link(rest) && !is_in_link(before);
+        return (xref_must_link(rest) && !is_in_link(before)) ||
+               (str_starts(rest, "xygen") &&
+                (str_ends(before, "<p>do") || str_ends(before, "<p>autodo")));
     case '[':
     case ']':
         return is_bracket_sign(before, rest) && !is_in_code(before);
@@ -154,7 +156,7 @@ bool excerpts_show_lost_link(const struct html_excerpt *list)
     ((((at) == ALL(']')) & (((next) == ALL('(')) | ((next) == ALL('[')) | ((next) == ALL(':')) |   \
                             ((last) == ALL('(')))) |                                               \
      (((at) == ALL('[')) & ((before) == ALL(')'))) | ((at) == ALL('`')) |                          \
-     (((at) == ALL('x')) & ((before) == ALL('"'))) |                                               \
+     (((at) == ALL('x')) & (((before) == ALL('"')) | ((next) == ALL('y')))) |                      \
      (((at) == ALL('<')) &                                                                         \
       ((((next) == ALL('c')) & (((last) == ALL('i')) | ((before) == ALL(':')))) |                  \
        (((next) == ALL('e')) & ((before) == ALL('>'))))) |                                         \

@@ -59,15 +59,16 @@ static bool may_need_content(const struct attributes *attributes)
 
 static void extract_meta(const struct extraction *tag)
 {
-    struct str content = value_of(tag, ATTRIBUTE_CONTENT), url;
+    struct str content = value_of(tag, ATTRIBUTE_CONTENT), words = content,
+               name = str_take_word(&words), url;
     unsigned seconds;
     if (str_is_nocase(str_trim(value_of(tag, ATTRIBUTE_HTTP_EQUIV)), "refresh") &&
         refresh_parse(content, &seconds, &url))
         give(tag, REF_LINK, seconds >= SLOW_REFRESH_SECONDS ? ROLE_SLOW_REFRESH : ROLE_REFRESH,
              url);
     if (str_is_nocase(value_of(tag, ATTRIBUTE_NAME), "generator") &&
-        str_in_list(str_take_word(&content), "docutils sphinx doxygen"))
-        give(tag, REF_GENERATOR, ROLE_PLAIN, STR(""));
+        str_in_list(name, "docutils sphinx doxygen"))
+        give(tag, REF_GENERATOR, ROLE_PLAIN, name);
     else if (str_trim(content).size && (names_preview_image(value_of(tag, ATTRIBUTE_PROPERTY)) ||
                                         names_preview_image(value_of(tag, ATTRIBUTE_NAME))))
         give(tag, REF_LINK, ROLE_PREVIEW_IMAGE, content);

@@ -24,7 +24,8 @@ void chunk_refs_fill(struct chunk_refs *chunk_refs, struct arena *arena,
         chunk_refs->id_count += ref->type == REF_ID;
         chunk_refs->link_count += ref->type == REF_LINK;
         if (ref->type == REF_GENERATOR)
-            chunk_refs->traits |= PAGE_IS_GENERATED;
+            chunk_refs->traits |= PAGE_IS_GENERATED |
+                                  (str_is_nocase(ref_text(ref), "doxygen") ? PAGE_IS_DOXYGENS : 0);
         if (ref->type == REF_BASE || ref->type == REF_SWITCHER || ref_is_refresh(ref) ||
             ref->role == ROLE_FORWARDER)
             chunk_refs->traits |= PAGE_HAS_DIRECTIONS;

@@ -17,7 +17,7 @@ enum ref_type {
     REF_ID,
     REF_LINK,
     REF_BASE,
-    REF_GENERATOR,    /* a sign that Sphinx or Doxygen made the page */
+    REF_GENERATOR,    /* a sign that Sphinx or Doxygen made the page; it may have the name */
     REF_MARKUP_ERROR, /* Docutils' "problematic" span */
     REF_SWITCHER,     /* the version switcher's address, which is from the build's root */
 };
@@ -69,6 +69,7 @@ enum page_trait {
     PAGE_PASSES_FRAGMENT = 1 << 2, /* an inline script mentions location.hash */
     PAGE_IS_GENERATED = 1 << 3,    /* by Sphinx or Doxygen */
     PAGE_HAS_DIRECTIONS = 1 << 4,  /* a <base>, a refresh, a forwarder or a switcher */
+    PAGE_IS_DOXYGENS = 1 << 5,
 };
 
 struct chunk_refs {

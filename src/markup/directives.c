@@ -189,6 +189,8 @@ static void read_head(struct source_links *links, const struct directive *direct
         source_links_add_image(links, argument, argument);
     else if (str_is(name, "button-link") && argument.size)
         source_links_add_wrapped(links, argument);
+    else if (str_starts(name, "doxygen") || str_starts(name, "autodoxygen"))
+        source_links_add(links, SOURCE_LINK_CODE, STR(""), argument)->role = STR(BREATHE_ROLE);
     else if (!holds_code(name) && !has_plain_argument(name))
         read_inline(links, argument);
 }

@@ -26,6 +26,9 @@ enum source_link_type {
     SOURCE_LINK_CODE, /* code, a comment, or markup with an error; it has no links */
 };
 
+/* The `role` of the block of code that is the argument of one of Breathe's directives. */
+#define BREATHE_ROLE "doxygen"
+
 /* What ends a URL in the source. */
 enum link_syntax {
     LINK_DELIMITED, /* brackets, quotes or the line's end */

@@ -109,6 +109,7 @@ static struct source_place *place_of_setting(struct placing *placing, struct con
         setting->place = new_place(placing, &(struct trace){.use = setting->use});
         setting->place->setting = setting->place;
         setting->place->setting_name = arena_copy(&placing->arena, setting->name);
+        setting->place->setting_prefix = arena_copy(&placing->arena, setting->prefix);
     }
     return setting->place;
 }
@@ -172,7 +173,7 @@ static void place_links(struct placing *placing, struct traced_line *entries, si
     else if (first->link->ref)
         trace_links(tracer, &group);
     else if (first->link->kind == KIND_UNRESOLVED_XREF)
-        trace_names(tracer, &group);
+        (first->link->href.size ? trace_directives : trace_names)(tracer, &group);
     else if (first->link->href.size)
         trace_text(tracer, &group);
     for (size_t i = 0; i < count; i++)

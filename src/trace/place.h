@@ -26,7 +26,8 @@ struct source_place {
     /* The line of conf.py that makes this link and others like it, which may be this very place;
      * or NULL. All the links of one setting have the same pointer. */
     const struct source_place *setting;
-    struct str setting_name; /* of such a line: "extlinks['issue']" or "rst_epilog" */
+    struct str setting_name;   /* of such a line: "extlinks['issue']" or "rst_epilog" */
+    struct str setting_prefix; /* likewise: what all its links start with, or "" */
 
     /* Why it must not be edited, if that shows already; or NULL. fix/edits.c finds further reasons.
      */

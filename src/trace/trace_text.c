@@ -147,6 +147,24 @@ void trace_text(struct tracer *tracer, const struct trace_group *group)
     }
 }
 
+void trace_directives(struct tracer *tracer, const struct trace_group *group)
+{
+    use_array whole = {0}, named = {0};
+    ARRAY_EACH (use, &tracer->source.uses.written) {
+        struct str argument = use->link->written;
+        size_t size = str_is(use->link->role, BREATHE_ROLE) && use->showing != HIDDEN
+                          ? match(argument, group->href)
+                          : 0;
+        if (size && size == argument.size)
+            array_push_in(&tracer->scratch, &whole, *use);
+        if (size && (size == argument.size || str_starts(str_trim(str_skip(argument, size)), "(")))
+            array_push_in(&tracer->scratch, &named, *use);
+    }
+    use_array hits = named.count == group->count ? named : whole;
+    for (size_t i = 0; i < group->count && hits.count == group->count; i++)
+        group->traces[i].use = hits.items[i];
+}
+
 void trace_markup_errors(struct tracer *tracer, const struct trace_group *group)
 {
     if (!tracer->source.file && !tracer->source.is_of_project)

@@ -58,6 +58,8 @@ void trace_names(struct tracer *tracer, const struct trace_group *group);
 
 /* In trace_text.c. The group's `href` is the markup that the page shows as text: */
 void trace_text(struct tracer *tracer, const struct trace_group *group);
+/* For Breathe's error boxes. The `href` is the directive's argument, perhaps without parameters. */
+void trace_directives(struct tracer *tracer, const struct trace_group *group);
 /* For the links that Docutils leaves at markup errors. */
 void trace_markup_errors(struct tracer *tracer, const struct trace_group *group);
 
