@@ -212,6 +212,7 @@ void judge(struct checker *checker, struct arena *arena, const struct target *ta
     route.start = target;
     route.verdict = verdict;
     route.question = question;
+    route.role = role;
     route.all_permanent = true;
     route.is_refresh = role == ROLE_REFRESH || role == ROLE_SLOW_REFRESH;
 

@@ -337,7 +337,7 @@ void insecure_judge(const struct checker *checker, const struct target *target, 
 {
     if (target->url.scheme != URL_HTTP || !is_blockable(role) || !insecure_is_sought(checker) ||
         (target->type != TARGET_WEB && target->type != TARGET_FILE) ||
-        is_loopback(target->url.host))
+        is_loopback(target->url.host) || verdict_is(verdict, KIND_INSECURE_ASSET))
         return;
     bool is_worse =
         verdict->state == LINK_BROKEN && kinds[verdict->fault->kind].severity == SEVERITY_ERROR;

@@ -29,7 +29,8 @@ struct route {
     const struct target *start;
     struct verdict *verdict; /* its `end` is where the route stands */
     unsigned question;       /* of enum question */
-    bool is_refresh;         /* the link is a stub's own */
+    enum ref_role role;
+    bool is_refresh; /* the link is a stub's own */
 
     size_t request_count;
     int first_status; /* of the first request */

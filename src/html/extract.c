@@ -74,10 +74,32 @@ static void extract_meta(const struct extraction *tag)
         give(tag, REF_LINK, ROLE_PREVIEW_IMAGE, content);
 }
 
-/* The Read the Docs theme points "Edit on GitHub" at the file's ordinary page. */
+/* Some themes have a button for the ordinary page of the source file, which a new file lacks until
+ * it is merged: Read the Docs' "Edit on GitHub", Furo's "View this page" and the book theme's "Show
+ * source". */
 static bool may_be_edit_link(const struct attributes *attributes)
 {
-    return str_starts(attributes_get(attributes, ATTRIBUTE_CLASS), "fa fa-");
+    struct str classes = attributes_get(attributes, ATTRIBUTE_CLASS);
+    return str_starts(classes, "fa fa-") || str_is(classes, "muted-link") ||
+           str_starts(classes, "btn btn-sm btn-source-file-button");
+}
+
+static bool is_edit_link(const struct extraction *tag, struct str href)
+{
+    struct str classes = value_of(tag, ATTRIBUTE_CLASS);
+    return may_be_edit_link(tag->attributes) &&
+           (!str_take_prefix(&classes, "fa fa-") ||
+            str_in_list(classes, "github gitlab bitbucket")) &&
+           (str_contains(href, "/blob/") || str_contains(href, "/src/") ||
+            str_in_list(path_extension(href), ".rst .md .ipynb"));
+}
+
+/* An image in the tree stays a plain link, which is the quickest to check. */
+static enum ref_role role_of_source(const struct element *element, struct str url)
+{
+    if (element->traits & ELEMENT_EMBEDS)
+        return ROLE_EMBEDDED;
+    return element->id == ELEMENT_IMG && str_contains(url, "//") ? ROLE_WEB_IMAGE : ROLE_PLAIN;
 }
 
 static void extract_href(const struct extraction *tag, struct str href)
@@ -91,10 +113,7 @@ static void extract_href(const struct extraction *tag, struct str href)
             role = ROLE_CANONICAL;
         else if (str_has_word(rel, STR("preconnect")) || str_has_word(rel, STR("dns-prefetch")))
             return;
-    } else if (may_be_edit_link(tag->attributes) &&
-               str_in_list(str_skip(value_of(tag, ATTRIBUTE_CLASS), strlen("fa fa-")),
-                           "github gitlab bitbucket") &&
-               (str_contains(href, "/blob/") || str_contains(href, "/src/"))) {
+    } else if (is_edit_link(tag, href)) {
         role = ROLE_EDIT;
     }
     give(tag, tag->element->id == ELEMENT_BASE ? REF_BASE : REF_LINK, role, href);
@@ -108,8 +127,7 @@ static void extract_source(const struct extraction *tag, struct str url)
         return;
     }
     if (tag->element->id != ELEMENT_SCRIPT) {
-        give(tag, REF_LINK, tag->element->traits & ELEMENT_EMBEDS ? ROLE_EMBEDDED : ROLE_PLAIN,
-             url);
+        give(tag, REF_LINK, role_of_source(tag->element, url), url);
         return;
     }
     struct str name = path_name(str_head(url, str_find_any(url, "?#")));
@@ -278,7 +296,7 @@ void extract_refs(const struct element *element, const struct attributes *attrib
             extract_source(&tag, value_of(&tag, sources[i]));
     if (links & ATTRIBUTE_BIT(SRCSET))
         for (struct str rest = value_of(&tag, ATTRIBUTE_SRCSET), url; srcset_take(&rest, &url);)
-            give(&tag, REF_LINK, ROLE_PLAIN, url);
+            give(&tag, REF_LINK, role_of_source(element, url), url);
     if (extract_style_may_link(attributes))
         style_find_refs(value_of(&tag, ATTRIBUTE_STYLE), give_from_style, &tag);
 }

@@ -43,6 +43,7 @@ enum element_id {
     ELEMENT_BASE,
     ELEMENT_DIV,
     ELEMENT_FORM,
+    ELEMENT_IMG,
     ELEMENT_LINK,
     ELEMENT_MAIN,
     ELEMENT_META,

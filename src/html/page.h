@@ -28,7 +28,7 @@ enum ref_role {
     ROLE_REFRESH,
     ROLE_SLOW_REFRESH, /* after a delay that is meant for reading the page */
     ROLE_CANONICAL,
-    ROLE_EDIT,      /* a theme's "Edit on GitHub" */
+    ROLE_EDIT,      /* a theme's "Edit on GitHub" or "View this page" */
     ROLE_FORWARDER, /* the script that --write-redirects writes */
     ROLE_STYLE_SHEET,
     ROLE_EMBEDDED, /* shown as a document of its own, whose links work */
@@ -36,6 +36,7 @@ enum ref_role {
     ROLE_STYLE_IMPORT,
     ROLE_EXHALE_TREE, /* href: "..." in the script that holds Exhale's class or file tree */
     ROLE_SCRIPT,
+    ROLE_WEB_IMAGE,   /* an <img> that names its host */
     ROLE_POST_ACTION, /* of a form that is not sent with GET */
     /* Addresses that no reader sees as links: */
     ROLE_PREVIEW_IMAGE,
