@@ -109,6 +109,19 @@ static struct proposal *signs_around_url(const struct query *query, struct str h
     return found ? found : propose_text(query, NULL, url, GROUNDS_SEARCH, reason);
 }
 
+/* A template's pathto() puts "../" or "_static/" before a URL that it takes for a path. */
+static struct proposal *path_before_url(const struct query *query, struct str href)
+{
+    struct str front = str_head(href, str_find(href, "://"));
+    if (front.size == href.size ||
+        !(str_take_suffix(&front, "/https") || str_take_suffix(&front, "/http")) ||
+        str_find_any(front, "?#") < front.size)
+        return NULL;
+    return propose_text(query, NULL, str_skip(href, front.size + 1),
+                        str_span(front, "./") == front.size ? GROUNDS_MISTYPED : GROUNDS_SEARCH,
+                        STR("the link has a path before its URL"));
+}
+
 static struct proposal *stray_ending(const struct query *query)
 {
     struct str href = str_trim(query->href), trimmed = trim_end(query->arena, href);
@@ -204,11 +217,14 @@ static struct proposal *miswritten(const struct query *query)
         struct proposal *found = str_starts(href, "#") ? link_after_hash(query) : NULL;
         return found ? found : two_fragments(query);
     }
+    if (kind == KIND_OUTSIDE_TREE)
+        return path_before_url(query, href);
     if (kind != KIND_MISSING_FILE && kind != KIND_BAD_URL && kind != KIND_DEAD_URL)
         return NULL;
     if (query->start.url.absolute)
         return mistyped_scheme(query, href);
     struct proposal *found = signs_around_url(query, href);
+    found = found ? found : path_before_url(query, href);
     found = found ? found : mistyped_scheme(query, href);
     return found ? found : without_scheme(query, href);
 }

@@ -194,6 +194,16 @@ def test_a_web_address_that_is_written_wrongly(site, server):
     assert hrefs(report) == {href: each[0] for href, each in expected.items() if each}
 
 
+@pytest.mark.parametrize("page", ["index.html", "sub/a.html"])
+@pytest.mark.parametrize("front, is_certain", [
+    ("../", True), ("./", True), ("/", True), ("../_static/", False), ("gone.html?to=/", None)])
+def test_a_path_before_a_url(site, server, page, front, is_certain):
+    server.routes["/a.html"] = ids("x")
+    url = server.url + "/a.html#x"
+    assert site.write({page: links(front + url, "../http")}).online().suggestions() == {
+        front + url: None if is_certain is None else (url, is_certain), "../http": None}
+
+
 def test_a_move_is_as_certain_as_its_redirect(site, server):
     server.routes = {"/a": redirect(301, "/a/"), "/a/": "", "/blog/": "",
                      "/b": redirect(301, "/blog/")}
