@@ -205,8 +205,20 @@ struct writer {
     struct arena arena;
     struct rules_file rules;
     size_t rule_count, stubs, anchors, unplaced;
+    struct str unplaced_names; /* the first few, each after a comma */
     bool failed;
 };
+
+static void leave(struct writer *writer, const struct outcome *link)
+{
+    enum {
+        MOST_NAMED = 10
+    };
+    if (++writer->unplaced <= MOST_NAMED + 1)
+        writer->unplaced_names = arena_format(
+            &writer->arena, "%.*s, %.*s", STR_ARG(writer->unplaced_names),
+            STR_ARG(writer->unplaced <= MOST_NAMED ? address_text(link->start) : STR("...")));
+}
 
 /* Whether a path is free or holds a file of ours. *map gets that file's map, or NULL. */
 static bool may_write(struct writer *writer, const char *path, json_t **map)
@@ -266,20 +278,22 @@ static void write_stub(struct writer *writer, const struct old_address *page,
     while (last + 1 < end && last[1].page == page->page)
         last++;
     if (!outcome_has_certain_fix(page->outcome)) {
-        writer->unplaced++;
+        leave(writer, page->outcome);
         return;
     }
     const struct suggestion *home = page->outcome->suggestion;
     const char *path = path_join(&writer->arena, writer->folder, page->page->path).data;
     json_t *old;
     for (const struct old_address *anchor = page + 1; anchor <= last; anchor++)
-        writer->unplaced += !outcome_has_certain_fix(anchor->outcome);
+        if (!outcome_has_certain_fix(anchor->outcome))
+            leave(writer, anchor->outcome);
     /* A host never sees the fragment, so only a stub can send anchors to different places. */
     enum rule_result rule = anchors_go_along(page, last) && !file_is_regular(path)
                                 ? rules_file_add(&writer->rules, page->page->path, home->href)
                                 : RULE_IMPOSSIBLE;
     writer->rule_count += rule == RULE_SERVES;
-    writer->unplaced += rule == RULE_TAKEN;
+    if (rule == RULE_TAKEN)
+        leave(writer, page->outcome);
     if (rule != RULE_IMPOSSIBLE || !may_write(writer, path, &old))
         return;
     json_t *map = old ? old : json_object();
@@ -300,7 +314,7 @@ static void add_anchor(struct writer *writer, json_t *pages, const struct outcom
     const struct node *page = tree_find(writer->tree, writer->tree->root, link->start.page);
     /* A stub that someone else wrote would not load the script. */
     if (!outcome_has_certain_fix(link) || !page || !page->page || page->page->refresh) {
-        writer->unplaced++;
+        leave(writer, link);
         return;
     }
     struct url base = {.path = arena_concat(
@@ -361,6 +375,8 @@ bool redirects_write(const old_addresses *lost, struct tree *tree, const char *f
     if (!quiet)
         log_note("redirects in %s: pages %zu, anchors %zu; left without one: %zu", folder,
                  writer.stubs + writer.rule_count, writer.anchors, writer.unplaced);
+    if (!quiet && writer.unplaced)
+        log_note("no redirect for %s", writer.unplaced_names.data + strlen(", "));
     if (!quiet && writer.anchors)
         log_note("in conf.py, add that folder to html_extra_path, and \"" FORWARDER_NAME
                  "\" to html_js_files");

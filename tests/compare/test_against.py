@@ -119,7 +119,18 @@ def test_a_stub_counts_the_anchors_that_it_cannot_send_on(site):
                 "objects.inv": inventory("m.f py:function 1 f.html#$ -")})
     said = site.run("--against", "old", "--write-redirects", "extra").stderr
     assert "pages 1, anchors 0; left without one: 2" in said
+    assert "no redirect for split.html#credits, split.html#usage\n" in said
     assert '"m.f": "f.html#m.f"' in (site.top / "extra/split.html").read_text()
+
+
+def test_what_is_left_without_a_redirect_is_named(site, old):
+    def named():
+        said = site.run("--against", "old", "--write-redirects", "extra").stderr
+        return said.split("no redirect for ")[1].splitlines()[0].split(", ")
+
+    assert sorted(named()) == ["faq.html#maße", "gone.html", "nn.html#usage"]
+    old.write({f"gone-{number}.html": "" for number in range(20)})
+    assert named()[10:] == ["..."]
 
 
 def test_other_peoples_files_are_not_overwritten(site, old):
