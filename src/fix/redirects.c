@@ -333,7 +333,9 @@ static void add_anchor(struct writer *writer, json_t *pages, const struct outcom
     json_decref(name);
 }
 
-/* What an earlier script forwards is no longer a finding, so its map is carried over. */
+/* What an earlier script forwards is no longer a finding, so its map is carried over. A folder
+ * of redirects always has the script, even with an empty map, as conf.py makes each page load it.
+ */
 static void write_script(struct writer *writer, const old_addresses *lost)
 {
     const char *path =
@@ -342,7 +344,9 @@ static void write_script(struct writer *writer, const old_addresses *lost)
     ARRAY_EACH (address, lost)
         if (address->outcome->kind == KIND_REMOVED_ANCHOR)
             add_anchor(writer, pages, address->outcome);
-    if (!writer->anchors || !may_write(writer, path, &old)) {
+    bool is_needed =
+        writer->anchors || (writer->stubs + writer->rule_count && file_is_absent(path));
+    if (!is_needed || !may_write(writer, path, &old)) {
         writer->anchors = 0;
         json_decref(pages);
         return;

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.program import Site, ids, inventory, module, stub
+from support.program import Site, ids, inventory, module, sphinx_build, stub
 
 
 def page(body):
@@ -220,3 +220,17 @@ def test_a_renamed_page_is_known_by_its_sections(site):
     Site(site.top / "old").write({"a.html": ids("old-title", "first-part", "second-part")})
     site.write({"b.html": ids("new-title", "first-part", "second-part")})
     assert site.check("--against", "old").suggestions()["a.html"] == ("b.html", True)
+
+
+def test_after_a_plain_rename_no_page_loads_a_missing_script(site):
+    source = Site(site.top / "docs").write({
+        "conf.py": "", "index.rst": "T\n=\n", "install.rst": ":orphan:\n\nInstalling\n==========\n"})
+    sphinx_build(source.path, site.top / "old")
+    (source.path / "install.rst").rename(source.path / "setup.rst")
+    sphinx_build(source.path, site.path)
+    site.run("--against=old", "--write-redirects=docs/redirects")
+    source.write({"conf.py": 'html_extra_path = ["redirects"]\n'
+                             'html_js_files = ["anchorwatch-redirects.js"]'})
+    sphinx_build(source.path, site.path)
+    assert "anchorwatch-redirects.js" in (site.path / "index.html").read_text()
+    assert site.check("--against=old").findings == []
