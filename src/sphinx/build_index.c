@@ -1,16 +1,14 @@
 #include "sphinx/build_index.h"
 
 #include "base/percent.h"
-#include "sphinx/symbol.h"
 
 void build_index_free(struct build_index *index)
 {
-    struct table *tables[] = {&index->by_id, &index->by_object, &index->by_words, &index->by_page,
+    struct table *tables[] = {&index->by_file_name, &index->by_id,    &index->by_symbol,
+                              &index->by_object,    &index->by_words, &index->by_page,
                               &index->folders};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         table_free(tables[i]);
-    for (size_t i = 0; i < KEY_COUNT; i++)
-        table_free(&index->by_key[i]);
     buffer_free(&index->key);
     spelling_free(&index->paths);
     inventory_free(&index->inventory);
@@ -42,13 +40,6 @@ bool name_has_word(struct str name, struct str word)
         if (str_equal_nocase(word, name_take_word(&name)))
             return true;
     return false;
-}
-
-/* "function_namespacen" of "api/function_namespacen_1a<hash>.html", or "". */
-static struct str hash_prefix(struct str path)
-{
-    struct str name = page_name(path), hash = symbol_hash(name);
-    return hash.size ? str_head(name, str_find_last(name, '_')) : STR("");
 }
 
 static void add_file(struct build_index *index, struct str path)
@@ -93,20 +84,16 @@ static void index_files(struct build_index *index)
         index->lists_folders |= str_ends(object->page, "/");
 }
 
-static void index_file_names(struct build_index *index)
+const struct place_list *build_index_find_files(struct build_index *index, struct str name)
 {
-    index->has_file_names = true;
-    index_files(index);
-    ARRAY_EACH (path, &index->paths.words) {
-        struct place *place = arena_keep(&index->arena, (struct place){.page = *path});
-        if (!path_is_page(*path))
-            add_choice(index, &index->by_key[KEY_FILE_NAME], path_name(*path), place);
-        struct str hash = symbol_hash(page_name(*path));
-        if (hash.size) {
-            add_choice(index, &index->by_key[KEY_HASH], hash, place);
-            add_choice(index, &index->by_key[KEY_SIBLINGS], hash_prefix(*path), place);
+    if (table_add(&index->by_file_name, STR(""), NULL))
+        ARRAY_EACH (path, &build_index_paths(index)->words) {
+            struct str key = symbol_hash(page_name(*path));
+            if (key.size || (path_name(*path).size && !path_is_page(*path)))
+                add_choice(index, &index->by_file_name, key.size ? key : path_name(*path),
+                           arena_keep(&index->arena, (struct place){.page = *path}));
         }
-    }
+    return table_get(&index->by_file_name, name);
 }
 
 static void add_id(struct build_index *index, struct place place)
@@ -183,40 +170,60 @@ const struct place *build_index_find_id(struct build_index *index, struct str id
     return table_get(&index->by_id, id);
 }
 
-/* An entity has an id in each version of the mangling. Only the newest is worth linking to. */
-static void index_names(struct build_index *index)
+/* It lasts until the next key is made. */
+static struct str symbol_key(struct build_index *index, struct str name)
 {
-    index->has_names = true;
+    index->key.size = 0;
+    char *key = buffer_reserve(&index->key, name.size), *end = key;
+    for (size_t i = 0; i < name.size; i++)
+        if (name.data[i] != '_' || !ascii_is_alnum(str_at(name, i - 1)) ||
+            !ascii_is_alpha(str_at(name, i + 1)))
+            *end++ = ascii_lower(name.data[i]);
+    return str_between(key, end);
+}
+
+static void add_symbol(struct build_index *index, struct place *place, struct symbol symbol)
+{
+    if (!symbol.name.size || symbol.name.size > SYMBOL_LONGEST)
+        return;
+    place->symbol = arena_keep(&index->arena, symbol);
+    struct str key = arena_copy(&index->arena, symbol_key(index, symbol.name));
+    for (struct str scope = key; scope.size;)
+        add_choice(index, &index->by_symbol, symbol_within(key, scope = symbol_scope(scope)),
+                   place);
+}
+
+static void index_symbols(struct build_index *index)
+{
+    struct arena *arena = &index->arena;
+    index->has_symbols = true;
     index_ids(index);
+    /* An entity has several ids. Sphinx writes the newest first, and only that is worth a link. */
     char newest = 0;
-    TABLE_EACH (entry, &index->by_id)
-        if (cpp_id_is_mangled(entry->key) && entry->key.data[5] > newest)
-            newest = entry->key.data[5];
     TABLE_EACH (entry, &index->by_id) {
-        if (!cpp_id_is_mangled(entry->key) || entry->key.data[5] != newest)
-            continue;
-        struct cpp_name decoded = cpp_id_decode(&index->arena, entry->key);
-        if (!decoded.name.size)
-            continue;
-        struct str scope = symbol_scope(decoded.name);
-        if (decoded.is_function && scope.size &&
-            !table_find(&index->by_key[KEY_CPP_NAME], decoded.name))
-            add_choice(index, &index->by_key[KEY_CPP_SCOPE], scope, entry->value);
-        add_choice(index, &index->by_key[KEY_CPP_NAME], decoded.name, entry->value);
+        struct str id = entry->key;
+        if (cpp_id_is_mangled(id) && id.data[5] > newest)
+            newest = id.data[5];
+        if (cpp_id_is_mangled(id) ? id.data[5] == newest
+                                  : str_find_any(id, ":") == id.size &&
+                                        (str_contains(id, ".") || str_starts(id, "module-")))
+            add_symbol(index, entry->value, symbol_from_any_id(arena, id));
+    }
+    ARRAY_EACH (path, &build_index_paths(index)->words) {
+        struct symbol symbol = symbol_from_page(arena, *path);
+        const struct inventory_object *document =
+            symbol.hash.size ? build_index_object_at(index, *path, STR("")) : NULL;
+        if ((!index->build || path_is_page(*path)) && !str_ends(page_name(*path), "-members"))
+            add_symbol(index, arena_keep(arena, (struct place){.page = *path}),
+                       document ? symbol_from_title(arena, *path, document->title) : symbol);
     }
 }
 
-const struct place_list *build_index_find(struct build_index *index, enum index_key key,
-                                          struct str text)
+const struct place_list *build_index_find_symbols(struct build_index *index, struct str last_parts)
 {
-    if (!text.size)
-        return NULL;
-    bool is_cpp = key == KEY_CPP_NAME || key == KEY_CPP_SCOPE;
-    if (is_cpp && !index->has_names)
-        index_names(index);
-    if (!is_cpp && !index->has_file_names)
-        index_file_names(index);
-    return table_get(&index->by_key[key], key == KEY_SIBLINGS ? hash_prefix(text) : text);
+    if (!index->has_symbols)
+        index_symbols(index);
+    return table_get(&index->by_symbol, symbol_key(index, last_parts));
 }
 
 /* It lasts until the next key is made. */
@@ -239,16 +246,6 @@ const struct inventory_object *build_index_follow(struct build_index *index,
         ARRAY_EACH (each, &inventory->objects)
             table_enter(&index->by_object, object_key(index, each), &index->arena)->value = each;
     return table_get(&index->by_object, object_key(index, former));
-}
-
-const struct inventory_object *build_index_follow_id(struct build_index *index,
-                                                     const struct place_list *former, struct str id)
-{
-    const struct inventory_object *found = NULL;
-    for (; former && id.size && !found; former = former->next)
-        if (str_equal(former->place->id, id))
-            found = build_index_follow(index, former->place->object);
-    return found;
 }
 
 /* It lasts until the next key is made. */
@@ -296,11 +293,7 @@ static void add_page_names(struct build_index *index, enum name_type type, struc
         for (struct str rest = str_contains(name, ".") ? STR("") : name; rest.size;)
             add_name(index, type, name_take_word(&rest), place);
     else
-        add_name(index, type,
-                 type == NAME_DOCUMENT ? document
-                 : type == NAME_PAGE   ? name
-                                       : path_extension(name),
-                 place);
+        add_name(index, type, type == NAME_DOCUMENT ? document : name, place);
 }
 
 static void index_words(struct build_index *index, enum name_type type)

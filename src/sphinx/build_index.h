@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/spelling.h"
 #include "sphinx/build.h"
+#include "sphinx/symbol.h"
 
 struct place {
     struct str page, id;
@@ -15,6 +16,7 @@ struct place {
     bool is_object;      /* listed as a function, an option or the like, and not as a label */
     bool is_ambiguous;   /* other pages have the id too, and the inventory does not choose */
     struct place *other; /* the next page with the id */
+    const struct symbol *symbol; /* set by build_index_find_symbols() */
 };
 
 /* Whether it is a label. Any project may have given that name to something else. */
@@ -29,21 +31,10 @@ struct place_list {
     const struct place_list *next;
 };
 
-/* What a file or a place may be looked up by, exactly. */
-enum index_key {
-    KEY_FILE_NAME, /* the files, other than pages, of that name */
-    KEY_HASH,      /* the pages whose name ends in that Doxygen hash */
-    KEY_SIBLINGS,  /* the pages that are named like that path, apart from its hash */
-    KEY_CPP_NAME,  /* the overloads of a qualified name */
-    KEY_CPP_SCOPE, /* the functions of a namespace or class, with one overload of each */
-    KEY_COUNT
-};
-
-/* What else it may be looked up by. Letter case and punctuation do not count. */
+/* What a place may be looked up by. Letter case and punctuation do not count. */
 enum name_type {
     NAME_DOCUMENT, /* "a/b" of a/b.html, a/b/ and a/b/index.html */
     NAME_PAGE,     /* "b" of those */
-    NAME_MEMBER,   /* "f" of pkg.mod.f.html */
     NAME_WORD,     /* "a" and "b" of a-b.html and a_b.html */
     NAME_LABEL,
     NAME_TITLE, /* of a document or a label */
@@ -55,11 +46,11 @@ struct build_index {
     struct inventory inventory; /* of a remote one */
 
     struct arena arena;
-    bool has_files, has_file_names, has_ids, has_names;
+    bool has_files, has_ids, has_symbols;
     bool has_words[NAME_TYPE_COUNT]; /* the names of that type are in by_words */
     node_array pages;
     struct spelling paths;
-    struct table by_key[KEY_COUNT], by_id, by_object, by_words, by_page, folders;
+    struct table by_file_name, by_id, by_symbol, by_object, by_words, by_page, folders;
     struct buffer key;
     bool has_page_outside_folder, lists_folders;
 };
@@ -72,8 +63,11 @@ void build_index_free(struct build_index *index);
 
 /* The page that has an id in its content. If several do, the one that the inventory names. */
 const struct place *build_index_find_id(struct build_index *index, struct str id);
-const struct place_list *build_index_find(struct build_index *index, enum index_key key,
-                                          struct str text);
+/* The files of that name, other than pages; or the pages whose name ends in that Doxygen hash. */
+const struct place_list *build_index_find_files(struct build_index *index, struct str name);
+/* The ids, and the pages of Exhale and Doxygen, whose symbol's name ends in these whole parts.
+ * Letter case and inner underscores do not count, so GetSize finds get_size. */
+const struct place_list *build_index_find_symbols(struct build_index *index, struct str last_parts);
 /* The places that have a name. */
 const struct place_list *build_index_find_named(struct build_index *index, enum name_type type,
                                                 struct str name);
@@ -83,9 +77,6 @@ const struct place_list *build_index_find_listed(struct build_index *index, stru
  * NULL. C++ overloads share their names, and so are not followed. */
 const struct inventory_object *build_index_follow(struct build_index *index,
                                                   const struct inventory_object *former);
-/* The same for what an id named among the places of a former page. */
-const struct inventory_object *
-build_index_follow_id(struct build_index *index, const struct place_list *former, struct str id);
 const struct place *build_index_place_of(const struct build_index *index, struct arena *arena,
                                          const struct inventory_object *object);
 /* The row of the inventory for a page, or for an id on it; or NULL. */

@@ -12,9 +12,12 @@ struct str symbol_scope(struct str name)
 {
     /* The type of a conversion operator may be qualified too. */
     struct str front = str_head(name, str_find(name, "operator "));
-    size_t colon = str_find_last(front, ':');
-    return str_head(name, colon < front.size && colon > 0 ? colon - 1 : 0);
+    while (front.size && !str_take_suffix(&front, "::") && !str_take_suffix(&front, "."))
+        front.size--;
+    return front;
 }
+
+static struct symbol from_mangled(struct arena *arena, struct str id);
 
 static struct symbol named(struct str name, bool is_sure)
 {
@@ -90,29 +93,15 @@ static struct symbol from_doxygen(struct arena *arena, struct str text)
         if (str_take_prefix(&text, kinds[i]))
             symbol = named(unescape(arena, text),
                            str_contains(text, "_1_1") || ascii_is_upper(str_at(text, 0)));
-    symbol.specialization = str_contains(text, "_3_01") ? text : STR("");
+    symbol.specialization = symbol.signature = str_skip(text, str_find(text, "_3_01"));
     return hash.size ? (struct symbol){.scope = symbol.name, .hash = hash, .is_sure = true}
                      : symbol;
 }
 
-/* "exhale-class-classat-1-1-tensor" is Doxygen's name with dashes for its underscores. A dash
- * within a word stood for either one or two, so the result is a guess. */
-static struct symbol from_exhale_label(struct arena *arena, struct str label)
-{
-    str_take_until(&label, '-');
-    struct symbol symbol = from_doxygen(arena, arena_replace(arena, label, '-', '_'));
-    symbol.is_sure = false;
-    return symbol;
-}
-
 struct symbol symbol_from_id(struct arena *arena, struct str id)
 {
-    if (cpp_id_is_mangled(id)) {
-        struct cpp_name decoded = cpp_id_decode(arena, id);
-        struct symbol symbol = named(decoded.name, true);
-        symbol.specialization = decoded.specialization;
-        return symbol;
-    }
+    if (cpp_id_is_mangled(id))
+        return from_mangled(arena, id);
     if (str_take_prefix(&id, "c."))
         return (struct symbol){.name = id, .is_sure = true};
     /* Sphinx's first scheme: the name, then "__" and the parameters. */
@@ -122,8 +111,6 @@ struct symbol symbol_from_id(struct arena *arena, struct str id)
             parameters++;
         return named(str_head(id, parameters), true);
     }
-    if (str_take_prefix(&id, "exhale-"))
-        return from_exhale_label(arena, id);
     struct symbol symbol = from_doxygen(arena, id);
     return symbol.is_sure ? symbol : (struct symbol){0};
 }
@@ -146,6 +133,35 @@ struct symbol symbol_from_page(struct arena *arena, struct str path)
         return named(text, str_contains(text, "::"));
     }
     return from_doxygen(arena, stem);
+}
+
+struct symbol symbol_from_any_id(struct arena *arena, struct str id)
+{
+    struct symbol symbol = symbol_from_id(arena, id);
+    if (symbol.is_sure || !(str_take_prefix(&id, "module-") || str_contains(id, ".")) ||
+        str_span(id, ASCII_ALNUM "_.") < id.size || str_contains(id, "..") || str_ends(id, ".") ||
+        ascii_is_digit(str_at(id, str_find_last(id, '.') + 1)))
+        return symbol.is_sure ? symbol : (struct symbol){0};
+    return (struct symbol){id, symbol_scope(id), .is_python = true, .is_sure = true};
+}
+
+struct symbol symbol_from_title(struct arena *arena, struct str path, struct str title)
+{
+    str_take_prefix(&title, "Template ");
+    struct str rest = title, scope = symbol_from_page(arena, path).scope;
+    if (str_in_list(str_take_until(&rest, ' '), "Function Enum Typedef Variable Define"))
+        title = rest;
+    size_t call = str_find(title, "operator()");
+    struct str name =
+        str_head(title, call < title.size ? call + strlen("operator()") : str_find(title, "("));
+    struct symbol symbol =
+        named(scope.size && name.size && !symbol_scope(name).size
+                  ? arena_format(arena, "%.*s::%.*s", STR_ARG(scope), STR_ARG(name))
+                  : name,
+              true);
+    symbol.signature = str_skip(title, name.size);
+    symbol.is_function = str_starts(page_name(path), "function_");
+    return symbol;
 }
 
 struct str symbol_of_link(struct arena *arena, struct str path, struct str id)
@@ -209,38 +225,13 @@ static const char operators[] =
     "pL += mI -= mL *= dV /= rM %= aN &= oR |= eO ^= ls << rs >> lS <<= rS >>= eq == ne != "
     "lt < gt > le <= ge >= ss <=> nt ! aa && oo || pp ++ mm -- cm , pm ->* pt -> cl () ix []";
 
-static const char *const fundamentals[][2] = {
-    {"v", "void"},
-    {"b", "bool"},
-    {"c", "char"},
-    {"a", "signed char"},
-    {"h", "unsigned char"},
-    {"w", "wchar_t"},
-    {"s", "short"},
-    {"t", "unsigned short"},
-    {"i", "int"},
-    {"j", "unsigned int"},
-    {"l", "long"},
-    {"m", "unsigned long"},
-    {"x", "long long"},
-    {"y", "unsigned long long"},
-    {"n", "__int128"},
-    {"o", "unsigned __int128"},
-    {"f", "float"},
-    {"d", "double"},
-    {"e", "long double"},
-    {"g", "__float128"},
-    {"z", "..."},
-    {"Di", "char32_t"},
-    {"Ds", "char16_t"},
-    {"Du", "char8_t"},
-    {"Da", "auto"},
-    {"Dc", "decltype(auto)"},
-    {"Dn", "std::nullptr_t"},
-    {"Cf", "_Complex float"},
-    {"Cd", "_Complex double"},
-    {"Ce", "_Complex long double"},
-};
+/* The same, with commas between the pairs. */
+static const char fundamentals[] =
+    "v void,b bool,c char,a signed char,h unsigned char,w wchar_t,s short,t unsigned short,i int,"
+    "j unsigned int,l long,m unsigned long,x long long,y unsigned long long,n __int128,"
+    "o unsigned __int128,f float,d double,e long double,g __float128,z ...,Di char32_t,"
+    "Ds char16_t,Du char8_t,Da auto,Dc decltype(auto),Dn std::nullptr_t,Cf _Complex float,"
+    "Cd _Complex double,Ce _Complex long double";
 
 typedef bool rule(struct reader *reader);
 static rule read_type, read_name, skip_expression, skip_argument;
@@ -248,6 +239,13 @@ static rule read_type, read_name, skip_expression, skip_argument;
 static bool take(struct reader *reader, const char *code)
 {
     return str_take_prefix(&reader->rest, code);
+}
+
+static bool take_code(struct reader *reader, struct str code)
+{
+    bool is_there = str_has_prefix(reader->rest, code);
+    reader->rest = str_skip(reader->rest, is_there ? code.size : 0);
+    return is_there;
 }
 
 static bool put(struct reader *reader, struct str text)
@@ -312,12 +310,10 @@ static bool read_operator(struct reader *reader)
                put(reader, text);
     for (struct str pairs = str_from(operators); pairs.size;) {
         struct str code = str_take_word(&pairs), symbol = str_take_word(&pairs);
-        if (str_has_prefix(reader->rest, code)) {
-            reader->rest = str_skip(reader->rest, code.size);
+        if (take_code(reader, code))
             return put(reader,
                        ascii_is_alpha(symbol.data[0]) ? STR("operator ") : STR("operator")) &&
                    put(reader, symbol);
-        }
     }
     return false;
 }
@@ -383,9 +379,12 @@ static bool read_type(struct reader *reader)
         return skip_items(reader, read_type, "E") && put(reader, STR("()"));
     if (take(reader, "DT"))
         return skip_items(reader, skip_expression, "E") && put(reader, STR("decltype()"));
-    for (size_t i = 0; i < COUNT_OF(fundamentals); i++)
-        if (take(reader, fundamentals[i][0]))
-            return put(reader, str_from(fundamentals[i][1]));
+    for (struct str pairs = str_from(fundamentals);
+         pairs.size && ascii_is_alpha(str_at(reader->rest, 0));) {
+        struct str type = str_take_until(&pairs, ','), code = str_take_until(&type, ' ');
+        if (take_code(reader, code))
+            return put(reader, type);
+    }
     return descend(reader, read_name);
 }
 
@@ -450,16 +449,20 @@ static bool skip_template_headers(struct reader *reader)
     return false;
 }
 
-struct cpp_name cpp_id_decode(struct arena *arena, struct str id)
+/* Its name is empty if the id cannot be decoded. */
+static struct symbol from_mangled(struct arena *arena, struct str id)
 {
-    struct reader reader = {.rest = str_skip(id, 6), .version = str_at(id, 5)};
-    if (!cpp_id_is_mangled(id) || !skip_template_headers(&reader))
-        return (struct cpp_name){0};
     struct buffer name = {0};
+    struct reader reader = {.rest = str_skip(id, 6), .version = str_at(id, 5)};
+    bool is_read = skip_template_headers(&reader);
     struct str mangled = reader.rest;
     reader.out = &name;
-    if (!read_name(&reader))
+    if (!is_read || !read_name(&reader))
         name.size = 0;
-    mangled.size = reader.has_arguments ? mangled.size - reader.rest.size : 0;
-    return (struct cpp_name){buffer_finish(&name, arena), mangled, reader.rest.size > 0};
+    struct symbol symbol = named(buffer_finish(&name, arena), true);
+    symbol.specialization =
+        str_head(mangled, reader.has_arguments ? mangled.size - reader.rest.size : 0);
+    symbol.signature = str_skip(id, 6);
+    symbol.is_function = reader.rest.size > 0;
+    return symbol;
 }

@@ -60,6 +60,15 @@ bool former_had(const struct query *query, struct str page, struct str id)
                         arena_concat(query->arena, build->root->path, page), id);
 }
 
+bool former_had_anywhere(const struct query *query, const struct place *place)
+{
+    const struct build *build = query->view.index->build;
+    if (!place->id.size || !build || build->tree != checker_tree(query->searcher->checker))
+        return former_had(query, place->page, place->id);
+    return table_find(&query->searcher->old_ids,
+                      arena_concat(query->arena, place->id, build->root->path));
+}
+
 const struct place *former_follow(const struct query *query, const struct inventory_object *old)
 {
     const struct inventory_object *new = build_index_follow(query->view.index, old);

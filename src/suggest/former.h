@@ -19,6 +19,8 @@ struct former_page former_in_version(const struct index_view *view, struct str i
 bool former_had(const struct query *query, struct str page, struct str id);
 /* Where an object or an author's label of that build is now, or NULL. `old` may be NULL. */
 const struct place *former_follow(const struct query *query, const struct inventory_object *old);
+/* Like former_had(), but the id may have been on any page. */
+bool former_had_anywhere(const struct query *query, const struct place *place);
 struct heirs former_heirs(const struct query *query);
 /* Whether it is an object, or a label other than its section's title, as autosectionlabel makes.
  * Any page may have a section of that title. `object` may be NULL. */

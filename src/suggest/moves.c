@@ -9,6 +9,7 @@
 #include "suggest/proofs.h"
 #include "suggest/rules.h"
 #include "suggest/search_anchor.h"
+#include "suggest/successor.h"
 
 /* Its tables live in the searcher's arena. */
 struct finder {
@@ -16,19 +17,18 @@ struct finder {
     const struct replacements *replacements;
     struct searcher *searcher;
     struct advice_list *advice;
-    struct table pages; /* the path of an old page -> struct former_page */
-    struct table uses;  /* an id or a title in an old build -> how many pages had it, as size_t */
-
+    struct table pages;  /* the path of an old page -> struct former_page */
+    struct table titles; /* see uses_of() */
     struct arena scratch;
 };
 
-static size_t *uses_of(struct finder *finder, const struct old_page *page, char type,
+/* How many pages of an old page's build had an id or a title. */
+static size_t *uses_of(struct finder *finder, struct table *uses, const struct old_page *page,
                        struct str name)
 {
     arena_reset(&finder->scratch);
-    struct str key =
-        arena_format(&finder->scratch, "%.*s%c%.*s", STR_ARG(page->build), type, STR_ARG(name));
-    return table_obtain(&finder->uses, key, finder->uses.arena, size_t);
+    return table_obtain(uses, arena_concat(&finder->scratch, name, page->build), uses->arena,
+                        size_t);
 }
 
 static struct former_page *former_at(struct finder *finder, struct str path)
@@ -49,7 +49,7 @@ static void read_titles(struct finder *finder, const struct old_page *page)
         if (str_is(object->role, "std:doc")) {
             former_at(finder, snapshot_page_of(arena, page->build, object))->title =
                 arena_copy(arena, object->title);
-            ++*uses_of(finder, page, ' ', object->title);
+            ++*uses_of(finder, &finder->titles, page, object->title);
         }
 }
 
@@ -57,25 +57,24 @@ static void count_uses(struct finder *finder)
 {
     TABLE_EACH (entry, &finder->searcher->against->pages) {
         const struct old_page *page = entry->value;
-        if (!(*uses_of(finder, page, '/', STR("")))++)
+        if (!(*uses_of(finder, &finder->titles, page, STR("\n")))++)
             read_titles(finder, page);
         ARRAY_EACH (anchor, &page->anchors)
-            ++*uses_of(finder, page, '#', anchor->id);
+            ++*uses_of(finder, &finder->searcher->old_ids, page, anchor->id);
     }
 }
 
 static void describe_removed(struct finder *finder, const struct old_page *page)
 {
     struct arena *arena = &finder->searcher->arena;
-    if (!table_count(&finder->uses))
-        count_uses(finder);
     struct former_page *former = former_at(finder, page->path);
-    if (*uses_of(finder, page, ' ', former->title) > 1)
+    if (*uses_of(finder, &finder->titles, page, former->title) > 1)
         former->title = STR("");
     for (size_t i = page->anchors.count; i--;) {
         const struct old_anchor *anchor = &page->anchors.items[i];
-        struct place place = {page->path, anchor->id, anchor->object,
-                              .is_ambiguous = *uses_of(finder, page, '#', anchor->id) > 1};
+        struct place place = {
+            page->path, anchor->id, anchor->object,
+            .is_ambiguous = *uses_of(finder, &finder->searcher->old_ids, page, anchor->id) > 1};
         former->places =
             arena_keep(arena, (struct place_list){arena_keep(arena, place), former->places});
     }
@@ -119,12 +118,9 @@ static struct proposal *find_new_place(struct query *query)
     return is_old || (query->id.size && !id.size) ? NULL : found;
 }
 
-static void find_move(void *context, size_t index)
+/* It lasts until the next is asked. */
+static struct query ask(struct finder *finder, const struct old_address *address)
 {
-    struct finder *finder = context;
-    const struct old_address *address = &finder->lost->items[index];
-    if (interrupt_requested())
-        return;
     arena_reset(&finder->scratch);
     struct query query = search_query(finder->searcher, &finder->scratch, address->outcome);
     /* The suggestion is for a stub or a script in the old page's place, so it starts there. */
@@ -134,6 +130,16 @@ static void find_move(void *context, size_t index)
     query.former = *former_at(finder, address->page->path);
     query.former.object = address->anchor ? address->anchor->object : NULL;
     query.former.is_older = true;
+    return query;
+}
+
+static void find_move(void *context, size_t index)
+{
+    struct finder *finder = context;
+    const struct old_address *address = &finder->lost->items[index];
+    if (interrupt_requested())
+        return;
+    struct query query = ask(finder, address);
     struct proposal *found = replacements_propose(finder->replacements, &query);
     if (!found && !address->anchor && address->page->refresh.size)
         found = proofs_judge(&query,
@@ -201,8 +207,10 @@ void moves_find(const old_addresses *lost, const struct replacements *replacemen
                 struct searcher *searcher, struct advice_list *advice, struct progress *progress)
 {
     struct table empty = {.arena = &searcher->arena};
-    struct finder finder = {lost, replacements, searcher, advice, empty, .uses = empty};
+    struct finder finder = {lost, replacements, searcher, advice, empty, .titles = empty};
     struct tree *tree = checker_tree(searcher->checker);
+    if (lost->count)
+        count_uses(&finder);
     ARRAY_EACH (address, lost) {
         bool is_first = address == lost->items || address->page != address[-1].page;
         const struct node *now = is_first ? tree_find(tree, tree->root, address->page->path) : NULL;
@@ -210,6 +218,10 @@ void moves_find(const old_addresses *lost, const struct replacements *replacemen
             pair_headings(&finder, address->page->page, now->page);
         if (!address->anchor)
             describe_removed(&finder, address->page);
+        struct query query = ask(&finder, address);
+        if (query.verdict.end.type == TARGET_FILE && !interrupt_requested() &&
+            rules_prepare(&query))
+            successor_learn(&query);
     }
     web_settle(searcher->checker->web, lost->count, find_move, &finder, progress);
     arena_free(&finder.scratch);

@@ -8,6 +8,7 @@
 #include "sphinx/symbol.h"
 #include "suggest/former.h"
 #include "suggest/search_anchor.h"
+#include "suggest/successor.h"
 
 /* That a link should lead to a proposal's target. */
 struct claim {
@@ -200,16 +201,22 @@ static bool is_same_object(const struct claim *claim)
            (search_is_object(place) || (former_is_name(place->object) && keeps_file_name(claim)));
 }
 
-/* Whether the new id is that of the only C++ entity with the symbol's name. */
-static bool is_only_entity(const struct claim *claim, struct symbol symbol)
+/* The successor that the claim follows, if nothing casts doubt on it or on its site. */
+static const struct successor *sure_successor(const struct claim *claim, bool is_for_page)
 {
-    if (!only_place(claim, claim->id) || !symbol.is_sure)
-        return false;
-    struct symbol new = symbol_from_id(claim->query->arena, claim->id);
-    const struct place_list *all =
-        build_index_find(claim->query->view.index, KEY_CPP_NAME, symbol.name);
-    return all && !all->next && str_equal(all->place->id, claim->id) &&
-           str_equal(symbol.specialization, new.specialization);
+    const struct successor *found = claim->proposal->successor;
+    bool is_in_site =
+        claim->page.size || str_equal(claim->proposal->target.name, claim->query->start.name);
+    bool is_sure =
+        found && found->is_for_page == is_for_page && found->old.is_sure && !found->is_doubtful;
+    return is_sure && is_in_site ? found : NULL;
+}
+
+/* Whether it is the only C++ entity that has the old one's name. */
+static bool is_only_entity(const struct successor *found)
+{
+    return found && found->is_only && !found->old.is_python && !successor_is_renamed(found) &&
+           str_equal(found->old.specialization, found->new->symbol->specialization);
 }
 
 /* autosummary, Exhale and Doxygen name a page after the object that it documents. */
@@ -220,17 +227,51 @@ static bool is_object_of_page(const struct claim *claim)
     const struct place *place = only_place(claim, page_name(claim->old_page));
     if (place && place->is_object)
         return keeps_file_name(claim) || former_had(claim->query, claim->old_page, place->id);
-    return is_only_entity(claim, symbol_from_page(claim->query->arena, claim->old_page));
+    return !symbol_hash(page_name(claim->old_page)).size &&
+           is_only_entity(sure_successor(claim, true));
 }
 
 /* A function on another page may be an overload that was always there. */
 static bool is_same_function(const struct claim *claim)
 {
     const struct query *query = claim->query;
-    return is_only_entity(claim, symbol_from_id(query->arena, claim->old_id)) &&
-           !former_had(query, claim->page, claim->id) &&
+    const struct successor *found = sure_successor(claim, false);
+    return is_only_entity(found) && found->is_new &&
            (str_equal(claim->proposal->target.name, query->start.name) || query->former.is_older ||
-            !cpp_id_decode(query->arena, claim->id).is_function);
+            !found->new->symbol->is_function);
+}
+
+/* Other names must have gone the same way since the earlier build. On the linked page, or the one
+ * that has its title now, the parts that both names share count too: Metric and update. */
+static bool is_agreed_rename(const struct claim *claim, const struct successor *found)
+{
+    const struct query *query = claim->query;
+    if (!found || !found->votes || !found->keeps_signature ||
+        !(query->former.is_older || query->view.index->build) ||
+        (found->old.is_python && !found->new->is_object))
+        return false;
+    return found->votes >= SUCCESSOR_AGREEMENT ||
+           (found->votes + found->shared >= SUCCESSOR_AGREEMENT &&
+            (!claim->page.size || str_equal(former_heirs(query).by_title, claim->page)));
+}
+
+static bool is_renamed_symbol(const struct claim *claim)
+{
+    return is_agreed_rename(claim, sure_successor(claim, false));
+}
+
+/* A section goes along with the page, under its own id. */
+static bool is_page_of_symbol(const struct claim *claim)
+{
+    const struct successor *found = sure_successor(claim, true);
+    if (!found || (claim->old_id.size && !str_starts(claim->old_id, "exhale-") &&
+                   (!keeps_anchor(claim) || symbol_id_is_generated(claim->id))))
+        return false;
+    if (successor_is_renamed(found))
+        return is_agreed_rename(claim, found);
+    return claim->query->former.is_older && !found->old.is_python &&
+           !former_had(claim->query, claim->page, STR("")) &&
+           (found->keeps_signature || (found->is_new && is_only_entity(found)));
 }
 
 /* The title and the anchors must not point to different pages. Docutils numbers ids such as "id3"
@@ -273,8 +314,10 @@ static const struct proof {
     {"redirect", GROUNDS_FORMER_STUB, MOVES_NOTHING, NULL},
     {"object", GROUNDS_SEARCH, MOVES_ANCHOR, is_same_object},
     {"object", GROUNDS_SEARCH, MOVES_NOTHING, is_object_of_page},
+    {"object", GROUNDS_SEARCH, MOVES_ANCHOR, is_renamed_symbol},
     {"signature", GROUNDS_SEARCH, MOVES_ANCHOR, is_same_function},
     {"page", GROUNDS_SEARCH, MOVES_PAGE, is_same_page_renamed},
+    {"page", GROUNDS_SEARCH, MOVES_PAGE, is_page_of_symbol},
     {"maker", GROUNDS_MAKER, MOVES_NOTHING, NULL},
 };
 
@@ -336,8 +379,12 @@ static bool shares_its_end(struct table *ends, const struct advice *advice)
         old = str_contains(old, "://") ? str_skip(old, str_find(old, "://") + 3) : old;
         str_take_prefix(&old, "www.");
     }
-    struct arrivals *arrivals = table_obtain(
-        ends, mover == MOVES_PAGE ? end.page : address_text(end), ends->arena, struct arrivals);
+    /* The pages of many symbols may become parts of one. */
+    bool is_whole = mover == MOVES_PAGE && (start.id.size || advice->grounds == GROUNDS_REDIRECT);
+    struct str key = is_whole ? end.page : address_text(end);
+    if (mover == MOVES_ANCHOR)
+        key = arena_concat(ends->arena, STR("#"), key);
+    struct arrivals *arrivals = table_obtain(ends, key, ends->arena, struct arrivals);
     arrivals->first = arrivals->first.data ? arrivals->first : old;
     return arrivals->is_shared |= !str_equal(arrivals->first, old);
 }

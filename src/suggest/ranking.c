@@ -23,8 +23,8 @@ struct guess_way {
 
 struct ranked_page {
     struct evidence best; /* its heaviest */
+    const struct successor *successor;
     unsigned score;
-
     struct index_view view;
     struct url url;          /* of a guess */
     struct guess_way *guess; /* NULL if an index lists it */
@@ -56,6 +56,8 @@ static void weigh(struct ranking *ranking, struct ranked_page *candidate, struct
     if (!table_add(&ranking->counted, key, NULL))
         return;
     candidate->score += evidence.clue.weight;
+    if (evidence.successor)
+        candidate->successor = evidence.successor;
     if (evidence.clue.weight >= candidate->best.clue.weight)
         candidate->best = evidence;
 }
@@ -123,6 +125,7 @@ static struct proposal *try_place(const struct query *query, const struct ranked
     if (candidate->guess && search_checks_out(&tried->verdict))
         tried->state = PROPOSAL_FOUND;
     tried->reason = reason;
+    tried->successor = candidate->successor;
     return tried;
 }
 

@@ -12,9 +12,10 @@ struct clue {
 
 struct evidence {
     struct clue clue;
-    struct str page;  /* in the index that it comes from */
-    struct str id;    /* for a link that has none, unless `id_is_final` */
-    bool id_is_final; /* it takes the place of the link's fragment */
+    struct str page;                   /* in the index that it comes from */
+    struct str id;                     /* for a link that has none, unless `id_is_final` */
+    bool id_is_final;                  /* it takes the place of the link's fragment */
+    const struct successor *successor; /* of the link's page, if that is the clue */
 };
 
 struct ranking {

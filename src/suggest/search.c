@@ -101,6 +101,10 @@ static struct suggestion *make_suggestion(const struct query *query,
         suggestion.old_url = arena_copy(arena, old);
         suggestion.new_url = arena_copy(arena, new);
     }
+    if (proposal->successor) {
+        suggestion.old_scope = arena_copy(arena, proposal->successor->old_scope);
+        suggestion.new_scope = arena_copy(arena, proposal->successor->new_scope);
+    }
     if (proposal->object)
         suggestion.role = arena_copy(arena, inventory_role(scratch, proposal->object));
     if (proposal->second) {

@@ -15,6 +15,8 @@ struct searcher {
     const struct snapshot *against; /* empty without --against */
     struct index_set indexes;
     struct table spellings; /* a page's address -> struct spelling, of its ids */
+    struct table renames;   /* see successor.c */
+    struct table old_ids;   /* an id of --against and its build's folder -> its pages, as size_t */
     struct table reworded;  /* a page's address and an id that it had -> struct str, the new id */
     struct table source_offers; /* a page's address and a file name -> non-NULL if it links there */
     struct table failed_lines;  /* the lines of --replace whose new URLs did not check out */
@@ -80,6 +82,21 @@ enum grounds {
     GROUNDS_FORMER_STUB,
 };
 
+/* What a lost symbol has become; successor.c finds it. */
+struct successor {
+    struct symbol old;
+    const struct place *new;
+    /* What is left of both names without the last parts that they share, and how many those are. */
+    struct str old_scope, new_scope;
+    size_t shared;
+    size_t votes;         /* how many lost names have gone from that scope to this */
+    bool is_for_page;     /* the old symbol is that of the link's page, and not of its id */
+    bool is_doubtful;     /* the name is only a likely one, or another fits too */
+    bool is_new;          /* no earlier build is known to have had it */
+    bool is_only;         /* it has no overloads */
+    bool keeps_signature; /* and no overload has that too */
+};
+
 enum proposal_state {
     PROPOSAL_FAILED,  /* the link does not check out; no rule returns such a one */
     PROPOSAL_PENDING, /* the search waits for the network, and must be run again */
@@ -97,6 +114,7 @@ struct proposal {
     struct str reason;
     struct str href; /* if it is empty, the target is written in the style of the link */
     const struct inventory_object *object; /* the target's row in another site's inventory */
+    const struct successor *successor;     /* of the link's symbol, if the target is that */
     const struct proposal *second;         /* another that is about as likely, or NULL */
 };
 

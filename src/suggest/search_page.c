@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "sphinx/symbol.h"
 #include "suggest/former.h"
+#include "suggest/successor.h"
 
 enum {
     MOST_OF_A_NAME = 256
@@ -75,60 +76,33 @@ static void add_named(const struct gatherer *in, enum name_type type, struct str
             add_place(in, choice->place, if_new(in, choice->place->page, weight), reason);
 }
 
-static void exhale_name(const struct gatherer *in)
+/* Exhale, Doxygen and autosummary name a page after its symbol, and it goes where that went. But
+ * name.v4.html, beside name.html, has nothing to do with another member v4. */
+static void symbol_of_page(const struct gatherer *in)
 {
-    struct symbol symbol = symbol_from_page(in->arena, in->path);
-    if (symbol.hash.size) {
-        const struct place_list *pages = build_index_find(in->index, KEY_HASH, symbol.hash);
-        if (pages && !pages->next)
-            add_page(in, pages->place->page, 300, "the same Doxygen hash, under a new name");
-        return;
+    struct str name = page_name(in->path), shorter = path_stem(document_name(in->path));
+    const struct place_list *pages =
+        symbol_hash(name).size ? build_index_find_files(in->index, symbol_hash(name)) : NULL;
+    if (pages && !pages->next)
+        add_page(in, pages->place->page, 300, "the same Doxygen hash, under a new name");
+    pages =
+        str_contains(name, ".") ? build_index_find_named(in->index, NAME_DOCUMENT, shorter) : NULL;
+    const struct successor *found = successor_of_page(in->query);
+    if (pages &&
+        !(found && (found->shared > 1 ||
+                    str_has_prefix(found->new_scope, str_head(name, str_find(name, ".") + 1))))) {
+        add_page(in, pages->place->page, 38, "the same name, without its last part");
+    } else if (found) {
+        const struct place *new = found->new;
+        bool is_top = symbol_hash(page_name(new->page)).size ||
+                      str_equal(page_name(new->page), new->symbol->name);
+        struct clue clue = {successor_is_renamed(found) ? 100 : 300,
+                            successor_reason(in->arena, found).data};
+        add(in, (struct evidence){clue, new->page, is_top ? STR("") : new->id,
+                                  str_starts(in->id, "exhale-") ||
+                                      (new->id.size && !is_top && !found->old.is_python),
+                                  found});
     }
-    const struct place_list *choices = build_index_find(in->index, KEY_CPP_NAME, symbol.name);
-    if (!choices || choices->next || choices->place->is_ambiguous)
-        return;
-    struct str reason = arena_format(in->arena, "%.*s is documented here", STR_ARG(symbol.name));
-    add_whole(in, choices->place, (struct clue){300, reason.data});
-}
-
-static int compare_places(const void *left, const void *right)
-{
-    const struct place *a = left, *b = right;
-    int order = str_compare(a->id, b->id);
-    return order ? order : str_compare(a->page, b->page);
-}
-
-/* Doxygen's hash changes with a member's signature, and the name cannot be read from it. Where only
- * a few members are left to choose from, the reader is given them all. */
-static void exhale_candidates(const struct gatherer *in)
-{
-    enum {
-        MOST_CANDIDATES = 5
-    };
-    struct symbol symbol = symbol_from_page(in->arena, in->path);
-    if (!symbol.hash.size)
-        return;
-    const struct place_list *choice = NULL;
-    if (str_starts(page_name(in->path), "function_"))
-        choice = build_index_find(in->index, KEY_CPP_SCOPE, symbol.scope);
-    if (!choice)
-        choice = build_index_find(in->index, KEY_SIBLINGS, in->path);
-    struct place places[MOST_CANDIDATES];
-    size_t count = 0;
-    for (; choice && count < MOST_CANDIDATES; choice = choice->next)
-        places[count++] = *choice->place;
-    if (choice || !count)
-        return;
-    array_sort_items(places, count, sizeof(*places), compare_places);
-    struct buffer reason = {0};
-    buffer_format(&reason, "no page has that Doxygen hash now; the candidate%s ",
-                  count == 1 ? " is" : "s are");
-    for (size_t i = 0; i < count; i++) {
-        buffer_add_text(&reason, i ? ", " : "");
-        buffer_add(&reason, places[i].id.size ? symbol_from_id(in->arena, places[i].id).name
-                                              : places[i].page);
-    }
-    add_whole(in, places, (struct clue){32, buffer_finish(&reason, in->arena).data});
 }
 
 static void case_or_punctuation(const struct gatherer *in)
@@ -253,27 +227,6 @@ static void label_as_link(const struct gatherer *in)
         add_whole(in, place, (struct clue){48, "a label of that name; the source may need :ref:"});
 }
 
-/* autosummary names a page after its object, which may now be on another page or module. */
-static void named_object(const struct gatherer *in, struct str name)
-{
-    struct str member = path_extension(name), owner = path_extension(path_stem(name));
-    if (!ascii_is_alpha(str_at(member, 1)))
-        return;
-    const struct place *place = build_index_find_id(in->index, name);
-    if (place && place->is_object && !place->is_ambiguous)
-        add_place(in, place, 300, "the object that the page was named after is here");
-    for (const struct place_list *choice = find_named(in, NAME_MEMBER, member); choice;
-         choice = choice->next) {
-        struct str page = choice->place->page, other = page_name(page),
-                   other_owner = path_extension(path_stem(other));
-        /* A method of another class is another method. */
-        if (str_equal(member, path_extension(other)) && !str_equal(name, other) &&
-            (str_equal(owner, other_owner) ||
-             !(ascii_is_upper(str_at(owner, 1)) || ascii_is_upper(str_at(other_owner, 1)))))
-            add_page(in, page, if_new(in, page, 38), "the same name, under another module");
-    }
-}
-
 /* One bare word that no inventory lists is no clue at all. */
 static void same_id(const struct gatherer *in)
 {
@@ -326,15 +279,13 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
     if (is_page && same_document(in))
         return;
     gather_former(in);
-    exhale_name(in);
     case_or_punctuation(in);
     /* A source listing such as _modules/io.html has nothing to do with another io.html, and nor has
      * one folder's index.html with the site's. */
     if (search_is_in_listing(in->query) || str_is(document_name(path), "index"))
         return;
     if (!path_is_page(path) && path_name(path).size)
-        same_name_elsewhere(in, build_index_find(in->index, KEY_FILE_NAME, path_name(path)));
-    exhale_candidates(in);
+        same_name_elsewhere(in, build_index_find_files(in->index, path_name(path)));
     close_spelling(in);
     if (!is_page)
         return;
@@ -343,7 +294,7 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
     if (!namesakes)
         shared_words(in, name);
     label_as_link(in);
-    named_object(in, name);
+    symbol_of_page(in);
     add_named(in, NAME_LABEL, name, 42, "it has a label of the old page's name");
     add_named(in, NAME_TITLE, name, 26, "its title is the old page's name");
     add_named(in, NAME_TITLE, search_link_text(in->query), 28, "its title is the link's text");

@@ -6,6 +6,7 @@
 #include "suggest/depth.h"
 #include "suggest/proofs.h"
 #include "suggest/rules.h"
+#include "suggest/successor.h"
 #include "suggest/viewcode.h"
 
 enum {
@@ -90,6 +91,8 @@ static const struct proposal *search_within(struct host_queue *queue,
         proposal = rules_apply(query);
     else if (!rules_prepare(query))
         proposal = search_wait(query);
+    else if (query->depth == DEPTH_INDEX)
+        successor_learn(query);
     web_limit(web, NULL);
     return proposal;
 }
@@ -288,6 +291,7 @@ struct suggester *suggester_start(struct suggest_input input)
     searcher->reader = page_reader_new(checker_tree(input.checker));
     searcher->indexes = (struct index_set){
         input.checker, &searcher->arena, empty, empty, empty, empty, empty, empty};
+    searcher->renames = searcher->old_ids = empty;
     searcher->spellings = searcher->reworded = searcher->source_offers = searcher->failed_lines =
         empty;
 

@@ -127,18 +127,6 @@ def test_a_group_member_is_known_by_its_hash(site, old, new, ending):
     assert site.write({after: ""}).link(before).check().suggestions() == {before: (after, False)}
 
 
-def test_the_few_functions_of_a_namespace_are_candidates(site):
-    few, many, paged = (f"function_namespace{name}{HASH}" for name in ("few", "many", "paged"))
-    sibling = paged.replace("0123", "ffff")
-    site.write({sibling: "", "a.html": ids(
-        "_CPPv4N3few1gEi", "_CPPv4N3few1gEd", "_CPPv4N3few1fEv", "_CPPv4N3few1AE",
-        "_CPPv4N3few1A1mEv", *(f"_CPPv4N4many1{name}Ev" for name in "abcdef"))})
-    report = site.link(few, many, paged).check()
-    assert report.suggestions() == {
-        few: ("a.html#_CPPv4N3few1fEv", False), many: None, paged: (sibling, False)}
-    assert report.occurrences[0]["suggestion"]["reason"].endswith("are few::f, few::g")
-
-
 def test_a_place_behind_a_doubtful_redirect_is_not_certain(site, server):
     server.routes = {"/latest.html": redirect(302, "/2.9/a.html"), "/2.9/a.html": "",
                      "/2.9/objects.inv": inventory("m.f py:function 1 b.html#$ -"),
