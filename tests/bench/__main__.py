@@ -19,14 +19,16 @@ import network  # noqa: E402
 import offline  # noqa: E402
 import project  # noqa: E402
 import snapshot  # noqa: E402
+import symbols  # noqa: E402
 import versions  # noqa: E402
 
 SUITES = {"generated": offline.generated, "scale": offline.scale, "explain": offline.explain,
           "limits": limits.main, "lists": lists.main, "project": project.main,
           "network": network.main, "million": broken.million,
           "alternating": broken.alternating, "edits": edits.main, "versions": versions.main,
-          "growth": growth.main, "github": network.github}
-TREE_SUITES = {"worst": broken.worst_day, "repair": broken.repair, "snapshot": snapshot.main}
+          "growth": growth.main, "github": network.github, "symbols": symbols.main}
+TREE_SUITES = {"worst": broken.worst_day, "repair": broken.repair, "snapshot": snapshot.main,
+               "rename": symbols.rename}
 
 program = Path(sys.argv[1]).resolve()
 for what in sys.argv[2:] or SUITES:
