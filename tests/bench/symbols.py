@@ -18,12 +18,13 @@ def time_against(program, old, new):
             if each["kind"].startswith("removed-") and "#_CPPv" in one["href"]]
     seconds = medians({"plain": check, "against": command})
     print(f"{len(lost):7,} lost C++ ids, {sum(map(bool, lost)):7,} found, "
-          f"{sum(each['certain'] for each in lost if each):7,} certain: {seconds['against']:6.3f} s "
-          f"{peak_megabytes(command):4.0f} MB; a plain run {seconds['plain']:.3f} s", flush=True)
+          f"{sum(each['certain'] for each in lost if each):7,} certain: "
+          f"{seconds['against']:6.3f} s {peak_megabytes(command):4.0f} MB; "
+          f"a plain run {seconds['plain']:.3f} s", flush=True)
 
 
 def rename(program, scratch, tree):
-    """Spells the tree's main namespace backwards, and Doxygen's hashes too, as those depend on it."""
+    """Spells the tree's main namespace backwards, and Doxygen's hashes, which depend on it."""
     *header, rows = (tree / "objects.inv").read_bytes().split(b"\n", 4)
     rows = zlib.decompress(rows)
     (name, _), = collections.Counter(re.findall(rb"^(\w+)::", rows, re.M)).most_common(1)
@@ -48,8 +49,8 @@ def write_library(tree, name, classes, members):
         own = f"Class{number}"
         page, scope = f"class{name}_1_1{own}.html", f"_CPPv4N{len(name)}{name}{len(own)}{own}"
         symbols = {f"{scope}E": f"{name}::{own} cpp:class"}
-        symbols.update({f"{scope}{len(member)}{member}E{type}": f"{name}::{own}::{member} cpp:function"
-                        for member in members for type in "id"})
+        symbols.update({f"{scope}{len(each)}{each}E{type}": f"{name}::{own}::{each} cpp:function"
+                        for each in members for type in "id"})
         (tree / page).write_text(ids(*symbols))
         rows += [f"{row} 1 {page}#{id} -" for id, row in symbols.items()]
     (tree / "objects.inv").write_bytes(inventory(*rows))

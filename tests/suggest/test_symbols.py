@@ -82,7 +82,8 @@ def against(site, before, after, moves, *options, source="old"):
       "classn_1_1Reader.html#n::Reader::gone(v)": "classn_1_1io_1_1Reader.html#n::io::Reader",
       "classn_1_1Reader.html": "classn_1_1io_1_1Reader.html"}),
     ({"a.html": "lib::f(v) lib::detail::f(v) lib::g(N3lib1AE) lib::g(N3lib1BE)"},
-     {"a.html#old::f(v)": "a.html#lib::f(v)", "a.html#old::detail::f(v)": "a.html#lib::detail::f(v)",
+     {"a.html#old::f(v)": "a.html#lib::f(v)",
+      "a.html#old::detail::f(v)": "a.html#lib::detail::f(v)",
       "a.html#old::g(N3old1BE)": "a.html#lib::g(N3lib1BE)"}),
     ({"a.html": "n::x::f(v) m::x::g(v) m::y::f(v)"}, {"a.html#n::y::z::f(v)": "a.html#n::x::f(v)"}),
     ({"a.html": "n::Outer", "b.html": "n::Inner n::Outer::inner"},
@@ -95,8 +96,8 @@ def against(site, before, after, moves, *options, source="old"):
       "gone.html#pkg.contrib.Metric": "b.html#pkg.Metric",
       "pkg.contrib.Metric.html": "b.html#pkg.Metric"}),
     ({"a.html": "", "b.html": "pkg.amp.cast n::amp::cast(v) Kokkos::fence(v) Kokkos::View"},
-     {"a.html#pkg.cast": "b.html#pkg.amp.cast", "a.html#n::amp::old::cast(v)": "b.html#n::amp::cast(v)",
-      "a.html#View": "b.html#Kokkos::View"})],
+     {"a.html#pkg.cast": "b.html#pkg.amp.cast", "a.html#View": "b.html#Kokkos::View",
+      "a.html#n::amp::old::cast(v)": "b.html#n::amp::cast(v)"})],
     ids=["moved class", "renamed namespace", "nearest scope", "nested class", "new style", "python",
          "inner or outer scope"])
 def test_a_symbol_is_found_by_its_last_parts(linked, pages, moves):
@@ -154,8 +155,8 @@ def test_a_page_with_only_a_hash_gets_no_guess_at_another_function(site):
 
 def test_links_to_one_site_teach_one_another(site, server):
     names = "a", "b", "c", "d"
-    server.serve_folder(build(Site(site.top / "www"), {
-        "a.html": " ".join(f"n::Bar::{name}(v)" for name in names) + " n::Bar n::Other::d(v)"}).path)
+    page = " ".join(f"n::Bar::{name}(v)" for name in names) + " n::Bar n::Other::d(v)"
+    server.serve_folder(build(Site(site.top / "www"), {"a.html": page}).path)
 
     def suggested(*symbols):
         found = site.link(*(f"{server.url}/a.html#{cpp(each)}" for each in symbols)).online()
@@ -264,7 +265,8 @@ def test_fewer_names_suffice_on_the_same_page(site, before, after, new):
 
 def test_only_what_the_inventory_lists_is_pythons(site):
     Site(site.top / "old").write({"a.html": ids("x.a", "x.b", "x.c")})
-    assert site.write({"a.html": ids("y.a", "y.b", "y.c")}).check("--against=old").suggestions() == {
+    site.write({"a.html": ids("y.a", "y.b", "y.c")})
+    assert site.check("--against=old").suggestions() == {
         f"a.html#x.{name}": (f"a.html#y.{name}", False) for name in "abc"}
 
 
