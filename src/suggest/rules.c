@@ -279,6 +279,31 @@ bool rules_prepare(struct query *query)
     return is_ready;
 }
 
+/* Doxygen 1.9.8 calls its modules topics. Since 1.9.7, the name of a Markdown page has "_2" for
+ * each slash and "__" for each underscore, where both were "_". */
+static struct proposal *renamed_by_doxygen(const struct query *query)
+{
+    enum {
+        MOST_WORDS = 6
+    };
+    const struct url *old = &query->verdict.end.url;
+    struct str name = path_name(old->path), folders = STR("md_");
+    bool is_markdown = str_take_prefix(&name, "md_") && str_count(name, '_') < MOST_WORDS;
+    for (bool more = is_markdown || str_is(name, "modules.html"); more;) {
+        struct str new = is_markdown ? arena_concat(query->arena, folders,
+                                                    str_substitute(query->arena, name, "_", "__"))
+                                     : STR("topics.html");
+        struct proposal *tried = search_try_place(query, old, new, query->id);
+        if (tried->state != PROPOSAL_FAILED && !tried->is_unfetched)
+            return search_explain(tried, GROUNDS_SEARCH, STR("a newer Doxygen names the page so"));
+        folders = arena_format(query->arena, "%.*s%.*s_2", STR_ARG(folders),
+                               STR_ARG(str_head(name, str_find(name, "_"))));
+        str_take_until(&name, '_');
+        more = name.size;
+    }
+    return NULL;
+}
+
 static struct proposal *find_page(struct query query)
 {
     /* The link is right, and another file would only hide that its own is amiss. */
@@ -314,7 +339,10 @@ struct proposal *rules_find_target(const struct query *query)
     if (verdict_lacks_anchor(verdict))
         return proofs_judge(query, search_misspelled_anchor(query));
     bool is_dead = lacks_page(verdict) || (verdict_is(verdict, KIND_DEAD_URL) && verdict->failure);
-    return is_dead ? find_page(*query) : NULL;
+    found = is_dead ? find_page(*query) : NULL;
+    struct proposal *renamed =
+        lacks_page(verdict) && proposal_is_open(found) ? renamed_by_doxygen(query) : NULL;
+    return renamed ? proofs_judge(query, renamed) : found;
 }
 
 struct proposal *rules_apply(const struct query *query)

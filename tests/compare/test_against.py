@@ -234,3 +234,9 @@ def test_after_a_plain_rename_no_page_loads_a_missing_script(site):
     sphinx_build(source.path, site.path)
     assert "anchorwatch-redirects.js" in (site.path / "index.html").read_text()
     assert site.check("--against=old").findings == []
+
+
+def publish(site, name, documents, builder="html"):
+    source = Site(site.top / f"{name}-source").write({"conf.py": "", "index.rst": "T\n=\n", **{
+        path: ":orphan:\n\n" + text for path, text in documents.items()}})
+    sphinx_build(source.path, site.top / name, builder=builder)
