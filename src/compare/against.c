@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/percent.h"
+#include "sphinx/symbol.h"
 
 struct comparison {
     struct checker *checker;
@@ -43,6 +44,13 @@ static void try_address(struct comparison *comparison, const struct old_page *pa
                       (struct old_address){page, anchor, outcome});
 }
 
+/* Breathe writes Doxygen's id beside each entity's own, and it would only repeat that finding. */
+static bool is_doxygens_id(struct arena *scratch, struct str id)
+{
+    return !cpp_id_is_mangled(id) && str_find_any(id, ".:") == id.size &&
+           symbol_from_id(scratch, id).is_sure;
+}
+
 old_addresses against_try(const struct snapshot *old, struct checker *checker,
                           struct outcomes *outcomes)
 {
@@ -54,8 +62,12 @@ old_addresses against_try(const struct snapshot *old, struct checker *checker,
         if (page->error.size)
             array_push(&outcomes->unread, page->path);
         try_address(&comparison, page, NULL, is_excluded);
+        bool has_entities = false;
         ARRAY_EACH (anchor, &page->anchors)
-            if (!interrupt_requested())
+            has_entities |= cpp_id_is_mangled(anchor->id) || str_starts(anchor->id, "c.");
+        ARRAY_EACH (anchor, &page->anchors)
+            if (!interrupt_requested() &&
+                !(has_entities && is_doxygens_id(&comparison.scratch, anchor->id)))
                 try_address(&comparison, page, anchor, is_excluded);
     }
     outcomes->was_sought[KIND_REMOVED_PAGE] = checker_wants(checker, KIND_REMOVED_PAGE);

@@ -42,3 +42,18 @@ def test_the_names_that_doxygen_changed(site, server, old, new, is_external):
     start = server.url + "/api/" if is_external else "api/"
     assert site.link(start + old).online().suggestions() == {
         start + old: new and (start + new, old == "md_first_steps.html" and not is_external)}
+
+
+@pytest.mark.parametrize("source", ["old", "old/objects.inv"])
+@pytest.mark.parametrize("page", ["a.html", "renamed.html"])
+def test_only_the_cpp_id_is_told_beside_doxygens_ids(site, source, page):
+    doxygens = "classn_1_1A", f"classn_1_1A_1a{HASH}"
+    Site(site.top / "old").write({
+        "a.html": ids("_CPPv4N1n1A1fEv", *doxygens, "my-label"),
+        "c.html": ids(f"a_8h_1a{HASH}"), "objects.inv": inventory(
+            "n::A::f cpp:function 1 a.html#_CPPv4N1n1A1fEv -",
+            f"a_8h_1a{HASH} std:label -1 c.html#$ -",
+            *(f"{id} std:label -1 a.html#$ -" for id in (*doxygens, "my-label")))})
+    site.write({page: "", "c.html": ""})
+    assert set(site.check("--against", source).suggestions()) - {"a.html"} == {
+        "a.html#_CPPv4N1n1A1fEv", "a.html#my-label", f"c.html#a_8h_1a{HASH}"}
