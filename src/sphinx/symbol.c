@@ -192,6 +192,12 @@ bool symbol_id_is_generated(struct str id)
     return str_starts(id, "breathe-section-title-");
 }
 
+bool symbol_id_is_local(struct str id)
+{
+    return symbol_id_is_generated(id) || (str_starts(id, "l0") && str_is_digits(str_skip(id, 1))) ||
+           (id.size > HASH_DIGITS && str_span(id, ASCII_DIGITS "abcdef") == id.size);
+}
+
 bool symbol_id_is_commonplace(struct str id)
 {
     return str_in_list(

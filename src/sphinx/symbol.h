@@ -40,6 +40,9 @@ static inline struct str symbol_within(struct str name, struct str scope)
 struct str symbol_hash(struct str text);
 /* Whether an id is one that Docutils, Sphinx or an extension numbers as it goes, such as "id3". */
 bool symbol_id_is_generated(struct str id);
+/* The same, or one of Doxygen's for a member or a line, which means something else on another page.
+ */
+bool symbol_id_is_local(struct str id);
 /* Whether an id is made of a title that unrelated pages have in common. */
 bool symbol_id_is_commonplace(struct str id);
 

@@ -34,7 +34,7 @@ static struct proposal *same_id_elsewhere(const struct query *query)
 {
     struct str id = query->id, reason = STR("the same anchor is on another page");
     const struct place *place =
-        symbol_id_is_generated(id) ? NULL : build_index_find_id(query->view.index, id);
+        symbol_id_is_local(id) ? NULL : build_index_find_id(query->view.index, id);
     if (place && search_is_object(place))
         return propose_place(query, place, reason);
     if (!place || !verdict_lacks_anchor(&query->verdict) || search_is_in_listing(query))

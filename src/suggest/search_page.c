@@ -231,8 +231,7 @@ static void label_as_link(const struct gatherer *in)
 static void same_id(const struct gatherer *in)
 {
     struct str id = in->id;
-    const struct place *place =
-        symbol_id_is_generated(id) ? NULL : build_index_find_id(in->index, id);
+    const struct place *place = symbol_id_is_local(id) ? NULL : build_index_find_id(in->index, id);
     bool is_bare = str_find_any(id, "-_.:") == id.size;
     if (!place || place->is_ambiguous ||
         (is_bare && (!place->is_listed || symbol_id_is_commonplace(id))))

@@ -29,6 +29,13 @@ def test_an_authors_links_get_suggestions(site):
     assert {href: found[href] for href in expected} == expected
 
 
+@pytest.mark.parametrize("page", ["classA.html", "classGone.html"])
+@pytest.mark.parametrize("id", ["a" + HASH, f"a{HASH}a{HASH}", "l00012"])
+def test_a_members_anchor_is_not_sought_in_another_class(site, page, id):
+    site.write({"classA.html": "", "classB.html": ids(id)}).link(f"{page}#{id}")
+    assert list(site.check().suggestions().values()) == [None]
+
+
 @pytest.mark.parametrize("old, new", [
     ("modules.html", "topics.html"), ("md_doc_intro.html#x", "md_doc_2intro.html#x"),
     ("md_doc_user_intro.html", "md_doc_2user_2intro.html"),
