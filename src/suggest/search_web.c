@@ -147,6 +147,15 @@ static bool mentions(struct str path, const struct root *root)
     return false;
 }
 
+static bool is_other_version(struct survey *survey, const struct root *root)
+{
+    const root_array *versions = survey_versions(survey);
+    ARRAY_EACH (version, versions)
+        if (url_equal(&version->url, &root->url))
+            return true;
+    return false;
+}
+
 static void gather_nearby(struct survey *survey)
 {
     struct version_path cut = survey->cut;
@@ -154,6 +163,8 @@ static void gather_nearby(struct survey *survey)
     const root_array *roots = survey_nearby(survey);
     ARRAY_EACH (root, roots) {
         bool is_redirected = root->source == ROOT_REDIRECTED;
+        if (!is_redirected && cut.has_own_index && is_other_version(survey, root))
+            continue;
         struct index_view view = survey_view(survey, root, str_skip(path, 1));
         if (view.index && view.index != survey->query->view.index) {
             view = fit_path(view);

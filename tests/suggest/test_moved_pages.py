@@ -173,6 +173,16 @@ def test_a_page_that_was_removed_for_good(site, server):
     assert "/docs/2.8/objects.inv" not in [each.path for each in server.requests]
 
 
+@pytest.mark.parametrize("page", ["api/a", "a", "api/function_n_1a" + "0" * 32])
+def test_a_page_that_only_older_versions_have_is_told_so(site, server, page):
+    for version, names in {"stable": ["b"], "2.9": ["b", page], "2.8": ["b", page]}.items():
+        publish(server, f"/{version}/", *docs(*names), version=version.replace("stable", "3"))
+    site.link(*(f"{server.url}/{path}.html" for path in (f"stable/{page}", "2.8/b", "2.9/b")))
+    suggestion = site.online().occurrences[0]["suggestion"]
+    assert (suggestion["href"], suggestion["reason"]) == (
+        f"{server.url}/2.9/{page}.html", "the last version that has the page")
+
+
 def test_another_inventory_that_the_site_links_into(site, server):
     publish(server, "/docs/", *docs("torch"))
     publish(server, "/vision/", *docs("datasets", "models", "install"))
