@@ -203,7 +203,8 @@ bool symbol_id_is_commonplace(struct str id)
     return str_in_list(
         id,
         "about api background changelog configuration contents description example examples faq "
-        "getting-started installation introduction known-issues license limitations next-steps "
+        "getting-started index install installation introduction known-issues license limitations "
+        "next-steps "
         "notes options overview "
         "parameters prerequisites reference references requirements returns see-also setup summary "
         "troubleshooting usage "

@@ -13,6 +13,7 @@ enum {
 static const struct clue new_root = {80, "the same page, where the site's root now redirects"};
 static const struct clue other_version = {75, "the same page, in a version that has it"};
 static const struct clue last_version = {36, "the last version that has the page"};
+static const struct clue site_beside = {30, "the page of that name, in another site on the host"};
 static const struct clue default_branch = {60, "the same path, on the default branch"};
 static const struct clue other_ending = {35, "the same address, with another ending"};
 static const struct clue other_host = {33, "the same address, with or without www."};
@@ -174,6 +175,8 @@ static void gather_nearby(struct survey *survey)
             if (is_redirected || !cut.has_own_index || mentions(survey->query->view.path, root) ||
                 str_contains(document_name(view.path), "/") == (find_document(&view).size > 0))
                 gather_in(survey, view);
+            else if (!symbol_id_is_commonplace(document_name(view.path)))
+                add_in(survey, &view, site_beside);
         } else if (is_redirected) {
             struct str rest = str_skip(path, 1);
             guess_below(survey, new_root, root, cut.below);

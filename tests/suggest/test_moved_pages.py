@@ -183,6 +183,14 @@ def test_a_page_that_only_older_versions_have_is_told_so(site, server, page):
         f"{server.url}/2.9/{page}.html", "the last version that has the page")
 
 
+@pytest.mark.parametrize("own, expected", [([], "/b/x.html"), (["new/x"], "/a/new/x.html")])
+def test_the_only_page_of_that_name_in_a_site_beside(site, server, own, expected):
+    publish(server, "/a/", *docs("one", *own))
+    publish(server, "/b/", *docs("x", "two"))
+    assert suggested(site, server, "/a/x.html", also=("/b/two.html",)) == {
+        "/a/x.html": (expected, False)}
+
+
 def test_another_inventory_that_the_site_links_into(site, server):
     publish(server, "/docs/", *docs("torch"))
     publish(server, "/vision/", *docs("datasets", "models", "install"))
