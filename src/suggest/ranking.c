@@ -246,8 +246,12 @@ static struct proposal *try_in_turn(struct ranking *ranking, unsigned least,
         if (has_anchor && verdict_lacks_anchor(&tried->verdict)) {
             best->is_out = false;
             best->lacks_anchor = true;
-            best->score =
-                best->score / 2 < MOST_WITHOUT_ANCHOR ? best->score / 2 : MOST_WITHOUT_ANCHOR;
+            /* A page with only the name comes after any that has the anchor, unless all may have.
+             */
+            bool is_telling =
+                !symbol_id_is_generated(query->id) && !symbol_id_is_commonplace(query->id);
+            best->score /= is_telling && best->score < 2 * MOST_WITHOUT_ANCHOR ? 4 : 2;
+            best->score = best->score < MOST_WITHOUT_ANCHOR ? best->score : MOST_WITHOUT_ANCHOR;
         }
     }
     return NULL;

@@ -290,7 +290,7 @@ void search_gather_pages(const struct query *query, struct ranking *ranking)
         return;
     const struct place_list *namesakes = build_index_find_named(in->index, NAME_PAGE, name);
     same_name_elsewhere(in, namesakes);
-    if (!namesakes)
+    if (!namesakes || in->id.size)
         shared_words(in, name);
     label_as_link(in);
     symbol_of_page(in);

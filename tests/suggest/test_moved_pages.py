@@ -191,6 +191,21 @@ def test_the_only_page_of_that_name_in_a_site_beside(site, server, own, expected
         "/a/x.html": (expected, False)}
 
 
+@pytest.mark.parametrize("id, other", [
+    ("buffers", "how-to/capture-output"), ("buffers", "capturre"), ("line-buffers", "streams")])
+@pytest.mark.parametrize("is_external", [False, True])
+def test_the_page_with_the_anchor_comes_before_one_with_only_the_name(site, server, id, other,
+                                                                      is_external):
+    linked = Site(site.top / "www") if is_external else site
+    linked.write({"old/guide/capture.html": "", other + ".html": ids(id), "objects.inv": inventory(
+        *docs("old/guide/capture", other), f"{id} std:label -1 {other}.html#$ B" * ("-" in id))})
+    server.serve_folder(linked.path)
+    start = server.url + "/" if is_external else ""
+    dead = "capture.html" if other == "capturre" else "guide/capture.html"
+    assert list(site.link(f"{start}{dead}#{id}").online().suggestions().values()) == [
+        (f"{start}{other}.html#{id}", False)]
+
+
 def test_another_inventory_that_the_site_links_into(site, server):
     publish(server, "/docs/", *docs("torch"))
     publish(server, "/vision/", *docs("datasets", "models", "install"))
