@@ -101,6 +101,19 @@ static struct proposal *find_newcomer(const struct query *query)
     return search_propose(query, newcomer, STR("the same anchor is new on this page"));
 }
 
+/* Sphinx writes a section's label on the line after the section's own id. NULL if it has none. */
+static const struct old_anchor *label_of(const struct old_address *address)
+{
+    const struct old_anchor *anchor = address->anchor, *next = anchor ? anchor + 1 : NULL;
+    if (!anchor || next == address->page->anchors.items + address->page->anchors.count)
+        return NULL;
+    bool is_label = former_is_name(next->object) && str_is(next->object->role, "std:label");
+    return is_label && !former_is_name(anchor->object) && anchor->line &&
+                   next->line - anchor->line <= 1
+               ? next
+               : NULL;
+}
+
 /* A guess counts only if it is a new place of the same sort. What the old build had too is
  * something else, such as the class of a member that is gone. */
 static struct proposal *find_new_place(struct query *query)
@@ -146,6 +159,9 @@ static void find_move(void *context, size_t index)
                              search_explain(search_try(&query, &query.base, address->page->refresh),
                                             GROUNDS_FORMER_STUB, STR("where it used to redirect")));
     found = found ? found : find_new_place(&query);
+    if (!found && query.view.index && label_of(address))
+        found = search_propose(&query, former_follow(&query, label_of(address)->object),
+                               STR("its label is here"));
     advice_add(finder->advice, &query, found, NULL);
 }
 
@@ -219,6 +235,11 @@ void moves_find(const old_addresses *lost, const struct replacements *replacemen
         if (!address->anchor)
             describe_removed(&finder, address->page);
         struct query query = ask(&finder, address);
+        if (label_of(address) && verdict_lacks_anchor(&query.verdict) &&
+            page_count_id(query.verdict.page, label_of(address)->id))
+            *table_obtain(&searcher->reworded,
+                          arena_concat(query.arena, TABLE_KEY(query.verdict.page), query.id),
+                          &searcher->arena, struct str) = label_of(address)->id;
         if (query.verdict.end.type == TARGET_FILE && !interrupt_requested() &&
             rules_prepare(&query))
             successor_learn(&query);

@@ -240,3 +240,23 @@ def publish(site, name, documents, builder="html"):
     source = Site(site.top / f"{name}-source").write({"conf.py": "", "index.rst": "T\n=\n", **{
         path: ":orphan:\n\n" + text for path, text in documents.items()}})
     sphinx_build(source.path, site.top / name, builder=builder)
+
+
+@pytest.mark.parametrize("new_page", ["a", "b"])
+def test_a_reworded_heading_is_known_by_its_label(site, new_page):
+    text = "Top\n===\n\n{}\n-----\n\n.. _table:\n\nA.\n\n.. _set-up:\n\n{}\n----------\n"
+    publish(site, "old", {"a.rst": text.format("First", "Installing")})
+    publish(site, "html", {new_page + ".rst": text.format("Other", "Unpacking")})
+    found = site.link("./a.html#installing").check("--against=old").suggestions()
+    assert found["a.html#installing"] == (new_page + ".html#set-up", False)
+    assert found["a.html#first"] is None
+    assert new_page == "b" or found["./a.html#installing"] == found["a.html#installing"]
+
+
+@pytest.mark.parametrize("source", ["old", "old/objects.inv"])
+def test_a_page_with_one_section_moves_with_its_title(site, source):
+    text = "Walking dogs\n============\n"
+    publish(site, "old", {"part/a_b.rst": text})
+    publish(site, "html", {"a-b.rst": text}, "dirhtml")
+    site.run("--against", source, "--write-redirects=extra")
+    assert 'url=../a-b/"' in (site.top / "extra/part/a_b.html").read_text()
