@@ -161,7 +161,7 @@ struct str search_href(const struct query *query, const struct proposal *proposa
 /* These try a link, and never give NULL. */
 struct proposal *search_try(const struct query *query, const struct url *base, struct str href);
 /* A decoded path and id, with the link's own ?query unless `base` is on another host. */
-struct proposal *search_try_place(const struct query *query, const struct url *folder,
+struct proposal *search_try_place(const struct query *query, const struct url *base,
                                   struct str path, struct str id);
 /* `page` is a path in the view's index. */
 struct proposal *search_try_page(const struct query *query, const struct index_view *view,

@@ -270,8 +270,10 @@ static struct successor *match_id(const struct query *query, bool is_learning)
                          is_learning};
     struct successor *found = match(in);
     /* In Sphinx's first scheme, a C ends the id of a const method without parameters. */
-    if (!found && str_contains(query->id, "::") && str_take_suffix(&in.old.name, "C"))
+    if (!found && str_contains(query->id, "::") && str_last(in.old.name) == 'C') {
+        in.old.name.size--;
         found = match(in);
+    }
     return found && !str_equal(found->new->id, query->id) ? found : NULL;
 }
 

@@ -17,7 +17,7 @@ struct proposal *successor_propose(const struct query *query);
 struct proposal *successor_propose_class(const struct query *query);
 /* For the link's page, which is gone. NULL if none is known. */
 const struct successor *successor_of_page(const struct query *query);
-struct str successor_reason(struct arena *arena, const struct successor *successor);
+struct str successor_reason(struct arena *arena, const struct successor *found);
 
 static inline bool successor_is_renamed(const struct successor *successor)
 {

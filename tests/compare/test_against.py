@@ -224,7 +224,8 @@ def test_a_renamed_page_is_known_by_its_sections(site):
 
 def test_after_a_plain_rename_no_page_loads_a_missing_script(site):
     source = Site(site.top / "docs").write({
-        "conf.py": "", "index.rst": "T\n=\n", "install.rst": ":orphan:\n\nInstalling\n==========\n"})
+        "conf.py": "", "index.rst": "T\n=\n",
+        "install.rst": ":orphan:\n\nInstalling\n==========\n"})
     sphinx_build(source.path, site.top / "old")
     (source.path / "install.rst").rename(source.path / "setup.rst")
     sphinx_build(source.path, site.path)

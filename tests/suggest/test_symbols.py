@@ -302,3 +302,10 @@ def test_a_section_goes_along_with_the_page_of_its_symbol(site, id, is_certain):
                               "index.html": links("./classx_1_1A.html#" + id)})
     target, certain = site.check("--against=old").suggestions()["./classx_1_1A.html#" + id]
     assert (target.partition("#")[0], certain) == ("classy_1_1A.html", is_certain)
+
+
+@pytest.mark.parametrize("id", ["n::A::sizeC", "n::A::size__i", "_CPPv2N1n1A4sizeEi"])
+def test_an_id_of_an_older_sphinx(site, id):
+    site.write({"a.html": ids(cpp("n::A::size(v)"), "_CPPv3N1n1A4sizeEv", "n::A::size__d.i")})
+    assert list(site.link("a.html#" + id).check().suggestions().values()) == [
+        (address("a.html#n::A::size(v)"), True)]
