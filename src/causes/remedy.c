@@ -14,6 +14,10 @@ static const struct {
                         true},
     [MAKER_EXHALE] =
         {"Exhale writes these files anew, so an edit is lost. Build from a clean folder.", true},
+    [MAKER_DOXYGEN] =
+        {"In the Doxyfile, set REPEAT_BRIEF=YES for links to members, HTML_DYNAMIC_MENUS=NO for "
+         "the index's letters, and STRIP_CODE_COMMENTS=NO for lines of source.",
+         true},
     [MAKER_INDEX] = {"Build from a clean folder. If the entries stay, the theme or an extension "
                      "drops what they name, and only its makers can mend that.",
                      true},

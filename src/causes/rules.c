@@ -58,6 +58,12 @@ static bool same_host(const struct suspect *suspect, struct cause_key *key)
     return verdict && key->mistake && !failure_is_wholesale(verdict->failure);
 }
 
+static bool same_linkcode(const struct suspect *suspect, struct cause_key *key)
+{
+    key->mistake = suspect->finding->kind == KIND_MOVED;
+    return suspect->lead->maker == MAKER_LINKCODE && suspect->finding->kind != KIND_UNVERIFIED;
+}
+
 static bool same_page_lost_them(const struct suspect *suspect, struct cause_key *key)
 {
     *key = (struct cause_key){.subject = suspect->lead->link->start.page};
@@ -353,6 +359,10 @@ const struct cause_rule cause_rules[] = {
                "--offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm -f --"},
     {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}",
      .advise = advise_on_failure},
+    {same_linkcode, 1, IN_THE_SITE,
+     .sentence = "the [source] links that linkcode_resolve makes fail ({message})",
+     .remedy = "Correct the address that linkcode_resolve in conf.py returns. If it names a commit "
+               "or a tag, push that first."},
     {same_host, 2, IN_THE_SITE, .sentence = "{failure}"},
     {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting,
      .advise = advise_on_setting},

@@ -6,6 +6,8 @@
 static const char *const links_of_maker[MAKER_COUNT] = {
     [MAKER_VIEWCODE] = "viewcode's links",
     [MAKER_EXHALE] = "the links in Exhale's trees",
+    [MAKER_LINKCODE] = "the [source] links that linkcode_resolve makes",
+    [MAKER_DOXYGEN] = "Doxygen's own links",
     [MAKER_INDEX] = "the entries of the indexes",
     [MAKER_MARKUP] = "Docutils' links",
     [MAKER_DIAGRAM] = "the links in diagrams",

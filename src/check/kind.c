@@ -86,6 +86,7 @@ const char *const maker_names[MAKER_COUNT] = {
     [MAKER_VIEWCODE] = "viewcode",     [MAKER_EXHALE] = "exhale",   [MAKER_INDEX] = "index",
     [MAKER_MARKUP] = "markup",         [MAKER_DIAGRAM] = "diagram", [MAKER_MATH] = "math",
     [MAKER_SINGLEHTML] = "singlehtml", [MAKER_STUB] = "stub",       [MAKER_THEME] = "theme",
+    [MAKER_LINKCODE] = "linkcode",     [MAKER_DOXYGEN] = "doxygen",
 };
 
 enum maker maker_find(struct str name)

@@ -45,7 +45,9 @@ enum kind {
 enum maker {
     MAKER_NONE, /* an author, as far as can be told */
     MAKER_VIEWCODE,
+    MAKER_LINKCODE,
     MAKER_EXHALE,
+    MAKER_DOXYGEN,
     MAKER_INDEX,
     MAKER_MARKUP,
     MAKER_DIAGRAM,

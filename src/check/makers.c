@@ -51,6 +51,14 @@ static bool is_singlehtmls_own(struct build *build, const struct outcome *link)
            build->is_single_page;
 }
 
+/* Doxygen gives no class to the links of its page for crawlers, nor to "More...". */
+static bool is_doxygens_plain_link(const struct node *file, const struct outcome *link)
+{
+    return (file->page->traits & PAGE_IS_DOXYGENS) &&
+           (str_starts(path_name(file->path), "doxygen_crawl.") ||
+            str_is(link->start.id, "details"));
+}
+
 static enum maker maker_in_page(struct checker *checker, const struct occurrence *occurrence)
 {
     const struct node *file = occurrence->file->node;
@@ -63,6 +71,8 @@ static enum maker maker_in_page(struct checker *checker, const struct occurrence
         return MAKER_EXHALE;
     if (!file->is_page)
         return is_diagram(file) ? MAKER_DIAGRAM : !occurrence->in_theme ? MAKER_NONE : MAKER_THEME;
+    if (is_doxygens_plain_link(file, link))
+        return MAKER_DOXYGEN;
     struct build *build = checker_build(checker, file);
     if (is_singlehtmls_own(build, link))
         return MAKER_SINGLEHTML;
@@ -174,8 +184,8 @@ static bool may_have_sign(struct str html)
     return false;
 }
 
-static void read_markup(struct arena *arena, struct page_reader *reader,
-                        struct occurrence *occurrence, size_t skip)
+static enum maker maker_of_sign(struct page_reader *reader, const struct occurrence *occurrence,
+                                enum link_sign sign)
 {
     static const enum maker makers[] = {
         [SIGN_DOCS_LINK] = MAKER_VIEWCODE, [SIGN_SOURCE_LINK] = MAKER_VIEWCODE,
@@ -183,6 +193,22 @@ static void read_markup(struct arena *arena, struct page_reader *reader,
         [SIGN_DIAGRAM] = MAKER_DIAGRAM,    [SIGN_FORMULA] = MAKER_MATH,
         [SIGN_UNRESOLVED] = MAKER_NONE,
     };
+    struct str href = occurrence->link->href;
+    if (sign == SIGN_SOURCE_LINK && (str_contains(href, "//") || !str_contains(href, "_modules/")))
+        return MAKER_LINKCODE;
+    const struct node *file = occurrence->file->node;
+    if (sign != SIGN_DOXYGEN || !(file->page->traits & PAGE_IS_DOXYGENS))
+        return makers[sign];
+    /* An author may borrow Doxygen's class, which it then writes after the href. */
+    struct str html = page_reader_html(reader, file, occurrence->line);
+    return str_starts(str_skip(html, str_find_str(html, href) + href.size), "\" class=")
+               ? MAKER_NONE
+               : MAKER_DOXYGEN;
+}
+
+static void read_markup(struct arena *arena, struct page_reader *reader,
+                        struct occurrence *occurrence, size_t skip)
+{
     struct link_in_page link = page_reader_find(reader, occurrence->file->node, occurrence->line,
                                                 ref_text(occurrence->link->ref), skip);
     if (link.markup && is_quoted(occurrence)) {
@@ -190,7 +216,7 @@ static void read_markup(struct arena *arena, struct page_reader *reader,
     } else if (link.markup && !(occurrence->in_theme && link.markup->starts_item)) {
         /* The entries of a sidebar's toctree have Docutils' class too, but each starts an item. */
         occurrence->in_theme = false;
-        occurrence->maker = (uint8_t)makers[link.markup->sign];
+        occurrence->maker = (uint8_t)maker_of_sign(reader, occurrence, link.markup->sign);
     }
 }
 
@@ -207,7 +233,7 @@ static void read_page(void *context, size_t index, size_t thread)
         has_sign = html.data == last.data ? has_sign : may_have_sign(html);
         last = html;
         size_t equals;
-        if (has_sign || occurrence->maker)
+        if (has_sign || occurrence->maker || (places->file->page->traits & PAGE_IS_DOXYGENS))
             read_markup(&reading->threads[thread].arena, reader, occurrence,
                         (size_t)(each - places->occurrences.items) -
                             places_find(places, occurrence->line, ref_text(occurrence->link->ref),

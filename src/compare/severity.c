@@ -2,17 +2,27 @@
 
 #include "trace/place.h"
 
+static enum severity severity_of_maker(enum maker maker, enum kind kind, const struct rules *rules)
+{
+    /* Configurations from before linkcode had a name of its own call its links viewcode's. */
+    if (maker == MAKER_LINKCODE && !rules->maker_has_severity[maker])
+        maker = MAKER_VIEWCODE;
+    if (rules->maker_has_severity[maker])
+        return rules->maker_severities[maker];
+    /* With its default settings, Doxygen links to anchors that it does not write. */
+    return maker == MAKER_DOXYGEN && kind == KIND_MISSING_ANCHOR && !rules->kind_has_severity[kind]
+               ? SEVERITY_WARNING
+               : rules->severities[kind];
+}
+
 /* The highest level among a finding's places. */
 static enum severity severity_of(const struct finding *finding, const struct rules *rules)
 {
-
     enum severity of_kind = rules->severities[finding->kind], highest = SEVERITY_OFF;
     for (size_t i = 0; i < finding->occurrences.count && of_kind && highest != SEVERITY_ERROR;
          i++) {
         const struct occurrence *occurrence = &finding->occurrences.items[i];
-        enum maker maker = occurrence->maker;
-        enum severity level =
-            rules->maker_has_severity[maker] ? rules->maker_severities[maker] : of_kind;
+        enum severity level = severity_of_maker(occurrence->maker, finding->kind, rules);
         const struct source_place *source = occurrence->file->source;
         if (level == SEVERITY_ERROR &&
             (link_file_is_frozen(occurrence->file) || (source && source->is_in_code)))

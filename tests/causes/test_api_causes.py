@@ -1,0 +1,136 @@
+"""Doxygen, Breathe and linkcode, and an API that has vanished."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from support.generated import definition
+from support.program import Site, ids, links, module, tool
+from support.remedies import AUTODOC, PLAIN_THEME, build, build_clean, only_cause, told
+from support.server import closed_port, reply
+
+HEADER = """\
+/** @file
+ * A file. LINKS */
+/** A namespace. */
+namespace n {
+/** Opens. */
+int open(int);
+/** Opens too. */
+int open(long);
+/** Reads things. */
+class Reader {
+  public:
+    /** Reads. */
+    int read(int);
+    /** A mode. */ enum Mode { /** Fast. */ FAST };
+};
+/** Writes things. */
+class Writer : public Reader {
+  public:
+    /** Writes. */
+    int write(int);
+};
+}
+"""
+HIDING = ["JAVADOC_AUTOBRIEF=YES", "BRIEF_MEMBER_DESC=NO", "REPEAT_BRIEF=NO",
+          "HIDE_UNDOC_MEMBERS=YES"]
+XML = ["GENERATE_HTML=NO", "GENERATE_XML=YES"]
+DOXYGEN = '<meta name="generator" content="Doxygen 1.18.0"/>\n'
+
+
+def doxygen(site, *settings, comment=""):
+    shutil.rmtree(site.path)
+    Site(site.top).write({"a.h": HEADER.replace("LINKS", comment)})
+    lines = ["INPUT=a.h", "GENERATE_LATEX=NO", "HAVE_DOT=NO", "SEARCHENGINE=NO", *settings]
+    subprocess.run([tool("doxygen"), "-"], input="\n".join(lines) + "\n", text=True, cwd=site.top,
+                   check=True, capture_output=True)
+    site.path.mkdir(exist_ok=True)
+
+
+def makers(report):
+    return {one["href"]: one.get("maker") for one in report.occurrences}
+
+
+@pytest.mark.parametrize("settings", [
+    HIDING, HIDING + ["BRIEF_MEMBER_DESC=YES"], ["SOURCE_BROWSER=YES"]])
+def test_doxygens_dead_anchors_are_one_cause_that_its_settings_mend(site, settings):
+    doxygen(site, *settings)
+    report = site.check()
+    cause = told(report, "In the Doxyfile")
+    assert (report.code, cause, cause["maker"]) == (0, only_cause(report), "doxygen")
+    doxygen(site, *settings, *[word for word in cause["remedy"].split()
+                               if "=" in word and word[0].isupper()])
+    assert site.check().findings == []
+
+
+def test_an_authors_link_in_doxygens_page_stays_an_error(site):
+    page = "classn_1_1Reader.html"
+    typed = {f"{page}#Details": None, f"{page}#a{'1' * 32}": None, f"{page}#borrowed": None}
+    comment = '<a href="{}">a</a> <a href="{}">b</a> <a class="el" href="{}">c</a>'.format(*typed)
+    doxygen(site, "SOURCE_BROWSER=YES", comment=comment)
+    report = site.check()
+    assert {href: maker for href, maker in makers(report).items() if not maker} == typed
+    assert report.summary["errors"] == 3 and report.suggestions()[f"{page}#Details"]
+
+
+@pytest.mark.parametrize("name, html", [
+    ("functions.html", '<div class="qindex"><a class="qindex" href="b.html#index_o">O</a></div>'),
+    ("a.html", '<a class="code hl_function" href="b.html#a1">f</a>'),
+    ("a.html", '<p>Reads. <a href="b.html#details">More...</a></p>'),
+    ("a.html", '<div class="ttname"><a href="b.html#a1">f</a></div>'),
+    ("a.html", '<div class="ttdef"><b>Definition</b> <a href="b.html#l00016">a.h:16</a></div>'),
+    ("doxygen_crawl.html", '<a href="b.html#a1"/>')])
+def test_each_of_doxygens_links_is_its_own_only_in_its_own_pages(site, name, html):
+    for head, maker, code in ((DOXYGEN, "doxygen", 0), ("", None, 1)):
+        report = site.write({name: head + html, "b.html": ""}).check()
+        assert ([*makers(report).values()], report.code) == ([maker], code)
+
+
+def test_a_link_after_a_tooltip_is_the_authors(site):
+    site.write({"a.html": f'{DOXYGEN}<div class="ttname">f</div>{links("#x")}'})
+    assert makers(site.check()) == {"#x": None}
+
+
+@pytest.mark.parametrize("option, levels", [
+    ("moved=off", ["warning", "error"]), ("missing-anchor=error", ["error", "error"]),
+    ("doxygen=error", ["error", "error"]), ("doxygen=warning", ["warning", "warning"]),
+    ("doxygen=off", [])])
+def test_only_doxygens_anchors_are_warnings_and_only_by_default(site, option, levels):
+    site.write({"a.html": DOXYGEN + '<a class="el" href="#x">x</a><a class="el" href="z">z</a>'})
+    assert [each["severity"] for each in site.check("--severity", option).findings] == levels
+
+
+def linkcode(site, base):
+    build_clean(site, {
+        "conf.py": f"{PLAIN_THEME}extensions = ['sphinx.ext.linkcode']\n"
+                   f"linkcode_resolve = lambda _, info: '{base}/' + info['fullname'] + '.py#L1'\n",
+        "index.rst": "T\n=\n\n" + "".join(f".. function:: f{n}\n\n" for n in range(6))})
+
+
+@pytest.mark.parametrize("where", ["page", "host", "tree"])
+def test_dead_source_links_name_linkcode_resolve(site, server, where):
+    server.routes = {f"/main/f{n}.py": ids("L1") for n in range(6)} | {"/": ""}
+    linkcode(site, {"page": server.url + "/node_modules", "tree": "src",
+                    "host": f"http://127.0.0.1:{closed_port()}"}[where])
+    report = site.write({"ok.html": links(server.url)}).online("--retries=0")
+    cause = told(report, "linkcode_resolve")
+    assert (cause, cause["maker"], len(cause["findings"])) == (only_cause(report), "linkcode", 6)
+    linkcode(site, server.url + "/main")
+    assert site.online().findings == []
+
+
+def test_a_source_link_with_no_answer_says_nothing_of_linkcode_resolve(site, server):
+    server.default = reply(403)
+    site.write({"a.html": definition("f", server.url + "/f")})
+    assert "linkcode_resolve" not in str(only_cause(site.online()))
+
+
+@pytest.mark.parametrize("options, levels", [
+    (["viewcode=warning"], ["warning", "warning"]), (["linkcode=warning"], ["error", "warning"]),
+    (["linkcode=error", "viewcode=off"], ["error"])])
+def test_viewcodes_level_covers_linkcode_unless_that_has_its_own(site, options, levels):
+    site.write({"a.html": definition("f", "_modules/f.html") + definition("g", "src/g.html")})
+    report = site.check(*[f"--severity={each}" for each in options])
+    assert [each["severity"] for each in report.findings] == levels
