@@ -470,10 +470,45 @@ static size_t slip_at_target(struct slips *slips, const struct prose *prose, siz
     return slip_add(slips, prose, at, slip);
 }
 
+const struct fault fault_breathe_box = {
+    KIND_UNRESOLVED_XREF, 0, "Breathe did not find this, and the page shows its error message"};
+
+/* Sphinx gives each language its own quotation marks. */
+static bool is_quotation_byte(char c)
+{
+    return c == '"' || (unsigned char)c >= 0x80;
+}
+
+/* As in: doxygenfunction: Unable to resolve function "f" with arguments (int) in doxygen xml ...
+ * Gives "f(int)". Where Doxygen's output is missing, it has only the directive's name to give. */
+static struct str missed_by_breathe(struct arena *arena, struct str text)
+{
+    struct str directive = str_take_until(&text, ':'), name = STR("");
+    if (!(str_starts(directive, "doxygen") || str_starts(directive, "autodoxygen")) ||
+        !str_in_list(str_take_word(&text), "cannot unable found invalid no"))
+        return name;
+    text = str_trim(str_head(text, str_find(text, " in doxygen xml")));
+    while (text.size && !is_quotation_byte(text.data[0]))
+        text = str_skip(text, 1);
+    while (is_quotation_byte(str_at(text, 0)))
+        text = str_skip(text, 1);
+    for (name = str_head(text, 0);
+         name.size < text.size && !is_quotation_byte(text.data[name.size]);)
+        name.size++;
+    text = str_skip(text, name.size);
+    text = str_skip(text, str_find(text, "("));
+    return name.size ? arena_concat(arena, name, str_take_until(&text, '"')) : directive;
+}
+
 /* Each rule looks at one byte, and gives how far it has read, or 0 if there is no slip. */
 void slips_find(struct slips *slips, const struct prose *prose)
 {
+    struct str missed = prose->styles[0] ? STR("") : missed_by_breathe(slips->arena, prose->text);
     slips->line = prose->line;
+    if (missed.size)
+        array_push_in(
+            slips->arena, &slips->found,
+            (struct slip){.fault = &fault_breathe_box, .wrong = missed, .line = prose->line});
     for (size_t at = 0, read = 0; at < prose->text.size; at++) {
         char c = prose->text.data[at];
         unsigned style = (unsigned char)prose->styles[at];

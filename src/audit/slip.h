@@ -1,5 +1,5 @@
 /* A slip is link markup that reached the reader as text: Markdown's, reStructuredText's or a role.
- */
+ * Breathe's error boxes are found with them, since those are text in place of a directive. */
 #ifndef AUDIT_SLIP_H
 #define AUDIT_SLIP_H
 
@@ -23,6 +23,8 @@ struct slip {
     /* For [text][name], which is a slip only if the page defines the name. */
     struct str text, name;
 };
+
+extern const struct fault fault_breathe_box;
 
 /* Gathers the slips of one page. All of it lives in the arena. */
 struct slips {

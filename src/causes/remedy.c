@@ -1,6 +1,7 @@
 #include "causes/remedy.h"
 
 #include "audit/audit.h"
+#include "audit/slip.h"
 #include "causes/rules.h"
 #include "check/local.h"
 
@@ -65,6 +66,9 @@ static const char *remedy_of_kind(const struct cause *cause)
     const struct finding *finding = cause_first(cause);
     if (finding->outcome->fault == &fault_search_lacks_page)
         return "Build from a clean folder, and see that no later step renames or drops pages.";
+    if (finding->outcome->fault == &fault_breathe_box)
+        return "Give the directive a name, with any parameters, that Doxygen's XML has. If all "
+               "fail, run Doxygen first, and name its XML in breathe_projects.";
     /* --write-redirects writes nothing for an address whose new place is not certain. */
     if (finding->kind == KIND_REMOVED_PAGE && !outcome_has_certain_fix(cause->lead->link))
         return "Keep the address alive with a redirect to the page that takes its place.";

@@ -1,6 +1,7 @@
 #include "causes/rules.h"
 
 #include "audit/audit.h"
+#include "audit/slip.h"
 #include "base/path.h"
 #include "check/local.h"
 #include "check/makers.h"
@@ -322,7 +323,8 @@ static bool same_remedy(const struct suspect *suspect, struct cause_key *key)
     const struct fault *fault = suspect->finding->outcome->fault;
     *key = (struct cause_key){.mistake = (uintptr_t)fault};
     return fault == &fault_search_lacks_page || fault == &fault_switcher_lacks_slash ||
-           kind == KIND_STALE_PAGE || kind == KIND_LFS_POINTER || kind == KIND_NEEDS_NOJEKYLL;
+           fault == &fault_breathe_box || kind == KIND_STALE_PAGE || kind == KIND_LFS_POINTER ||
+           kind == KIND_NEEDS_NOJEKYLL;
 }
 
 /* An author who gets the markup of one link wrong often does so throughout the document. */

@@ -102,6 +102,66 @@ def test_only_doxygens_anchors_are_warnings_and_only_by_default(site, option, le
     assert [each["severity"] for each in site.check("--severity", option).findings] == levels
 
 
+def breathe(site, text, *arguments, xml="../xml"):
+    module("breathe")
+    build_clean(site, {"index.rst": "API\n===\n\n" + text, "conf.py": (
+        f"extensions = ['breathe']\nbreathe_projects = {{'p': '{xml}'}}\n"
+        "breathe_default_project = 'p'\n")}, *arguments)
+    return site.check("--source-dir=docs")
+
+
+def lines_of(report):
+    assert set(report.kinds) == {"unresolved-xref"}
+    return {each["target"]: [one["source"].get("line") for one in each["occurrences"]]
+            for each in report.findings}
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr", "ja"])
+def test_breathes_error_boxes_are_told_at_their_directives(site, language):
+    doxygen(site, *XML)
+    text = "".join(f".. doxygen{each}\n\n" for each in [
+        "function:: n::open(int)", "function:: n::open(char)", "function:: n::closed",
+        "function:: n::close(int)", "class:: n::Gone", "file:: b.h", "function:: n::open"])
+    report = breathe(site, text + ":cpp:func:`n::closed`\n", "-Dlanguage=" + language)
+    assert lines_of(report) == {"n::open(char)": [6], "n::closed": [8], "n::close": [10],
+                                "n::Gone": [12], "b.h": [14], "n::open": [16]}
+    assert report.code == 0 and told(report, "Give the directive a name") == only_cause(report)
+    assert breathe(site, ".. doxygenfunction:: n::open(long)\n").findings == []
+
+
+def test_breathe_without_doxygens_output(site):
+    doxygen(site, *XML)
+    text = ".. doxygenclass:: n::Reader\n\n.. doxygenfunction:: n::open(int)\n"
+    report = breathe(site, text, xml="../lost")
+    assert len(told(report, "run Doxygen first")["findings"]) == 2
+    assert breathe(site, text).findings == []
+
+
+def box(text):
+    return f'<main><div class="admonition warning">\n<p>{text}</p>\n</div></main>'
+
+
+@pytest.mark.parametrize("text, options, count", [
+    ('doxygenclass: Cannot find class "A" in doxygen xml output', [], 1),
+    ('autodoxygenfile: Cannot find file "A in doxygen xml output', [], 1),
+    ('doxygenclass: Cannot find class "A"', ["--severity=link-as-text=off"], 1),
+    ('doxygenclass: Cannot find class "A"', ["--severity=unresolved-xref=off"], 0),
+    ('doxygenclass: documents a class, such as "A"', [], 0),
+    ('Breathe: Cannot find class "A" ][b]', [], 0),
+    ('</p><pre>doxygenclass: Cannot find class "A"</pre><p>doxygen is a tool', [], 0)])
+def test_what_is_an_error_box(site, text, options, count):
+    report = site.write({"a.html": box(text)}).check(*options)
+    assert report.pairs == set([("unresolved-xref", "A")] * count)
+
+
+def test_a_new_error_box_fails_the_gate(site):
+    old = {"a.html": box('doxygenclass: Cannot find class "A"')}
+    Site(site.top / "old").write(old)
+    report = site.write({**old, "b.html": box('doxygenenum: Cannot find enum "B"')}).check(
+        "--since=old")
+    assert (report.code, report.pairs) == (1, {("unresolved-xref", "B")})
+
+
 def linkcode(site, base):
     build_clean(site, {
         "conf.py": f"{PLAIN_THEME}extensions = ['sphinx.ext.linkcode']\n"
