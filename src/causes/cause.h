@@ -21,6 +21,7 @@ enum cause_type {
 
 /* What the findings of a cause have in common, in words from the site. */
 struct cause_text {
+    const struct findings *all;
     struct str subject, replacement;
     bool is_in_build; /* the subject is a path from the root of each version that has the cause */
 };
@@ -34,7 +35,7 @@ struct cause {
     bool is_authors : 1; /* an author wrote at least one of its links */
     bool is_edited : 1;  /* --fix changes the line of its setting, or else that of its lead */
     uint32_t count;
-    uint32_t *findings;            /* their indexes, rising */
+    uint32_t *findings;            /* their indexes in `all`, rising */
     const struct occurrence *lead; /* the best place to start from */
     const struct cause_text *text;
 };

@@ -8,6 +8,7 @@ struct grouping {
     struct causes causes;
     struct suspect suspect;
     struct arena scratch;
+    const struct cause_text *no_text;
     /* Beside the findings: */
     const struct occurrence **leads;
     struct cause **owners;
@@ -43,15 +44,14 @@ static uint32_t find_principal(const struct grouping *grouping, size_t index)
 static struct cause *add_cause(struct grouping *grouping, const struct cause_rule *rule,
                                const struct cause_key *key)
 {
-    static const struct cause_text no_text;
     struct arena *arena = &grouping->causes.arena;
     struct cause *cause = arena_new(arena, struct cause);
-    *cause = (struct cause){
-        .rule = (uint8_t)(rule - cause_rules), .type = (uint8_t)rule->type, .text = &no_text};
+    *cause = (struct cause){.rule = (uint8_t)(rule - cause_rules),
+                            .type = (uint8_t)rule->type,
+                            .text = grouping->no_text};
     if (key) {
-        struct cause_text text = {arena_copy(arena, key->subject),
+        struct cause_text text = {grouping->findings, arena_copy(arena, key->subject),
                                   arena_copy(arena, key->replacement), key->is_in_build};
-
         cause->text = arena_duplicate(arena, &text, sizeof(text));
     }
     array_push_in(arena, &grouping->causes.list, cause);
@@ -193,13 +193,17 @@ struct causes causes_find(const struct findings *findings, const struct edits *e
     size_t count = findings->list.count;
     if (!count)
         return (struct causes){0};
+    SCOPED(arena) arena = {0};
+    struct table empty = {.arena = &arena};
+    struct evidence evidence = {findings, tree, empty, empty, empty};
     struct grouping grouping = {
         .findings = findings,
-        .suspect = {.all = findings, .edits = edits, .tree = tree, .scratch = &grouping.scratch},
+        .suspect = {.edits = edits, .evidence = &evidence, .scratch = &grouping.scratch},
         .leads = memory_zeroed(count, sizeof(const struct occurrence *)),
         .owners = memory_zeroed(count, sizeof(struct cause *)),
         .principals = memory_zeroed(count, sizeof(uint32_t)),
     };
+    grouping.no_text = arena_keep(&grouping.causes.arena, (struct cause_text){.all = findings});
     for (size_t i = 0; i < count; i++)
         grouping.leads[i] = finding_lead(findings->list.items[i]);
     for (size_t i = 0; i < count; i++)

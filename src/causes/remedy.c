@@ -36,18 +36,18 @@ static const struct {
          false},
 };
 
-static const char *remedy_of_rule(const struct cause *cause)
+static const char *remedy_of_rule(struct arena *arena, const struct cause *cause)
 {
     const struct cause_rule *rule = &cause_rules[cause->rule];
-    return rule->advise ? rule->advise(cause) : rule->remedy;
+    return rule->advise ? rule->advise(arena, cause) : rule->remedy;
 }
 
 /* The remedy that is about the run or the published files, and so needs no new build; or NULL. */
-static const char *remedy_without_build(const struct cause *cause)
+static const char *remedy_without_build(struct arena *arena, const struct cause *cause)
 {
     const struct outcome *link = cause_first(cause)->outcome;
     if (cause->type == CAUSE_LEFTOVERS || cause->type == CAUSE_OF_RUN)
-        return remedy_of_rule(cause);
+        return remedy_of_rule(arena, cause);
     if (link->fault == &fault_needs_host && cause->count > 1 && cause->type != CAUSE_ALONE)
         return "Say with --host how the site is served.";
     if (link->fault == &fault_dead_symlink)
@@ -64,9 +64,10 @@ static const char *remedy_without_build(const struct cause *cause)
 static const char *remedy_of_kind(const struct cause *cause)
 {
     const struct finding *finding = cause_first(cause);
-    if (finding->outcome->fault == &fault_search_lacks_page)
+    const struct fault *fault = finding->outcome->fault;
+    if (fault == &fault_search_lacks_page)
         return "Build from a clean folder, and see that no later step renames or drops pages.";
-    if (finding->outcome->fault == &fault_breathe_box)
+    if (fault == &fault_breathe_box)
         return "Give the directive a name, with any parameters, that Doxygen's XML has. If all "
                "fail, run Doxygen first, and name its XML in breathe_projects.";
     /* --write-redirects writes nothing for an address whose new place is not certain. */
@@ -110,10 +111,12 @@ static bool is_kept_by_old_listings(const struct finding *finding)
 static struct remedy remedy_in_sources(struct arena *arena, const struct cause *cause)
 {
     const struct occurrence *lead = cause->lead;
-
     enum kind kind = cause_first(cause)->kind;
     if (cause->type == CAUSE_SETTING)
-        return (struct remedy){str_from(remedy_of_rule(cause)), false};
+        return (struct remedy){
+            cause->is_edited ? STR("Run with --fix, which changes the address on this line.")
+                             : STR("Change the address on this line, or the links that use it."),
+            false};
     if (lead->in_theme && is_kept_by_old_listings(cause_first(cause)))
         return (struct remedy){
             STR("Sphinx did not write these pages anew, so they keep an old link. Delete _modules/ "
@@ -121,7 +124,7 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
             false};
     bool is_edited = occurrence_has_line_to_edit(lead);
     bool has_fix = is_edited && outcome_has_certain_fix(lead->link) && cause->type != CAUSE_DEPTH;
-    const char *text = has_fix ? NULL : remedy_of_rule(cause);
+    const char *text = has_fix ? NULL : remedy_of_rule(arena, cause);
     text = text ? text : remedy_of_kind(cause);
     if (!text && !is_edited && kinds[kind].way != FOUND_ON_THE_WEB)
         text = remedy_of_maker(arena, cause);
@@ -151,7 +154,7 @@ static bool lacks_unchecked_https(const struct outcome *link)
 
 struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t repairable)
 {
-    const char *text = remedy_without_build(cause);
+    const char *text = remedy_without_build(arena, cause);
     if (text)
         return (struct remedy){str_from(text), false};
     bool is_frozen = link_file_is_frozen(cause->lead->file);

@@ -12,7 +12,8 @@
 static bool set_path(struct cause_key *key, const struct suspect *suspect, struct str path)
 {
     const struct version *version = suspect->lead->file->version;
-    key->is_in_build = version && str_has_prefix(path, version->folder);
+    key->is_in_build = version && suspect->evidence->all->facts->versions.count > 1 &&
+                       str_has_prefix(path, version->folder);
     key->subject = key->is_in_build ? str_skip(path, version->folder.size) : path;
     return path.size > 0;
 }
@@ -23,6 +24,15 @@ static bool same_leftovers(const struct suspect *suspect, struct cause_key *key)
     return suspect->lead->file->is_leftover;
 }
 
+/* Whether only the line that uses a setting can be at fault, as with a mistyped :issue:`999`. */
+static bool may_be_mistyped(const struct suspect *suspect)
+{
+    const struct source_place *source = suspect->lead->file->source;
+    return source != source->setting && source->line &&
+           !edits_mend(suspect->edits, source->setting) &&
+           !str_starts(source->setting->setting_name, "intersphinx");
+}
+
 static bool same_setting(const struct suspect *suspect, struct cause_key *key)
 {
     const struct source_place *source = suspect->lead->file->source,
@@ -30,17 +40,16 @@ static bool same_setting(const struct suspect *suspect, struct cause_key *key)
     key->mistake = (uintptr_t)setting;
     /* No answer either way says nothing of the setting. Nor is it at fault where --fix gives a role
      * another argument. */
-    return setting && suspect->finding->kind != KIND_UNVERIFIED &&
-           (!edits_mend(suspect->edits, source) || edits_mend(suspect->edits, setting));
+    if (!setting || suspect->finding->kind == KIND_UNVERIFIED ||
+        (edits_mend(suspect->edits, source) && !edits_mend(suspect->edits, setting)))
+        return false;
+    return !may_be_mistyped(suspect) || !setting->setting_prefix.size ||
+           !evidence_some_link_works(suspect->evidence, setting->setting_prefix);
 }
 
-/* One dead :issue:`999` is a mistake of the line that has it, and not of the role's setting. */
 static bool only_link_of_setting(const struct suspect *suspect, struct cause_key *key)
 {
-    const struct source_place *source = suspect->lead->file->source;
-    return same_setting(suspect, key) && (source == source->setting || !source->line ||
-                                          edits_mend(suspect->edits, source->setting) ||
-                                          str_starts(source->setting->setting_name, "intersphinx"));
+    return same_setting(suspect, key) && !may_be_mistyped(suspect);
 }
 
 /* One thing befell many URLs, such as the time running out. */
@@ -51,7 +60,7 @@ static bool same_failure(const struct suspect *suspect, struct cause_key *key)
     return key->mistake && failure_is_wholesale(verdict->failure);
 }
 
-static bool same_host(const struct suspect *suspect, struct cause_key *key)
+static bool same_failing_host(const struct suspect *suspect, struct cause_key *key)
 {
     const struct verdict *verdict = suspect->finding->outcome->verdict;
     if (verdict)
@@ -65,33 +74,28 @@ static bool same_linkcode(const struct suspect *suspect, struct cause_key *key)
     return suspect->lead->maker == MAKER_LINKCODE && suspect->finding->kind != KIND_UNVERIFIED;
 }
 
+/* A page of objects is gone, or has none left. */
+static bool same_vanished_api(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    const struct finding *finding = suspect->finding;
+    struct str page = suspect->lead->link->start.page;
+    if (!kind_is_removal(finding->kind) || outcome_has_certain_fix(suspect->lead->link))
+        return false;
+    ARRAY_EACH (each, &finding->occurrences)
+        if (id_names_object(each->link->start.id) || str_starts(each->link->start.id, "module-"))
+            return !evidence_has_objects(suspect->evidence, page) &&
+                   !evidence_missing_folder(suspect->evidence, page).size &&
+                   !evidence_most_moved(suspect->evidence, finding->kind == KIND_REMOVED_PAGE
+                                                               ? path_folder(page)
+                                                               : page);
+    return false;
+}
+
 static bool same_page_lost_them(const struct suspect *suspect, struct cause_key *key)
 {
     *key = (struct cause_key){.subject = suspect->lead->link->start.page};
     return suspect->finding->kind == KIND_REMOVED_ANCHOR;
-}
-
-/* With :noindex:, an object's definition has its [source] link but no id, so the [docs] link in
- * that source has nothing to lead back to. */
-static bool is_documented_without_id(struct tree *tree, const struct occurrence *lead)
-{
-    struct address wanted = lead->link->start;
-    const struct node *file = tree_find(tree, tree->root, wanted.page);
-    struct str listing = link_file_path_in_build(lead->file), last_id = STR("");
-    if (!file || !file->page || !str_starts(listing, "_modules/") || !wanted.id.size)
-        return false;
-    if (!str_take_suffix(&listing, "index.html"))
-        listing = path_stem(listing);
-    PAGE_EACH_CONTENT_REF (use, ref_at, file->page) {
-        struct str text = ref_text(ref_at->ref), name = str_skip(text, str_find(text, "#") + 1);
-        if (ref_at->ref->type == REF_ID)
-            last_id = text;
-        else if (name.size && str_has_suffix(wanted.id, name) &&
-                 str_at(wanted.id, wanted.id.size - name.size - 1) == '.' &&
-                 str_find_str(text, listing) < text.size)
-            return !str_has_suffix(last_id, str_skip(wanted.id, str_find_last(wanted.id, '.')));
-    }
-    return false;
 }
 
 static bool module_without_page(const struct suspect *suspect, struct cause_key *key)
@@ -106,7 +110,7 @@ static bool object_without_id(const struct suspect *suspect, struct cause_key *k
     const struct occurrence *lead = suspect->lead;
     return lead->maker == MAKER_VIEWCODE && !lead->link->suggestion &&
            suspect->finding->kind == KIND_MISSING_ANCHOR &&
-           is_documented_without_id(suspect->tree, lead);
+           maker_links_back_to_no_id(suspect->evidence->tree, lead);
 }
 
 /* Sphinx wrote the id, and its inventory says so. A theme or a later step has taken it away. */
@@ -122,14 +126,6 @@ static bool same_wrong_depth(const struct suspect *suspect, struct cause_key *ke
     return key->maker == MAKER_THEME ? depth_is_fixed_in_template(suspect->lead->link)
                                      : (key->maker == MAKER_DIAGRAM || key->maker == MAKER_MATH) &&
                                            depth_is_the_mistake(suspect->lead->link);
-}
-
-static bool same_docs_links(const struct suspect *suspect, struct cause_key *key)
-{
-    (void)key;
-    const struct outcome *link = suspect->lead->link;
-    return suspect->lead->maker == MAKER_VIEWCODE && link->target_type == TARGET_FILE &&
-           link->start.id.size && !str_contains(link->start.page, "_modules/");
 }
 
 /* The mistakes of these makers show as many kinds, and as missing folders that are not the cause.
@@ -180,20 +176,6 @@ static bool lacks_file(const struct finding *finding)
            !str_contains(finding->target, "://");
 }
 
-/* The first folder on a path that the tree lacks, with its slash; or "". */
-static struct str find_missing_folder(struct tree *tree, struct str path)
-{
-    struct node *folder = tree->root;
-    /* A link to a folder names a page, as one to "name.html" does. */
-    struct str rest = path_folder(document_name(path));
-    while (rest.size) {
-        struct str name = str_take_until(&rest, '/');
-        if (!(folder = tree_child(tree, folder, name)))
-            return str_between(path.data, str_end(name) + 1);
-    }
-    return STR("");
-}
-
 /* Sphinx copies each download to a folder of its own, _downloads/HASH/. */
 static bool same_downloads(const struct suspect *suspect, struct cause_key *key)
 {
@@ -205,13 +187,20 @@ static bool same_downloads(const struct suspect *suspect, struct cause_key *key)
         return false;
     folder = path_folder(folder);
     return str_ends(folder, "_downloads/") && lacks_file(suspect->finding) &&
-           !find_missing_folder(suspect->tree, folder).size && set_path(key, suspect, folder);
+           !evidence_missing_folder(suspect->evidence, folder).size &&
+           set_path(key, suspect, folder);
 }
 
 static bool same_missing_folder(const struct suspect *suspect, struct cause_key *key)
 {
-    return lacks_file(suspect->finding) &&
-           set_path(key, suspect, find_missing_folder(suspect->tree, suspect->finding->target));
+    const struct finding *finding = suspect->finding;
+    bool is_removed =
+        finding->kind == KIND_REMOVED_PAGE && !outcome_has_certain_fix(suspect->lead->link);
+    struct str folder = is_removed || lacks_file(finding)
+                            ? evidence_missing_folder(suspect->evidence, finding->target)
+                            : STR("");
+    return set_path(key, suspect, folder) &&
+           !(is_removed && evidence_most_moved(suspect->evidence, folder));
 }
 
 /* The first folder that the path names says which place is meant. */
@@ -308,23 +297,16 @@ static bool same_rewrite(const struct suspect *suspect, struct cause_key *key)
     return key->subject.size || key->replacement.size;
 }
 
-/* These faults say why a file is missing, whoever links to it, and one step mends them all. */
-static bool same_reason_for_missing(const struct suspect *suspect, struct cause_key *key)
-{
-    const struct fault *fault = suspect->finding->outcome->fault;
-    key->mistake = (uintptr_t)fault;
-    return fault == &fault_needs_host || fault == &fault_dead_symlink || fault == &fault_compressed;
-}
-
-/* For these, one step mends all findings. */
+/* One step mends all the findings of each of these, whoever links to them. */
 static bool same_remedy(const struct suspect *suspect, struct cause_key *key)
 {
     enum kind kind = suspect->finding->kind;
     const struct fault *fault = suspect->finding->outcome->fault;
-    *key = (struct cause_key){.mistake = (uintptr_t)fault};
-    return fault == &fault_search_lacks_page || fault == &fault_switcher_lacks_slash ||
-           fault == &fault_breathe_box || kind == KIND_STALE_PAGE || kind == KIND_LFS_POINTER ||
-           kind == KIND_NEEDS_NOJEKYLL;
+    key->mistake = (uintptr_t)fault;
+    return fault == &fault_needs_host || fault == &fault_dead_symlink ||
+           fault == &fault_compressed || fault == &fault_search_lacks_page ||
+           fault == &fault_switcher_lacks_slash || fault == &fault_breathe_box ||
+           kind == KIND_STALE_PAGE || kind == KIND_LFS_POINTER || kind == KIND_NEEDS_NOJEKYLL;
 }
 
 /* An author who gets the markup of one link wrong often does so throughout the document. */
@@ -351,8 +333,7 @@ static bool same_target(const struct suspect *suspect, struct cause_key *key)
     const struct finding *finding = suspect->finding;
     *key = (struct cause_key){.maker = suspect->lead->maker,
                               .mistake = (uintptr_t)finding->outcome->fault + finding->kind};
-    return suspect->all->facts->versions.count > 1 && set_path(key, suspect, finding->target) &&
-           key->is_in_build;
+    return set_path(key, suspect, finding->target) && key->is_in_build;
 }
 
 const struct cause_rule cause_rules[] = {
@@ -365,13 +346,15 @@ const struct cause_rule cause_rules[] = {
      .sentence = "the [source] links that linkcode_resolve makes fail ({message})",
      .remedy = "Correct the address that linkcode_resolve in conf.py returns. If it names a commit "
                "or a tag, push that first."},
-    {same_host, 2, IN_THE_SITE, .sentence = "{failure}"},
-    {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting,
-     .advise = advise_on_setting},
-    {only_link_of_setting, 1, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting,
-     .advise = advise_on_setting},
+    {same_failing_host, 2, IN_THE_SITE, .sentence = "{failure}"},
+    {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting},
+    {only_link_of_setting, 1, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting},
+    {same_vanished_api, 2, IN_THE_SITE, CAUSE_OF_BUILD,
+     .sentence = "the API objects that the earlier build published are gone",
+     .remedy = "Unless that was meant, look in the build's log for a module that could not be "
+               "imported, or for a generator such as autosummary or Doxygen that did not run."},
     {same_page_lost_them, 2, IN_THE_SITE, .tell = tell_lost_anchors},
-    {same_reason_for_missing, 2, IN_THE_SITE, .sentence = "{message}"},
+    {same_remedy, 2, IN_THE_SITE, .sentence = "{message}"},
     {module_without_page, 1, IN_THE_SITE,
      .sentence = "viewcode lists modules that have no source page, such as compiled ones",
      .remedy = "No source line has these links, so only Sphinx's makers can mend them for good."},
@@ -381,8 +364,6 @@ const struct cause_rule cause_rules[] = {
                "document it once more without that option."},
     {same_wrong_depth, 2, IN_ONE_BUILD, CAUSE_DEPTH,
      .sentence = "{links} have the wrong number of ../", .advise = advise_on_depth},
-    {same_docs_links, 2, IN_ONE_BUILD,
-     .sentence = "viewcode's [docs] links name the wrong module or page"},
     {same_known_maker, 2, IN_ONE_BUILD, .tell = tell_maker},
     {same_dropped_ids, 1, IN_THE_SITE, CAUSE_OF_BUILD,
      .sentence = "pages lack anchors that Sphinx gave them, so correct references miss their place",
@@ -408,7 +389,6 @@ const struct cause_rule cause_rules[] = {
     {same_folder_lacks_pages, 3, IN_ONE_BUILD,
      .sentence = "pages that the navigation or an index lists are missing from their folder",
      .remedy = "Build from a clean folder, and see that no later step renames or drops pages."},
-    {same_remedy, 2, IN_THE_SITE, .sentence = "{message}"},
     {same_maker, 2, IN_ONE_BUILD, .tell = tell_maker},
     {same_rewrite, 2, IN_ONE_BUILD, CAUSE_REWRITE, .tell = tell_rewrite},
     {same_slip_in_document, 3, IN_ONE_BUILD, CAUSE_DOCUMENT,

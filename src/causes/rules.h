@@ -3,6 +3,7 @@
 #ifndef CAUSES_RULES_H
 #define CAUSES_RULES_H
 
+#include "causes/evidence.h"
 #include "causes/wording.h"
 #include "fix/edits.h"
 
@@ -10,9 +11,8 @@
 struct suspect {
     const struct finding *finding;
     const struct occurrence *lead;
-    const struct findings *all;
     const struct edits *edits;
-    struct tree *tree;
+    struct evidence *evidence;
     struct arena *scratch;
 };
 

@@ -83,8 +83,9 @@ struct str tell_setting(struct arena *arena, const struct cause *cause, const st
                         cause_first(cause)->kind == KIND_MOVED ? "have moved" : "are broken");
 }
 
-const char *advise_on_failure(const struct cause *cause)
+const char *advise_on_failure(struct arena *arena, const struct cause *cause)
 {
+    (void)arena;
     switch (cause_first(cause)->outcome->verdict->failure) {
     case FAILURE_LIMITING_HOST:
         return "Run again, with a longer --max-wait or a lower --host-rate.";
@@ -98,8 +99,9 @@ const char *advise_on_failure(const struct cause *cause)
 }
 
 /* Some versions of the dirhtml builder write a/index.html, and give a.html as its address. */
-const char *advise_on_canonical(const struct cause *cause)
+const char *advise_on_canonical(struct arena *arena, const struct cause *cause)
 {
+    (void)arena;
     struct str document = cause->lead->file->path, named = cause->lead->link->start.page;
     if (str_take_suffix(&document, "/index.html") && str_take_suffix(&named, ".html") &&
         str_has_suffix(named, document))
@@ -109,21 +111,20 @@ const char *advise_on_canonical(const struct cause *cause)
            "build is published.";
 }
 
-const char *advise_on_setting(const struct cause *cause)
+const char *advise_on_depth(struct arena *arena, const struct cause *cause)
 {
-    return cause->is_edited ? "Run with --fix, which changes the address on this line."
-                            : "Change the address on this line, or the links that use it.";
-}
-
-const char *advise_on_depth(const struct cause *cause)
-{
+    (void)arena;
     return cause->maker == MAKER_THEME
                ? "To mend it for good, have the template write the link with pathto(LINK, 1)."
                : NULL;
 }
 
-const char *advise_on_folder(const struct cause *cause)
+const char *advise_on_folder(struct arena *arena, const struct cause *cause)
 {
+    (void)arena;
+    if (cause_first(cause)->kind == KIND_REMOVED_PAGE)
+        return "If a generator such as autosummary, Exhale or Doxygen writes that folder, see that "
+               "it runs. Otherwise put the folder back, or redirect its pages.";
     return cause_first(cause)->kind == KIND_MISSING_STYLE_ASSET
                ? "Publish that folder with the pages. If the style sheet is the theme's, and the "
                  "theme lacks the folder, tell its makers."

@@ -270,3 +270,24 @@ void makers_find(struct findings *findings, struct checker *checker)
         arena_adopt(&findings->arena, &reading.threads[i].arena);
     }
 }
+
+bool maker_links_back_to_no_id(struct tree *tree, const struct occurrence *lead)
+{
+    struct address wanted = lead->link->start;
+    const struct node *file = tree_find(tree, tree->root, wanted.page);
+    struct str listing = link_file_path_in_build(lead->file), last_id = STR("");
+    if (!file || !file->page || !str_starts(listing, "_modules/") || !wanted.id.size)
+        return false;
+    if (!str_take_suffix(&listing, "index.html"))
+        listing = path_stem(listing);
+    PAGE_EACH_CONTENT_REF (use, ref_at, file->page) {
+        struct str text = ref_text(ref_at->ref), name = str_skip(text, str_find(text, "#") + 1);
+        if (ref_at->ref->type == REF_ID)
+            last_id = text;
+        else if (name.size && str_has_suffix(wanted.id, name) &&
+                 str_at(wanted.id, wanted.id.size - name.size - 1) == '.' &&
+                 str_find_str(text, listing) < text.size)
+            return !str_has_suffix(last_id, str_skip(wanted.id, str_find_last(wanted.id, '.')));
+    }
+    return false;
+}

@@ -17,4 +17,8 @@ static inline bool maker_lists_module_without_page(const struct occurrence *occu
     return occurrence->is_lone_module && !outcome_has_certain_fix(occurrence->link);
 }
 
+/* With :noindex:, an object's definition has its [source] link but no id, so the [docs] link in
+ * that source has nothing to lead back to. */
+bool maker_links_back_to_no_id(struct tree *tree, const struct occurrence *lead);
+
 #endif

@@ -194,3 +194,69 @@ def test_viewcodes_level_covers_linkcode_unless_that_has_its_own(site, options, 
     site.write({"a.html": definition("f", "_modules/f.html") + definition("g", "src/g.html")})
     report = site.check(*[f"--severity={each}" for each in options])
     assert [each["severity"] for each in report.findings] == levels
+
+
+def package(site, first_line="", generates=True):
+    modules = [f"m{n}" for n in range(3)]
+    shutil.rmtree(site.top / "docs/api", ignore_errors=True)
+    build_clean(site, {
+        "conf.py": f"{AUTODOC}extensions = ['sphinx.ext.autodoc', 'sphinx.ext.autosummary']\n"
+                   f"autosummary_generate = {generates}\n",
+        "pkg/__init__.py": first_line,
+        **{f"pkg/{name}.py": f'def {name}_a():\n    "A."\ndef {name}_b():\n    "B."\n'
+           for name in [*modules, "more"]},
+        **{f"{name}.rst": f":orphan:\n\n{name}\n====\n\n.. automodule:: pkg.{name}\n   :members:\n"
+           for name in modules},
+        "index.rst": "T\n=\n\n.. autosummary::\n   :toctree: api\n\n"
+                     "   pkg.more.more_a\n   pkg.more.more_b\n"})
+
+
+def test_an_import_that_failed_is_one_cause_and_a_lost_folder_another(site):
+    package(site)
+    shutil.copytree(site.path, site.top / "old")
+    package(site, generates=False)
+    report = site.check("--against=old")
+    cause = told(report, "If a generator such as")
+    assert cause == only_cause(report) and "folder is not there: api/" in cause["summary"]
+    package(site, "import no_such_module\n", generates=False)
+    report = site.check("--against=old")
+    assert len(told(report, "could not be imported")["findings"]) == 9
+    assert len(report.data["causes"]) == 2 and "label" not in report.text
+    package(site)
+    assert site.check("--against=old").findings == []
+
+
+def api_pages(*names):
+    return {f"api/{name}.html": definition(f"pkg.{name}") for name in names}
+
+
+def test_pages_of_objects_that_left_their_folder_are_one_cause(site):
+    kept = {**api_pages("kept"), "api/guide.html": ids("a")}
+    Site(site.top / "old").write({**kept, **api_pages("open", "read", "write"),
+                                  "api/news.html": ids("1.-News"),
+                                  "api/c.html": definition("_CPPv45closei")})
+    causes = site.write(kept).check("--against=old").data["causes"]
+    assert sorted((len(each["findings"]), "API" in each["summary"]) for each in causes) == [
+        (1, False), (4, True)]
+
+
+@pytest.mark.parametrize("new", [
+    {"a.html": definition("p.kept")},
+    {"a.html": "", "b.html": definition("p.kept") + definition("p.f") + definition("p.g")}])
+def test_an_api_that_shrank_or_moved_has_not_vanished(site, new):
+    Site(site.top / "old").write({"a.html": "".join(map(definition, ["p.kept", "p.f", "p.g"]))})
+    cause = only_cause(site.write(new).check("--against=old"))
+    assert "left this page" in cause["summary"] and "label" not in cause["remedy"]
+
+
+def test_a_folder_that_moved_has_not_vanished(site):
+    pages = api_pages("open", "read", "write")
+    Site(site.top / "old").write(pages)
+    site.write({name.replace("api", "ref"): text for name, text in pages.items()})
+    assert "'ref' in place of 'api'" in only_cause(site.check("--against=old"))["summary"]
+
+
+def test_the_links_into_a_lost_folder_have_the_same_cause(site):
+    index = {"index.html": links("api/open.html")}
+    Site(site.top / "old").write({**index, **api_pages("open", "read", "write")})
+    assert len(only_cause(site.write(index).check("--against=old"))["findings"]) == 4

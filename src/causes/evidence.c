@@ -1,0 +1,79 @@
+#include "causes/evidence.h"
+
+#include "base/path.h"
+
+struct str evidence_missing_folder(struct evidence *evidence, struct str path)
+{
+    struct node *folder = evidence->tree->root;
+    /* A link to a folder names a page, as one to "name.html" does. */
+    struct str rest = path_folder(document_name(path));
+    while (rest.size) {
+        struct str name = str_take_until(&rest, '/');
+        if (!(folder = tree_child(evidence->tree, folder, name)))
+            return str_between(path.data, str_end(name) + 1);
+    }
+    return STR("");
+}
+
+static bool ask_once(struct evidence *evidence, struct table *answers, struct str subject,
+                     bool (*question)(const struct evidence *evidence, struct str subject))
+{
+    if (!table_find(answers, subject))
+        *table_obtain(answers, subject, answers->arena, bool) = question(evidence, subject);
+    return *(bool *)table_get(answers, subject);
+}
+
+static bool some_link_works(const struct evidence *evidence, struct str prefix)
+{
+    SCOPED(arena) arena = {0};
+    struct table broken = {.arena = &arena};
+    ARRAY_EACH (finding, &evidence->all->list)
+        if (str_has_prefix((*finding)->target, prefix))
+            ARRAY_EACH (each, &(*finding)->occurrences)
+                table_add(&broken, address_text(each->link->start), NULL);
+    size_t count = 0;
+    TABLE_EACH (entry, &evidence->all->outcomes->stats.external)
+        count += str_has_prefix(entry->key, prefix);
+    return count > table_count(&broken);
+}
+
+bool evidence_some_link_works(struct evidence *evidence, struct str prefix)
+{
+    return ask_once(evidence, &evidence->working, prefix, some_link_works);
+}
+
+static int compare_with_target(const void *finding, const void *target)
+{
+    return str_compare((*(struct finding *const *)finding)->target, *(const struct str *)target);
+}
+
+static bool most_moved(const struct evidence *evidence, struct str prefix)
+{
+    const struct findings *all = evidence->all;
+    long lead = 0;
+    for (size_t i = array_rank(&all->list, &prefix, compare_with_target);
+         i < all->list.count && str_has_prefix(all->list.items[i]->target, prefix); i++)
+        if (kind_is_removal(all->list.items[i]->kind))
+            lead += all->list.items[i]->outcome->suggestion ? 1 : -1;
+    return lead > 0;
+}
+
+bool evidence_most_moved(struct evidence *evidence, struct str prefix)
+{
+    return ask_once(evidence, &evidence->moved, prefix, most_moved);
+}
+
+static bool has_objects(const struct evidence *evidence, struct str page)
+{
+    const struct node *file = tree_find(evidence->tree, evidence->tree->root, page);
+    if (file && file->page)
+        PAGE_EACH_CONTENT_REF (use, ref_at, file->page)
+            if (ref_at->ref->role == ROLE_SECTION && id_names_object(ref_text(ref_at->ref)))
+                return true;
+    return false;
+}
+
+bool evidence_has_objects(struct evidence *evidence, struct str page)
+{
+    return ask_once(evidence, &evidence->with_objects, page, has_objects);
+}
