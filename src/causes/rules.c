@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "check/local.h"
 #include "check/makers.h"
+#include "net/hosts.h"
 #include "suggest/depth.h"
 #include "trace/place.h"
 
@@ -58,6 +59,21 @@ static bool same_failure(const struct suspect *suspect, struct cause_key *key)
     const struct verdict *verdict = suspect->finding->outcome->verdict;
     key->mistake = verdict ? verdict->failure : 0;
     return key->mistake && failure_is_wholesale(verdict->failure);
+}
+
+static bool same_refusing_host(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct outcome *link = suspect->finding->outcome;
+    if (link->kind != KIND_UNVERIFIED || !link->verdict || (link->fault->traits & FAULT_UNFINISHED))
+        return false;
+    const struct url *url = &link->verdict->end.url;
+    key->subject = url->port
+                       ? arena_format(suspect->scratch, "%.*s:%u", STR_ARG(url->host), url->port)
+                       : url->host;
+    /* A host that only ever refuses is not asked for the rest of its links. */
+    return (link->fault->traits & FAULT_OF_HOST) ||
+           (link->verdict->failure == FAILURE_LIMITING_HOST &&
+            !host_has(url->host, HOST_LIMITS_RATE));
 }
 
 static bool same_failing_host(const struct suspect *suspect, struct cause_key *key)
@@ -340,6 +356,8 @@ const struct cause_rule cause_rules[] = {
     {same_leftovers, 1, IN_THE_SITE, CAUSE_LEFTOVERS, .tell = tell_leftovers,
      .remedy = "Publish from a clean folder, or delete those that nothing needs: anchorwatch DIR "
                "--offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm -f --"},
+    {same_refusing_host, 2, IN_THE_SITE, CAUSE_OF_RUN,
+     .sentence = "one host did not show these pages ({message})", .advise = advise_on_refusal},
     {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}",
      .advise = advise_on_failure},
     {same_linkcode, 1, IN_THE_SITE,

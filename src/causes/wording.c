@@ -111,6 +111,31 @@ const char *advise_on_canonical(struct arena *arena, const struct cause *cause)
            "build is published.";
 }
 
+/* The pattern spells the host with signs that mean nothing in a shell's quotes or in Markdown. */
+const char *advise_on_refusal(struct arena *arena, const struct cause *cause)
+{
+    bool statuses[1000] = {0}, has_login = false;
+    CAUSE_EACH (index, cause) {
+        const struct verdict *verdict = cause->text->all->list.items[*index]->outcome->verdict;
+        statuses[verdict->failure ? 429 : (size_t)verdict->status % COUNT_OF(statuses)] = true;
+        has_login |= verdict->end.url.userinfo.size > 0;
+    }
+    struct buffer text = {0};
+    buffer_format(
+        &text,
+        "If they work in a browser, add this line to anchorwatch.conf: accept = ^https?://%s",
+        has_login ? "([^/]+@)?" : "");
+    for (struct str rest = cause->text->subject; rest.size; rest = str_skip(rest, 1)) {
+        char c = rest.data[0];
+        bool is_plain = ascii_is_alnum(c) || c == '-' || c == ':' || (unsigned char)c >= 0x80;
+        buffer_add(&text, is_plain ? str_head(rest, 1) : c == '.' ? STR("[.]") : STR("."));
+    }
+    for (size_t status = 0, count = 0; status < COUNT_OF(statuses); status++)
+        if (statuses[status])
+            buffer_format(&text, "%s%zu", count++ ? "," : "/=", status);
+    return buffer_finish(&text, arena).data;
+}
+
 const char *advise_on_depth(struct arena *arena, const struct cause *cause)
 {
     (void)arena;

@@ -15,6 +15,43 @@ def pages(url, count):
     return [f"{url}/{n}" for n in range(count)]
 
 
+def accept(site, cause):
+    Site(site.top).write({"anchorwatch.conf": cause["remedy"].split("anchorwatch.conf: ")[1]})
+
+
+@pytest.mark.parametrize("answer, statuses", [
+    (lambda: reply(403), "403"), (lambda: reply(429, headers={"Retry-After": 86400}), "429"),
+    (lambda: reply(200, headers=CHALLENGE), "200"),
+    (lambda: in_turn(reply(999), reply(401), reply(403, headers=CHALLENGE)), "401,403,999")])
+@pytest.mark.parametrize("login", ["", "me:secret@"])
+def test_all_that_a_host_refused_is_one_cause(site, servers, answer, statuses, login):
+    wall, other = servers(), servers()
+    wall.default, other.default = answer(), reply(403)
+    site.link(*pages(wall.url.replace("//", "//" + login), 12), other.url)
+    report = site.online("--retries=0")
+    cause = told(report, "add this line to anchorwatch.conf")
+    assert len(cause["findings"]) == 12 and len(report.data["causes"]) == 2
+    assert cause["remedy"].endswith(f"127[.]0[.]0[.]1:{wall.server_port}/={statuses}")
+    assert "secret" not in report.text
+    accept(site, cause)
+    wall.default = answer()
+    assert site.online("--retries=0").pairs == {("unverified", other.url)}
+
+
+def test_the_host_that_refuses_is_the_one_at_the_end(site, servers):
+    resolver, wall = servers(), servers()
+    wall.default = reply(403)
+    resolver.routes = {f"/{n}": redirect(302, f"{wall.url}/{n}") for n in range(3)}
+    accept(site, only_cause(site.link(*pages(resolver.url, 3)).online()))
+    assert site.online().findings == []
+
+
+def test_a_dead_page_is_not_among_what_its_host_refused(site, server):
+    server.default, server.routes["/0"] = reply(403), reply(404)
+    accept(site, told(site.link(*pages(server.url, 3)).online(), "add this line"))
+    assert site.online().pairs == {("dead-url", server.url + "/0")}
+
+
 def with_role(site, base, *numbers):
     build_clean(site, {
         "conf.py": f"{PLAIN_THEME}extensions = ['sphinx.ext.extlinks']\n"
