@@ -2,6 +2,7 @@
 
 #include "audit/audit.h"
 #include "audit/slip.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "check/local.h"
 #include "check/makers.h"
@@ -151,6 +152,36 @@ static bool same_known_maker(const struct suspect *suspect, struct cause_key *ke
     key->maker = suspect->lead->maker;
     key->mistake = key->maker == MAKER_STUB ? suspect->finding->kind : 0;
     return key->maker == MAKER_STUB || key->maker == MAKER_MARKUP || key->maker == MAKER_SINGLEHTML;
+}
+
+static bool same_missing_modindex(const struct suspect *suspect, struct cause_key *key)
+{
+    return suspect->finding->kind == KIND_MISSING_FILE && !suspect->lead->maker &&
+           set_path(key, suspect, suspect->finding->target) &&
+           str_is(page_name(key->subject), "py-modindex");
+}
+
+static bool same_path_before_url(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    struct str href = suspect->lead->link->href, path = str_head(href, str_find_any(href, "?#"));
+    return suspect->lead->link->target_type != TARGET_WEB &&
+           str_contains(str_head(path, str_find(path, ":")), "/") &&
+           (str_contains(path, "/http://") || str_contains(path, "/https://"));
+}
+
+/* Sphinx copies only the images that it knows of, and rewrites their addresses as it does so. */
+static bool same_uncopied_image(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    const struct source_place *source = suspect->lead->file->source;
+    struct str href = suspect->lead->link->href;
+    return suspect->finding->kind == KIND_MISSING_FILE && source && source->line &&
+           str_in_list(path_extension(source->file), ".md .ipynb") &&
+           !str_contains(href, "_images/") &&
+           str_in_list(path_extension(href), ".png .jpg .jpeg .gif .svg .webp") &&
+           (source->is_copy ||
+            file_is_regular(path_join(suspect->scratch, path_folder(source->path), href).data));
 }
 
 /* One setting makes them all, so they are not a missing folder or a rewrite. */
@@ -388,6 +419,16 @@ const struct cause_rule cause_rules[] = {
      .remedy =
          "The references are right, so leave them. Build from a clean folder. If the anchors are "
          "still missing, the theme or an extension removes them: upgrade it, or tell its makers."},
+    {same_missing_modindex, 1, IN_THE_SITE,
+     .sentence = "Sphinx writes the module index only if a module is documented, and "
+                 "html_domain_indices allows it",
+     .remedy = "Remove the link, which is usually :ref:`modindex`, or document a module."},
+    {same_path_before_url, 1, IN_THE_SITE, .sentence = "a relative path stands before a whole URL",
+     .remedy =
+         "Take away what stands before the URL, in the link or in the template that writes it."},
+    {same_uncopied_image, 1, IN_THE_SITE,
+     .sentence = "Sphinx does not copy the file of an <img> in Markdown",
+     .remedy = "Write it as ![text](file), or with the image directive."},
     {same_canonical, 2, IN_ONE_BUILD,
      .sentence =
          "the canonical links, which Sphinx makes from html_baseurl, fail alike ({message})",
