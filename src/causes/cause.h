@@ -34,6 +34,7 @@ struct cause {
     uint8_t severity;    /* the highest of them */
     bool is_authors : 1; /* an author wrote at least one of its links */
     bool is_edited : 1;  /* --fix changes the line of its setting, or else that of its lead */
+    bool was_edited : 1; /* and this run has done so */
     uint32_t count;
     uint32_t *findings;            /* their indexes in `all`, rising */
     const struct occurrence *lead; /* the best place to start from */

@@ -222,3 +222,9 @@ struct causes causes_find(const struct findings *findings, const struct edits *e
     arena_free(&grouping.scratch);
     return grouping.causes;
 }
+
+void causes_note_edited(struct causes *causes)
+{
+    ARRAY_EACH (cause, &causes->list)
+        (*cause)->was_edited = (*cause)->is_edited;
+}

@@ -16,5 +16,7 @@ struct causes {
 /* The findings must be explained, and must outlive the causes. */
 struct causes causes_find(const struct findings *findings, const struct edits *edits,
                           struct tree *tree);
+/* Says that --fix has made its edits, and so is no remedy any more. */
+void causes_note_edited(struct causes *causes);
 
 #endif

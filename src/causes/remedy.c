@@ -25,8 +25,7 @@ static const struct {
     [MAKER_MARKUP] = {"Correct the markup at these places. Sphinx warns of each in a clean build.",
                       false},
     [MAKER_DIAGRAM] = {"Mend the graph's source if it names them.", true},
-    [MAKER_MATH] = {"Build from a clean folder, and look for LaTeX's errors in the build log.",
-                    false},
+    [MAKER_MATH] = {"Build from a clean folder, and publish its _images folder whole.", false},
     [MAKER_SINGLEHTML] = {"No source line has these links, so only Sphinx's makers can mend them.",
                           true},
     [MAKER_STUB] = {"Send each redirect to a page that is there, or remove it.", false},
@@ -61,10 +60,28 @@ static const char *remedy_without_build(struct arena *arena, const struct cause 
     return NULL;
 }
 
+/* Docutils makes of any label an id such as "part-2": small letters first, and single dashes. */
+static bool labels_can_keep(const struct cause *cause)
+{
+    CAUSE_EACH (index, cause) {
+        struct str id = cause->text->all->list.items[*index]->outcome->start.id;
+        for (size_t i = 0; i < id.size; i++)
+            if (id.data[i] == '-' ? !i || i + 1 == id.size || id.data[i + 1] == '-'
+                                  : ascii_is_upper(id.data[i]) ||
+                                        !(i ? ascii_is_alnum : ascii_is_alpha)(id.data[i]))
+                return false;
+    }
+    return true;
+}
+
 static const char *remedy_of_kind(const struct cause *cause)
 {
     const struct finding *finding = cause_first(cause);
     const struct fault *fault = finding->outcome->fault;
+    if (fault == &fault_search_lacks_jquery || fault == &fault_search_lacks_language ||
+        fault == &fault_search_lacks_root)
+        return "Upgrade the theme to one that knows this Sphinx, or add what the page lacks in a "
+               "template of your own.";
     if (fault == &fault_search_lacks_page)
         return "Build from a clean folder, and see that no later step renames or drops pages.";
     if (fault == &fault_breathe_box)
@@ -73,6 +90,11 @@ static const char *remedy_of_kind(const struct cause *cause)
     /* --write-redirects writes nothing for an address whose new place is not certain. */
     if (finding->kind == KIND_REMOVED_PAGE && !outcome_has_certain_fix(cause->lead->link))
         return "Keep the address alive with a redirect to the page that takes its place.";
+    if (finding->kind == KIND_REMOVED_ANCHOR && !labels_can_keep(cause))
+        return outcome_has_certain_fix(cause->lead->link)
+                   ? "Forward the old id with --write-redirects."
+                   : "If the object has a successor, name that with --replace and --site-url. Then "
+                     "--write-redirects forwards the old id.";
     if (finding->kind == KIND_REMOVED_ANCHOR && !outcome_has_certain_fix(cause->lead->link))
         return "Keep the old id as a label.";
     if (finding->kind == KIND_MISSING_STYLE_ASSET)
@@ -112,6 +134,9 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
 {
     const struct occurrence *lead = cause->lead;
     enum kind kind = cause_first(cause)->kind;
+    if (cause->was_edited && cause->type != CAUSE_DEPTH)
+        return (struct remedy){STR("Build again, since this run has edited the line."),
+                               cause->type == CAUSE_ALONE};
     if (cause->type == CAUSE_SETTING)
         return (struct remedy){
             cause->is_edited ? STR("Run with --fix, which changes the address on this line.")

@@ -94,7 +94,7 @@ const char *advise_on_failure(struct arena *arena, const struct cause *cause)
     case FAILURE_OUT_OF_TIME:
         return "Run again, with a longer --max-time.";
     default:
-        return "Run again.";
+        return NULL;
     }
 }
 

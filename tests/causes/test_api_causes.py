@@ -7,7 +7,7 @@ import pytest
 
 from support.generated import definition
 from support.program import Site, ids, links, module, tool
-from support.remedies import AUTODOC, PLAIN_THEME, build, build_clean, only_cause, told
+from support.remedies import AUTODOC, PLAIN_THEME, build_clean, only_cause, told
 from support.server import closed_port, reply
 
 HEADER = """\

@@ -4,6 +4,7 @@ import pytest
 
 from support.generated import definition, diagram, docs_link, formula, shown, tree_view
 from support.program import Site, ids, inventory, links, sphinx_build, stub
+from support.remedies import told
 from support.server import closed_port
 
 
@@ -165,7 +166,7 @@ def test_broken_canonical_links_name_their_setting(site, page, base, words):
 def test_the_remedy_for_a_folder_outside_the_tree_works(site):
     Site(site.top / "other").write({"a.html": ""})
     site.link("/other/a.html", "/other/b.html")
-    assert "--site-url, and --map" in site.check().data["causes"][0]["remedy"]
+    told(site.check(), "--site-url, and --map")
     report = site.check("--site-url=https://h.example/d/", "--map=https://h.example/other/=other")
     assert report.pairs == {("missing-file", "https://h.example/other/b.html")}
 

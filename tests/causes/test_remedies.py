@@ -8,22 +8,11 @@ import subprocess
 import pytest
 
 from support.generated import markup_error
-from support.program import PROGRAM, Site, ids, inventory, links, sphinx_build, tool
+from support.program import PROGRAM, Site, ids, inventory, links, tool
+from support.remedies import AUTODOC, build, build_clean, only_cause, told
 
-VIEWCODE = ("import sys, os\nsys.path.insert(0, os.path.dirname(__file__))\n"
-            "extensions = ['sphinx.ext.autodoc', 'sphinx.ext.viewcode']\n")
+VIEWCODE = AUTODOC + "extensions = ['sphinx.ext.autodoc', 'sphinx.ext.viewcode']\n"
 FUNCTION = "def run():\n    pass\n"
-
-
-def build(site, files, *arguments, **options):
-    source = Site(site.top / "docs").write(files)
-    sphinx_build(source.path, site.path, "-d", site.top / "doctrees", *arguments, **options)
-    return source
-
-
-def only_cause(report):
-    cause, = report.data["causes"]
-    return cause
 
 
 @pytest.mark.parametrize("builder", ["html", "dirhtml"])
@@ -39,6 +28,7 @@ def test_leftovers_are_one_cause_and_can_be_deleted(site, builder, keeps_a_modul
     build(site, {"index.rst": kept, "kept.py": FUNCTION}, "-E", builder=builder)
     report = site.check("--source-dir=docs")
     cause = only_cause(report)
+    assert told(report, "Publish from a clean folder") == cause
     assert "earlier builds left" in cause["summary"] and report.summary["errors"] >= 3
     assert all(one["leftover"] and "source" not in one for one in report.occurrences)
     pages = ["old page", "_modules/lost"] + ["_modules/index"] * (not keeps_a_module)
@@ -70,7 +60,7 @@ def test_a_compiled_module_loses_its_link(site):
     text = index.read_text().replace("</li>\n</ul>", "</li>{}{}\n</ul>", 1)
     index.write_text(text.replace("{}{}", '<li><a href="p/_C.html">p._C</a></li>'
                                           '<li><a href="p/_C/n.html">p._C.né</a></li>'))
-    cause = only_cause(site.check())
+    cause = told(site.check(), "Run with --repair", "the built pages.")
     assert cause["remedy"] == "Run with --repair, which mends the built pages."
     report = site.check("--repair", "--verbose")
     assert report.findings == [] and "repaired 2 links" in report.stderr
@@ -81,7 +71,7 @@ def test_a_compiled_module_loses_its_link(site):
 def test_an_object_without_an_anchor(site):
     text = "T\n=\n\n.. autofunction:: a.run\n"
     build(site, {"conf.py": VIEWCODE, "a.py": FUNCTION, "index.rst": text + "   :noindex:\n"})
-    assert ":noindex:" in only_cause(site.check())["remedy"]
+    told(site.check(), "Remove :noindex:")
     build(site, {"index.rst": text}, "-E", "-a")
     assert site.check().findings == []
 
@@ -92,8 +82,10 @@ def test_a_theme_that_drops_an_id_is_blamed(site):
     page = site.path / "a.html"
     page.write_text(page.read_text().replace(' id="setup"', ""))
     report = site.check("--source-dir=docs")
-    assert "references are right" in only_cause(report)["remedy"]
+    assert told(report, "references are right") == only_cause(report)
     assert not any("suggestion" in one for one in report.occurrences)
+    build_clean(site, {})
+    assert site.check().findings == []
 
 
 @pytest.mark.parametrize("html, is_slip", [
@@ -136,7 +128,8 @@ def test_a_markup_error_over_several_lines(site):
      "a.html": ""}])
 def test_the_option_that_accepts_a_makers_links(site, files):
     report = site.write(files).check()
-    after = site.check(*re.search(r"--severity \w+=\w+", only_cause(report)["remedy"])[0].split())
+    remedy = told(report, "To accept what stays")["remedy"]
+    after = site.check(*re.search(r"--severity \w+=\w+", remedy)[0].split())
     assert after.summary["errors"] == 0 and after.summary["warnings"] == report.summary["errors"]
 
 
@@ -198,4 +191,6 @@ def test_a_switchers_url_needs_its_last_slash(site):
                               "</script>",
                 "v.json": json.dumps([{"version": "1", "url": url} for url in ("1", "2/")])})
     report = site.check()
-    assert report.pairs == {("broken-metadata", "1")} and "slash" in only_cause(report)["remedy"]
+    assert report.pairs == {("broken-metadata", "1")} and told(report, "End the URL with a slash")
+    site.write({"v.json": json.dumps([{"version": "1", "url": url} for url in ("1/", "2/")])})
+    assert site.check().findings == []

@@ -52,6 +52,30 @@ def test_a_dead_page_is_not_among_what_its_host_refused(site, server):
     assert site.online().pairs == {("dead-url", server.url + "/0")}
 
 
+def test_a_longer_max_wait(site, server):
+    def check(wait):
+        server.default = limited(reply(), 5, 1.5, reply(429, headers={"Retry-After": 2}))
+        return site.online("--host-connections=1", "--max-wait", wait)
+
+    site.link(*pages(server.url, 9))
+    told(check(1), "a longer --max-wait")
+    assert check(30).findings == []
+
+
+def test_a_longer_timeout(site, server):
+    server.default = reply(delay=0.4)
+    site.link(*pages(server.url, 24))
+    told(site.online("--timeout=0.1"), "a longer --timeout")
+    assert site.online("--timeout=30").findings == []
+
+
+def test_a_longer_max_time(site, server):
+    server.default = reply(delay=1)
+    site.link(*pages(server.url, 2))
+    told(site.online("--max-time=0.3"), "a longer --max-time")
+    assert site.online("--max-time=60").findings == []
+
+
 def with_role(site, base, *numbers):
     build_clean(site, {
         "conf.py": f"{PLAIN_THEME}extensions = ['sphinx.ext.extlinks']\n"
@@ -77,3 +101,26 @@ def test_a_role_none_of_whose_links_works_is_its_settings_fault(site, server):
     report = with_role(site, server.url + "/bugs", 0, "1#a", "1#b", 2)
     assert told(report, "Change the address on this line") == only_cause(report)
     assert with_role(site, server.url + "/issues", 0, "1#a", "1#b", 2).findings == []
+
+
+def test_a_role_survives_the_next_move(site, server):
+    def publish(page):
+        server.routes = {f"/{page}": ids("pkg.run"), "/objects.inv": reply(
+            body=inventory(f"pkg.run py:function 1 {page}#$ -"))}
+
+    publish("b.html")
+    conf = (f"{PLAIN_THEME}extensions = ['sphinx.ext.intersphinx']\n"
+            f"intersphinx_mapping = {{'p': ('{server.url}/', None)}}\n")
+    build(site, {"conf.py": conf, "index.rst": f"T\n=\n\n`run <{server.url}/a.html#pkg.run>`_\n"})
+    remedy = told(site.online("--source-dir=docs"), "would survive the next move")["remedy"]
+    publish("c.html")
+    build_clean(site, {"index.rst": "T\n=\n\n" + re.search(":[a-z:]+`.*`", remedy)[0]})
+    assert "/c.html#pkg.run" in (site.path / "index.html").read_text()
+    assert site.online().findings == []
+
+
+def test_repair_adds_https_once_it_is_online(site, server):
+    server.default = reply()
+    site.write({"a.html": links("www.policies.org/terms/") + "<main></main>"})
+    told(site.check(), "Without --offline, --repair")
+    assert site.online("--repair", f"--map=https://www.policies.org/={server.url}/").findings == []
