@@ -177,6 +177,14 @@ static void repair(struct run *run)
     result->repaired = findings_count_gone(&before, &result->findings);
 }
 
+static bool is_troubled(const struct run *run)
+{
+    bool troubled = run->troubled || run->links_from.is_incomplete;
+    for (size_t i = 0; i < PATTERNS_COUNT && !troubled; i++)
+        troubled = patterns_failed(&run->settings->rules.patterns[i]);
+    return troubled;
+}
+
 /* Decides whether the check has finished, and says why if not. Each external link must have been
  * answered by its host, be known to the cache, or have met trouble that is its host's alone. The
  * exit status, the reports and the files that a run writes all go by this. */
@@ -192,9 +200,7 @@ static void conclude_check(struct run *run)
         log_error("interrupted; the report shows what was found so far");
     else if (outcomes->stats.unfinished)
         log_error("%s", web_describe_trouble(run->checker->web));
-    run->troubled |= run->links_from.is_incomplete;
-    for (size_t i = 0; i < PATTERNS_COUNT; i++)
-        run->troubled |= patterns_failed(&run->settings->rules.patterns[i]);
+    run->troubled = is_troubled(run);
     run->result.complete = !outcomes->stats.unfinished && !interrupt_requested() && !run->troubled;
 }
 
@@ -282,13 +288,13 @@ static void fix(struct run *run)
         run->troubled |= !apply_edits(&run->result.edits, settings->quiet);
 }
 
+/* It holds no answer from the web, so it needs neither a finished check nor any request. */
 static bool write_snapshot(struct run *run)
 {
     const char *path = run->settings->new_snapshot;
     SCOPED(buffer) records = {0}, bytes = {0};
-    if (run->result.complete)
-        records_write(run->checker, &run->links_from, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
-    const char *problem = run->result.complete && !interrupt_requested()
+    records_write(run->checker, &run->links_from, SNAPSHOT_ANCHORS | SNAPSHOT_LINKS, &records);
+    const char *problem = !is_troubled(run) && !interrupt_requested()
                               ? snapshot_pack(buffer_str(&records), &bytes)
                               : "the check did not finish";
     int error = problem ? 0 : file_write(path, buffer_str(&bytes));
@@ -338,9 +344,13 @@ static enum exit_code run_stages(struct run *run, double start)
     struct result *result = &run->result;
     if (!read_input(run))
         return EXIT_TROUBLE;
-    check(run);
-    if (settings->repair)
+    if (settings->repair) {
+        check(run);
         repair(run);
+    }
+    bool lacks_snapshot = settings->new_snapshot && !write_snapshot(run);
+    if (!settings->repair)
+        check(run);
     conclude_check(run);
     if (!settings->quiet && settings->folder)
         audit_log_notes(run->checker, &run->outcomes);
@@ -351,8 +361,7 @@ static enum exit_code run_stages(struct run *run, double start)
     fix(run);
     result->seconds = clock_now() - start;
     run->troubled |= !output_write(settings, &run->sources, result);
-    run->troubled |= settings->new_snapshot && !write_snapshot(run);
-    if (run->troubled)
+    if (run->troubled || lacks_snapshot)
         return EXIT_TROUBLE;
     if (result->counts[SEVERITY_ERROR])
         return EXIT_FINDINGS;

@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.program import Site, inventory
+from support.program import Site, inventory, links
+from support.server import stall
 
 OUTPUTS = ["--output={}", "--report=json:{}", "--write-baseline={}", "--write-snapshot={}",
            "--cache={}"]
@@ -103,3 +104,24 @@ def test_linkcheck_settings_get_a_note(site, line, arguments, caller, is_noted):
     report = site.link().online("--source-dir=docs", *arguments, env={"ANCHORWATCH_CALLER": caller})
     assert (report.code, "make anchorwatch" in report.stderr) == (0, is_noted)
     assert not list(site.top.rglob("was run"))
+
+
+def test_the_snapshot_is_written_before_the_first_request(site, server):
+    was_there = []
+
+    def refuse(handler):
+        was_there.append((site.top / "snapshot").exists())
+        stall(handler)
+
+    server.default = refuse
+    report = site.link("gone.html", server.url).online("--write-snapshot=snapshot", "--max-time=1")
+    assert not report.summary["complete"] and was_there[0]
+    assert site.run("--since=snapshot").returncode == 0
+
+
+def test_an_unfinished_repair_writes_the_snapshot_of_the_mended_pages(site, server):
+    server.default = stall
+    site.link(server.url).write({"old/index.html": links("Index.html"), "old/_sources/a": ""})
+    site.online("--repair", "--frozen=old", "--write-snapshot=snapshot", "--max-time=1")
+    site.write({"old/index.html": links("Index.html")})
+    assert site.run("--since=snapshot").returncode == 1
