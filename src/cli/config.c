@@ -60,9 +60,6 @@ static const char *parse_line(struct settings *settings, const struct provenance
         return arena_format(arena, "'%s' needs a value: %s = %s", spec->name, spec->name,
                             spec->argument)
             .data;
-    if (provenance->listing)
-        buffer_format(provenance->listing, "%s=%s\n", spec->name,
-                      spec->set == set_severity ? assignment.value.data : "");
     const char *problem = spec->set(&assignment);
     return problem ? arena_format(arena, "%s: %s", spec->name, problem).data : NULL;
 }
@@ -83,11 +80,29 @@ const char *config_parse(struct settings *settings, const struct provenance *pro
     return NULL;
 }
 
-bool config_load(struct settings *settings, struct buffer *listing)
+/* Sphinx looks beside conf.py first, and the command in the working folder. */
+static const char *find(struct settings *settings)
 {
     struct arena *arena = &settings->arena;
-    const char *path = settings->config ? settings->config : CONFIG_NAME;
-    struct provenance provenance = {path_folder(str_from(path)), !settings->config, listing};
+    settings_find_conf_folder(settings);
+    bool is_for_sphinx = settings->rules.is_for_sphinx;
+    const char *beside = path_join(arena, str_from(settings->conf_folder), STR(CONFIG_NAME)).data;
+    const char *first = is_for_sphinx ? beside : CONFIG_NAME,
+               *second = is_for_sphinx ? CONFIG_NAME : beside;
+    struct str real_first = path_real(arena, first), real_second = path_real(arena, second);
+    if (real_first.size && real_second.size && !str_equal(real_first, real_second))
+        log_note("reading %s, and not %s", first, second);
+    /* conf.py can already do anything, so the file beside it is trusted when Sphinx runs that. */
+    if (is_for_sphinx && real_first.size)
+        settings->config = first;
+    return real_first.size || !real_second.size ? first : second;
+}
+
+bool config_load(struct settings *settings)
+{
+    struct arena *arena = &settings->arena;
+    const char *path = settings->config ? settings->config : find(settings);
+    struct provenance provenance = {path_folder(str_from(path)), .is_untrusted = !settings->config};
     struct str bytes;
     int error = file_load(arena, path, &bytes);
     if (error == ENOENT && !settings->config)
@@ -95,8 +110,10 @@ bool config_load(struct settings *settings, struct buffer *listing)
     if (error)
         return log_failure("cannot read the configuration %s: %s", path, file_error(error));
     /* A symlink could otherwise have any file's first word quoted in an error message. */
-    if (provenance.is_untrusted && !path_is_inside(path_real(arena, path), path_real(arena, ".")))
-        return log_failure("%s leads outside this folder; name it with --config to trust it", path);
+    if (provenance.is_untrusted &&
+        !path_is_inside(path_real(arena, path),
+                        path_real(arena, arena_concat(arena, provenance.folder, STR(".")).data)))
+        return log_failure("%s leads outside its folder; name it with --config to trust it", path);
     settings->config = path;
     size_t line;
     const char *problem = config_parse(settings, &provenance, bytes, &line);

@@ -10,8 +10,8 @@
 const char *config_parse(struct settings *settings, const struct provenance *provenance,
                          struct str bytes, size_t *line);
 
-/* Reads the file that settings->config names, or else the one in the working folder if there is
- * one. It logs why it failed. `listing` may be NULL; see struct provenance. */
-bool config_load(struct settings *settings, struct buffer *listing);
+/* Reads the file that settings->config names, or else one in the working folder or beside
+ * conf.py. It logs why it failed. */
+bool config_load(struct settings *settings);
 
 #endif

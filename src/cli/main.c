@@ -103,10 +103,18 @@ static bool collect(struct settings *settings, int count, char **arguments,
     return good;
 }
 
-static bool apply(const assignment_array *assignments, bool only_early)
+/* The options that no file may set, and those that say where to look for the file. */
+static bool is_early(const struct option_spec *spec)
+{
+    return spec->trust == TRUST_COMMAND_LINE || str_in_list(str_from(spec->name), "dir source-dir");
+}
+
+/* The first `defaults` are applied only before the file, so that it overrides them. */
+static bool apply(const assignment_array *assignments, size_t defaults, bool before_file)
 {
     ARRAY_EACH (assignment, assignments) {
-        if (only_early && assignment->spec->trust != TRUST_COMMAND_LINE)
+        bool is_default = (size_t)(assignment - assignments->items) < defaults;
+        if (before_file ? !is_default && !is_early(assignment->spec) : is_default)
             continue;
         const char *problem = assignment->spec->set(assignment);
         if (problem)
@@ -120,13 +128,13 @@ static bool apply(const assignment_array *assignments, bool only_early)
 static bool arguments_read(struct settings *settings, int count, char **arguments)
 {
     assignment_array assignments = {0};
-    /* The options that no file may set include those that say which file to read. */
-    bool good = collect(settings, count, arguments, &assignments) && apply(&assignments, true);
+    bool good = collect(settings, count, arguments, &assignments) &&
+                apply(&assignments, settings->default_count, true);
     if (good && settings->config && settings->no_config)
         good = log_failure("--config and --no-config contradict each other");
     if (good && !settings->help && !settings->version)
-        good = (settings->no_config || config_load(settings, NULL)) && apply(&assignments, false) &&
-               settings_finish(settings);
+        good = (settings->no_config || config_load(settings)) &&
+               apply(&assignments, settings->default_count, false) && settings_finish(settings);
     return good;
 }
 
@@ -147,9 +155,6 @@ static enum exit_code print_about(struct settings *settings)
     if (settings->help) {
         options_add_help(&text);
         add_place_of_manuals(&settings->arena, &text);
-    } else if (str_is(str_from(getenv("ANCHORWATCH_CALLER")), "sphinx-config")) {
-        /* The extension asks what the file sets, so that its own defaults can give way. */
-        config_load(settings, &text);
     } else {
         buffer_add_text(&text, "anchorwatch " PACKAGE_VERSION "\n");
     }

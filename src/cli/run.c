@@ -5,6 +5,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "check/check_pages.h"
 #include "check/facts.h"
 #include "check/makers.h"
@@ -327,6 +328,7 @@ static bool output_write(const struct settings *settings, const struct source_se
             .color = wants_color(settings, output),
             .verbose = settings->verbose,
             .quiet = settings->quiet,
+            .is_for_sphinx = settings->rules.is_for_sphinx,
         };
         written = report_write(report, output->format) && written;
     }
@@ -336,6 +338,27 @@ static bool output_write(const struct settings *settings, const struct source_se
         log_note("%.*s", STR_ARG(buffer_str(&summary)));
     }
     return written;
+}
+
+/* Only Sphinx can tell what linkcheck's settings come to, since this program never runs conf.py. */
+static void note_what_sphinx_changes(struct run *run)
+{
+    const struct settings *settings = run->settings;
+    size_t leftovers = run->checker->facts.leftovers.count;
+    if (checker_skips_leftovers(run->checker) && leftovers)
+        log_note("skips %zu page%s of deleted documents, which `make clean` removes", leftovers,
+                 leftovers == 1 ? "" : "s");
+    if (settings->quiet || settings->rules.is_for_sphinx || !settings->conf_folder ||
+        !run->result.findings.list.count)
+        return;
+    SCOPED(arena) arena = {0};
+    const char *path = path_join(&arena, str_from(settings->conf_folder), STR("conf.py")).data;
+    struct str text = {0};
+    file_load(&arena, path, &text);
+    while (text.size && !str_starts(str_trim_start(text), "linkcheck_"))
+        str_take_line(&text);
+    if (text.size)
+        log_note("%s has linkcheck_* settings, which only 'make anchorwatch' applies", path);
 }
 
 static enum exit_code run_stages(struct run *run, double start)
@@ -361,6 +384,7 @@ static enum exit_code run_stages(struct run *run, double start)
     fix(run);
     result->seconds = clock_now() - start;
     run->troubled |= !output_write(settings, &run->sources, result);
+    note_what_sphinx_changes(run);
     if (run->troubled || lacks_snapshot)
         return EXIT_TROUBLE;
     if (result->counts[SEVERITY_ERROR])

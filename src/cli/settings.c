@@ -1,6 +1,5 @@
 #include "cli/settings.h"
 
-#include "base/charset.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -46,6 +45,14 @@ void settings_init(struct settings *settings)
     };
     for (size_t i = 0; i < KIND_COUNT; i++)
         settings->rules.severities[i] = kinds[i].severity;
+    /* "sphinx DEFAULTS WAIT FOLDER", from command.py of the extension. */
+    struct str caller = str_from(getenv("ANCHORWATCH_CALLER"));
+    settings->rules.is_for_sphinx = str_take_prefix(&caller, "sphinx ");
+    if (settings->rules.is_for_sphinx) {
+        settings->default_count = strtoul(str_take_until(&caller, ' ').data, NULL, 10);
+        settings->net.max_guessed_wait = strtod(str_take_until(&caller, ' ').data, NULL);
+        settings->conf_folder = path_from_user(&settings->arena, caller).data;
+    }
 }
 
 void settings_free(struct settings *settings)
@@ -57,14 +64,30 @@ void settings_free(struct settings *settings)
 
 static const char *find_build(struct arena *arena, const char *start)
 {
-    static const char *const usual[] = {"_build/html",     "build/html",      "docs/_build/html",
-                                        "docs/build/html", "doc/_build/html", "doc/build/html"};
-    for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        const char *path = path_join(arena, str_from(start), str_from(usual[i])).data;
+    static const char *const usual[] = {"_build",     "build",      "docs/_build",
+                                        "docs/build", "doc/_build", "doc/build"};
+    for (size_t i = 0; i < 2 * COUNT_OF(usual); i++) {
+        struct str name = arena_format(arena, "%s/%s", usual[i % COUNT_OF(usual)],
+                                       i < COUNT_OF(usual) ? "html" : "dirhtml");
+        const char *path = path_join(arena, str_from(start), name).data;
         if (file_is_folder(path))
             return path;
     }
     return NULL;
+}
+
+void settings_find_conf_folder(struct settings *settings)
+{
+    static const char *const ways[] = {"../../conf.py", "../../source/conf.py"};
+    struct arena *arena = &settings->arena;
+    const char *built = settings->folder ? settings->folder : find_build(arena, "");
+    if (settings->source_folder && !settings->rules.is_for_sphinx)
+        settings->conf_folder = settings->source_folder;
+    for (size_t i = 0; built && !settings->conf_folder && i < COUNT_OF(ways); i++) {
+        struct str file = path_normalize(arena, arena_format(arena, "%s/%s", built, ways[i]));
+        if (file_is_regular(file.data))
+            settings->conf_folder = arena_copy(arena, path_folder(file)).data;
+    }
 }
 
 static bool has_file(struct settings *settings, const char *name)
@@ -154,33 +177,11 @@ static bool expand_header(struct arena *arena, struct header *header)
            log_failure("--header %.*s: the value has a line break", STR_ARG(header->name));
 }
 
-/* Only Sphinx can tell what such settings come to, since this program never runs conf.py. */
-static void note_linkcheck_settings(struct settings *settings)
-{
-    if (settings->quiet || !settings->source_folder ||
-        str_is(str_from(getenv("ANCHORWATCH_CALLER")), "sphinx"))
-        return;
-    struct arena *arena = &settings->arena;
-    const char *path = path_join(arena, str_from(settings->source_folder), STR("conf.py")).data;
-    struct str text;
-    if (file_load(arena, path, &text) != 0)
-        return;
-    for (text = charset_read_saved(arena, text); text.size;) {
-        if (str_starts(str_trim(str_take_line(&text)), "linkcheck_")) {
-            log_note("%s has linkcheck_* settings, which this command does not apply; "
-                     "'make anchorwatch' does",
-                     path);
-            return;
-        }
-    }
-}
-
 static bool finish_network(struct settings *settings)
 {
     ARRAY_EACH (header, &settings->net.headers)
         if (!expand_header(&settings->arena, header))
             return false;
-    note_linkcheck_settings(settings);
     settings->net.site_url = settings->site_url;
     settings->net.quiet = settings->quiet;
     const char *cacert = settings->net.cacert;
@@ -329,6 +330,10 @@ static bool finish_replacing(struct settings *settings)
 
 bool settings_finish(struct settings *settings)
 {
+    settings_find_conf_folder(settings);
+    /* In a clean build, a link to a deleted document's page would find no file. */
+    if (settings->rules.is_for_sphinx && !settings->rules.kind_has_severity[KIND_STALE_LINK])
+        settings->rules.severities[KIND_STALE_LINK] = settings->rules.severities[KIND_MISSING_FILE];
     if (settings->redirects && !settings->against)
         return log_failure(
             "--write-redirects needs --against, the earlier build whose links are to be kept");

@@ -28,9 +28,11 @@ struct map_setting {
 struct settings {
     struct arena arena;
     const char *folder, *source_folder, *project_folder, *against, *since, *config;
+    const char *conf_folder; /* with conf.py; NULL if it is not known */
     const char *baseline, *new_baseline, *new_snapshot, *redirects, *replacements;
     ARRAY(const char *) link_sources, pattern_files;
     bool repair, fix, offline, strict, whole_pages, quiet, verbose, no_config, help, version;
+    size_t default_count; /* so many first options, from Sphinx, give way to the configuration */
     enum color color;
     unsigned jobs; /* 0 for one a CPU */
     struct output output;
@@ -47,6 +49,8 @@ void settings_init(struct settings *settings);
 /* Once all options are in: finds the folder, fills in --header values from the environment, and
  * looks for options that do not go together. It logs why it failed. */
 bool settings_finish(struct settings *settings);
+/* Unless Sphinx has named it, conf_folder is --source-dir, or is sought above the built folder. */
+void settings_find_conf_folder(struct settings *settings);
 /* Whether --fix or the patch report is asked for. */
 bool settings_want_edits(const struct settings *settings);
 void settings_free(struct settings *settings);

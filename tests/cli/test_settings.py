@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.program import Site, inventory, links
+from support.program import Site, inventory, links, run
 from support.server import stall
 
 OUTPUTS = ["--output={}", "--report=json:{}", "--write-baseline={}", "--write-snapshot={}",
@@ -95,15 +95,45 @@ def test_an_earlier_report_among_them_is_replaced(site):
             "--write-snapshot=html/snapshot").returncode == 0
 
 
-@pytest.mark.parametrize("line, arguments, caller, is_noted", [
-    ("linkcheck_ignore = []", [], "", True), ("if True:\r\n  linkcheck_retries = 1", [], "", True),
-    ("# linkcheck_ignore = []", [], "", False), ("linkcheck_ignore = []", ["--offline"], "", False),
-    ("linkcheck_ignore = []", ["-q"], "", False), ("linkcheck_ignore = []", [], "sphinx", False)])
-def test_linkcheck_settings_get_a_note(site, line, arguments, caller, is_noted):
-    Site(site.top / "docs").write({"conf.py": f"open('was run', 'w')\n{line}\n"})
-    report = site.link().online("--source-dir=docs", *arguments, env={"ANCHORWATCH_CALLER": caller})
-    assert (report.code, "make anchorwatch" in report.stderr) == (0, is_noted)
-    assert not list(site.top.rglob("was run"))
+@pytest.mark.parametrize("line, href, arguments, is_noted", [
+    ("linkcheck_ignore = []", "gone.html", [], True),
+    ("if True:\r\n  linkcheck_retries = 1", "gone.html", ["--source-dir=docs"], True),
+    ("# linkcheck_ignore = []", "gone.html", [], False),
+    ("linkcheck_ignore = []", "index.html", [], False),
+    ("linkcheck_ignore = []", "gone.html", ["-q"], False)])
+def test_a_reported_link_gets_a_note_of_linkchecks_settings(tmp_path, line, href, arguments,
+                                                            is_noted):
+    Site(tmp_path / "docs").write({"conf.py": f"open('was run', 'w')\n{line}\n",
+                                   "_build/html/index.html": links(href)})
+    result = run("--offline", *arguments, cwd=tmp_path)
+    assert ("make anchorwatch" in result.stderr) == is_noted
+    assert not list(tmp_path.rglob("was run"))
+
+
+@pytest.mark.parametrize("source, built, arguments", [
+    ("docs", "docs/_build/html", []), ("docs/source", "docs/build/dirhtml", []),
+    ("manual", "manual/_build/html", ["manual/_build/html/"]),
+    ("manual", "public", ["public", "--source-dir=manual"])])
+def test_the_configuration_beside_conf_py_is_found(tmp_path, source, built, arguments):
+    top = Site(tmp_path).write({f"{source}/conf.py": "", f"{built}/index.html": links("gone.html")})
+    assert run("--offline", *arguments, "--write-baseline=known", cwd=tmp_path).returncode == 0
+    top.write({f"{source}/anchorwatch.conf":
+               f"offline\nrepair\nbaseline = {'../' * len(source.split('/'))}known"})
+    result = run(*arguments, cwd=tmp_path)
+    assert result.returncode == 0 and "reading" not in result.stderr, result.stderr
+
+    top.write({"anchorwatch.conf": "offline"})
+    result = run(*arguments, cwd=tmp_path)
+    assert result.returncode == 1
+    assert f"reading anchorwatch.conf, and not {source}/anchorwatch.conf" in result.stderr
+
+
+@pytest.mark.parametrize("line", ["cache = c", "allow-private", "baseline = ../../known"])
+def test_the_command_does_not_trust_the_file_beside_conf_py(tmp_path, line):
+    top = Site(tmp_path / "top").write({"docs/conf.py": "", "docs/anchorwatch.conf": line,
+                                        "docs/_build/html/index.html": ""})
+    result = run("--offline", cwd=top.path)
+    assert result.returncode == 2 and "--config to trust it" in result.stderr
 
 
 def test_the_snapshot_is_written_before_the_first_request(site, server):

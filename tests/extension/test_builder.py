@@ -29,6 +29,7 @@ class Project:
     def __init__(self, top):
         module("sphinx")
         self.top, self.source, self.output = top, Site(top / "docs"), top / "out/anchorwatch"
+        self.pages = top / "out/html"
         # What any installation leaves for Sphinx to find the builder by.
         Site(top / "packages/anchorwatch.egg-info").write({
             "PKG-INFO": "Metadata-Version: 1.1\nName: anchorwatch\nVersion: 0\n",
@@ -91,9 +92,9 @@ def setup(app):
     status, shown = project.make("-W")
     assert status == 0 and "0 errors" in shown, shown
     assert project.make("-W", target=builder, out="plain")[0] == 0
-    ours, theirs = files_of(project.output), files_of(project.top / "plain" / builder)
+    ours, theirs = (files_of(project.top / out / builder) for out in ("out", "plain"))
     assert b"Only for the real" in ours["index.html"] and any("shlex" in name for name in ours)
-    assert ours == {**theirs, "output.json": b"", "output.txt": b""}
+    assert ours == theirs and f"checking out/{builder}\n" in shown
 
 
 @pytest.mark.parametrize("flags", [[], ["-W"], ["-W", "--keep-going"], ["-q"]])
@@ -195,9 +196,9 @@ def setup(app):
 
 def test_since_fails_only_for_what_is_new(project):
     project.write("`a <old.html>`__").make(out="base")
-    assert project.make(options="--since base/anchorwatch")[0] == 0
+    assert project.make(options="--since base/html")[0] == 0
     project.write("`a <old.html>`__ `b <new.html>`__")
-    assert project.make(options="--since base/anchorwatch")[0] == 1
+    assert project.make(options="--since base/html")[0] == 1
     assert [row["uri"] for row in project.rows()] == ["new.html"]
 
 
@@ -391,7 +392,7 @@ intersphinx_mapping = {{
 
 
 @pytest.mark.parametrize("writing, base", [
-    ("--write-snapshot s", "s"), ("--write-snapshot s --offline", "s"), ("", "base/anchorwatch")])
+    ("--write-snapshot s", "s"), ("--write-snapshot s --offline", "s"), ("", "base/html")])
 def test_since_fails_for_an_inventory_that_the_change_broke(project, server, writing, base):
     def write(folder):
         return project.write("", INTERSPHINX + f"""intersphinx_mapping = {{

@@ -172,12 +172,15 @@ linkcheck_allowed_redirects = {r'(?x) .* / (a | b | gone) $': r'http://[^/ ]+/en
     assert set(lines) == {"6", "8", "10"} and "404" in lines["10"]
 
 
-def test_the_longest_wait_for_a_host_that_limits_its_rate(build, server):
-    for limit, requests in ((0.5, 1), (5.0, 2)):
-        server.requests.clear()
-        server.routes["/p"] = in_turn(reply(429, headers={"Retry-After": 1}), reply())
-        result = build(f"{server.url}/p", ONLINE + f"linkcheck_rate_limit_timeout = {limit}")
-        assert (len(server.paths()), result.returncode == 0) == (requests, limit == 5)
+@pytest.mark.parametrize("limit, headers, options, is_waited_out", [
+    (0.1, {"Retry-After": 1}, [], True), (0.1, {"Retry-After": 1}, ["--max-wait=0.5"], False),
+    (0.1, {}, [], False), (30.0, {}, [], True)])
+def test_the_rate_limit_timeout_spares_a_wait_that_the_host_names(build, server, limit, headers,
+                                                                  options, is_waited_out):
+    server.routes["/p"] = in_turn(*[reply(429, headers=headers)] * (1 if headers else 2), reply())
+    result = build(f"{server.url}/p", ONLINE + f"linkcheck_rate_limit_timeout = {limit}\n"
+                   f"anchorwatch_arguments += {options}")
+    assert (result.returncode == 0) == is_waited_out
 
 
 def test_headers_for_every_host(build, servers):

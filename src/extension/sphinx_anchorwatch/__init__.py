@@ -6,7 +6,6 @@ asked for. Both are described in anchorwatch-sphinx(7).
 
 from __future__ import annotations
 
-import time
 from pathlib import Path
 from typing import Any
 
@@ -27,19 +26,21 @@ def on_config_inited(app: Sphinx, config: Config) -> None:
         raise ConfigError('anchorwatch_arguments must be a list, such as ["--timeout", "30"]')
 
 
+def refresh_search_index(app: Sphinx, env: object, added: set[str], changed: set[str],
+                         removed: set[str]) -> list[str]:
+    """The program knows a deleted document's page by its absence from the search index. If a
+    deletion is the only change, older versions of Sphinx write nothing."""
+    return [app.config.root_doc] if removed else []
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
-    start = Start(Path.cwd(), time.time())
+    start = Start(Path.cwd(), Path(app.doctreedir))
 
     def on_build_finished(app: Sphinx, failure: Exception | None) -> None:
-        if failure:
-            return
-        if builder.is_in_use(app):
-            builder.check(app, start)
-        elif app.builder.name in extension.BUILDERS:
+        if not failure and app.builder.name in extension.BUILDERS:
             extension.check(app, start)
 
-    app.add_builder(builder.AnchorwatchBuilder)
-    app.add_config_value("anchorwatch_builder", "html", "")
+    app.add_config_value("anchorwatch_builder", "", "")
     app.add_config_value("anchorwatch_online", False, "")
     app.add_config_value("anchorwatch_repair", False, "")
     app.add_config_value("anchorwatch_warn", "all", "")
@@ -47,5 +48,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("anchorwatch_arguments", [], "")
     # Late, so that other handlers have made their settings, and written their pages and redirects.
     app.connect("config-inited", on_config_inited, priority=700)
-    app.connect("build-finished", on_build_finished, priority=900)
+    app.connect("env-get-outdated", refresh_search_index)
+    if builder.is_asked_for():
+        builder.set_up(app, start)
+    else:
+        app.connect("build-finished", on_build_finished, priority=900)
     return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}

@@ -49,6 +49,9 @@ class Command:
     program: str
     start: Path  # the folder in which Sphinx was started, and the program runs
     is_online: bool = False
+    conf_folder: str = "."  # where the program looks for anchorwatch.conf first
+    longest_guessed_wait: float = 0  # for a host that limits its rate and names no time
+    defaults: list[str] = field(default_factory=list)  # options that anchorwatch.conf overrides
     arguments: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
     links: str | None = None  # its standard input
@@ -67,14 +70,15 @@ class Command:
 
     def run(self, *further: str, capture: bool = False) -> subprocess.CompletedProcess[str]:
         """Without `capture`, the program has Sphinx's terminal for its report and its progress."""
-        # The variable stops the program from recommending the builder.
-        variables = {**os.environ, "ANCHORWATCH_CALLER": "sphinx", **self.environment}
+        # What no option can say. The program's cli/settings.c reads it.
+        caller = f"sphinx {len(self.defaults)} {self.longest_guessed_wait} {self.conf_folder}"
+        variables = {**os.environ, "ANCHORWATCH_CALLER": caller, **self.environment}
+        words = [self.program, *self.defaults, *self.arguments, *further]
         stream: Any = subprocess.PIPE if capture else None
         sys.stdout.flush()
         try:
-            process = subprocess.Popen([self.program, *self.arguments, *further], cwd=self.start,
-                                       env=variables, stdout=stream, stderr=stream,
-                                       stdin=subprocess.PIPE if self.links else None,
+            process = subprocess.Popen(words, cwd=self.start, env=variables, stdout=stream,
+                                       stderr=stream, stdin=subprocess.PIPE if self.links else None,
                                        encoding="utf-8", errors="replace")
         except (OSError, ValueError) as error:
             raise ConfigError(f"cannot run {self.program}: {error}") from None

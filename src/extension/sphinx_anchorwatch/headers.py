@@ -80,7 +80,11 @@ def add_auth(command: Command, rules: Sequence[tuple[Any, Any]], app: Sphinx) ->
     def rule_for(url: str) -> int | None:
         return next((index for index, each in enumerate(patterns) if each.match(url)), None)
 
-    requested = linkcheck_urls(app)
+    try:
+        requested = linkcheck_urls(app)
+    except OSError:  # the pages were built elsewhere, and are checked as they are
+        command.unhonoured.append("linkcheck_auth, without the doctrees of these pages")
+        return
     # A share button matches a pattern for a host by the address in its query.
     links = {link: rule_for(link if link in requested else link.partition("?")[0])
              for link in pages.web_links(Path(app.outdir))}

@@ -15,9 +15,9 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from .command import Command
+from .command import NAME, Command
 from .patterns import any_of
-from .user_options import UserOptions
+from .published import BUILDERS
 
 logger = logging.getLogger(__name__)
 
@@ -78,24 +78,24 @@ def list_entries(app: Sphinx) -> list[Entry]:
 
 
 def reported_in(folder: Path) -> set[str]:
-    """The URLs in the results that the builder left in an earlier build."""
+    """The URLs in the results that the builder left beside an earlier build, or in it."""
+    results = folder.with_name(NAME) if folder.name in BUILDERS else folder
     try:
-        with Path(folder, "output.json").open("rb") as rows:
+        with Path(results, "output.json").open("rb") as rows:
             return {json.loads(row)["uri"] for row in rows}
-    except (OSError, ValueError, KeyError):  # a snapshot, or another builder's folder
+    except (OSError, ValueError, KeyError):  # a snapshot, or pages that it never checked
         return set()
 
 
-def add_inventories(command: Command, app: Sphinx, user: UserOptions) -> None:
+def add_inventories(command: Command, app: Sphinx, since: str | None, for_snapshot: bool) -> None:
     """Has the program check the missing ones as links, so that each report says why.
 
     A snapshot records the loaded ones too, so that --since asks only for a URL that is new.
     """
-    since = dict(user.pairs).get("since")
     old = reported_in(command.start / since) if since else set()
     listed = [(url.replace(" ", "%20"), entry) for entry in list_entries(app)
               for url in entry.inventories if re.match("https?://", url)]
-    if not user.has("write-snapshot"):
+    if not for_snapshot:
         listed = [(url, entry) for url, entry in listed
                   if command.is_online and not entry.is_loaded and url not in old]
     skipped = [re.sub("^https?://([^/]*@)?", "", url) for url, entry in listed

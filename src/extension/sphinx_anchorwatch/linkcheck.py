@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 ONLY_IF_SET = ("linkcheck_timeout", "linkcheck_retries", "linkcheck_workers",
                "linkcheck_rate_limit_timeout", "linkcheck_allow_unauthorized",
                "linkcheck_report_timeouts_as_broken")
+SHORTEST_WAIT, LONGEST_RUN = 0.001, 900  # seconds; the latter is the default of --max-time
 # Settings that are honoured, but not to the letter.
 DIFFERENCES = {
     "linkcheck_timeout": "limits a whole request, so a slow page that keeps sending times out too",
@@ -64,8 +65,6 @@ def options_for(name: str, value: Any) -> list[str] | None:
                 for start, end in rules.items()]
     if name == "linkcheck_timeout":
         return [f"--timeout={value}"] if value else []
-    if name == "linkcheck_rate_limit_timeout":
-        return [f"--max-wait={value}"]
     if name == "linkcheck_retries":  # Sphinx counts the first try too
         return [f"--retries={max(value - 1, 0)}"]
     if name == "linkcheck_workers":
@@ -83,6 +82,10 @@ def add_setting(command: Command, app: Sphinx, name: str, value: Any) -> None:
     elif name == "linkcheck_auth":
         if value and command.is_online:
             headers.add_auth(command, value, app)
+    elif name == "linkcheck_rate_limit_timeout":
+        # To linkcheck it limits only its own guesses. A time that the host names is waited out.
+        command.longest_guessed_wait = max(float(value), SHORTEST_WAIT)
+        command.defaults.append(f"--max-wait={max(value, LONGEST_RUN)}")
     elif name == "linkcheck_anchors_ignore":
         command.arguments += ignore.anchor_options(app, value)
     elif (options := options_for(name, value)) is not None:
@@ -114,7 +117,7 @@ def add_settings(command: Command, app: Sphinx) -> None:
     add_connection_settings(command, app.config, Path(app.confdir))
     if app.events.listeners.get("linkcheck-process-uri"):
         command.unhonoured.append("the event linkcheck-process-uri")
-    if command.unhonoured:
+    if command.unhonoured and command.is_online:
         logger.info("anchorwatch cannot honour %s", ", ".join(command.unhonoured))
     for name, difference in DIFFERENCES.items():
         if command.is_online and is_set(app.config, name):

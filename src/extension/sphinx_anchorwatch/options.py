@@ -4,28 +4,42 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.util import logging
+from sphinx.errors import ConfigError
 
-from . import intersphinx, leftovers, linkcheck
+from . import intersphinx, linkcheck
 from .command import Command, find_program
-from .patterns import any_of
-from .report import count
-from .user_options import UserOptions
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass
 class Start:
-    """Where and when Sphinx was started. Other extensions may change the working folder later."""
+    """As Sphinx was started. Other extensions may change the working folder later."""
 
     folder: Path
-    time: float
+    doctrees: Path
+
+
+def user_words(config: Config) -> list[str]:
+    """The options that the user gives in the program's own terms. The program judges them."""
+    lexer = shlex.shlex(os.environ.get("ANCHORWATCH_OPTIONS", ""), posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.name == "nt":  # where a backslash is part of a path
+        lexer.escape = ""
+    try:
+        return [*map(str, config.anchorwatch_arguments), *lexer]
+    except ValueError as error:
+        raise ConfigError(f"ANCHORWATCH_OPTIONS cannot be split into words: {error}") from None
+
+
+def last_value(words: list[str], option: str) -> str | None:
+    values = [word.partition("=")[2] or after for word, after in zip(words, [*words[1:], ""])
+              if word.partition("=")[0] == option]
+    return values[-1] if values else None
 
 
 def site_prefix(config: Config) -> str | None:
@@ -39,42 +53,37 @@ def site_prefix(config: Config) -> str | None:
     return next((path for path in paths if re.match("/[^/]", path or "")), None)
 
 
-def add_site(command: Command, config: Config, user: UserOptions) -> None:
+def add_site(command: Command, config: Config) -> None:
     prefix = site_prefix(config)
-    # html_baseurl is in the pages too, so it counts for more than anchorwatch.conf does.
-    if prefix and (not user.has("site-url") or re.match("https?://", config.html_baseurl or "")):
-        command.arguments.append(f"--site-url={prefix}")
-    if os.environ.get("READTHEDOCS") == "True" and not user.has("host"):
-        command.arguments.append("--host=readthedocs")
+    if prefix:
+        # html_baseurl is in the pages too, so it counts for more than anchorwatch.conf does.
+        # But links are not written to the address of a pull request's preview.
+        is_firm = (prefix == config.html_baseurl and not prefix.startswith("/")
+                   and os.environ.get("READTHEDOCS_VERSION_TYPE") != "external")
+        (command.arguments if is_firm else command.defaults).append(f"--site-url={prefix}")
+    if os.environ.get("READTHEDOCS") == "True":
+        command.defaults.append("--host=readthedocs")
 
 
-def exclude_leftovers(command: Command, app: Sphinx, start: Start) -> None:
-    """No edit can mend their links."""
-    pages = list(leftovers.find(app, start.time))
-    command.arguments += [f"--exclude-page=^{choice}$" for choice in any_of(pages)]
-    if pages:
-        logger.info("anchorwatch skips %s of deleted documents, which `make clean` removes",
-                    count(len(pages), "page"))
-
-
-def make_command(app: Sphinx, start: Start, defaults: list[str], online: bool) -> Command:
-    """The user's options come last, so they override all others, `defaults` included."""
-    config, user = app.config, UserOptions(app)
-    command = Command(find_program(config), start.folder, user.is_online(online))
-    user.add_configuration(command.program, command.start)
+def make_command(app: Sphinx, start: Start, options: list[str], online: bool) -> Command:
+    """The user's options come last, so they override all others."""
+    config, words = app.config, user_words(app.config)
+    switches = [word for word in words if word in ("--offline", "--no-offline")]
+    command = Command(find_program(config), start.folder,
+                      switches[-1] == "--no-offline" if switches else online)
+    command.conf_folder = command.path(app.confdir)
     command.arguments += [f"--dir={command.path(app.outdir)}",
-                          f"--source-dir={command.path(app.srcdir)}", *defaults]
-    if command.is_online and not user.has("cache"):
-        command.arguments.append(f"--cache={command.path(app.doctreedir, 'anchorwatch.cache')}")
+                          f"--source-dir={command.path(app.srcdir)}", *options]
+    if command.is_online:
+        command.defaults.append(f"--cache={command.path(start.doctrees, 'anchorwatch.cache')}")
     if config.anchorwatch_repair:
         command.arguments.append("--repair")
     # That builder always links to pages that it does not write, and no author can change it.
-    if app.builder.name == "singlehtml" and not user.has("severity", "singlehtml"):
-        command.arguments.append("--severity=singlehtml=off")
-    if not user.has("severity", "stale-page"):
-        exclude_leftovers(command, app, start)
-    add_site(command, config, user)
+    if app.builder.name == "singlehtml":
+        command.defaults.append("--severity=singlehtml=off")
+    add_site(command, config)
     linkcheck.add_settings(command, app)
-    intersphinx.add_inventories(command, app, user)
-    command.arguments += user.words
+    intersphinx.add_inventories(command, app, last_value(words, "--since"),
+                                bool(last_value(words, "--write-snapshot")))
+    command.arguments += words
     return command
