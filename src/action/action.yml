@@ -8,6 +8,11 @@ inputs:
   source-dir:
     description: The Sphinx sources, so that annotations stand on their lines.
     default: ""
+  build:
+    description: >-
+      With true, the job's Python builds and checks source-dir, as "make anchorwatch" does, so the
+      settings in conf.py apply. Pages that an earlier step built are not built again.
+    default: "false"
   arguments:
     description: Further options. Quotes group words as in a shell, and nothing is expanded.
     default: ""
@@ -43,21 +48,45 @@ runs:
         INPUT_DIR: ${{ inputs.dir }}
         INPUT_SOURCE_DIR: ${{ inputs.source-dir }}
         INPUT_GATE: ${{ inputs.gate }}
+        INPUT_BUILD: ${{ inputs.build }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         BASE_COMMIT: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        QUEUE_BRANCH: ${{ github.event.merge_group.base_ref }}
       run: '"$GITHUB_ACTION_PATH/install.sh"'
 
-    # There are no restore-keys: another commit's snapshot could excuse a fault that was mended.
-    - name: Restore the base's snapshot
-      if: steps.install.outputs.gate == 'judge'
-      uses: actions/cache/restore@v6
+    - name: Restore the snapshot
+      if: steps.install.outputs.gate != ''
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.install.outputs.snapshot }}
+        key: ${{ steps.install.outputs.snapshot-key }}
+        restore-keys: ${{ steps.install.outputs.snapshot-key-prefix }}
+
+    # Before the external links, so that a pull request need not wait for those.
+    - name: Write the snapshot
+      id: snapshot
+      if: steps.install.outputs.gate == 'keep'
+      shell: bash
+      env:
+        PROGRAM: ${{ steps.install.outputs.program }}
+        PACKAGES: ${{ steps.install.outputs.packages }}
+        SNAPSHOT: ${{ steps.install.outputs.snapshot }}
+        INPUT_DIR: ${{ inputs.dir }}
+        INPUT_SOURCE_DIR: ${{ inputs.source-dir }}
+        INPUT_BUILD: ${{ inputs.build }}
+        INPUT_ARGUMENTS: ${{ inputs.arguments }}
+      run: '"$GITHUB_ACTION_PATH/check.sh" snapshot'
+
+    - name: Keep the snapshot
+      if: steps.snapshot.outputs.is-new == 'true'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.install.outputs.snapshot }}
         key: ${{ steps.install.outputs.snapshot-key }}
 
     - name: Restore the cache
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.install.outputs.cache-folder }}
         key: ${{ steps.install.outputs.cache-key }}
@@ -68,29 +97,25 @@ runs:
       shell: bash
       env:
         PROGRAM: ${{ steps.install.outputs.program }}
+        PACKAGES: ${{ steps.install.outputs.packages }}
+        GITHUB_TOKEN: ${{ github.token }}
         CACHE_FOLDER: ${{ steps.install.outputs.cache-folder }}
         GATE: ${{ steps.install.outputs.gate }}
         SNAPSHOT: ${{ steps.install.outputs.snapshot }}
         INPUT_DIR: ${{ inputs.dir }}
         INPUT_SOURCE_DIR: ${{ inputs.source-dir }}
+        INPUT_BUILD: ${{ inputs.build }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
         INPUT_CACHE: ${{ inputs.cache }}
-      run: '"$GITHUB_ACTION_PATH/check.sh"'
+      run: '"$GITHUB_ACTION_PATH/check.sh" links'
 
     # actions/cache itself saves only when the job succeeds.
     - name: Save the cache
       if: always() && inputs.cache == 'true' && steps.install.outcome == 'success'
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.install.outputs.cache-folder }}
         key: ${{ steps.install.outputs.cache-key }}
-
-    - name: Keep the snapshot
-      if: always() && steps.check.outputs.has-snapshot == 'true'
-      uses: actions/cache/save@v6
-      with:
-        path: ${{ steps.install.outputs.snapshot }}
-        key: ${{ steps.install.outputs.snapshot-key }}
 
     - name: Keep the issue up to date
       if: >-

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The action's check. It prints annotations, adds to the job summary, and exits as the program did.
+# The action's two runs of the program. "check.sh snapshot" writes the snapshot, offline.
+# "check.sh links" prints annotations, adds to the job summary, and exits as the program did.
 set -euo pipefail
 
 refuse() {
@@ -10,17 +11,78 @@ refuse() {
 # The runner empties its temporary folder after the job, and a later step reads the report.
 work=$(mktemp -d "$RUNNER_TEMP/anchorwatch.XXXXXX")
 
+# xargs splits words and heeds quotes, but unlike the shell it expands and runs nothing.
+add_arguments() {
+    [[ $INPUT_ARGUMENTS == *[![:space:]]* ]] || return 0
+    xargs printf '%s\0' <<<"$INPUT_ARGUMENTS" >"$work/words" ||
+        refuse "the input 'arguments' has a quote that is not closed on its line"
+    while IFS= read -r -d '' word; do
+        options+=("$word")
+    done <"$work/words"
+}
+
+# Prints the folder that holds html/ or dirhtml/, if an earlier step has built one.
+find_build_folder() {
+    for folder in "$INPUT_SOURCE_DIR"/{_build,build,../build,../_build}; do
+        if [[ -d $folder/html || -d $folder/dirhtml ]]; then
+            echo "$folder"
+            return
+        fi
+    done
+    echo "$INPUT_SOURCE_DIR/_build"
+}
+
+run_builder() {
+    local python=python3 separator=: dir=${INPUT_DIR%/} settings=(-D "anchorwatch_program=$PROGRAM")
+    [[ $RUNNER_OS != Windows ]] || python=python separator=';'
+    "$python" -c 'import sphinx' || refuse "the input 'build' needs Sphinx; install it in an earlier step"
+    local output=$dir doctrees=$PACKAGES/doctrees
+    case /$dir in
+    /) dir=$(find_build_folder)/html ;;
+    */dirhtml) settings+=(-D anchorwatch_builder=dirhtml) ;;
+    */html) [[ -d $dir ]] || settings+=(-D anchorwatch_builder=html) ;;
+    esac
+    case /$dir in
+    */html | */dirhtml) output=$(dirname -- "$dir")/anchorwatch doctrees=$(dirname -- "$dir")/doctrees ;;
+    esac
+    ANCHORWATCH_OPTIONS="${ANCHORWATCH_OPTIONS:-} $("$python" -I -c \
+        'import shlex, sys; print(shlex.join(sys.argv[1:]))' "${options[@]}")" \
+        PYTHONPATH=$PACKAGES${PYTHONPATH:+$separator$PYTHONPATH} \
+        "$python" -m sphinx -b anchorwatch "${settings[@]}" "-d$doctrees" -- "$INPUT_SOURCE_DIR" "$output"
+}
+
+# Sets status.
+run() {
+    # On Windows, Git's bash would rewrite each word that looks like a path, such as the pattern /api/.
+    local -x MSYS_NO_PATHCONV=1 MSYS2_ARG_CONV_EXCL='*'
+    status=0
+    if [[ $INPUT_BUILD == true ]]; then
+        run_builder || status=$?
+    else
+        "$PROGRAM" ${INPUT_DIR:+"--dir=$INPUT_DIR"} ${INPUT_SOURCE_DIR:+"--source-dir=$INPUT_SOURCE_DIR"} \
+            "${options[@]}" || status=$?
+    fi
+}
+
+if [[ $1 == snapshot ]]; then
+    # A scheduled run finds that of the push, and a saved key cannot be saved again.
+    [[ ! -f $SNAPSHOT ]] || exit 0
+    options=("--output=$work/unread")
+    add_arguments
+    options+=(--offline "--write-snapshot=$SNAPSHOT")
+    run
+    [[ -f $SNAPSHOT ]] || refuse "the snapshot was not written; the lines above say why"
+    echo "is-new=true" >>"$GITHUB_OUTPUT"
+    exit 0
+fi
+
 options=(--format=github "--report=markdown:$work/summary" "--report=json:$work/json")
-[[ -z $INPUT_DIR ]] || options+=("--dir=$INPUT_DIR")
-[[ -z $INPUT_SOURCE_DIR ]] || options+=("--source-dir=$INPUT_SOURCE_DIR")
 case $INPUT_CACHE in
 true) options+=("--cache=$CACHE_FOLDER/cache") ;;
 false) ;;
 *) refuse "the input 'cache' must be true or false" ;;
 esac
-if [[ $GATE == keep ]]; then
-    options+=("--write-snapshot=$SNAPSHOT")
-elif [[ $GATE == judge && -f $SNAPSHOT ]]; then
+if [[ $GATE == judge && -f $SNAPSHOT ]]; then
     options+=("--since=$SNAPSHOT")
 elif [[ $GATE == judge ]]; then
     lack="There is no snapshot of this change's base, so every link is checked and old faults count too."
@@ -28,23 +90,11 @@ elif [[ $GATE == judge ]]; then
     echo "::warning title=anchorwatch::$lack"
     printf '%s\n\n' "$lack" >>"$GITHUB_STEP_SUMMARY"
 fi
-
-# xargs splits words and heeds quotes, but unlike the shell it expands and runs nothing.
-if [[ $INPUT_ARGUMENTS == *[![:space:]]* ]]; then
-    xargs printf '%s\0' <<<"$INPUT_ARGUMENTS" >"$work/words" ||
-        refuse "the input 'arguments' has a quote that is not closed on its line"
-    while IFS= read -r -d '' word; do
-        options+=("$word")
-    done <"$work/words"
-fi
-
-status=0
-# On Windows, Git's bash would rewrite each word that looks like a path, such as the pattern /api/.
-MSYS_NO_PATHCONV=1 MSYS2_ARG_CONV_EXCL='*' "$PROGRAM" "${options[@]}" || status=$?
+add_arguments
+run
 [[ ! -f $work/summary ]] || cat "$work/summary" >>"$GITHUB_STEP_SUMMARY"
 # A run that finds an error exits 1 even if it did not finish. Only its summary tells the two apart.
 outcome=$status
 grep -qs '^ "summary": .*"complete": *true' "$work/json" || outcome=2
 printf '%s\n' "status=$outcome" "report=$work/summary" >>"$GITHUB_OUTPUT"
-[[ $GATE != keep || ! -f $SNAPSHOT ]] || echo "has-snapshot=true" >>"$GITHUB_OUTPUT"
 exit "$status"

@@ -10,11 +10,14 @@ refuse() {
 }
 
 [[ $INPUT_GATE == true || $INPUT_GATE == false ]] || refuse "the input 'gate' must be true or false"
+[[ $INPUT_BUILD == true || $INPUT_BUILD == false ]] || refuse "the input 'build' must be true or false"
+[[ $INPUT_BUILD == false || -n $INPUT_SOURCE_DIR ]] ||
+    refuse "the input 'build' needs 'source-dir', the folder with conf.py"
 
+# A folder of its own leaves the job's Python as it is.
+folder=$(mktemp -d "$RUNNER_TEMP/anchorwatch.XXXXXX")
 if [[ -n $INPUT_WHEEL ]]; then
-    # A folder of its own leaves the job's Python as it is. With -I, no file of the checkout can
-    # pass for pip.
-    folder=$(mktemp -d "$RUNNER_TEMP/anchorwatch.XXXXXX")
+    # With -I, no file of the checkout can pass for pip.
     python=python3
     [[ $RUNNER_OS != Windows ]] || python=python
     "$python" -I -m pip install --quiet --no-index --no-compile --target "$folder" -- "$INPUT_WHEEL"
@@ -24,6 +27,7 @@ if [[ -n $INPUT_WHEEL ]]; then
 elif [[ $RUNNER_OS == Linux ]]; then
     # GitHub has fetched the whole repository that holds the action.
     program=$("$GITHUB_ACTION_PATH/../../bootstrap" build)
+    make -s -C "${program%/*}" install-data "prefix=$folder/prefix" "extensiondir=$folder" >/dev/null
 else
     refuse "on $RUNNER_OS, give the input 'wheel'; the program is compiled only on Linux"
 fi
@@ -52,14 +56,21 @@ esac
 # under a new key, and restores the newest that has the same prefix.
 name=anchorwatch-links-$(printf %s "$INPUT_DIR" | cksum | cut -d' ' -f1)
 snapshot=anchorwatch-snapshot-1-$(printf '%s\n' "$INPUT_DIR" "$INPUT_SOURCE_DIR" | cksum | cut -d' ' -f1)
+[[ $INPUT_BUILD == false ]] || snapshot=built-$snapshot
+key=$snapshot-${commit:-unknown}
+# Another commit's snapshot could excuse a fault that was mended. But the base of a merge queue's
+# later entries is the entry before, which has none, so they take the newest of the default branch.
+[[ $QUEUE_BRANCH == "refs/heads/$DEFAULT_BRANCH" ]] && key_prefix=$snapshot- || key_prefix=$key
 mkdir -p "$RUNNER_TEMP/$name"
 rm -f "$RUNNER_TEMP/$snapshot"
 cat >>"$GITHUB_OUTPUT" <<END
 program=$program
+packages=$folder
 run=$run
 gate=$gate
 snapshot=$RUNNER_TEMP/$snapshot
-snapshot-key=$snapshot-${commit:-unknown}
+snapshot-key=$key
+snapshot-key-prefix=$key_prefix
 cache-folder=$RUNNER_TEMP/$name
 cache-key-prefix=$name-
 cache-key=$name-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT-$RANDOM$RANDOM

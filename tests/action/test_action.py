@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
-from support.program import PROGRAM, Site, git, links, tool
+from support.program import PROGRAM, Site, git, links, module, sphinx_build, tool
 from support.runner import Job, program_wheel, pull_request, read_action
 from support.server import limited, Handler, reply
 from support.wheels import make_wheel
@@ -50,6 +50,8 @@ def test_inputs_stay_text(job, workspace):
 
 @pytest.mark.parametrize("inputs, words", [
     ({"cache": "yes"}, "must be true or false"), ({"gate": "1"}, "must be true or false"),
+    ({"build": "yes"}, "must be true or false"), ({"build": "true"}, "needs 'source-dir'"),
+    ({"gate": "true", "arguments": "--nonsense"}, "snapshot was not written"),
     ({"arguments": "--exclude 'a"}, "not closed"),
     ({"arguments": "--nonsense"}, "unknown option"), ({"wheel": "--version"}, "--version")])
 def test_bad_input_fails_the_step(job, inputs, words):
@@ -74,6 +76,65 @@ def test_without_its_bases_snapshot_everything_counts(job, earlier):
     done = job({"gate": "true"}, pull_request("a1"))
     assert done.status == 1 and "gone.html" in done.log
     assert "no snapshot" in done.log and "no snapshot" in done.summary
+
+
+@pytest.mark.parametrize("branch, status", [("main", 0), ("other", 1)])
+def test_a_merge_queues_second_entry_is_judged_against_the_branch(job, workspace, branch, status):
+    job({"gate": "true"}, {"github.sha": "a1"})
+    assert job({"gate": "true"}, {
+        "github.event_name": "merge_group", "github.event.merge_group.base_sha": "first entry",
+        "github.event.merge_group.base_ref": f"refs/heads/{branch}"}).status == status
+
+
+def test_the_snapshot_is_kept_before_the_first_request_and_only_once(job, workspace, server):
+    kept = []
+
+    def answer(handler):
+        kept.append(len(list(workspace.top.glob("caches/*snapshot*"))))
+        reply(404)(handler)
+
+    server.default = answer
+    workspace.write({"docs/_build/html/index.html": links(server.url)})
+    for context in ({}, SCHEDULE):
+        done = job({"gate": "true", "arguments": "--allow-private"}, context)
+        assert done.status == 1 and "save failed" not in done.log
+    assert set(kept) == {1}
+
+
+def test_the_check_gets_the_token_and_its_server(job, workspace, server):
+    server.default = reply()
+    workspace.write({"docs/_build/html/index.html": links(server.url)})
+    header = f"{server.url}=X:$GITHUB_TOKEN $GITHUB_SERVER_URL"
+    job({"arguments": f"--allow-private --header '{header}'"})
+    assert server.requests[0].headers["X"] == "t0ken https://git.example.org"
+
+
+def test_its_own_steps_are_pinned_by_hash():
+    used = [step["uses"] for step in read_action()["runs"]["steps"] if "uses" in step]
+    assert used and all(re.fullmatch(r"actions/cache/\w+@[0-9a-f]{40}", each) for each in used)
+
+
+@pytest.mark.parametrize("source, folder, pages", [
+    ("-d 's", "", "-d 's/_build/html/a.html"), ("s", "out/html/", "out/html/a.html"),
+    ("s", "dirhtml", "dirhtml/a/index.html"), ("s", "public", "public/a.html")])
+def test_build_has_the_settings_of_conf_py(job, workspace, source, folder, pages):
+    module("sphinx")
+    workspace.write({f"{source}/conf.py": "linkcheck_ignore = ['ignored']",
+                     f"{source}/index.rst": "`a <ignored>`__ `b <$b'c>`__ `c <gone.html>`__",
+                     f"{source}/a.rst": ":orphan:"})
+    done = job({"build": "true", "source-dir": source, "dir": folder,
+                "arguments": """--offline --exclude "^\\$b'c" """})
+    assert done.status == 1 and (workspace.path / pages).exists(), done.log
+    assert re.findall(r"::error file=(.*?),.*::.*: (\S+)", done.log) == [
+        (f"{source}/index.rst", "gone.html")]
+
+
+def test_build_checks_the_pages_that_an_earlier_step_made(job, workspace):
+    workspace.write({"doc/source/conf.py": "",
+                     "doc/source/index.rst": ".. only:: full\n\n   `a <gone.html>`__"})
+    sphinx_build(workspace.path / "doc/source", workspace.path / "doc/build/html", "-tfull")
+    done = job({"build": "true", "source-dir": "doc/source", "arguments": "--offline"})
+    assert done.status == 1 and "gone.html" in done.summary.replace("\\", "")
 
 
 def test_the_base_is_the_merge_commits_first_parent(job, workspace):

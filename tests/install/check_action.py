@@ -12,12 +12,13 @@ from support.program import TOP, Site, tool
 from support.runner import Job, read_action
 
 WHEEL = str(Path(os.environ["WHEEL"]).resolve())
+BUILD = {"source-dir": "docs", "build": "true", "arguments": "--offline"}
 
 
 @pytest.fixture
 def workspace(tmp_path):
     return Site(tmp_path / "workspace").write({
-        "docs/index.rst": "Title\n=====\n\n`a <gone.html>`__\n",
+        "docs/conf.py": "", "docs/index.rst": "Title\n=====\n\n`a <gone.html>`__\n",
         "docs/_build/html/index.html": '<a class="reference external" href="gone.html">a</a>'})
 
 
@@ -30,13 +31,14 @@ def job(workspace, tmp_path):
 def test_it_compiles_the_program_annotates_and_writes_the_summary(job, tmp_path, monkeypatch):
     monkeypatch.setenv("CFLAGS", "-O0")
     fetched = copy_checkout(tmp_path / "_actions/anchorwatch")
-    done = job({"wheel": "", "source-dir": "docs"}, action=fetched / "src/action")
+    done = job({"wheel": "", **BUILD}, action=fetched / "src/action")
     assert done.status == 1 and "::error file=docs/index.rst,line=4," in done.log
     assert "gone.html" in done.summary.replace("\\", "")
 
 
-def test_it_runs_the_wheel(job):
-    done = job({"source-dir": "docs"})
+@pytest.mark.parametrize("inputs", [{"source-dir": "docs"}, BUILD])
+def test_it_runs_the_wheel(job, inputs):
+    done = job(inputs)
     assert done.status == 1 and "::error file=docs/index.rst,line=4," in done.log
 
 

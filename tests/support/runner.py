@@ -29,14 +29,19 @@ def read_action():
 
 
 def program_wheel(folder):
+    extension = TOP / "src/extension"
     return make_wheel(folder, "anchorwatch", {
+        **{f"sphinx_anchorwatch/{file.name}": file.read_text()
+           for file in extension.glob("sphinx_anchorwatch/*.py")},
+        "anchorwatch-0.dist-info/entry_points.txt": (extension / "entry_points.txt").read_text(),
         "anchorwatch-0.data/scripts/anchorwatch": f'#!/bin/sh\nexec "{PROGRAM}" "$@"\n'})
 
 
 class Job:
     """One job on a new machine. `caches` is a folder that stands for GitHub's store."""
 
-    def __init__(self, workspace, caches, inputs, context=None, action=TOP / "src/action"):
+    def __init__(self, workspace, caches, inputs, context=None, action=TOP / "src/action",
+                 python_of_job=sys.executable):
         self.workspace, self.caches, self.action = workspace, caches, action
         self.temp = workspace.parent / "runner temp"
         shutil.rmtree(self.temp, ignore_errors=True)
@@ -45,7 +50,7 @@ class Job:
         self.tools = self.temp / "tools"
         self.tools.mkdir()
         for python in (self.tools / "python3", self.tools / "python"):
-            python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+            python.write_text(f'#!/bin/sh\nexec "{python_of_job}" "$@"\n')
             python.chmod(0o755)
         described = read_action()
         assert set(inputs) <= set(described["inputs"])
@@ -99,9 +104,13 @@ class Job:
         path, saved = given["path"], self.caches / given["key"]
         if step["uses"].startswith("actions/cache/save@"):
             self.caches.mkdir(exist_ok=True)
-            if not saved.exists():
+            if saved.exists():
+                self.log += "Cache save failed\n"
+            else:
                 copy(path, saved)
-        elif found := list(self.caches.glob(given.get("restore-keys", given["key"]) + "*")):
+        elif saved.exists():
+            copy(saved, path)
+        elif found := list(self.caches.glob(given["restore-keys"] + "*")):
             copy(max(found, key=os.path.getctime), path)
 
 
