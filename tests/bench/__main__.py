@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import broken  # noqa: E402
+import builder  # noqa: E402
 import edits  # noqa: E402
 import growth  # noqa: E402
 import limits  # noqa: E402
@@ -28,7 +29,7 @@ SUITES = {"generated": offline.generated, "scale": offline.scale, "explain": off
           "alternating": broken.alternating, "edits": edits.main, "versions": versions.main,
           "growth": growth.main, "github": network.github, "symbols": symbols.main}
 TREE_SUITES = {"worst": broken.worst_day, "repair": broken.repair, "snapshot": snapshot.main,
-               "rename": symbols.rename}
+               "rename": symbols.rename, "builder": builder.main}
 
 program = Path(sys.argv[1]).resolve()
 for what in sys.argv[2:] or SUITES:
