@@ -19,7 +19,8 @@ GUIDE = TOP / "man/guide.md"
 # A command with the lines that continue it, and then its output. One in a comment is run unseen.
 STEP = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ |```).*\n)*)|^<!-- \$ (.*) -->$", re.M)
 SPHINX_PROGRESS = re.compile(
-    r"^Running Sphinx(?s:.*)^(dumping object inventory|no targets are out of date).*\n"
+    r"^Running Sphinx(?s:.*)^(dumping object inventory|no targets are out of date"
+    r"|looking for now-outdated files).*\n"
     r"|^build (succeeded|finished).*\n(\nThe .*\n)?", re.M)
 HOST = "geometry.example.edu"
 

@@ -1,6 +1,7 @@
 """Replays the guide's recipes for CI, each job in a clone of depth 1 with the package installed.
 
-The main branch has an old fault. One change is harmless, and another breaks a docstring's link.
+The main branch has an old fault, and links that conf.py and anchorwatch.conf excuse. One change is
+harmless, and another breaks a docstring's link, which is written with the site's address.
 """
 
 import os
@@ -15,16 +16,23 @@ from support.program import TESTS, TOP, Site, git, module, tool
 from support.runner import Job, program_wheel, pull_request
 from support.server import Handler, reply
 
-SHAPES = 'def area():\n    """See `the guide <guide.html#{}>`__."""\n'
+SHAPES = 'def area():\n    """See `the guide <http://docs.org/en/latest/guide.html#{}>`__."""\n'
 PROJECT = {
     "pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "wheels"\n'
                       'backend-path = ["."]\n',
     "wheels.py": (TESTS / "support/wheels.py").read_text(),
     "src/shapes.py": SHAPES.format("usage"),
     "docs/requirements.txt": "sphinx\n",
-    "docs/conf.py": "extensions = ['sphinx.ext.autodoc']\nhtml_theme = 'basic'\n"
-                    "html_show_sphinx = False\n",
-    "docs/index.rst": "Shapes\n======\n\n`a <old-fault.html>`__\n\n.. autofunction:: shapes.area\n",
+    "docs/conf.py": """import os
+extensions = ['sphinx.ext.autodoc']
+html_theme, html_show_sphinx, linkcheck_ignore = 'basic', False, ['excused-1']
+html_baseurl = os.getenv('READTHEDOCS_CANONICAL_URL', 'http://docs.org/en/latest/')
+def setup(app):
+    app.connect('html-page-context', lambda app, name, *_: print(f'[wrote {name}]'))
+""",
+    "docs/anchorwatch.conf": "exclude = excused-2\n",
+    "docs/index.rst": "Shapes\n======\n\n`a <old-fault.html>`__\n\n"
+                      "`b <excused-1>`__ `c <excused-2>`__\n\n.. autofunction:: shapes.area\n",
     "docs/guide.rst": ":orphan:\n\nUsage\n=====\n",
 }
 CHANGES = {"harmless": {"docs/guide.rst": PROJECT["docs/guide.rst"] + "\nMore.\n"},
@@ -86,7 +94,7 @@ def plain_job(service, branch):
     recipe = service.recipe("# On the main branch" if branch == "main" else "# On a pull request")
     result = service.run([f"pip install {service.wheel} .", recipe])
     if branch == "main":
-        service.publish(service.clone / "docs/_build/html", "http://docs.org/")
+        service.publish(service.clone / "docs/_build", "http://docs.org/")
     return result
 
 
@@ -99,7 +107,8 @@ def github_job(service, branch):
     service.server.default = reply(body="[]", headers={"Content-Type": "application/json"})
     done = Job(service.clone, service.top / "caches", {**inputs, "wheel": service.wheel}, {
         **(pull_request(service.commits["main"]) if branch != "main" else {}),
-        "github.sha": service.commits[branch], "github.api_url": service.server.url})
+        "github.sha": service.commits[branch], "github.api_url": service.server.url},
+        python_of_job=service.top / "venv/bin/python3")
     assert [each.method for each in service.server.requests].count("POST") == 1
     return done.status, done.log
 
@@ -116,13 +125,16 @@ def gitlab_job(service, branch):
 
     service.server.default = store
     job = module("yaml").safe_load(service.recipe("# GitLab CI"))["links"]
-    variables = {"CI_API_V4_URL": "http://git.org/api/v4", "CI_PROJECT_ID": "1",
+    variables = {"CI_API_V4_URL": "http://git.org/api/v4",
                  "CI_JOB_TOKEN": "t0ken", "CI_DEFAULT_BRANCH": "main",
                  "CI_COMMIT_SHA": service.commits[branch],
-                 **({"CI_COMMIT_BRANCH": "main"} if branch == "main" else
-                    {"CI_MERGE_REQUEST_DIFF_BASE_SHA": service.commits["main"]})}
+                 **({"CI_PROJECT_ID": "1"} if branch == "main" else
+                    {"CI_PROJECT_ID": "2", "CI_MERGE_REQUEST_PROJECT_ID": "1",  # from a fork
+                     "CI_MERGE_REQUEST_DIFF_BASE_SHA": service.commits["main"]})}
     result = service.run(job["script"], **variables)
-    assert service.run(job["after_script"], **variables)[0] == 0
+    if branch == "main":  # a scheduled run on that commit
+        assert service.run(job["script"], **variables)[0] == result[0]
+    assert [each.method for each in service.server.requests].count("PUT") == 1
     assert len(stored) == 1 and (service.clone / job["artifacts"]["reports"]["junit"]).exists()
     return result
 
@@ -132,10 +144,14 @@ def read_the_docs_job(service, branch):
     build that passes. A pull request's pages have another address."""
     url = "http://docs.org/en/latest/" if branch == "main" else "http://docs--1.org/en/1/"
     commands = module("yaml").safe_load(service.recipe("# Read the Docs"))["build"]["jobs"]
-    for command in ["pip install .", "python3 -m sphinx docs out/html", *commands["post_build"]]:
-        status, log = service.run(
+    build = "cd docs; python3 -m sphinx -b html -d _build/doctrees -D language=en . ../out/html"
+    log = ""
+    for command in ["pip install .", build, *commands["post_build"]]:
+        status, shown = service.run(
             [command], READTHEDOCS_OUTPUT=str(service.clone / "out"), READTHEDOCS_CANONICAL_URL=url,
+            READTHEDOCS="True", READTHEDOCS_LANGUAGE="en",
             READTHEDOCS_VERSION_TYPE="branch" if branch == "main" else "external")
+        log += shown
         if status:
             return status, log
     if branch == "main":
@@ -155,3 +171,4 @@ def test_a_change_fails_only_for_what_it_broke(tmp_path, server, monkeypatch, jo
         service.start_job(branch)
         status, log = job(service, branch)
         assert (status, "old-fault.html" in log, "guide.html#typo" in log) == expected, log
+        assert "excused" not in log and log.count("[wrote index]") == 1
