@@ -32,6 +32,17 @@ static struct str subject_of(struct arena *arena, const struct cause *cause, boo
     return folder.size && str_is(subject, "./") ? folder : arena_concat(arena, folder, subject);
 }
 
+bool example_repeats_line(struct example example)
+{
+    const struct occurrence *occurrence = example.occurrence;
+    const struct source_place *source = occurrence->file->source;
+    if (!source || !source->line || occurrence == example.finding->occurrences.items)
+        return false;
+    const struct source_place *last = occurrence[-1].file->source;
+    return last && last->line == source->line && str_equal(last->path, source->path) &&
+           str_equal(occurrence[-1].link->href, occurrence->link->href);
+}
+
 /* Whether an occurrence would only repeat an example: it has the same source line, or is the same
  * link on the same page of another version. */
 static bool is_repeat(const struct description *description, const struct occurrence *occurrence)
@@ -60,7 +71,7 @@ static void offer(struct description *description, size_t first, size_t most,
     size_t at = description->example_count;
     while (at > first && occurrence_rank(description->examples[at - 1].occurrence) > rank)
         at--;
-    if (at >= most || is_repeat(description, example.occurrence))
+    if (at >= most || example_repeats_line(example) || is_repeat(description, example.occurrence))
         return;
     description->example_count += description->example_count < most;
     memmove(description->examples + at + 1, description->examples + at,
@@ -178,6 +189,9 @@ struct description description_of(struct arena *arena, const struct findings *fi
             finding == cause_first(cause) ? cause->lead : finding_lead(finding);
         description.counts[finding->severity]++;
         description.places += finding->occurrences.count;
+        ARRAY_EACH (occurrence, &finding->occurrences)
+            description.lines +=
+                occurrence == lead || !example_repeats_line((struct example){finding, occurrence});
         repairable += !was_repaired && repair_would_mend(findings->facts, lead) &&
                       (cause->type == CAUSE_DEPTH || !occurrence_has_line_to_edit(lead));
         if (finding != cause_first(cause))

@@ -44,11 +44,15 @@ struct description {
     struct str remedy;             /* a sentence of our own words; may be empty */
     bool remedy_is_plain;          /* it says no more than the place and its suggestion do */
     size_t counts[SEVERITY_COUNT]; /* of findings */
-    size_t places;
+    size_t places, lines; /* of the links in the pages; and less those that repeat a line */
     struct version_totals versions; /* those that have it; none unless the site has several */
     struct example *examples;       /* in the arena; the first is the cause's lead */
     size_t example_count;
 };
+
+/* Whether a link has the source line of the one before it, as when a target is used twice. A list
+ * of places names that line once. */
+bool example_repeats_line(struct example example);
 
 /* `was_repaired` says that --repair has run, and so is no remedy. */
 struct description description_of(struct arena *arena, const struct findings *findings,

@@ -65,8 +65,10 @@ static void add_further_places(struct report *report, struct buffer *out, const 
         const struct finding *finding = report->result->findings.list.items[*index];
         bool theme_listed = false;
         ARRAY_EACH (occurrence, &finding->occurrences) {
-            if (report_lists(occurrence, &theme_listed) && occurrence != cause->lead)
-                add_place(report, out, (struct example){finding, occurrence});
+            struct example example = {finding, occurrence};
+            if (report_lists(occurrence, &theme_listed) && occurrence != cause->lead &&
+                !example_repeats_line(example))
+                add_place(report, out, example);
             report_pass_on(report, out);
         }
     }

@@ -138,15 +138,16 @@ static void add_examples(struct report *report, struct buffer *out, const struct
     for (size_t i = 0; i < cause->count && detail == DETAIL_ALL; i++) {
         const struct finding *finding = report->result->findings.list.items[cause->findings[i]];
         for (size_t n = 0; n < finding->occurrences.count && out->size <= SIZE_LIMIT; n++) {
-            if (first && &finding->occurrences.items[n] == cause->lead)
+            struct example example = {finding, &finding->occurrences.items[n]};
+            if (example.occurrence == cause->lead ? first : example_repeats_line(example))
                 continue;
-            add_example(report, out, (struct example){finding, &finding->occurrences.items[n]});
+            add_example(report, out, example);
             shown++;
         }
     }
-    if (shown && shown < description->places) {
+    if (shown && shown < description->lines) {
         buffer_add_text(out, "  - and ");
-        buffer_add_count(out, description->places - shown, "more place");
+        buffer_add_count(out, description->lines - shown, "more place");
         buffer_add_char(out, '\n');
     }
 }

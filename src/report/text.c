@@ -265,7 +265,7 @@ static void add_all_places(struct printer *printer, const struct cause *cause)
         if (lead != cause->lead || cause_setting(cause))
             add_place(printer, lead);
         ARRAY_EACH (occurrence, &finding->occurrences) {
-            if (occurrence != lead)
+            if (occurrence != lead && !example_repeats_line((struct example){finding, occurrence}))
                 add_place(printer, occurrence);
             report_pass_on(printer->report, printer->out);
         }
@@ -307,7 +307,7 @@ static void add_cause(struct printer *printer, const struct cause *cause)
             add_place(printer, description.examples[i].occurrence);
             report_pass_on(printer->report, printer->out);
         }
-        add_rest(printer, description.places - description.example_count);
+        add_rest(printer, description.lines - description.example_count);
     }
     buffer_add_char(printer->out, '\n');
     report_pass_on(printer->report, printer->out);
