@@ -5,7 +5,8 @@
 #include "markup/source_links.h"
 
 source_reader read_rst, read_markdown, read_html, read_template, read_csv, read_notebook,
-    read_catalog, read_python, read_config, read_theme_config, read_comments, read_url_list;
+    read_catalog, read_python, read_config, read_theme_config, read_comments, read_url_list,
+    read_data_file;
 
 /* For the readers: */
 

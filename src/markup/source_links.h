@@ -48,6 +48,7 @@ enum link_holder {
     HELD_BY_TEMPLATE,
     HELD_BY_MSGID,
     HELD_BY_MSGSTR,
+    HELD_BY_DATA, /* a file of JSON or YAML */
 };
 
 /* Whether a page shows the text. Of two that apply, the later one counts. */

@@ -1,6 +1,6 @@
 /* Finds links in the files that keep text in strings: notebooks, translation catalogs, lists of
- * URLs and a theme's settings. Jansson cannot say where in a file a value stands, so it is of no
- * use here. */
+ * URLs, data and a theme's settings. Jansson cannot say where in a file a value stands, so it is of
+ * no use here. */
 #include "markup/excerpt.h"
 
 /* Removes a string whose opening quote is gone, and gives its inside. */
@@ -137,6 +137,21 @@ void read_url_list(struct source_links *links, struct str text)
         struct str line = str_take_line(&text), url = str_take_word(&line);
         if (url.size && url.data[0] != '#')
             source_links_add(links, SOURCE_LINK_URL, url, url);
+    }
+}
+
+/* Each word of JSON or YAML that has a slash or ends in .html may be an address. */
+void read_data_file(struct source_links *links, struct str text)
+{
+    enum {
+        LARGEST = 256 * 1024 /* a larger file is no list that someone keeps by hand */
+    };
+    source_links_enter(links, HELD_BY_DATA, STR(""));
+    while (text.size && text.size <= LARGEST) {
+        struct str word = str_head(text, str_find_any(text, " \t\r\n\"'"));
+        text = str_skip(text, str_starts(word, "#") ? str_find_any(text, "\r\n") : word.size + 1);
+        if (!str_starts(word, "#") && (str_contains(word, "/") || str_ends(word, ".html")))
+            source_links_add(links, SOURCE_LINK_SETTING, word, word);
     }
 }
 

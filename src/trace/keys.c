@@ -135,6 +135,11 @@ struct href_keys keys_of_href(struct arena *arena, struct str href, struct str p
         add(&keys, arena, SOURCE_LINK_DOCUMENT, arena_concat(arena, document, hash));
         if (!fragment.size && !str_equal(path, document))
             add(&keys, arena, SOURCE_LINK_DOCUMENT, path);
+        /* Sphinx has labels of its own for these pages. */
+        if (str_in_list(document, "genindex search py-modindex"))
+            add(&keys, arena, SOURCE_LINK_LABEL, document);
+        if (str_is(document, "py-modindex"))
+            add(&keys, arena, SOURCE_LINK_LABEL, STR("modindex"));
     } else {
         /* MyST turns a destination that it cannot resolve into a fragment. */
         add(&keys, arena, SOURCE_LINK_URL, fragment);

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "trace/keys.h"
 #include "trace/tracer.h"
 
 enum {
@@ -120,9 +121,11 @@ static const struct source_place *find_theme_place(struct placing *placing, stru
     if (known)
         return known->value;
     struct trace trace = {.use = trace_theme(placing->tracer, href)};
+    bool is_data = trace.use.file && trace.use.link->around.holder == HELD_BY_DATA;
+    trace.refusal = is_data ? "it stands in data, which is never edited" : NULL;
     struct source_place *place = trace.use.file ? new_place(placing, &trace) : NULL;
     if (place)
-        place->is_for_theme = true;
+        place->is_for_theme = !is_data;
     table_enter(&placing->theme_places, href, NULL)->value = (void *)place;
     return place;
 }
@@ -133,12 +136,20 @@ static void place_occurrence(struct placing *placing, struct traced_line *entry,
     const struct occurrence *occurrence = entry->occurrence;
     const struct page_source *source = &placing->tracer->source;
     const struct source_file *file = trace->use.file ? trace->use.file : source->file;
-    /* Where a page does not mark its content, the theme's links are among the rest. */
-    if (!trace->use.file && source->is_of_project && occurrence->link->ref &&
-        occurrence->maker == MAKER_NONE &&
-        !(occurrence->file->node->page->traits & PAGE_HAS_MAIN) &&
-        (entry->source = find_theme_place(placing, ref_text(occurrence->link->ref))))
-        return;
+    /* A directive may make links of a data file. And where a page does not mark its content, the
+     * theme's links are among the rest. */
+    if (!trace->use.file && !trace->setting && source->is_of_project && occurrence->link->ref &&
+        occurrence->maker == MAKER_NONE) {
+        struct str href = ref_text(occurrence->link->ref);
+        const struct source_place *other = find_theme_place(placing, href);
+        if (other &&
+            (other->is_for_theme
+                 ? !(occurrence->file->node->page->traits & PAGE_HAS_MAIN)
+                 : !uses_find(&source->uses, key_of_url(&placing->tracer->scratch, href)))) {
+            entry->source = other;
+            return;
+        }
+    }
     /* Where no role stands, as for a type in a signature, the setting is the only place. */
     if (trace->setting && (!trace->use.file || trace->use.link == trace->setting->use.link)) {
         entry->source = place_of_setting(placing, trace->setting);
@@ -176,6 +187,8 @@ static void place_links(struct placing *placing, struct traced_line *entries, si
         (first->link->href.size ? trace_directives : trace_names)(tracer, &group);
     else if (first->link->href.size)
         trace_text(tracer, &group);
+    if (first->link->ref)
+        trace_bare_names(tracer, &group);
     for (size_t i = 0; i < count; i++)
         place_occurrence(placing, &entries[i], &group.traces[i]);
 }
@@ -261,13 +274,17 @@ static void place_theme(struct placing *placing, const struct finding *finding,
     const struct outcome *link = NULL;
     const struct source_place *place = NULL;
     ARRAY_EACH (occurrence, &finding->occurrences) {
-        if (occurrence->maker != MAKER_THEME || !occurrence->link->ref || !occurrence->file->node ||
-            !occurrence->file->node->is_page || !link_file_is_current(occurrence->file))
+        const struct link_file *file = occurrence->file;
+        bool is_themes = occurrence->maker == MAKER_THEME && occurrence->link->ref && file->node &&
+                         file->node->is_page,
+             is_in_switcher = file->version && str_ends(file->path, ".json");
+        if (!(is_themes || is_in_switcher) || !link_file_is_current(file))
             continue;
         if (occurrence->link != link) {
             link = occurrence->link;
             arena_reset(&placing->tracer->scratch);
-            place = find_theme_place(placing, ref_text(link->ref));
+            place =
+                find_theme_place(placing, key_of(&(struct traced_line){occurrence, NULL, false}));
         }
         if (place)
             array_push(&lines->all, (struct traced_line){occurrence, place, false});

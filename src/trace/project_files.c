@@ -149,7 +149,7 @@ struct str project_files_owner(struct arena *arena, const struct source_file *fi
 }
 
 /* The reader for a file that may feed the pages, or NULL. Other sites' templates and settings do
- * not. */
+ * not, and data only if it lies among the sources or conf.py names it. */
 static source_reader *reader_in_index(const struct project_files *files, struct str path)
 {
     source_reader *read = reader_for(path);
@@ -157,6 +157,10 @@ static source_reader *reader_in_index(const struct project_files *files, struct 
     str_take_suffix(&folder, "/");
     if (read == read_config && !str_equal(folder, files->project.source_folder))
         return read_python;
+    if (str_in_list(path_extension(path), ".json .yaml .yml") && files->config &&
+        (path_is_inside(path, files->project.source_folder) ||
+         str_contains(files->config->source->text, path_name(path).data)))
+        return read_data_file;
     if (read != read_template)
         return read;
     ARRAY_EACH (templates, &files->template_folders)

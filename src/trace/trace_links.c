@@ -76,24 +76,37 @@ static bool may_feed_page(const struct page_source *source, const struct source_
            (link->around.holder != HELD_BY_DOCUMENT || source->has_unknown_text);
 }
 
+enum role_fit {
+    ROLE_MAKES_OTHERS,
+    ROLE_MAY_MAKE_IT,
+    ROLE_MAKES_IT
+};
+
 /* A role that conf.py defines makes only links with its prefix, and its whole href is known. */
-static void consider_use(struct choice *choice, const struct tracer *tracer, const struct use *use,
-                         unsigned traits)
+static enum role_fit fit_role(struct tracer *tracer, const struct use *use, struct str href)
 {
     const struct conf_link *role = use->link->role.size ? conf_links_of(&tracer->conf, use) : NULL;
-    if (!role || !role->prefix.size || !choice->href.size) {
-        choice_consider(choice, use, traits);
-        return;
-    }
-    struct str rest = str_skip(choice->href, role->prefix.size),
-               suffix = str_skip(role->use.link->value, role->prefix.size + strlen("%s"));
-    bool is_exact = str_equal(rest, arena_concat(choice->scratch, use->link->value, suffix));
-    if (str_has_prefix(choice->href, role->prefix))
-        choice_consider(choice, use, traits | (is_exact ? CANDIDATE_IS_SURE : 0));
+    if (!role || !role->prefix.size || !href.size)
+        return ROLE_MAY_MAKE_IT;
+    if (!str_has_prefix(href, role->prefix))
+        return ROLE_MAKES_OTHERS;
+    struct str suffix = str_skip(role->use.link->value, role->prefix.size + strlen("%s"));
+    return str_equal(str_skip(href, role->prefix.size),
+                     arena_concat(&tracer->scratch, use->link->value, suffix))
+               ? ROLE_MAKES_IT
+               : ROLE_MAY_MAKE_IT;
 }
 
-static void consider(struct choice *choice, const struct tracer *tracer,
-                     const struct use_list *list, unsigned traits)
+static void consider_use(struct choice *choice, struct tracer *tracer, const struct use *use,
+                         unsigned traits)
+{
+    enum role_fit fit = fit_role(tracer, use, choice->href);
+    if (fit != ROLE_MAKES_OTHERS)
+        choice_consider(choice, use, traits | (fit == ROLE_MAKES_IT ? CANDIDATE_IS_SURE : 0));
+}
+
+static void consider(struct choice *choice, struct tracer *tracer, const struct use_list *list,
+                     unsigned traits)
 {
     if (!list || list->used.count + list->definitions.count > MOST_CANDIDATES)
         return;
@@ -220,13 +233,31 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
             group->traces[i].use.file = group->traces[i].score ? NULL : group->traces[i].use.file;
 }
 
-static const struct project_file *find_catalog(struct tracer *tracer)
+/* Words cannot place a role on a line that has only roles, since the page shows their captions. But
+ * the roles whose argument ends the href may be as many as its links. */
+static void pair_roles(struct tracer *tracer, const struct trace_group *group,
+                       const struct href_keys *keys)
 {
-    return table_count(&tracer->files.catalogs)
-               ? project_files_catalog(&tracer->files,
-                                       page_context_language(&tracer->context, tracer->tree),
-                                       tracer->source.document)
-               : NULL;
+    use_array roles = {0};
+    for (size_t k = keys->sure_count; k < keys->count && !roles.count; k++) {
+        const struct use_list *list = uses_find(&tracer->source.uses, keys->keys[k]);
+        for (size_t i = 0; list && i < list->used.count && list->used.count <= MOST_CANDIDATES;
+             i++) {
+            const struct use *use = &list->used.items[i];
+            if (use->link->type == SOURCE_LINK_ROLE &&
+                fit_role(tracer, use, group->href) >
+                    (tracer->source.has_generated ? ROLE_MAY_MAKE_IT : ROLE_MAKES_OTHERS))
+                array_push_in(&tracer->scratch, &roles, *use);
+        }
+    }
+    for (size_t i = 0; i < group->count && roles.count == group->count; i++)
+        if (!group->traces[i].use.file)
+            group->traces[i] = (struct trace){
+                .page_line = group->traces[i].page_line,
+                .use = roles.items[i],
+                .refusal = fit_role(tracer, &roles.items[i], group->href) == ROLE_MAKES_IT
+                               ? NULL
+                               : "only its place among the roles speaks for this line"};
 }
 
 /* The one file of the project that has the very text of the page's source; or NULL. Many builds
@@ -284,11 +315,13 @@ void trace_links(struct tracer *tracer, const struct trace_group *group)
     struct trace_group own = *group;
     own.traces =
         arena_duplicate(&tracer->scratch, group->traces, group->count * sizeof(struct trace));
-    if (!pair_up(tracer, &own, &keys) && group->is_authors)
+    if (!pair_up(tracer, &own, &keys) && group->is_authors) {
         trace_by_context(tracer, &own, (struct scope){&source->uses, has_project}, &keys,
                          group->href);
+        pair_roles(tracer, &own, &keys);
+    }
 
-    const struct project_file *catalog = has_project ? find_catalog(tracer) : NULL;
+    const struct project_file *catalog = group->is_authors ? tracer->catalog : NULL;
     if (catalog)
         trace_by_context(tracer, group, (struct scope){&catalog->uses, false}, &keys, group->href);
     for (size_t i = 0; i < group->count; i++) {

@@ -116,7 +116,10 @@ static void trace_one(struct tracer *tracer, struct trace *trace,
                       const struct link_context *context, struct str markup)
 {
     struct choice choice = choice_new(context, STR(""), &tracer->scratch);
-    consider(&choice, &tracer->source.uses, markup, STR(""));
+    if (tracer->catalog)
+        consider(&choice, &tracer->catalog->uses, markup, STR(""));
+    if (!choice_result(&choice))
+        consider(&choice, &tracer->source.uses, markup, STR(""));
     if (tracer->source.is_of_project && context->object.size) {
         struct str owner = key_of_owner(&tracer->scratch, context->object);
         project_file_array files =
@@ -135,15 +138,35 @@ void trace_text(struct tracer *tracer, const struct trace_group *group)
     if (!markup.size)
         return;
     use_array hits = find_hits(&tracer->scratch, &tracer->source.uses, markup, STR(""));
+    const struct project_file *catalog = hits.count ? NULL : tracer->catalog;
+    hits = catalog ? find_hits(&tracer->scratch, &catalog->uses, markup, STR("")) : hits;
     for (size_t i = 0; i < group->count; i++) {
         struct trace *trace = &group->traces[i];
         if (hits.count == group->count) {
             trace->use = hits.items[i];
+            trace->refusal = catalog ? "only the translation has this markup" : NULL;
         } else if (tracer->source.is_of_project) {
             struct link_context context =
                 page_context_find(&tracer->context, trace->page_line, (struct str){0}, 0);
             trace_one(tracer, trace, &context, markup);
         }
+    }
+}
+
+void trace_bare_names(struct tracer *tracer, const struct trace_group *group)
+{
+    struct str name = group->href;
+    if (!tracer->source.file || tracer->source.file->read == read_rst ||
+        !str_take_prefix(&name, "http://"))
+        return;
+    for (struct trace *trace = group->traces; trace < group->traces + group->count; trace++) {
+        if (trace->use.file || trace->setting)
+            continue;
+        struct link_context context =
+            page_context_find(&tracer->context, trace->page_line, group->href, 0);
+        if (name.size && str_equal(context.text, name))
+            trace_one(tracer, trace, &context, name);
+        trace->refusal = "the source has no link here, but a word that MyST took for one";
     }
 }
 

@@ -7,6 +7,7 @@
 enum rank {
     RANK_NONE,
     RANK_CONSTANT, /* in conf.py, under a name that is not Sphinx's */
+    RANK_DATA,     /* such as the version switcher's list */
     RANK_THEME,
 };
 
@@ -17,7 +18,7 @@ static enum rank rank_of(const struct source_link *link)
     if (around->holder == HELD_BY_TEMPLATE || (around->in_toctree && is_absolute))
         return RANK_THEME;
     if (around->holder != HELD_BY_CONFIG)
-        return RANK_NONE;
+        return around->holder == HELD_BY_DATA ? RANK_DATA : RANK_NONE;
     if (str_starts(around->owner, "html_") || str_ends(around->owner, "copyright"))
         return is_absolute || str_find_any(link->value, "./") < link->value.size ? RANK_THEME
                                                                                  : RANK_NONE;
@@ -64,6 +65,6 @@ struct use trace_theme(struct tracer *tracer, struct str href)
             tally_uses(&tally, &list->written);
     }
     bool is_clear =
-        tally.rank == RANK_THEME || (tally.rank == RANK_CONSTANT && !tally.is_link_elsewhere);
+        tally.rank > RANK_CONSTANT || (tally.rank == RANK_CONSTANT && !tally.is_link_elsewhere);
     return is_clear && tally.count == 1 ? tally.best : (struct use){0};
 }

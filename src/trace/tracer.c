@@ -44,6 +44,12 @@ void tracer_open(struct tracer *tracer, const struct node *page)
     page_source_read(&tracer->source, build, page, &tracer->files);
     page_context_open(&tracer->context, page);
     tracer->page_folder = path_folder(build_path(build, page));
+    tracer->catalog =
+        tracer->source.is_of_project && table_count(&tracer->files.catalogs)
+            ? project_files_catalog(&tracer->files,
+                                    page_context_language(&tracer->context, tracer->tree),
+                                    tracer->source.document)
+            : NULL;
     if (!project_exists(&tracer->files.project))
         return;
     /* A build leaves the pages that are up to date as they are, but writes the search index. */

@@ -20,8 +20,9 @@ struct tracer {
     const struct node *page;
     struct page_source source;
     struct page_context context;
-    struct str page_folder; /* from the root of its build */
-    int64_t built;          /* when, as file_modified() has it; 0 without a project */
+    const struct project_file *catalog; /* that translates it; or NULL */
+    struct str page_folder;             /* from the root of its build */
+    int64_t built;                      /* when, as file_modified() has it; 0 without a project */
 };
 
 /* One occurrence, and what was found for it. */
@@ -58,13 +59,15 @@ void trace_names(struct tracer *tracer, const struct trace_group *group);
 
 /* In trace_text.c. The group's `href` is the markup that the page shows as text: */
 void trace_text(struct tracer *tracer, const struct trace_group *group);
+/* For those still without a place, if MyST's linkify made them of a word such as train.py. */
+void trace_bare_names(struct tracer *tracer, const struct trace_group *group);
 /* For Breathe's error boxes. The `href` is the directive's argument, perhaps without parameters. */
 void trace_directives(struct tracer *tracer, const struct trace_group *group);
 /* For the links that Docutils leaves at markup errors. */
 void trace_markup_errors(struct tracer *tracer, const struct trace_group *group);
 
-/* In trace_theme.c: the template, setting or toctree entry that has this href, if only one does.
- * Otherwise the result's `file` is NULL. */
+/* In trace_theme.c: the template, setting, toctree entry or data file that has this href, if only
+ * one does. Otherwise the result's `file` is NULL. */
 struct use trace_theme(struct tracer *tracer, struct str href);
 /* Whether a link is in such a place. */
 bool trace_is_for_theme(const struct source_link *link);
