@@ -58,6 +58,8 @@ bool apply_edits(const struct edits *edits, bool quiet)
         for (const struct edited_file *file = first; file < end; file++, index++) {
             links += is_written ? file->link_count : 0;
             files += is_written;
+            if (is_written && !quiet)
+                log_note("edited %s", file->path.data);
             has_products |= is_written && file->has_products;
         }
     }

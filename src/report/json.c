@@ -134,7 +134,7 @@ static void add_finding(struct writer *writer, const struct finding *finding)
     add_string(out, ", \"message\": ", message_of_finding(&writer->report->arena, finding));
     if (outcome_status(finding->outcome))
         add_number(out, ", \"status\": ", (size_t)outcome_status(finding->outcome));
-    struct str since = report_since(writer->report, finding);
+    struct str since = report_first_failure(writer->report, finding);
     if (since.size)
         add_string(out, ", \"since\": ", since);
     buffer_add_text(out, ", \"occurrences\": [");

@@ -101,15 +101,24 @@ struct description report_cause(struct report *report, const struct cause *cause
     return about;
 }
 
-struct str report_since(struct report *report, const struct finding *finding)
+static struct str day_of(struct arena *arena, time_t time)
+{
+    struct tm day;
+    return time && gmtime_r(&time, &day) ? arena_format(arena, "%04d-%02d-%02d", day.tm_year + 1900,
+                                                        day.tm_mon + 1, day.tm_mday)
+                                         : STR("");
+}
+
+struct str report_first_failure(struct report *report, const struct finding *finding)
 {
     const struct verdict *verdict = finding->outcome->verdict;
-    time_t since = verdict ? (time_t)verdict->failing_since : 0;
-    struct tm day;
-    if (!since || !gmtime_r(&since, &day))
-        return STR("");
-    return arena_format(&report->arena, "%04d-%02d-%02d", day.tm_year + 1900, day.tm_mon + 1,
-                        day.tm_mday);
+    return day_of(&report->arena, verdict ? (time_t)verdict->failing_since : 0);
+}
+
+struct str report_since(struct report *report, const struct finding *finding)
+{
+    struct str day = report_first_failure(report, finding);
+    return day.size && !str_equal(day, day_of(&report->arena, time(NULL))) ? day : STR("");
 }
 
 struct str report_archive(struct report *report, const struct outcome *link)

@@ -70,6 +70,8 @@ void report_pass_on(struct report *report, struct buffer *out);
 /* The result lasts until the next call. */
 struct description report_cause(struct report *report, const struct cause *cause);
 /* The day since which a finding's link has been failing, or "". */
+struct str report_first_failure(struct report *report, const struct finding *finding);
+/* The same for people, who learn nothing from today's date. */
 struct str report_since(struct report *report, const struct finding *finding);
 
 /* The Internet Archive's page for a dead URL that has no suggestion; or "". */
