@@ -127,12 +127,12 @@ struct str spelling_find_close(struct spelling *spelling, struct str word, size_
     return contest.tied ? STR("") : contest.word;
 }
 
-struct str spelling_find_by_ending(struct spelling *spelling, struct str word, size_t least)
+struct str spelling_find_with_word_before(struct spelling *spelling, struct str word)
 {
     struct contest contest = {STR(""), 0, false};
     struct neighbours others = neighbours_of(spelling, word, true);
     ARRAY_EACH (other, &others)
-        enter(&contest, *other,
-              str_count(str_skip(word, word.size - shared_ending(word, *other)), '.'));
-    return contest.tied || contest.score < least ? STR("") : contest.word;
+        if (str_equal(str_skip(*other, str_find(*other, "-") + 1), word))
+            enter(&contest, *other, 1);
+    return contest.tied ? STR("") : contest.word;
 }

@@ -32,7 +32,7 @@ static inline size_t spelling_edits_allowed(struct str name)
 struct str spelling_find_variant(struct spelling *spelling, struct str word);
 /* At most `edits` away, with the same digits: conv2d is no misspelling of conv3d. */
 struct str spelling_find_close(struct spelling *spelling, struct str word, size_t edits);
-/* The dotted name that shares the most last parts, which must be at least `least`. */
-struct str spelling_find_by_ending(struct spelling *spelling, struct str word, size_t least);
+/* "a-b" for "b". */
+struct str spelling_find_with_word_before(struct spelling *spelling, struct str word);
 
 #endif
