@@ -8,8 +8,6 @@
 struct provenance {
     struct str folder; /* that paths are relative to; empty for the command line */
     bool is_untrusted; /* a file that was found, not named, and so may come from a stranger */
-    /* Gets a line "name=" for each option of a file, with the value of a severity; or NULL. */
-    struct buffer *listing;
 };
 
 struct assignment {

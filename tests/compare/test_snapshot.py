@@ -69,10 +69,9 @@ def test_it_holds_no_secret(site, server):
     assert not re.search(b"pa55word|t0ps3cret|" + re.escape(bytes(site.top)), records)
 
 
-def test_an_unfinished_run_leaves_the_old_one(site, saved, server):
+def test_a_pattern_that_could_not_be_matched_leaves_the_old_one(site, saved):
     before = saved.read_bytes()
-    server.default = reply(delay=2)
-    report = site.link(server.url).online("--max-time=0.2", "--write-snapshot=saved")
+    report = site.link("a" * 60 + "!").check("--exclude=^(a|aa)+$", "--write-snapshot=saved")
     assert report.code == 2 and "did not finish" in report.stderr and saved.read_bytes() == before
 
 

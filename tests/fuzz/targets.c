@@ -123,7 +123,7 @@ static void fuzz_config(struct arena *arena, struct str input)
     struct settings settings;
     size_t line;
     settings_init(&settings);
-    config_parse(&settings, &(struct provenance){STR("/nonexistent/"), true, NULL}, input, &line);
+    config_parse(&settings, &(struct provenance){STR("/nonexistent/"), true}, input, &line);
     require(!settings.net.allow_private && !settings.net.headers.count && !settings.net.cache &&
                 !settings.net.cacert && !settings.output.file && !settings.reports.count &&
                 !settings.new_baseline && !settings.new_snapshot && !settings.redirects &&
