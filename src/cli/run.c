@@ -285,8 +285,10 @@ static void fix(struct run *run)
     if (!settings_want_edits(settings))
         return;
     edits_note_left(&run->result.edits, &run->sources);
-    if (settings->fix)
-        run->troubled |= !apply_edits(&run->result.edits, settings->quiet);
+    if (settings->fix && apply_edits(&run->result.edits, settings->quiet))
+        causes_note_edited(&run->result.causes);
+    else
+        run->troubled |= settings->fix;
 }
 
 /* It holds no answer from the web, so it needs neither a finished check nor any request. */
