@@ -90,13 +90,11 @@ static const char *remedy_of_kind(const struct cause *cause)
     /* --write-redirects writes nothing for an address whose new place is not certain. */
     if (finding->kind == KIND_REMOVED_PAGE && !outcome_has_certain_fix(cause->lead->link))
         return "Keep the address alive with a redirect to the page that takes its place.";
-    if (finding->kind == KIND_REMOVED_ANCHOR && !labels_can_keep(cause))
-        return outcome_has_certain_fix(cause->lead->link)
-                   ? "Forward the old id with --write-redirects."
+    if (finding->kind == KIND_REMOVED_ANCHOR && !outcome_has_certain_fix(cause->lead->link))
+        return labels_can_keep(cause)
+                   ? "Keep the old id as a label."
                    : "If the object has a successor, name that with --replace and --site-url. Then "
                      "--write-redirects forwards the old id.";
-    if (finding->kind == KIND_REMOVED_ANCHOR && !outcome_has_certain_fix(cause->lead->link))
-        return "Keep the old id as a label.";
     if (finding->kind == KIND_MISSING_STYLE_ASSET)
         return "Publish the file, or mend the style sheet. If that is the theme's, tell its "
                "makers.";

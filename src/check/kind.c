@@ -31,7 +31,7 @@ const struct kind_info kinds[KIND_COUNT] = {
                            "Keep the address alive with a redirect; --write-redirects writes one."},
     [KIND_REMOVED_ANCHOR] = {"removed-anchor", SEVERITY_WARNING, FOUND_OTHERWISE,
                              "An anchor that the earlier build published",
-                             "Keep the old id as a label, or forward it with --write-redirects."},
+                             "Forward the old id with --write-redirects."},
     [KIND_STALE_INVENTORY] = {"stale-inventory", SEVERITY_WARNING, FOUND_OTHERWISE,
                               "objects.inv names what is not there", NULL},
     [KIND_MISSING_STYLE_ASSET] = {"missing-style-asset", SEVERITY_WARNING, FOUND_IN_LINKS,

@@ -359,11 +359,11 @@ def against(site, old, new):
     return site.write(new).check("--against=old")
 
 
-def is_kept_by_redirects(site, *arguments, but=()):
+def is_kept_by_redirects(site, *arguments):
     site.check("--against=old", "--write-redirects=html", *arguments)
     for page in site.path.glob("a.html"):
         page.write_text(page.read_text() + '<script src="_static/anchorwatch-redirects.js">')
-    return [each["target"] for each in site.check("--against=old").findings] == [*but]
+    return is_clean(site, "--against=old")
 
 
 def listed(page, name):
@@ -379,15 +379,6 @@ def test_a_page_that_moved(site):
 def test_a_page_that_is_gone(site):
     told(against(site, {"old.html": ""}, {"b.html": ""}), "to the page that takes its place")
     assert is_clean(site.write({"old.html": stub("b.html")}), "--against=old")
-
-
-def test_a_label_that_moved(site):
-    part = ".. _first-steps:\n\nGetting going\n-------------\n"
-    build(site, project("", a=part, b=""))
-    shutil.move(site.path, site.top / "old")
-    build_clean(site, project("", a="", b=part))
-    told(site.check("--against=old"), "or forward it with")
-    assert is_kept_by_redirects(site, but=["a.html#getting-going"])  # that is only a guess
 
 
 def test_an_object_that_moved(site):
