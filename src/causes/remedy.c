@@ -15,10 +15,9 @@ static const struct {
                         true},
     [MAKER_EXHALE] =
         {"Exhale writes these files anew, so an edit is lost. Build from a clean folder.", true},
-    [MAKER_DOXYGEN] =
-        {"In the Doxyfile, set REPEAT_BRIEF=YES for links to members, HTML_DYNAMIC_MENUS=NO for "
-         "the index's letters, and STRIP_CODE_COMMENTS=NO for lines of source.",
-         true},
+    [MAKER_DOXYGEN] = {"Run Doxygen into an empty folder, and publish all of it. Links to other "
+                       "projects come from TAGFILES.",
+                       true},
     [MAKER_INDEX] = {"Build from a clean folder. If the entries stay, the theme or an extension "
                      "drops what they name, and only its makers can mend that.",
                      true},
@@ -104,12 +103,15 @@ static const char *remedy_of_kind(const struct cause *cause)
 static const char *remedy_of_maker(struct arena *arena, const struct cause *cause)
 {
     enum maker maker = cause->lead->maker;
+    const char *text = maker_remedies[maker].text;
+    if (maker == MAKER_DOXYGEN && cause_first(cause)->kind == KIND_MISSING_ANCHOR)
+        text = "In the Doxyfile, set REPEAT_BRIEF=YES for links to members, HTML_DYNAMIC_MENUS=NO "
+               "for the index's letters, and STRIP_CODE_COMMENTS=NO for lines of source.";
     if (!maker_remedies[maker].may_be_all)
-        return maker_remedies[maker].text;
-    return arena_format(arena, "%s To accept what stays, give --severity %s=%s.",
-                        maker_remedies[maker].text, maker_names[maker],
-                        cause->severity == SEVERITY_ERROR && maker != MAKER_SINGLEHTML ? "warning"
-                                                                                       : "off")
+        return text;
+    return arena_format(
+               arena, "%s To accept what stays, give --severity %s=%s.", text, maker_names[maker],
+               cause->severity == SEVERITY_ERROR && maker != MAKER_SINGLEHTML ? "warning" : "off")
         .data;
 }
 

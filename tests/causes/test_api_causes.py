@@ -65,6 +65,17 @@ def test_doxygens_dead_anchors_are_one_cause_that_its_settings_mend(site, settin
     assert site.check().findings == []
 
 
+def test_a_page_of_doxygen_that_is_missing_is_an_error(site):
+    doxygen(site, "HTML_DYNAMIC_MENUS=NO")
+    (site.path / "classn_1_1Writer-members.html").unlink(), (site.path / "namespacen.html").unlink()
+    report = site.check()
+    assert report.code == 1 and "REPEAT_BRIEF" not in report.text
+    doxygen(site, "HTML_DYNAMIC_MENUS=NO")
+    assert site.check().findings == []
+    site.write({"a.html": DOXYGEN + '<a class="el" href="gone.html">A</a>'})
+    told(site.check(), "Run Doxygen into an empty folder")
+
+
 def test_an_authors_link_in_doxygens_page_stays_an_error(site):
     page = "classn_1_1Reader.html"
     typed = {f"{page}#Details": None, f"{page}#a{'1' * 32}": None, f"{page}#borrowed": None}
