@@ -158,3 +158,9 @@ def test_zsh_completion_offers_every_option():
     specs = subprocess.check_output([tool("zsh"), "-fc", script], cwd=TOP, text=True)
     assert re.findall(r"^\*--([a-z-]+)", specs, re.M) == OPTION.findall(run("--help").stdout)
     assert "sarif" in specs
+
+
+def test_the_manual_stays_short():
+    """It states promises. Rules that may change belong in the code."""
+    shown = subprocess.check_output([tool("mandoc"), "-Tascii", TOP / "man/anchorwatch.1"])
+    assert len(shown.split()) <= 6000
