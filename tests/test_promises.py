@@ -1,7 +1,8 @@
 """What the releases offered and wrote keeps working.
 
-The files in released/ are as commit 86d3eca read or wrote them, and those in released/9234946/ as
-that commit did. Both call themselves 0.1.0. The files are never to be changed.
+The files in released/ are as commit 86d3eca read or wrote them, and those in released/9234946/ and
+released/2a91d74/ as those commits did. The first two call themselves 0.1.0, and the third 0.2.0.
+The files are never to be changed.
 """
 
 import datetime
@@ -19,8 +20,10 @@ from support.server import reply, stall
 
 RELEASED = TESTS / "released"
 SECOND = RELEASED / "9234946"
+THIRD = RELEASED / "2a91d74"
 SITE = "https://docs.example.org/"
-each_release = pytest.mark.parametrize("release", [RELEASED, SECOND], ids=["86d3eca", "9234946"])
+NAMES = ["86d3eca", "9234946", "2a91d74"]
+each_release = pytest.mark.parametrize("release", [RELEASED, SECOND, THIRD], ids=NAMES)
 LOST = {"removed-page", "removed-anchor"}
 
 
@@ -51,14 +54,15 @@ def test_kinds_keep_their_default_severities(site, release):
 
 def test_makers_and_hosts(site):
     site.link()
-    for maker in interface(SECOND)["makers"]:
+    for maker in interface(THIRD)["makers"]:
         assert site.run("--severity", f"{maker}=off").returncode == 0
-    for host in interface(SECOND)["hosts"]:
+    for host in interface(THIRD)["hosts"]:
         assert site.run("--host", host).returncode == 0
 
 
 def test_the_extensions_settings_keep_their_defaults(site):
-    settings = interface(SECOND)["extension_settings"]
+    # The builder now finds out whether the project uses dirhtml, and otherwise takes "html".
+    settings = {**interface(THIRD)["extension_settings"], "anchorwatch_builder": ""}
     source = Site(site.top / "docs").write({"index.rst": "T\n=\n\n`a <gone.html>`__\n", "conf.py": (
         "import json\nextensions = ['sphinx_anchorwatch']\n"
         "def show(app):\n"
@@ -72,7 +76,7 @@ def test_the_extensions_settings_keep_their_defaults(site):
 
 def test_the_actions_inputs_keep_their_defaults():
     inputs = module("yaml").safe_load((TOP / "src/action/action.yml").read_text())["inputs"]
-    released = interface(SECOND)["action_inputs"]
+    released = interface(THIRD)["action_inputs"]
     assert {name: inputs[name]["default"] for name in released} == released
     assert not any(each.get("required") for each in inputs.values())
 
@@ -91,8 +95,8 @@ def assert_kept(old, new, name=None):
         assert old == new
 
 
-@pytest.mark.parametrize("release, arguments", [(RELEASED, ["--baseline=fixed.baseline"]),
-                                                (SECOND, [])], ids=["86d3eca", "9234946"])
+@pytest.mark.parametrize("release, arguments", [
+    (RELEASED, ["--baseline=fixed.baseline"]), (SECOND, []), (THIRD, ["--frozen=v1"])], ids=NAMES)
 def test_the_json_has_every_field_that_it_had(release, arguments):
     old = json.loads((release / "report.json").read_text())
     new = check("site", "--no-config", *arguments, cwd=release).data
@@ -101,7 +105,7 @@ def test_the_json_has_every_field_that_it_had(release, arguments):
     assert_kept(old, new)
 
 
-@pytest.mark.parametrize("release, known", [(RELEASED, 4), (SECOND, 8)], ids=["86d3eca", "9234946"])
+@pytest.mark.parametrize("release, known", [(RELEASED, 4), (SECOND, 8), (THIRD, 5)], ids=NAMES)
 def test_the_baseline(tmp_path, release, known):
     arguments = ["site", "--no-config", "--exclude=skipped", "--strict"]
     report = check(*arguments, "--baseline=links.baseline", cwd=release)
@@ -152,6 +156,45 @@ def test_the_written_rules_serve_and_are_kept(tmp_path, host):
     assert site.run(*options, "--write-redirects=out").returncode == 1
     assert set(files["_redirects"].splitlines()) <= set(
         (out / "_redirects").read_bytes().splitlines())
+
+
+@pytest.fixture
+def third(tmp_path):
+    site = Site(shutil.copytree(THIRD / "site", tmp_path / "html", copy_function=shutil.copyfile))
+    site.path.chmod(0o755)  # `make distcheck` has read-only sources
+    return site
+
+
+def test_the_snapshot_serves_since(third):
+    since = ["--since", THIRD / "site.snapshot"]
+    report = third.check(*since)
+    assert (report.code, report.findings, report.summary["known"]) == (0, [], 5)
+    (third.path / "guide.html").unlink()
+    third.write({"new.html": f"<main>{links('guid.html', 'guide.html')}</main>"})
+    assert third.check(*since).answer_lines() == ["missing-file\tguid.html",
+                                                  "missing-file\tguide.html"]
+
+
+@pytest.mark.parametrize("arguments", [[], ["--config=anchorwatch.conf"]])
+def test_the_snapshot_serves_against_from_a_configuration(arguments):
+    report = Report(run(*arguments, cwd=THIRD))
+    assert {pair for pair in report.pairs if pair[0] in LOST} == {
+        ("removed-page", "ref.html"), ("removed-anchor", "api.html#pkg.moved")}
+    assert [each["severity"] for each in report.findings if "v1/" in each["target"]] == ["warning"]
+
+
+def test_the_written_stub_and_script_still_serve(third):
+    script = "_static/anchorwatch-redirects.js"
+    third.write({name: (THIRD / "redirects" / name).read_bytes() for name in ("ref.html", script)})
+    page = (third.path / "api.html").read_text()
+    third.write({"api.html": f"{page}<script src={script}></script>"})
+    assert not LOST & set(third.check("--against", THIRD / "old.snapshot").kinds)
+
+
+def test_the_written_list_of_fixes(third):
+    report = third.check("--site-url", SITE, "--replace", THIRD / "guesses.txt")
+    assert "--replace" in report.text
+    assert report.suggestions()["API.html#pkg.load"] == ("api.html#pkg.load", True)
 
 
 def test_the_cache_keeps_its_history_of_failures(site, server):
