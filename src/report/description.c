@@ -32,7 +32,9 @@ static struct str subject_of(struct arena *arena, const struct cause *cause, boo
     return folder.size && str_is(subject, "./") ? folder : arena_concat(arena, folder, subject);
 }
 
-bool example_repeats_line(struct example example)
+/* Whether a link has the source line of the one before it, as when a target is used twice. A list
+ * of places names that line once. */
+static bool repeats_line(struct example example)
 {
     const struct occurrence *occurrence = example.occurrence;
     const struct source_place *source = occurrence->file->source;
@@ -71,7 +73,7 @@ static void offer(struct description *description, size_t first, size_t most,
     size_t at = description->example_count;
     while (at > first && occurrence_rank(description->examples[at - 1].occurrence) > rank)
         at--;
-    if (at >= most || example_repeats_line(example) || is_repeat(description, example.occurrence))
+    if (at >= most || repeats_line(example) || is_repeat(description, example.occurrence))
         return;
     description->example_count += description->example_count < most;
     memmove(description->examples + at + 1, description->examples + at,
@@ -171,8 +173,23 @@ static void choose_examples(struct description *description, struct arena *arena
         add_further_places(description, cause_first(cause));
 }
 
+/* Each finding's place to edit comes before those that repeat its link. */
+static void list_all(struct description *description, struct arena *arena,
+                     const example_array *leads)
+{
+    description->examples = arena_alloc(arena, description->lines * sizeof(struct example));
+    ARRAY_EACH (lead, leads) {
+        description->examples[description->example_count++] = *lead;
+        ARRAY_EACH (occurrence, &lead->finding->occurrences) {
+            struct example other = {lead->finding, occurrence};
+            if (occurrence != lead->occurrence && !repeats_line(other))
+                description->examples[description->example_count++] = other;
+        }
+    }
+}
+
 struct description description_of(struct arena *arena, const struct findings *findings,
-                                  const struct cause *cause, bool was_repaired)
+                                  const struct cause *cause, bool was_repaired, bool wants_all)
 {
     const struct cause_rule *rule = &cause_rules[cause->rule];
     struct description description = {.what = rule->tell
@@ -191,13 +208,16 @@ struct description description_of(struct arena *arena, const struct findings *fi
         description.places += finding->occurrences.count;
         ARRAY_EACH (occurrence, &finding->occurrences)
             description.lines +=
-                occurrence == lead || !example_repeats_line((struct example){finding, occurrence});
+                occurrence == lead || !repeats_line((struct example){finding, occurrence});
         repairable += !was_repaired && repair_would_mend(findings->facts, lead) &&
                       (cause->type == CAUSE_DEPTH || !occurrence_has_line_to_edit(lead));
         if (finding != cause_first(cause))
             array_push_in(arena, &leads, (struct example){finding, lead});
     }
-    choose_examples(&description, arena, cause, &leads);
+    if (wants_all)
+        list_all(&description, arena, &leads);
+    else
+        choose_examples(&description, arena, cause, &leads);
 
     struct remedy remedy = remedy_of(arena, cause, repairable);
     description.remedy = remedy.text;

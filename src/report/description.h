@@ -50,13 +50,10 @@ struct description {
     size_t example_count;
 };
 
-/* Whether a link has the source line of the one before it, as when a target is used twice. A list
- * of places names that line once. */
-bool example_repeats_line(struct example example);
-
-/* `was_repaired` says that --repair has run, and so is no remedy. */
+/* `was_repaired` says that --repair has run, and so is no remedy. With `wants_all`, each line is an
+ * example. */
 struct description description_of(struct arena *arena, const struct findings *findings,
-                                  const struct cause *cause, bool was_repaired);
+                                  const struct cause *cause, bool was_repaired, bool wants_all);
 
 /* The sentence as one text. */
 struct str description_sentence(struct arena *arena, const struct description *description);

@@ -25,15 +25,9 @@ static void add_annotation(struct report *report, struct buffer *out, const stru
     buffer_add_char(out, '\n');
 }
 
-static void add_place(struct report *report, struct buffer *out, struct example example)
-{
-    add_annotation(report, out, example.finding, report_location(report, example.occurrence),
-                   report_describe(report, example.finding, example.occurrence));
-}
-
 static void add_cause(struct report *report, struct buffer *out, const struct cause *cause)
 {
-    struct description description = report_cause(report, cause);
+    struct description description = report_cause(report, cause, false);
     struct buffer text = {0};
     if (cause->type != CAUSE_ALONE) {
         utf8_add_visible(&text, description_sentence(&report->arena, &description));
@@ -54,23 +48,16 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
 
 static void add_further_places(struct report *report, struct buffer *out, const struct cause *cause)
 {
-    if (!report->verbose) {
-        struct description description = report_cause(report, cause);
-        for (size_t i = 1; i < description.example_count; i++)
-            if (!description.examples[i].occurrence->maker)
-                add_place(report, out, description.examples[i]);
-        return;
-    }
-    CAUSE_EACH (index, cause) {
-        const struct finding *finding = report->result->findings.list.items[*index];
-        bool theme_listed = false;
-        ARRAY_EACH (occurrence, &finding->occurrences) {
-            struct example example = {finding, occurrence};
-            if (report_lists(occurrence, &theme_listed) && occurrence != cause->lead &&
-                !example_repeats_line(example))
-                add_place(report, out, example);
-            report_pass_on(report, out);
-        }
+    struct description description = report_cause(report, cause, report->verbose);
+    for (size_t i = 1; i < description.example_count; i++) {
+        struct example example = description.examples[i], last = description.examples[i - 1];
+        bool repeats_theme = example.occurrence->in_theme && example.finding == last.finding &&
+                             last.occurrence->in_theme;
+        if (report->verbose ? !repeats_theme : !example.occurrence->maker)
+            add_annotation(report, out, example.finding,
+                           report_location(report, example.occurrence),
+                           report_describe(report, example.finding, example.occurrence));
+        report_pass_on(report, out);
     }
 }
 
@@ -86,10 +73,8 @@ void report_github(struct report *report, struct buffer *out)
             report_pass_on(report, out);
         }
     }
-    ARRAY_EACH (cause, &causes->list) {
+    ARRAY_EACH (cause, &causes->list)
         add_further_places(report, out, *cause);
-        report_pass_on(report, out);
-    }
     report_add_summary(report->result, out);
     buffer_add_char(out, '\n');
 }

@@ -120,7 +120,7 @@ static json_t *cause_of(struct report *report, const struct cause *cause, size_t
     const struct findings *all = &report->result->findings;
     size_t places = ALL_PLACES / all->list.count;
     places = places < MOST_PLACES ? places : MOST_PLACES;
-    struct description description = report_cause(report, cause);
+    struct description description = report_cause(report, cause, false);
     json_t *object = json_object(), *findings = json_array();
     if (cause->type != CAUSE_ALONE || (description.versions.count > 1 && cause->count > 1))
         json_put_str(object, "summary", description_sentence(&report->arena, &description));

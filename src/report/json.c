@@ -148,7 +148,7 @@ static void add_finding(struct writer *writer, const struct finding *finding)
 
 static void add_cause(struct report *report, struct buffer *out, const struct cause *cause)
 {
-    struct description description = report_cause(report, cause);
+    struct description description = report_cause(report, cause, false);
     add_string(out, "  {\"summary\": ", description_sentence(&report->arena, &description));
     if (description.remedy.size)
         add_string(out, ", \"remedy\": ", description.remedy);

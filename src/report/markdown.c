@@ -129,22 +129,13 @@ static void add_example(struct report *report, struct buffer *out, struct exampl
 }
 
 /* Lists places from the example `first` on. It stops once the text is past the limit. */
-static void add_examples(struct report *report, struct buffer *out, const struct cause *cause,
+static void add_examples(struct report *report, struct buffer *out,
                          const struct description *description, size_t first, enum detail detail)
 {
     size_t shown = first;
-    for (; shown < description->example_count && detail == DETAIL_EXAMPLES; shown++)
+    for (; shown < description->example_count && detail != DETAIL_NONE && out->size <= SIZE_LIMIT;
+         shown++)
         add_example(report, out, description->examples[shown]);
-    for (size_t i = 0; i < cause->count && detail == DETAIL_ALL; i++) {
-        const struct finding *finding = report->result->findings.list.items[cause->findings[i]];
-        for (size_t n = 0; n < finding->occurrences.count && out->size <= SIZE_LIMIT; n++) {
-            struct example example = {finding, &finding->occurrences.items[n]};
-            if (example.occurrence == cause->lead ? first : example_repeats_line(example))
-                continue;
-            add_example(report, out, example);
-            shown++;
-        }
-    }
     if (shown && shown < description->lines) {
         buffer_add_text(out, "  - and ");
         buffer_add_count(out, description->lines - shown, "more place");
@@ -171,7 +162,7 @@ static void add_lone_finding(struct report *report, struct buffer *out, const st
 static void add_cause(struct report *report, struct buffer *out, const struct cause *cause,
                       enum detail detail)
 {
-    struct description description = report_cause(report, cause);
+    struct description description = report_cause(report, cause, detail == DETAIL_ALL);
     struct str since = report_since(report, cause_first(cause));
     buffer_add_text(out, "- ");
     if (cause->type == CAUSE_ALONE) {
@@ -207,7 +198,7 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
     if (description.remedy.size && !description.remedy_is_plain)
         buffer_format(out, "\n  - **To do:** %.*s", STR_ARG(description.remedy));
     buffer_add_char(out, '\n');
-    add_examples(report, out, cause, &description, cause->type == CAUSE_ALONE, detail);
+    add_examples(report, out, &description, cause->type == CAUSE_ALONE, detail);
 }
 
 /* Lone findings stand under their file, and the other causes under a heading of their own. */

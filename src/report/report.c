@@ -88,12 +88,12 @@ struct str report_link_text(struct report *report, const struct cause *cause)
     return str_equal(text, href) ? STR("") : quote_of(&report->arena, text, text).text;
 }
 
-struct description report_cause(struct report *report, const struct cause *cause)
+struct description report_cause(struct report *report, const struct cause *cause, bool wants_all)
 {
     const struct result *result = report->result;
     arena_reset(&report->described);
-    struct description about =
-        description_of(&report->described, &result->findings, cause, result->was_repaired);
+    struct description about = description_of(&report->described, &result->findings, cause,
+                                              result->was_repaired, wants_all);
     /* `make anchorwatch O=--repair` would hand the option to Sphinx. */
     if (report->is_for_sphinx && str_contains(about.remedy, " --"))
         about.remedy = arena_concat(&report->described, about.remedy,

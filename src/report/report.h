@@ -68,7 +68,7 @@ void repairs_log(const struct repairs *repairs, bool verbose);
 void report_pass_on(struct report *report, struct buffer *out);
 
 /* The result lasts until the next call. */
-struct description report_cause(struct report *report, const struct cause *cause);
+struct description report_cause(struct report *report, const struct cause *cause, bool wants_all);
 /* The day since which a finding's link has been failing, or "". */
 struct str report_first_failure(struct report *report, const struct finding *finding);
 /* The same for people, who learn nothing from today's date. */

@@ -248,30 +248,6 @@ static void add_rest(struct printer *printer, size_t count)
     buffer_add_char(printer->out, '\n');
 }
 
-static void add_place(struct printer *printer, const struct occurrence *occurrence)
-{
-    buffer_add_text(printer->out, "  ");
-    add_lead(printer, "", occurrence);
-    add_link(printer, occurrence);
-    add_advice(printer, occurrence->link);
-}
-
-/* Each finding's place to edit comes before those that repeat it. */
-static void add_all_places(struct printer *printer, const struct cause *cause)
-{
-    CAUSE_EACH (index, cause) {
-        const struct finding *finding = printer->report->result->findings.list.items[*index];
-        const struct occurrence *lead = finding_lead(finding);
-        if (lead != cause->lead || cause_setting(cause))
-            add_place(printer, lead);
-        ARRAY_EACH (occurrence, &finding->occurrences) {
-            if (occurrence != lead && !example_repeats_line((struct example){finding, occurrence}))
-                add_place(printer, occurrence);
-            report_pass_on(printer->report, printer->out);
-        }
-    }
-}
-
 /* The remedy is to delete the pages, so their links are not listed. */
 static void add_leftovers(struct printer *printer, const struct description *description)
 {
@@ -293,18 +269,20 @@ static void add_leftovers(struct printer *printer, const struct description *des
 
 static void add_cause(struct printer *printer, const struct cause *cause)
 {
-    struct description description = report_cause(printer->report, cause);
+    struct description description = report_cause(printer->report, cause, printer->report->verbose);
     printer->advised = NULL;
     add_headline(printer, cause, &description);
     if (description.remedy.size && !description.remedy_is_plain)
         add_labelled(printer, GREEN, STR("remedy: "), description.remedy);
     if (cause->type == CAUSE_LEFTOVERS) {
         add_leftovers(printer, &description);
-    } else if (printer->report->verbose) {
-        add_all_places(printer, cause);
     } else {
         for (size_t i = !cause_setting(cause); i < description.example_count; i++) {
-            add_place(printer, description.examples[i].occurrence);
+            const struct occurrence *occurrence = description.examples[i].occurrence;
+            buffer_add_text(printer->out, "  ");
+            add_lead(printer, "", occurrence);
+            add_link(printer, occurrence);
+            add_advice(printer, occurrence->link);
             report_pass_on(printer->report, printer->out);
         }
         add_rest(printer, description.lines - description.example_count);
