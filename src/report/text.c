@@ -369,6 +369,8 @@ static void add_overview(struct printer *printer)
         buffer_add_text(
             printer->out,
             "note: with --source-dir, source files are named by paths that you can open\n");
+    ARRAY_EACH (cause, &result->causes.list)
+        certain = (*cause)->was_edited ? 0 : certain;
     if (certain)
         buffer_format(printer->out, "note: --fix mends %zu of them in the sources\n", certain);
     if (!result->known && result->counts[SEVERITY_ERROR])

@@ -23,3 +23,11 @@ def test_fix_names_the_files_that_it_edited(site):
     said = site.run("--source-dir=docs", "--fix").stderr.splitlines()
     assert [line for line in said if ": edited" in line] == [
         "anchorwatch: edited docs/a.rst", "anchorwatch: edited docs/b.rst"]
+
+
+def test_the_report_after_fix_does_not_advise_it(site):
+    hrefs = ["B.html", *[f"gone-{n}.png" for n in range(30)]]
+    Site(site.top / "docs").write({"a.rst": "".join(f"`x <{href}>`__\n" for href in hrefs)})
+    site.write({"a.html": links(*hrefs), "b.html": ""})
+    assert "--fix mends 1 of them" in site.run("--source-dir=docs").stdout
+    assert "--fix mends" not in site.run("--source-dir=docs", "--fix").stdout
