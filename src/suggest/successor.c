@@ -65,8 +65,7 @@ static bool is_class(const struct query *query, struct str name)
         return str_in_list(place->object->role,
                            "cpp:class cpp:union cpp:enum py:class py:exception");
     struct str last = last_part(name);
-    return ascii_is_upper(str_at(last, str_span(last, "_"))) &&
-           (place ? !place->symbol->is_function : last.size < name.size);
+    return ascii_is_upper(str_at(last, str_span(last, "_"))) && (place || last.size < name.size);
 }
 
 static bool is_in_linked_page(const struct query *query, const struct place *place)
@@ -86,7 +85,7 @@ static bool is_likely(const struct matcher *in, const struct successor *move)
         return true;
     if (!old->scope.size || !new->scope.size)
         return is_in_linked_page(query, move->new) ||
-               (old->is_sure && is_class(query, new->name) && !is_class(query, move->new_scope));
+               (is_class(query, new->name) && !is_class(query, move->new_scope));
     if (is_class(query, move->new_scope))
         return false;
     if (is_class(query, old->scope) && !is_class(query, new->name))
@@ -135,7 +134,7 @@ static size_t weigh_name(const struct matcher *in, struct successor *move)
 static struct str bare_signature(struct arena *arena, const struct symbol *symbol)
 {
     struct str text = symbol->signature;
-    for (struct str name = symbol->name; name.size && text.size; name = symbol_scope(name)) {
+    for (struct str name = symbol->name; name.size; name = symbol_scope(name)) {
         struct str part = last_part(name);
         text = str_substitute(arena, text,
                               arena_format(arena, "%zu%.*s", part.size, STR_ARG(part)).data, "");
@@ -171,9 +170,9 @@ static void choose_overload(const struct matcher *in, const struct place_list *e
         struct str new = bare_signature(query->arena, place->symbol);
         bool has_form = in->has_id == (place->id.size > 0),
              is_new = !former_had_anywhere(query, place),
-             is_equal = str_equal(old, new) ||
-                        (!has_form && !place->symbol->is_function &&
-                         !place->symbol->specialization.size && !in->old.specialization.size);
+             is_equal = has_form ? str_equal(old, new)
+                                 : !old.size && !place->symbol->is_function &&
+                                       !place->symbol->specialization.size;
         size_t score =
             (((has_form * 2U + is_equal) * 2 + is_new) * 2 + is_in_linked_page(query, place)) *
                 FIT_LIKELY +
@@ -220,7 +219,7 @@ static struct successor *find_within(struct matcher *in, struct str scope, size_
     in->is_over = best_fit > 0;
     if (best_fit == rival_fit)
         return NULL;
-    best.is_doubtful |= each || (rival_fit >= FIT_AGREED && best_fit < FIT_EXACT);
+    best.is_doubtful |= each || rival_fit >= FIT_AGREED;
     best.is_for_page = in->is_for_page;
     choose_overload(in, all, &best);
     return arena_keep(in->query->arena, best);
@@ -319,8 +318,7 @@ void successor_learn(const struct query *query)
     struct rename *rename =
         table_obtain(renames, rename_key(query, found->old_scope, found->new_scope), renames->arena,
                      struct rename);
-    if (!rename->votes++)
-        rename->new_scope = arena_copy(renames->arena, found->new_scope);
+    *rename = (struct rename){arena_copy(renames->arena, found->new_scope), rename->votes + 1};
     if (rename->votes > find_rename(query, found->old_scope, STR("?")).votes)
         table_enter(renames, rename_key(query, found->old_scope, STR("?")), renames->arena)->value =
             rename;
@@ -360,8 +358,8 @@ struct proposal *successor_propose_class(const struct query *query)
 {
     struct symbol member = symbol_from_any_id(query->arena, query->id),
                   scope = {member.scope, symbol_scope(member.scope), .is_python = member.is_python};
-    struct matcher in = {query, scope, .has_id = true};
-    in.old.scope = scope.scope.size ? scope.scope : scope.name;
+    /* As for a lost page, a class with no namespace may be on any page. */
+    struct matcher in = {query, scope, .is_for_page = true, .has_id = true};
     /* An old address is not sent to anything but its own successor. */
     const struct successor *owner = kind_is_removal(query->link->kind) ? NULL : match(in);
     if (!owner || ((member.is_python || successor_is_renamed(owner)) &&

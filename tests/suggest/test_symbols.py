@@ -120,6 +120,61 @@ def test_another_thing_of_that_name_is_not_offered(linked, pages, old, new):
     linked(pages, {"a.html#" + old: new and "a.html#" + new})
 
 
+@pytest.mark.parametrize("pages, old, new", [
+    ({"a.html": "n::x::y::f(v) n::x::f(v) n::z::w::v::f(v)"}, "n::z::f(v)",
+     "a.html#n::z::w::v::f(v)"),
+    ({"a.html": "m::f(v) m::x::y::f(v)"}, "n::a::b::f(v)", "a.html#m::x::y::f(v)"),
+    ({"a.html": "m::y::f(v)", "b.html": "n::f(v)"}, "n::x::f(v)", "a.html#m::y::f(v)"),
+    ({"a.html": "", "b.html": "n::b::util::f(v)"}, "n::a::util::f(v)", "b.html#n::b::util::f(v)"),
+    ({"a.html": "n::a::x::f(v) n::b::x::f(v) n::c::f(v)"}, "n::c::x::f(v)", None),
+    ({"a.html": "n::f(5Alphab) n::f(4Betab) n::f(5Gammab)"}, "n::f(4Beta)", "a.html#n::f(4Betab)"),
+    ({"a.html": "n::f(b5Alpha) n::f(b4Beta) n::f(b5Gamma)"}, "n::f(4Beta)", "a.html#n::f(b4Beta)"),
+    ({"a.html": "", "b.html": "A"}, "A::gone(v)", "b.html#A"),
+    ({"a.html": "", "b.html": "n::B n::B::View"}, "View", None),
+    ({"a.html": "n::size(v)"}, "n::Gone::size(v)", None),
+    ({"a.html": "n::A::value(v)"}, "n::A::Value", None),
+    ({"a.html": "n::A::Value"}, "n::A::value(v)", None),
+    ({"a.html": "", "classn_1_1A.html": ""}, "n::A", None),
+    ({"a.html": "lib"}, "old::lib::gone(v)", None)],
+    ids=["same start", "same depth", "linked page", "two parts", "tie", "added at the end",
+         "added at the start", "global class", "nested class", "member of a lost class",
+         "no function before", "no function now", "page with no id", "moved namespace"])
+def test_which_of_several_is_chosen(linked, pages, old, new):
+    linked(pages, {"a.html#" + old: new})
+
+
+def test_the_inventory_tells_a_class_from_a_namespace(site):
+    site.write({"a.html": ids(*map(cpp, "n::vec n::vec::size(v) n::Tools n::Tools::f(v)".split())),
+                "objects.inv": inventory(f"n::vec cpp:class 1 a.html#{cpp('n::vec')} -",
+                                         f"n::Tools cpp:type 1 a.html#{cpp('n::Tools')} -")})
+    moves = expect({"a.html#n::size(v)": None, "a.html#n::f(v)": "a.html#n::Tools::f(v)"})
+    assert site.link(*moves).check().suggestions() == moves
+
+
+def test_the_reason_says_what_changed(site):
+    build(site, {"a.html": "n::A n::A::f(d) n::A::g(d) n::A::g(b) n::B"})
+    reasons = {
+        address("a.html#m::B"): "it is now n::B", "classn_1_1A.html": "n::A is documented here",
+        address("a.html#n::A::f(i)"): "the same name, with another signature",
+        address("a.html#n::A::g(i)"): "the nearest overload of the same name",
+        "a.html#_CPPv4N1n1BIiEE": "the same template, with other arguments",
+        address("a.html#n::A::h(i)"): "the member is gone; this is its class, n::A",
+        "a.html#classn_1_1A" + HASH.format(1): "the member's id is gone; this is its class, n::A"}
+    assert {one["href"]: one["suggestion"]["reason"]
+            for one in site.link(*reasons).check().occurrences} == reasons
+
+
+def test_a_listing_has_its_own_names(site):
+    build(site, {"a.html": "pkg.Metric.update", "_modules/pkg.html": ""})
+    assert list(site.link("_modules/pkg.html#Metric.update").check().suggestions().values()) == [
+        None]
+
+
+def test_a_name_of_very_many_parts(site):
+    site.write({"a.html": ids("a." * 100_000 + "f")}).link("a.html#" + "b." * 30_000 + "f")
+    assert list(site.check().suggestions().values()) == [None]
+
+
 def test_a_class_that_is_shown_on_two_pages(linked):
     members = "n::A::B n::A::B::f(ib)"
     linked({"a.html": members, "b.html": members, "classn_1_1A.html": "n::A " + members}, {
@@ -309,3 +364,58 @@ def test_an_id_of_an_older_sphinx(site, id):
     site.write({"a.html": ids(cpp("n::A::size(v)"), "_CPPv3N1n1A4sizeEv", "n::A::size__d.i")})
     assert list(site.link("a.html#" + id).check().suggestions().values()) == [
         (address("a.html#n::A::size(v)"), True)]
+
+
+@pytest.mark.parametrize("member", ["1AEv", "D0Ev", "eqEi", "3__fEv"])
+def test_what_any_class_has_shows_no_rename(site, member):
+    def page(scope):
+        return ids(*(f"_CPPv4N1{scope}1A{rest}" for rest in ("E", "1fEv", member)))
+
+    Site(site.top / "old").write({"a.html": page("x"), "objects.inv": inventory(*(
+        f"x::A cpp:function 1 a.html#_CPPv4N1x1A{rest} -" for rest in ("E", "1fEv", member)))})
+    found = site.write({"a.html": "", "b.html": page("y")}).check("--against=old").suggestions()
+    assert [certain for _, certain in found.values()] == [False] * 3
+
+
+def test_each_build_has_its_own_renames(site):
+    for version, names in {"1": THREE, "2": "{0}::a(v)"}.items():
+        build(Site(site.top / "old" / version), {"a.html": names.format("x")})
+        build(Site(site.path / version), {"a.html": "", "b.html": names.format("y")})
+    found = site.check("--against=old").suggestions()
+    assert [found[address(f"{version}/a.html#x::a(v)")][1] for version in "12"] == [True, False]
+
+
+def test_a_scope_goes_where_most_of_its_names_went(site):
+    against(site, {"a.html": "x " + THREE.format("x") + "x::d(v) x::e(v) x::f(v) x::g(v)",
+                   "x.mod.html": "module-x.mod x.mod.a x.mod.b x.mod.c"},
+            {"a.html": "y z y::d(v) y::e(v) y::f(v) y::g(v) " + THREE.format("z"),
+             "b.html": "module-w w.a w.b w.c"},
+            {"a.html#x": "a.html#y", "x.mod.html#module-x.mod": "b.html#module-w"})
+
+
+def test_doxygens_own_pages_show_a_rename(site):
+    before, after = ({f"class{scope}_1_1{name}.html": "" for name in "ABC"} for scope in "xy")
+    against(site, before, after, {old: new + "!" for old, new in zip(before, after)})
+
+
+@pytest.mark.parametrize("old, new", [
+    ("structx_1_1H_3_01A_01_4.html", "_CPPv4IEN1y1HI1BEE"),
+    ("structx_1_1H.html", "_CPPv4IEN1y1HI1BEE"),
+    ("structx_1_1H_3_01A_01_4.html", "_CPPv4I0EN1y1HE")])
+def test_a_page_is_not_sure_of_another_specialization(site, old, new):
+    build(Site(site.top / "old"), {"a.html": THREE.format("x"), old: ""})
+    build(site, {"a.html": THREE.format("y")}).write({"b.html": ids(new)})
+    assert site.check("--against=old").suggestions()[old] == ("b.html#" + new, False)
+
+
+def test_the_text_of_a_link_proves_nothing(site):
+    gone, there = (f"function_namespace{name}{HASH.format(n)}.html" for n, name in enumerate("xy"))
+    site.write({"index.html": f'<p><a href="{gone}">x::grad</a></p>'})
+    report = against(site, {"a.html": THREE.format("x")},
+                     {"a.html": THREE.format("y"), there: "= Function y::grad"}, {})
+    assert report.suggestions()[gone] == (there, False)
+
+
+def test_links_alone_make_no_rename_certain(linked):
+    linked({"a.html": THREE.format("y")},
+           {f"a.html#x::{name}(v)": f"a.html#y::{name}(v)" for name in "abc"})
