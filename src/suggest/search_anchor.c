@@ -110,16 +110,21 @@ static struct proposal *close_spelling(const struct query *query)
     return search_propose_id(query, close, STR("a close spelling"));
 }
 
-/* "indexed-updates" for "syntactic-sugar-for-indexed-updates". One word alone must be most of it.
- */
-static struct proposal *shortened_heading(const struct query *query)
+/* "indexed-updates" for "syntactic-sugar-for-indexed-updates". One word alone must be most of it,
+ * or have lost only one, as Kokkos::View does its namespace. And one may be gained. */
+static struct proposal *other_first_words(const struct query *query)
 {
     struct str id = search_plain_id(query);
     struct proposal *found = NULL;
     for (struct str tail = id; str_take_until(&tail, '-'), tail.size && !found;)
-        if ((str_contains(tail, "-") || tail.size * 2 >= id.size) && !symbol_id_is_generated(tail))
+        if ((str_contains(tail, "-") || tail.size * 2 >= id.size ||
+             (str_count(id, '-') == 1 && !symbol_id_is_commonplace(tail))) &&
+            !symbol_id_is_generated(tail))
             found = search_propose_id(query, tail, STR("the id has lost its first words"));
-    return found;
+    if (found || symbol_id_is_commonplace(id))
+        return found;
+    return search_propose_id(query, spelling_find_with_word_before(search_ids_of_page(query), id),
+                             STR("the id has gained a first word"));
 }
 
 struct proposal *search_misspelled_anchor(const struct query *query)
@@ -134,7 +139,7 @@ struct proposal *search_misspelled_anchor(const struct query *query)
     if (str_contains(query->id, "."))
         return found ? found : successor_propose_class(query);
     if (!found && !search_is_exact_name(query, query->id))
-        found = shortened_heading(query);
+        found = other_first_words(query);
     return found ? found : named_by_text(query);
 }
 

@@ -367,3 +367,14 @@ def test_cppdocs_move_is_mended_with_no_build_of_the_tutorials(built, tmp_path):
     clean = check_tutorials()
     assert (clean.code, clean.findings) == (0, [])
     assert clean.summary["links"] == report.summary["links"]
+
+
+@pytest.mark.parametrize("old, there, new", [
+    ("view", "kokkos-view", "kokkos-view"), ("kokkos-view", "view", "view"),
+    ("parallel-for", "kokkos-parallel-for nested-kokkos-parallel-for", "kokkos-parallel-for"),
+    ("view", "kokkos-view old-view", None), ("view", "preview", None),
+    ("view", "how-to-view", None), ("usage", "advanced-usage", None),
+    ("all-options", "options", "options"), ("advanced-usage", "usage", None)])
+def test_a_heading_gains_or_loses_its_namespace(site, old, there, new):
+    site.write({"a.html": ids(*there.split())}).link("a.html#" + old)
+    assert list(site.check().suggestions().values()) == [new and ("a.html#" + new, False)]
