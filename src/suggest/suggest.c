@@ -249,7 +249,9 @@ static void list_links(struct suggester *suggester, const struct findings *findi
             continue;
         const struct outcome *last = NULL;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
-            if (occurrence->link == last || advice_has(&suggester->advice, occurrence))
+            /* Doxygen names the right place, and has not written its anchor. */
+            if (occurrence->link == last || advice_has(&suggester->advice, occurrence) ||
+                (occurrence->maker == MAKER_DOXYGEN && (*finding)->kind == KIND_MISSING_ANCHOR))
                 continue;
             last = occurrence->link;
             struct link_search *link = list_link(suggester, occurrence->link);
