@@ -27,7 +27,8 @@ static void audit_inventories(struct auditor *auditor)
     }
 }
 
-/* The fault is that the file exists, so the place gets no node and is not traced to a source. */
+/* Reports a file that should not be there. No link is at fault, so the place gets no node, and is
+ * not traced to a source. */
 static void report_file(struct auditor *auditor, const struct fault *fault, struct node *node)
 {
     struct link_file file = link_file_of(auditor->checker, node);

@@ -106,7 +106,8 @@ static bool is_other_name(struct str href, const struct source_link *link)
            str_equal_nocase(end, name) && !str_equal(end, name);
 }
 
-/* A role of Sphinx's own did not make a link that lacks its markup, however near it stands. */
+/* Sphinx gives the link of a role such as :ref: markup of its own. A plain link in the page did not
+ * come from such a role, however well the words fit. */
 static bool fits_form(enum link_form form, const struct source_link *link)
 {
     if (link->has_default_role)

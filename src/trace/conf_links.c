@@ -5,7 +5,8 @@ struct str conf_links_prefix(struct str address)
     return str_head(address, str_find_any(address, "%{"));
 }
 
-/* A prefix says something only if it has a whole host. */
+/* What all the links of a setting start with. A prefix that ends inside the host name, as in
+ * "https://%s.org/", is too short to tell them from other links, and gives "". */
 static struct str known_prefix(const struct source_link *link)
 {
     struct str prefix = conf_links_prefix(link->value),
@@ -20,7 +21,7 @@ static void add_entry(struct conf_links *links, struct conf_link found)
     struct conf_link *last = links->all.count ? &links->all.items[links->all.count - 1] : NULL;
     found.name = arena_format(&links->arena, "%.*s['%.*s']", STR_ARG(link->around.owner),
                               STR_ARG(link->role));
-    /* The key comes first, and the first address after it takes its place. */
+    /* An entry has several strings. Its place is the first that is a URL, or else its key. */
     if (!last || !str_equal(last->name, found.name))
         array_push_in(&links->arena, &links->all, found);
     else if (!str_contains(last->use.link->value, "://") && str_contains(link->value, "://"))
@@ -39,7 +40,7 @@ void conf_links_read(struct conf_links *links, struct source_file *config)
         if (link->type == SOURCE_LINK_URL &&
             (str_ends(name, "_prolog") || str_ends(name, "_epilog") ||
              str_is(name, "myst_substitutions"))) {
-            /* Only a link with a placeholder gives others than itself. */
+            /* A link with no placeholder makes only itself, so it is no prefix of others. */
             if (!link->is_partial && !str_contains(link->value, "{") &&
                 !str_contains(link->value, "%s"))
                 found.prefix = STR("");

@@ -57,7 +57,8 @@ static bool is_in_part(const struct source_file *file, const struct source_link 
            !(link->include && link->around.showing == HIDDEN);
 }
 
-/* Sorts out the links of a part, or with a `setting`, of the value of that. It does so once. */
+/* Splits the links in a part of a file into definitions and others, once for all the pages that
+ * include it. With a `setting`, it takes only the links in that setting's value. */
 static const struct shared_part *find_shared(struct project_files *files, struct source_file *file,
                                              struct str part, const char *setting)
 {

@@ -83,7 +83,8 @@ static const char *find_refusal(const struct placing *placing, const struct trac
         return "the sources of built pages are edited only with --source-dir; name their folder";
     if (!trace->use.file)
         return "its line is not known";
-    /* The link may have left the source since, and what was found elsewhere be merely alike. */
+    /* The link may have been taken out of the source after the build. The place that was found
+     * would then be another link that only looks the same. */
     if (source->has_changed && trace->page_line)
         return "the page's source has changed since the build; build again";
     return trace->refusal;

@@ -72,7 +72,8 @@ static bool try_name(struct page_source *source, const struct build *build,
     if (copy && file_load(&source->arena, copy_path.data, &bytes) != 0)
         copy = NULL;
 
-    /* Among several versions, the project holds at most one. Only a copy can tell which. */
+    /* A site may have many versions, and the project has the sources of one at most. The copy in
+     * _sources shows whether it is this one. */
     bool is_one_of_many = build->root->parent != NULL;
     bool must_equal = is_one_of_many || files->config_folders.count > 1;
     ARRAY_EACH (folder, &files->config_folders)

@@ -8,8 +8,9 @@ enum {
     MOST_CANDIDATES = 400 /* in one file, for one link */
 };
 
-/* References that were not recognised can only have come from the one definition, and an image
- * gives a second link if it is scaled. */
+/* The one written link that must have made all of a page's links with this href, or NULL. That is
+ * an image, which a page links to again if it is scaled; or the only definition of a name, which
+ * references may use that the reader did not recognise. */
 static const struct use *sole_origin(const struct use_list *list)
 {
     const struct use *sole = list->definitions.count == 1 ? list->definitions.items : NULL;
@@ -22,7 +23,7 @@ static const struct use *sole_origin(const struct use_list *list)
     return sole && sole->link->name.size ? sole : NULL;
 }
 
-/* How many of the group stand before one on its line. */
+/* How many links of the group stand before this one on the same line of the page. */
 static size_t count_before(const struct trace_group *group, size_t index)
 {
     size_t count = 0;
@@ -32,8 +33,9 @@ static size_t count_before(const struct trace_group *group, size_t index)
     return count;
 }
 
-/* Equal counts prove nothing where some of the page is from elsewhere, or a file has been saved
- * since the build. */
+/* Whether the words around a link in the page allow the written link that it is paired with. They
+ * are compared only if equal counts could be chance: the page has generated text, or the source was
+ * saved after the build. */
 static bool words_agree(struct tracer *tracer, const struct trace_group *group, size_t index,
                         const struct use *use)
 {
@@ -142,7 +144,8 @@ static struct choice choose(struct tracer *tracer, struct scope scope, const str
     return choice;
 }
 
-/* What stands once in a page's source makes one link, so only the best fit may keep it. */
+/* A link that is written once makes one link in the page. If several chose it, only the one that
+ * fits best keeps it. */
 static void drop_rivals(const struct trace_group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
@@ -171,11 +174,12 @@ static size_t owner_fit(struct tracer *tracer, struct str object, const struct s
                : 0;
 }
 
-/* A place that a search of the project found may be merely alike, and the true one may have lost
- * the link since the build. So no file that could be the true one may have been saved since. */
+/* The true source may have lost the link since the build, and the search would then find some other
+ * text that is merely alike. So this is true if a file that could be the true source was saved
+ * after the build. */
 static bool may_be_outdated(struct tracer *tracer, struct str object, const struct use *use)
 {
-    /* An id with no dot may be that of a section which is only named like a module. */
+    /* An id such as "utils" may be a section's, and so says nothing of the module utils.py. */
     size_t fit = str_contains(object, ".") ? owner_fit(tracer, object, use->file, use->link) : 0;
     if (!fit || tracer->files.last_saved <= tracer->built)
         return tracer->files.last_saved > tracer->built;

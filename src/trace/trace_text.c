@@ -40,7 +40,8 @@ static bool ends_in_literal(struct str text, bool in_rst)
     return open > 0;
 }
 
-/* The cells of a table's row each span the others, and so give the same hit again. */
+/* Whether a hit is listed already. A cell's text runs from its first line to its last, and so
+ * covers its neighbours in the row. */
 static bool is_known(const use_array *hits, const char *at)
 {
     ARRAY_EACH (hit, hits)
