@@ -55,7 +55,8 @@ class Run:
         if self.results.name == NAME and self.builder_name in (None, *published.BUILDERS):
             self.pages = published.find_pages(self.results.parent, self.builder_name)
             self.builder_name = self.builder_name or published.builder_of(self.pages)
-            self.pages.mkdir(parents=True, exist_ok=True)
+            for folder in (self.results, self.pages):
+                folder.mkdir(parents=True, exist_ok=True)
             set_folder(app, "outdir", self.pages)
             set_folder(app, "doctreedir", published.find_doctrees(self.pages, start.doctrees))
         self.options = [sorted(app.tags), sorted(app.config.overrides.items())]
