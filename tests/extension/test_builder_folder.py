@@ -209,7 +209,9 @@ def test_a_new_extra_file_is_copied(project):
     assert project.make()[0] == 0
 
 
-GENERATE = "open(__file__[:-7] + 'api.rst', 'w').write(':orphan:\\n\\n' + os.getenv('API', ''))"
+# Sphinx loses an enumerator's short name when it reads that again.
+GENERATE = r"""open(__file__[:-7] + 'api.rst', 'w').write(
+    ':orphan:\n\n.. cpp:enum:: E\n\n   .. cpp:enumerator:: A\n\n' + os.getenv('API', ''))"""
 
 
 @pytest.mark.parametrize("settings", [

@@ -102,12 +102,13 @@ class Update:
             self.old_doctrees.setdefault(file, (time_of(file), contents_of(file)))
 
     def read_and_compare(self) -> Any:
+        documents = set(self.env.all_docs)
         updated = self.read()
-        if self.old_outline and self.old_outline != outline(self.env):
-            self.is_needed, self.outdated = True, self.env.found_docs
-        if self.is_needed or any(contents_of(file) != contents
-                                 for file, (_, contents) in self.old_doctrees.items()):
-            self.is_needed = True
+        self.is_needed = self.is_needed or documents != set(self.env.all_docs) or any(
+            contents_of(file) != contents for file, (_, contents) in self.old_doctrees.items())
+        if self.is_needed:
+            if self.old_outline and self.old_outline != outline(self.env):
+                self.outdated = self.env.found_docs
             return updated
         for file, (time, _) in self.old_doctrees.items():
             os.utime(file, ns=(time, time))
