@@ -21,43 +21,15 @@ add_arguments() {
     done <"$work/words"
 }
 
-# Prints the folder that holds html/ or dirhtml/, if an earlier step has built one.
-find_build_folder() {
-    for folder in "$INPUT_SOURCE_DIR"/{_build,build,../build,../_build}; do
-        if [[ -d $folder/html || -d $folder/dirhtml ]]; then
-            echo "$folder"
-            return
-        fi
-    done
-    echo "$INPUT_SOURCE_DIR/_build"
-}
-
-run_builder() {
-    local python=python3 separator=: dir=${INPUT_DIR%/} settings=(-D "anchorwatch_program=$PROGRAM")
-    [[ $RUNNER_OS != Windows ]] || python=python separator=';'
-    "$python" -c 'import sphinx' || refuse "the input 'build' needs Sphinx; install it in an earlier step"
-    local output=$dir doctrees=$PACKAGES/doctrees
-    case /$dir in
-    /) dir=$(find_build_folder)/html ;;
-    */dirhtml) settings+=(-D anchorwatch_builder=dirhtml) ;;
-    */html) [[ -d $dir ]] || settings+=(-D anchorwatch_builder=html) ;;
-    esac
-    case /$dir in
-    */html | */dirhtml) output=$(dirname -- "$dir")/anchorwatch doctrees=$(dirname -- "$dir")/doctrees ;;
-    esac
-    ANCHORWATCH_OPTIONS="${ANCHORWATCH_OPTIONS:-} $("$python" -I -c \
-        'import shlex, sys; print(shlex.join(sys.argv[1:]))' "${options[@]}")" \
-        PYTHONPATH=$PACKAGES${PYTHONPATH:+$separator$PYTHONPATH} \
-        "$python" -m sphinx -b anchorwatch "${settings[@]}" "-d$doctrees" -- "$INPUT_SOURCE_DIR" "$output"
-}
-
 # Sets status.
 run() {
     # On Windows, Git's bash would rewrite each word that looks like a path, such as the pattern /api/.
     local -x MSYS_NO_PATHCONV=1 MSYS2_ARG_CONV_EXCL='*'
     status=0
     if [[ $INPUT_BUILD == true ]]; then
-        run_builder || status=$?
+        local python=python3
+        [[ $RUNNER_OS != Windows ]] || python=python
+        "$python" "$GITHUB_ACTION_PATH/build.py" "${options[@]}" || status=$?
     else
         "$PROGRAM" ${INPUT_DIR:+"--dir=$INPUT_DIR"} ${INPUT_SOURCE_DIR:+"--source-dir=$INPUT_SOURCE_DIR"} \
             "${options[@]}" || status=$?

@@ -130,9 +130,10 @@ def test_build_has_the_settings_of_conf_py(job, workspace, source, folder, pages
 
 
 def test_build_checks_the_pages_that_an_earlier_step_made(job, workspace):
-    workspace.write({"doc/source/conf.py": "",
+    workspace.write({"doc/source/conf.py": "", "doc/Makefile": "",
                      "doc/source/index.rst": ".. only:: full\n\n   `a <gone.html>`__"})
     sphinx_build(workspace.path / "doc/source", workspace.path / "doc/build/html", "-tfull")
+    workspace.write({"doc/source/conf.py": "def setup(app): open('Makefile')"})
     done = job({"build": "true", "source-dir": "doc/source", "arguments": "--offline"})
     assert done.status == 1 and "gone.html" in done.summary.replace("\\", "")
 

@@ -28,6 +28,7 @@ extensions = ['sphinx.ext.autodoc']
 html_theme, html_show_sphinx, linkcheck_ignore = 'basic', False, ['excused-1']
 html_baseurl = os.getenv('READTHEDOCS_CANONICAL_URL', 'http://docs.org/en/latest/')
 def setup(app):
+    assert os.path.exists('conf.py'), 'Sphinx is to run where the authors run it'
     app.connect('html-page-context', lambda app, name, *_: print(f'[wrote {name}]'))
 """,
     "docs/anchorwatch.conf": "exclude = excused-2\n",

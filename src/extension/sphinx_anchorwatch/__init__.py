@@ -6,6 +6,7 @@ asked for. Both are described in anchorwatch-sphinx(7).
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def refresh_search_index(app: Sphinx, env: object, added: set[str], changed: set
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    start = Start(Path.cwd(), Path(app.doctreedir))
+    start = Start(Path(os.getenv("ANCHORWATCH_WORKING_FOLDER") or Path.cwd()), Path(app.doctreedir))
 
     def on_build_finished(app: Sphinx, failure: Exception | None) -> None:
         if not failure and app.builder.name in extension.BUILDERS:
