@@ -14,6 +14,8 @@ enum cause_type {
     CAUSE_SETTING,   /* one line of conf.py makes the links */
     CAUSE_DEPTH,     /* a maker wrote the wrong number of "../" */
     CAUSE_OF_BUILD,  /* the links are right, so no author is to blame */
+    CAUSE_CANONICAL, /* the links are the pages' canonical addresses */
+    CAUSE_FOLDER,    /* a whole folder is missing */
     CAUSE_HREF,      /* the places differ only in their page */
     CAUSE_REWRITE,   /* the sentence has the subject, and what should stand for it */
     CAUSE_DOCUMENT,  /* one document repeats a mistake */

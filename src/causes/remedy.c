@@ -34,18 +34,72 @@ static const struct {
          false},
 };
 
-static const char *remedy_of_rule(struct arena *arena, const struct cause *cause)
+/* The pattern spells the host with signs that mean nothing in a shell's quotes or in Markdown. */
+static const char *remedy_of_refusal(struct arena *arena, const struct cause *cause)
 {
-    const struct cause_rule *rule = &cause_rules[cause->rule];
-    return rule->advise ? rule->advise(arena, cause) : rule->remedy;
+    bool statuses[1000] = {0}, has_login = false;
+    CAUSE_EACH (index, cause) {
+        const struct verdict *verdict = cause->text->all->list.items[*index]->outcome->verdict;
+        statuses[verdict->failure ? 429 : (size_t)verdict->status % COUNT_OF(statuses)] = true;
+        has_login |= verdict->end.url.userinfo.size > 0;
+    }
+    struct buffer text = {0};
+    buffer_format(
+        &text,
+        "If they work in a browser, add this line to anchorwatch.conf: accept = ^https?://%s",
+        has_login ? "([^/]+@)?" : "");
+    for (struct str rest = cause->text->subject; rest.size; rest = str_skip(rest, 1)) {
+        char c = rest.data[0];
+        bool is_plain = ascii_is_alnum(c) || c == '-' || c == ':' || (unsigned char)c >= 0x80;
+        buffer_add(&text, is_plain ? str_head(rest, 1) : c == '.' ? STR("[.]") : STR("."));
+    }
+    for (size_t status = 0, count = 0; status < COUNT_OF(statuses); status++)
+        if (statuses[status])
+            buffer_format(&text, "%s%zu", count++ ? "," : "/=", status);
+    return buffer_finish(&text, arena).data;
+}
+
+/* Some versions of the dirhtml builder write a/index.html, and give a.html as its address. */
+static bool names_html_of_folder(const struct occurrence *canonical)
+{
+    struct str document = canonical->file->path, named = canonical->link->start.page;
+    return str_take_suffix(&document, "/index.html") && str_take_suffix(&named, ".html") &&
+           str_has_suffix(named, document);
+}
+
+static const char *remedy_of_rule(const struct cause *cause)
+{
+    enum kind kind = cause_first(cause)->kind;
+    if (cause->type == CAUSE_DEPTH && cause->maker == MAKER_THEME)
+        return "To mend it for good, have the template write the link with pathto(LINK, 1).";
+    if (cause->type == CAUSE_CANONICAL && names_html_of_folder(cause->lead))
+        return "They end in .html, which this build does not write. Correct pageurl in a handler "
+               "of Sphinx's html-page-context event.";
+    if (cause->type == CAUSE_FOLDER && kind == KIND_REMOVED_PAGE)
+        return "If a generator such as autosummary, Exhale or Doxygen writes that folder, see that "
+               "it runs. Otherwise put the folder back, or redirect its pages.";
+    if (cause->type == CAUSE_FOLDER && kind == KIND_MISSING_STYLE_ASSET)
+        return "Publish that folder with the pages. If the style sheet is the theme's, and the "
+               "theme lacks the folder, tell its makers.";
+    return cause_rules[cause->rule].remedy;
 }
 
 /* The remedy that is about the run or the published files, and so needs no new build; or NULL. */
 static const char *remedy_without_build(struct arena *arena, const struct cause *cause)
 {
     const struct outcome *link = cause_first(cause)->outcome;
-    if (cause->type == CAUSE_LEFTOVERS || cause->type == CAUSE_OF_RUN)
-        return remedy_of_rule(arena, cause);
+    if (cause->type == CAUSE_LEFTOVERS)
+        return remedy_of_rule(cause);
+    /* Of these, only the cause of one host has a subject. */
+    if (cause->type == CAUSE_OF_RUN && cause->text->subject.size)
+        return remedy_of_refusal(arena, cause);
+    enum failure failure = cause->type == CAUSE_OF_RUN ? link->verdict->failure : FAILURE_NONE;
+    if (failure == FAILURE_LIMITING_HOST)
+        return "Run again, with a longer --max-wait or a lower --host-rate.";
+    if (failure == FAILURE_SILENT_HOST)
+        return "Run again later, or with a longer --timeout.";
+    if (failure == FAILURE_OUT_OF_TIME)
+        return "Run again, with a longer --max-time.";
     if (link->fault == &fault_needs_host && cause->count > 1 && cause->type != CAUSE_ALONE)
         return "Say with --host how the site is served.";
     if (link->fault == &fault_dead_symlink)
@@ -149,7 +203,7 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
             false};
     bool is_edited = occurrence_has_line_to_edit(lead);
     bool has_fix = is_edited && outcome_has_certain_fix(lead->link) && cause->type != CAUSE_DEPTH;
-    const char *text = has_fix ? NULL : remedy_of_rule(arena, cause);
+    const char *text = has_fix ? NULL : remedy_of_rule(cause);
     text = text ? text : remedy_of_kind(cause);
     if (!text && !is_edited && kinds[kind].way != FOUND_ON_THE_WEB)
         text = remedy_of_maker(arena, cause);

@@ -388,9 +388,8 @@ const struct cause_rule cause_rules[] = {
      .remedy = "Publish from a clean folder, or delete those that nothing needs: anchorwatch DIR "
                "--offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm -f --"},
     {same_refusing_host, 2, IN_THE_SITE, CAUSE_OF_RUN,
-     .sentence = "one host did not show these pages ({message})", .advise = advise_on_refusal},
-    {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}",
-     .advise = advise_on_failure},
+     .sentence = "one host did not show these pages ({message})"},
+    {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}"},
     {same_linkcode, 1, IN_THE_SITE,
      .sentence = "the [source] links that linkcode_resolve makes fail ({message})",
      .remedy = "Correct the address that linkcode_resolve in conf.py returns. If it names a commit "
@@ -412,7 +411,7 @@ const struct cause_rule cause_rules[] = {
      .remedy = "Remove :noindex: (or :no-index:) from the directive that documents the object, or "
                "document it once more without that option."},
     {same_wrong_depth, 2, IN_ONE_BUILD, CAUSE_DEPTH,
-     .sentence = "{links} have the wrong number of ../", .advise = advise_on_depth},
+     .sentence = "{links} have the wrong number of ../"},
     {same_known_maker, 2, IN_ONE_BUILD, .tell = tell_maker},
     {same_dropped_ids, 1, IN_THE_SITE, CAUSE_OF_BUILD,
      .sentence = "pages lack anchors that Sphinx gave them, so correct references miss their place",
@@ -429,17 +428,18 @@ const struct cause_rule cause_rules[] = {
     {same_uncopied_image, 1, IN_THE_SITE,
      .sentence = "Sphinx does not copy the file of an <img> in Markdown",
      .remedy = "Write it as ![text](file), or with the image directive."},
-    {same_canonical, 2, IN_ONE_BUILD,
+    {same_canonical, 2, IN_ONE_BUILD, CAUSE_CANONICAL,
      .sentence =
          "the canonical links, which Sphinx makes from html_baseurl, fail alike ({message})",
-     .advise = advise_on_canonical},
+     .remedy = "Set html_baseurl, or the theme's own option for it, to the full URL at which this "
+               "build is published."},
     {same_href, 2, IN_ONE_BUILD, CAUSE_HREF,
      .sentence = "{message}, for one relative link on many pages"},
     {same_downloads, 2, IN_ONE_BUILD,
      .sentence = "files that pages offer for download are missing from their folder",
      .remedy = "Build from a clean folder, and see that no later step drops those files."},
-    {same_missing_folder, 2, IN_ONE_BUILD, .sentence = "a whole folder is not there",
-     .advise = advise_on_folder},
+    {same_missing_folder, 2, IN_ONE_BUILD, CAUSE_FOLDER, .sentence = "a whole folder is not there",
+     .remedy = "Publish that folder with the pages, or mend the links to it."},
     {same_outside_folder, 2, IN_ONE_BUILD, .sentence = "links lead to a folder outside the tree",
      .remedy = "Mend the links, or have them checked: give --site-url, and --map if you have that "
                "folder."},

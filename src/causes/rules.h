@@ -1,5 +1,5 @@
 /* The ways in which findings can share a cause. Each is one row, with its rule, its sentence and
- * its remedy. causes.c tries them in turn. */
+ * its usual remedy. causes.c tries them in turn. */
 #ifndef CAUSES_RULES_H
 #define CAUSES_RULES_H
 
@@ -37,9 +37,8 @@ struct cause_rule {
     enum cause_type type;
     /* See wording_fill(). Where there is no sentence, `tell` makes one. */
     const char *sentence;
-    const char *remedy; /* NULL where that of the kind or the maker applies, or `advise` gives it */
+    const char *remedy; /* NULL where it depends on the findings; see causes/remedy.c */
     cause_teller *tell;
-    cause_adviser *advise;
 };
 
 /* In the order in which they are tried. The last has no rule, and is for a finding that shares
