@@ -384,24 +384,25 @@ static bool same_target(const struct suspect *suspect, struct cause_key *key)
 }
 
 const struct cause_rule cause_rules[] = {
-    {same_leftovers, 1, IN_THE_SITE, CAUSE_LEFTOVERS, .tell = tell_leftovers,
+    {same_leftovers, 1, IN_THE_SITE, CAUSE_LEFTOVERS,
+     .sentence = "earlier builds left {leftovers} that no source makes any more",
      .remedy = "Publish from a clean folder, or delete those that nothing needs: anchorwatch DIR "
                "--offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm -f --"},
     {same_refusing_host, 2, IN_THE_SITE, CAUSE_OF_RUN,
      .sentence = "one host did not show these pages ({message})"},
     {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}"},
-    {same_linkcode, 1, IN_THE_SITE,
-     .sentence = "the [source] links that linkcode_resolve makes fail ({message})",
+    {same_linkcode, 1, IN_THE_SITE, .sentence = "{links} {are broken} ({message})",
      .remedy = "Correct the address that linkcode_resolve in conf.py returns. If it names a commit "
                "or a tag, push that first."},
     {same_failing_host, 2, IN_THE_SITE, .sentence = "{failure}"},
-    {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting},
-    {only_link_of_setting, 1, IN_THE_SITE, CAUSE_SETTING, .tell = tell_setting},
+    {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .sentence = "{links} {are broken}"},
+    {only_link_of_setting, 1, IN_THE_SITE, CAUSE_SETTING, .sentence = "{links} {are broken}"},
     {same_vanished_api, 2, IN_THE_SITE, CAUSE_OF_BUILD,
      .sentence = "the API objects that the earlier build published are gone",
      .remedy = "Unless that was meant, look in the build's log for a module that could not be "
                "imported, or for a generator such as autosummary or Doxygen that did not run."},
-    {same_page_lost_them, 2, IN_THE_SITE, .tell = tell_lost_anchors},
+    {same_page_lost_them, 2, IN_THE_SITE,
+     .sentence = "{count} published anchors left this page, {suggested} for a known place"},
     {same_remedy, 2, IN_THE_SITE, .sentence = "{message}"},
     {module_without_page, 1, IN_THE_SITE,
      .sentence = "viewcode lists modules that have no source page, such as compiled ones",

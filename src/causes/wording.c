@@ -50,50 +50,41 @@ struct str tell_rewrite(struct arena *arena, const struct cause *cause, const st
                         STR_ARG(cause->text->replacement), STR_ARG(cause->text->subject));
 }
 
-struct str tell_lost_anchors(struct arena *arena, const struct cause *cause,
-                             const struct findings *all)
+static void add_cause_field(struct buffer *out, struct arena *arena, struct str name,
+                            const struct cause *cause)
 {
-    size_t moved = 0;
-    CAUSE_EACH (index, cause)
-        moved += all->list.items[*index]->outcome->suggestion != NULL;
-    struct buffer text = {0};
-    buffer_add_count(&text, cause->count, "published anchor");
-    buffer_add_text(&text, " left this page, ");
-    buffer_add_number(&text, moved);
-    buffer_add_text(&text, " for a known place");
-    return buffer_finish(&text, arena);
-}
-
-struct str tell_leftovers(struct arena *arena, const struct cause *cause,
-                          const struct findings *all)
-{
-    (void)cause;
-    struct buffer text = {0};
-    buffer_add_text(&text, "earlier builds left ");
-    buffer_add_count(&text, all->facts->leftovers.count, "page");
-    buffer_add_text(&text, " that no source makes any more");
-    return buffer_finish(&text, arena);
-}
-
-struct str tell_setting(struct arena *arena, const struct cause *cause, const struct findings *all)
-{
-    (void)all;
-    return arena_format(arena, "links that %.*s makes %s",
-                        STR_ARG(cause_setting(cause)->setting_name),
-                        cause_first(cause)->kind == KIND_MOVED ? "have moved" : "are broken");
+    const struct findings *all = cause->text->all;
+    const struct finding *first = cause_first(cause);
+    if (str_is(name, "message")) {
+        buffer_add(out, message_of_finding(arena, first));
+    } else if (str_is(name, "failure")) {
+        buffer_add_text(out, failure_describe(first->outcome->verdict->failure));
+    } else if (str_is(name, "links") && cause_setting(cause)) {
+        buffer_format(out, "links that %.*s makes", STR_ARG(cause_setting(cause)->setting_name));
+    } else if (str_is(name, "links")) {
+        buffer_add_text(out, links_of_maker[cause->lead->maker]);
+    } else if (str_is(name, "are broken")) {
+        buffer_add_text(out, first->kind == KIND_MOVED ? "have moved" : "are broken");
+    } else if (str_is(name, "leftovers")) {
+        buffer_add_count(out, all->facts->leftovers.count, "page");
+    } else if (str_is(name, "count")) {
+        buffer_add_number(out, cause->count);
+    } else if (str_is(name, "suggested")) {
+        size_t count = 0;
+        CAUSE_EACH (index, cause)
+            count += all->list.items[*index]->outcome->suggestion != NULL;
+        buffer_add_number(out, count);
+    }
 }
 
 struct str wording_fill(struct arena *arena, const char *sentence, const struct cause *cause)
 {
-    struct str rest = str_from(sentence), before = str_take_until(&rest, '{'),
-               name = str_take_until(&rest, '}');
-    const struct finding *first = cause_first(cause);
-    struct str value = str_is(name, "links") ? str_from(links_of_maker[cause->lead->maker])
-                       : str_is(name, "failure")
-                           ? str_from(failure_describe(first->outcome->verdict->failure))
-                       : name.size ? message_of_finding(arena, first)
-                                   : name;
-    return arena_format(arena, "%.*s%.*s%.*s", STR_ARG(before), STR_ARG(value), STR_ARG(rest));
+    struct buffer text = {0};
+    for (struct str rest = str_from(sentence); rest.size;) {
+        buffer_add(&text, str_take_until(&rest, '{'));
+        add_cause_field(&text, arena, str_take_until(&rest, '}'), cause);
+    }
+    return buffer_finish(&text, arena);
 }
 
 static void add_field(struct buffer *out, struct str name, const struct verdict *verdict)

@@ -9,10 +9,10 @@
 /* What is wrong. It may hold text from the site. */
 typedef struct str cause_teller(struct arena *arena, const struct cause *cause,
                                 const struct findings *all);
-cause_teller tell_leftovers, tell_lost_anchors, tell_maker, tell_rewrite, tell_setting;
+cause_teller tell_maker, tell_rewrite;
 
-/* In a sentence, "{message}" stands for what is wrong with the cause's first finding, "{failure}"
- * for how its request failed, and "{links}" for the links of its maker. */
+/* Fills in the fields of a sentence. "{message}" stands for what is wrong with the cause's first
+ * finding, and "{links}" for the links of its maker or setting. wording.c has the others. */
 struct str wording_fill(struct arena *arena, const char *sentence, const struct cause *cause);
 
 /* What is wrong, such as "no such file". */
