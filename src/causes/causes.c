@@ -194,8 +194,7 @@ struct causes causes_find(const struct findings *findings, const struct edits *e
     if (!count)
         return (struct causes){0};
     SCOPED(arena) arena = {0};
-    struct table empty = {.arena = &arena};
-    struct evidence evidence = {findings, tree, empty, empty, empty};
+    struct evidence evidence = {findings, tree, {.arena = &arena}};
     struct grouping grouping = {
         .findings = findings,
         .suspect = {.edits = edits, .evidence = &evidence, .scratch = &grouping.scratch},

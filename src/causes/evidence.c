@@ -15,15 +15,18 @@ struct str evidence_missing_folder(struct evidence *evidence, struct str path)
     return STR("");
 }
 
-static bool ask_once(struct evidence *evidence, struct table *answers, struct str subject,
-                     bool (*question)(const struct evidence *evidence, struct str subject))
+bool evidence_ask(struct evidence *evidence, evidence_question *question, struct str subject)
 {
+    struct arena *arena = evidence->answers.arena;
+    struct table *answers =
+        table_obtain(&evidence->answers, TABLE_KEY(question), arena, struct table);
+    answers->arena = arena;
     if (!table_find(answers, subject))
-        *table_obtain(answers, subject, answers->arena, bool) = question(evidence, subject);
+        *table_obtain(answers, subject, arena, bool) = question(evidence, subject);
     return *(bool *)table_get(answers, subject);
 }
 
-static bool some_link_works(const struct evidence *evidence, struct str prefix)
+bool evidence_some_link_works(const struct evidence *evidence, struct str prefix)
 {
     SCOPED(arena) arena = {0};
     struct table broken = {.arena = &arena};
@@ -37,17 +40,12 @@ static bool some_link_works(const struct evidence *evidence, struct str prefix)
     return count > table_count(&broken);
 }
 
-bool evidence_some_link_works(struct evidence *evidence, struct str prefix)
-{
-    return ask_once(evidence, &evidence->working, prefix, some_link_works);
-}
-
 static int compare_with_target(const void *finding, const void *target)
 {
     return str_compare((*(struct finding *const *)finding)->target, *(const struct str *)target);
 }
 
-static bool most_moved(const struct evidence *evidence, struct str prefix)
+bool evidence_most_moved(const struct evidence *evidence, struct str prefix)
 {
     const struct findings *all = evidence->all;
     long lead = 0;
@@ -58,12 +56,7 @@ static bool most_moved(const struct evidence *evidence, struct str prefix)
     return lead > 0;
 }
 
-bool evidence_most_moved(struct evidence *evidence, struct str prefix)
-{
-    return ask_once(evidence, &evidence->moved, prefix, most_moved);
-}
-
-static bool has_objects(const struct evidence *evidence, struct str page)
+bool evidence_has_objects(const struct evidence *evidence, struct str page)
 {
     const struct node *file = tree_find(evidence->tree, evidence->tree->root, page);
     if (file && file->page)
@@ -71,9 +64,4 @@ static bool has_objects(const struct evidence *evidence, struct str page)
             if (ref_at->ref->role == ROLE_SECTION && id_names_object(ref_text(ref_at->ref)))
                 return true;
     return false;
-}
-
-bool evidence_has_objects(struct evidence *evidence, struct str page)
-{
-    return ask_once(evidence, &evidence->with_objects, page, has_objects);
 }

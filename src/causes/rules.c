@@ -46,7 +46,7 @@ static bool same_setting(const struct suspect *suspect, struct cause_key *key)
         (edits_mend(suspect->edits, source) && !edits_mend(suspect->edits, setting)))
         return false;
     return !may_be_mistyped(suspect) || !setting->setting_prefix.size ||
-           !evidence_some_link_works(suspect->evidence, setting->setting_prefix);
+           !evidence_ask(suspect->evidence, evidence_some_link_works, setting->setting_prefix);
 }
 
 static bool only_link_of_setting(const struct suspect *suspect, struct cause_key *key)
@@ -99,14 +99,14 @@ static bool same_vanished_api(const struct suspect *suspect, struct cause_key *k
     struct str page = suspect->lead->link->start.page;
     if (!kind_is_removal(finding->kind) || outcome_has_certain_fix(suspect->lead->link))
         return false;
+    bool had_object = false;
     ARRAY_EACH (each, &finding->occurrences)
-        if (id_names_object(each->link->start.id) || str_starts(each->link->start.id, "module-"))
-            return !evidence_has_objects(suspect->evidence, page) &&
-                   !evidence_missing_folder(suspect->evidence, page).size &&
-                   !evidence_most_moved(suspect->evidence, finding->kind == KIND_REMOVED_PAGE
-                                                               ? path_folder(page)
-                                                               : page);
-    return false;
+        had_object |=
+            id_names_object(each->link->start.id) || str_starts(each->link->start.id, "module-");
+    struct str holder = finding->kind == KIND_REMOVED_PAGE ? path_folder(page) : page;
+    return had_object && !evidence_ask(suspect->evidence, evidence_has_objects, page) &&
+           !evidence_missing_folder(suspect->evidence, page).size &&
+           !evidence_ask(suspect->evidence, evidence_most_moved, holder);
 }
 
 static bool same_page_lost_them(const struct suspect *suspect, struct cause_key *key)
@@ -247,7 +247,7 @@ static bool same_missing_folder(const struct suspect *suspect, struct cause_key 
                             ? evidence_missing_folder(suspect->evidence, finding->target)
                             : STR("");
     return set_path(key, suspect, folder) &&
-           !(is_removed && evidence_most_moved(suspect->evidence, folder));
+           !(is_removed && evidence_ask(suspect->evidence, evidence_most_moved, folder));
 }
 
 /* The first folder that the path names says which place is meant. */
