@@ -35,10 +35,9 @@ struct cause_rule {
         IN_THE_SITE
     } where; /* that many must be */
     enum cause_type type;
-    /* See wording_fill(). Where there is no sentence, `tell` makes one. */
-    const char *sentence;
-    const char *remedy; /* NULL where it depends on the findings; see causes/remedy.c */
-    cause_teller *tell;
+    const char *sentence; /* see wording_fill() */
+    const char *remedy;   /* NULL where it depends on the findings; see causes/remedy.c */
+    struct str (*tell)(struct arena *, const struct cause *, const struct findings *);
 };
 
 /* In the order in which they are tried. The last has no rule, and is for a finding that shares

@@ -17,9 +17,8 @@ static const char *const links_of_maker[MAKER_COUNT] = {
     [MAKER_THEME] = "the theme's links",
 };
 
-struct str tell_maker(struct arena *arena, const struct cause *cause, const struct findings *all)
+static struct str tell_maker(struct arena *arena, const struct cause *cause)
 {
-    (void)all;
     const struct finding *first = cause_first(cause);
     const char *links = links_of_maker[cause->lead->maker];
     if (cause->maker == MAKER_MARKUP)
@@ -36,9 +35,8 @@ struct str tell_maker(struct arena *arena, const struct cause *cause, const stru
                         STR_ARG(message_of_finding(arena, first)));
 }
 
-struct str tell_rewrite(struct arena *arena, const struct cause *cause, const struct findings *all)
+static struct str tell_rewrite(struct arena *arena, const struct cause *cause)
 {
-    (void)all;
     const char *verb = outcome_has_certain_fix(cause->lead->link) ? "need" : "may need";
     if (!cause->text->subject.size)
         return arena_format(arena, "these links %s '%.*s' added", verb,
@@ -57,6 +55,10 @@ static void add_cause_field(struct buffer *out, struct arena *arena, struct str 
     const struct finding *first = cause_first(cause);
     if (str_is(name, "message")) {
         buffer_add(out, message_of_finding(arena, first));
+    } else if (str_is(name, "maker's mistake")) {
+        buffer_add(out, tell_maker(arena, cause));
+    } else if (str_is(name, "rewrite")) {
+        buffer_add(out, tell_rewrite(arena, cause));
     } else if (str_is(name, "failure")) {
         buffer_add_text(out, failure_describe(first->outcome->verdict->failure));
     } else if (str_is(name, "links") && cause_setting(cause)) {

@@ -6,11 +6,6 @@
 #include "causes/cause.h"
 #include "check/findings.h"
 
-/* What is wrong. It may hold text from the site. */
-typedef struct str cause_teller(struct arena *arena, const struct cause *cause,
-                                const struct findings *all);
-cause_teller tell_maker, tell_rewrite;
-
 /* Fills in the fields of a sentence. "{message}" stands for what is wrong with the cause's first
  * finding, and "{links}" for the links of its maker or setting. wording.c has the others. */
 struct str wording_fill(struct arena *arena, const char *sentence, const struct cause *cause);
