@@ -59,9 +59,9 @@ static inline const struct source_place *cause_setting(const struct cause *cause
     return cause->type == CAUSE_SETTING ? cause->lead->file->source->setting : NULL;
 }
 
-/* How near an occurrence is to the place to edit: least for a line that an author wrote, more for
- * those that only repeat it, and most where no source makes the page any more. Among equals, the
- * newest version comes first. */
+/* Orders a finding's occurrences by how useful they are to show. The lowest is a line that an
+ * author wrote, in the newest version. Generated links come later, and leftover or frozen pages
+ * last. */
 unsigned occurrence_rank(const struct occurrence *occurrence);
 bool occurrence_has_line_to_edit(const struct occurrence *occurrence);
 /* A finding's first occurrence of the best rank. */

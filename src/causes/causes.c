@@ -15,15 +15,15 @@ struct grouping {
     uint32_t *principals; /* the index of the finding whose cause it takes; mostly its own */
 };
 
-/* Whether a finding is that one of Sphinx's lists names what is not there. */
+/* Whether the finding is an entry of objects.inv or of the search index. */
 static bool is_of_list(const struct finding *finding)
 {
     return finding->kind == KIND_STALE_INVENTORY ||
            finding->outcome->fault == &fault_search_lacks_page;
 }
 
-/* Such a finding only repeats what a broken link to its target says, if there is one. Findings with
- * one target stand together. */
+/* If a page also links to that entry's target, the entry joins the cause of that link. The list is
+ * sorted by target, so only the neighbours are searched. */
 static uint32_t find_principal(const struct grouping *grouping, size_t index)
 {
     struct finding *const *all = grouping->findings->list.items;
@@ -40,7 +40,7 @@ static uint32_t find_principal(const struct grouping *grouping, size_t index)
     return (uint32_t)index;
 }
 
-/* Without a key, it is for a finding that shares nothing. */
+/* `key` is NULL for a finding that is a cause of its own. */
 static struct cause *add_cause(struct grouping *grouping, const struct cause_rule *rule,
                                const struct cause_key *key)
 {
@@ -175,7 +175,7 @@ static void fill_causes(struct grouping *grouping, const struct cause_rule *alon
         add_finding(grouping, i);
 }
 
-/* Within a severity, the order is the one in which files get mended. */
+/* Errors come first, then the authors' own links, and then the order is by file and line. */
 static int compare_causes(const void *left, const void *right)
 {
     const struct cause *a = *(struct cause *const *)left, *b = *(struct cause *const *)right;

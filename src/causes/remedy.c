@@ -8,7 +8,7 @@
 /* For the links that --repair cannot mend. */
 static const struct {
     const char *text;
-    bool may_be_all; /* nothing else may help, so the reader is told how to accept the links */
+    bool may_not_help; /* so the reader is also told how to accept the links */
 } maker_remedies[MAKER_COUNT] = {
     [MAKER_VIEWCODE] = {"viewcode wrote these links, and no source line has them. Build from a "
                         "clean folder.",
@@ -161,7 +161,7 @@ static const char *remedy_of_maker(struct arena *arena, const struct cause *caus
     if (maker == MAKER_DOXYGEN && cause_first(cause)->kind == KIND_MISSING_ANCHOR)
         text = "In the Doxyfile, set REPEAT_BRIEF=YES for links to members, HTML_DYNAMIC_MENUS=NO "
                "for the index's letters, and STRIP_CODE_COMMENTS=NO for lines of source.";
-    if (!maker_remedies[maker].may_be_all)
+    if (!maker_remedies[maker].may_not_help)
         return text;
     return arena_format(
                arena, "%s To accept what stays, give --severity %s=%s.", text, maker_names[maker],
@@ -223,7 +223,7 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
                            false};
 }
 
-/* Such a fix is certain only once the URL has answered. */
+/* Whether the suggestion only adds https://, and is a guess because the run was offline. */
 static bool lacks_unchecked_https(const struct outcome *link)
 {
     struct str fix = link->suggestion ? link->suggestion->href : STR("");

@@ -5,7 +5,7 @@
 #include "causes/causes.h"
 
 struct remedy {
-    struct str text; /* sentences of our own, with nothing from the site; may be empty */
+    struct str text; /* our own words, but for an escaped host name; may be empty */
     bool is_plain;   /* it says no more than the place and its suggestion do */
 };
 

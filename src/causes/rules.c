@@ -26,7 +26,7 @@ static bool same_leftovers(const struct suspect *suspect, struct cause_key *key)
     return suspect->lead->file->is_leftover;
 }
 
-/* Whether only the line that uses a setting can be at fault, as with a mistyped :issue:`999`. */
+/* Whether the mistake may be in the line that uses the setting, as in a mistyped :issue:`999`. */
 static bool may_be_mistyped(const struct suspect *suspect)
 {
     const struct source_place *source = suspect->lead->file->source;
@@ -40,8 +40,8 @@ static bool same_setting(const struct suspect *suspect, struct cause_key *key)
     const struct source_place *source = suspect->lead->file->source,
                               *setting = source ? source->setting : NULL;
     key->mistake = (uintptr_t)setting;
-    /* No answer either way says nothing of the setting. Nor is it at fault where --fix gives a role
-     * another argument. */
+    /* The setting is not blamed for an unverified link, nor for one that --fix mends by changing
+     * the role's argument. */
     if (!setting || suspect->finding->kind == KIND_UNVERIFIED ||
         (edits_mend(suspect->edits, source) && !edits_mend(suspect->edits, setting)))
         return false;
@@ -54,7 +54,7 @@ static bool only_link_of_setting(const struct suspect *suspect, struct cause_key
     return same_setting(suspect, key) && !may_be_mistyped(suspect);
 }
 
-/* One thing befell many URLs, such as the time running out. */
+/* Many URLs were not requested for one reason, such as the time running out. */
 static bool same_failure(const struct suspect *suspect, struct cause_key *key)
 {
     const struct verdict *verdict = suspect->finding->outcome->verdict;
@@ -145,8 +145,8 @@ static bool same_wrong_depth(const struct suspect *suspect, struct cause_key *ke
                                            depth_is_the_mistake(suspect->lead->link);
 }
 
-/* The mistakes of these makers show as many kinds, and as missing folders that are not the cause.
- */
+/* This comes before the rules for folders, since a broken stub or markup error often points into a
+ * folder that is missing too. */
 static bool same_known_maker(const struct suspect *suspect, struct cause_key *key)
 {
     key->maker = suspect->lead->maker;
@@ -184,7 +184,7 @@ static bool same_uncopied_image(const struct suspect *suspect, struct cause_key 
             file_is_regular(path_join(suspect->scratch, path_folder(source->path), href).data));
 }
 
-/* One setting makes them all, so they are not a missing folder or a rewrite. */
+/* html_baseurl makes all canonical links, so this comes before the rules for folders. */
 static bool same_canonical(const struct suspect *suspect, struct cause_key *key)
 {
     const struct finding *finding = suspect->finding;
@@ -200,7 +200,7 @@ static bool same_href(const struct suspect *suspect, struct cause_key *key)
 {
     const struct finding *finding = suspect->finding;
     const struct outcome *link = suspect->lead->link;
-    /* Only a typed link is one mistake. A generator's links are grouped by their maker. */
+    /* Generated links are left to the rule for their maker. */
     if (suspect->lead->maker && suspect->lead->maker != MAKER_THEME)
         return false;
     ARRAY_EACH (occurrence, &finding->occurrences)
@@ -250,7 +250,7 @@ static bool same_missing_folder(const struct suspect *suspect, struct cause_key 
            !(is_removed && evidence_ask(suspect->evidence, evidence_most_moved, folder));
 }
 
-/* The first folder that the path names says which place is meant. */
+/* "/other/a.html" and "/other/b/c.html" both lead to "/other/". */
 static bool same_outside_folder(const struct suspect *suspect, struct cause_key *key)
 {
     struct str folder = path_folder(suspect->finding->target), rest = folder;
@@ -289,7 +289,7 @@ static bool same_but_for_own_name(const struct suspect *suspect, struct cause_ke
     return false;
 }
 
-/* If a sidebar or an index has a page too, the link to it is no author's slip. */
+/* If a sidebar or an index lists a missing page, Sphinx did build it, so the links are right. */
 static bool same_folder_lacks_pages(const struct suspect *suspect, struct cause_key *key)
 {
     const struct finding *finding = suspect->finding;
@@ -311,12 +311,12 @@ static bool same_maker(const struct suspect *suspect, struct cause_key *key)
     *key = (struct cause_key){.maker = suspect->lead->maker,
                               .mistake =
                                   is_theme ? (uintptr_t)finding->outcome->fault : finding->kind};
-    /* Somebody typed each of the theme's external links. */
+    /* Each of the theme's external links was typed by hand, and so is a mistake of its own. */
     return key->maker && !(is_theme && finding->outcome->target_type == TARGET_WEB);
 }
 
-/* The rewrite is what is left of both targets without the whole words that they share at each end.
- */
+/* For "a/x.rst" and its suggestion "a/x.html", the key is "rst" and "html": the targets without
+ * the whole words that they share at each end. */
 static bool same_rewrite(const struct suspect *suspect, struct cause_key *key)
 {
     const struct outcome *link = suspect->lead->link;
@@ -374,7 +374,7 @@ static bool same_page_lacks_anchors(const struct suspect *suspect, struct cause_
            !lead->link->suggestion && set_path(key, suspect, lead->link->start.page);
 }
 
-/* What no other rule has taken may still stand in several versions. */
+/* The same broken target in several versions of a site. */
 static bool same_target(const struct suspect *suspect, struct cause_key *key)
 {
     const struct finding *finding = suspect->finding;

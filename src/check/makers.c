@@ -34,7 +34,7 @@ static bool is_diagram(const struct node *file)
             page_count_id(file->page, STR("graph0")) || page_count_id(file->page, STR("node1")));
 }
 
-/* A stub names its destination in the refresh, and often again in a link or as canonical. */
+/* Whether a link is where a stub redirects to: its refresh, or another link to the same page. */
 static bool is_destination(const struct page *page, const struct outcome *link)
 {
     if (!page->refresh || page->refresh->role != ROLE_REFRESH)
