@@ -54,6 +54,18 @@ static bool only_link_of_setting(const struct suspect *suspect, struct cause_key
     return same_setting(suspect, key) && !may_be_mistyped(suspect);
 }
 
+/* The source has "train.py", and the page "http://train.py". */
+static bool same_linkified_word(const struct suspect *suspect, struct cause_key *key)
+{
+    (void)key;
+    const struct source_place *source = suspect->lead->file->source;
+    struct str href = suspect->lead->link->href;
+    return source && !source->setting && str_take_prefix(&href, "http://") &&
+           !str_starts(href, "www.") &&
+           str_equal(href, str_head(str_skip(source->quote.text, source->quote.start),
+                                    source->quote.size));
+}
+
 /* Many URLs were not requested for one reason, such as the time running out. */
 static bool same_failure(const struct suspect *suspect, struct cause_key *key)
 {
@@ -388,6 +400,9 @@ const struct cause_rule cause_rules[] = {
      .sentence = "earlier builds left {leftovers} that no source makes any more",
      .remedy = "Publish from a clean folder, or delete those that nothing needs: anchorwatch DIR "
                "--offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm -f --"},
+    {same_linkified_word, 1, IN_THE_SITE,
+     .sentence = "MyST's linkify took a word for an address ({message})",
+     .remedy = "Set myst_linkify_fuzzy_links = False in conf.py, or write the word as code."},
     {same_refusing_host, 2, IN_THE_SITE, CAUSE_OF_RUN,
      .sentence = "one host did not show these pages ({message})"},
     {same_failure, 2, IN_THE_SITE, CAUSE_OF_RUN, .sentence = "{failure}"},

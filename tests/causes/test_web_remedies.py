@@ -1,10 +1,14 @@
 """Causes on the web. Each remedy is followed, and the findings must go."""
 
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
-from support.program import Site, ids, inventory, links
+from support.island import unshare
+from support.program import PROGRAM, TESTS, Report, Site, ids, inventory, links, module, tool
 from support.remedies import PLAIN_THEME, build, build_clean, only_cause, told
 from support.server import in_turn, limited, redirect, reply
 
@@ -101,6 +105,28 @@ def test_a_role_none_of_whose_links_works_is_its_settings_fault(site, server):
     report = with_role(site, server.url + "/bugs", 0, "1#a", "1#b", 2)
     assert told(report, "Change the address on this line") == only_cause(report)
     assert with_role(site, server.url + "/issues", 0, "1#a", "1#b", 2).findings == []
+
+
+def linkified(site, text, conf=""):
+    """Checks where only inside.org exists."""
+    module("myst_parser"), module("linkify_it")
+    build_clean(site, {
+        "conf.py": f"{PLAIN_THEME}extensions = ['myst_parser']\n"
+                   f"myst_enable_extensions = ['linkify']\n{conf}",
+        "index.md": f"# T\n\nSee http://inside.org:8000/ first.\n\n{text}\n"})
+    path = os.path.dirname(tool("ip")) + os.pathsep + os.environ["PATH"]
+    return Report(subprocess.run(
+        [*unshare("--net", "--mount"), sys.executable, TESTS / "support/island.py", "dns", site.top,
+         PROGRAM, site.path, "--format=json", "--allow-private", "--retries=0"],
+        capture_output=True, text=True, env={**os.environ, "PATH": path}))
+
+
+def test_words_that_linkify_took_for_addresses(site):
+    text = "Run train.py, and then setup.sh."
+    report = linkified(site, text + " See http://gone.org/ and www.lost.org too.")
+    assert len(told(report, "myst_linkify_fuzzy_links")["findings"]) == 2
+    assert linkified(site, text, "myst_linkify_fuzzy_links = False").findings == []
+    assert linkified(site, "Run `train.py`.").findings == []
 
 
 def test_a_role_survives_the_next_move(site, server):
