@@ -1,5 +1,6 @@
 """Each remedy is followed on a real build, and must do what it says."""
 
+import ast
 import json
 import os
 import re
@@ -8,11 +9,24 @@ import subprocess
 import pytest
 
 from support.generated import markup_error
-from support.program import PROGRAM, Site, ids, inventory, links, tool
-from support.remedies import AUTODOC, build, build_clean, only_cause, told
+from support.program import PROGRAM, TESTS, Site, ids, inventory, links, tool
+from support.remedies import (AUTODOC, all_remedies, build, build_clean, only_cause, remedy_with,
+                              told)
 
 VIEWCODE = AUTODOC + "extensions = ['sphinx.ext.autodoc', 'sphinx.ext.viewcode']\n"
 FUNCTION = "def run():\n    pass\n"
+
+
+NO_STEP_FOR_THE_USER = ["only Sphinx's makers can mend them for good",
+                        "only Sphinx's makers can mend them."]
+
+
+def test_a_test_follows_each_remedy():
+    calls = [node for file in (TESTS / "causes").glob("*.py")
+             for node in ast.walk(ast.parse(file.read_text()))
+             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "told"]
+    words = [each.value for call in calls for each in call.args[1:]]
+    assert {*map(remedy_with, words + NO_STEP_FOR_THE_USER)} == all_remedies()
 
 
 @pytest.mark.parametrize("builder", ["html", "dirhtml"])

@@ -32,6 +32,16 @@ def project(text, conf="", **others):
                for name, text in others.items()}}
 
 
+def test_the_line_as_shown_by_hand_or_by_fix(site):
+    build(site, project("`A <A.html>`_", a=""))
+    report = site.check("--source-dir=docs")
+    told(report, "as shown, or run with --fix")
+    report = site.check("--source-dir=docs", "--fix")
+    assert told(report, "Build again") and "--fix" not in report.text
+    build(site, {})
+    assert is_clean(site)
+
+
 def test_the_line_as_shown_where_fix_cannot_edit(site):
     build(site, project("`A <A.html>`_", a=""))
     shutil.move(site.top / "docs", site.top / "elsewhere")

@@ -107,6 +107,17 @@ def test_a_role_none_of_whose_links_works_is_its_settings_fault(site, server):
     assert with_role(site, server.url + "/issues", 0, "1#a", "1#b", 2).findings == []
 
 
+def test_a_setting_that_fix_edits(site, server):
+    server.routes = {f"/new/issues/{n}": "" for n in range(3)}
+    Site(site.top).write({"moves": f"{server.url}/old/ {server.url}/new/\n"})
+    with_role(site, server.url + "/old/issues", 0, 1, 2)
+    told(site.online("--source-dir=docs", "--replace=moves"), "Run with --fix")
+    report = site.online("--source-dir=docs", "--replace=moves", "--fix")
+    assert told(report, "Build again") == only_cause(report) and "--fix" not in report.text
+    build_clean(site, {})
+    assert site.online().findings == []
+
+
 def linkified(site, text, conf=""):
     """Checks where only inside.org exists."""
     module("myst_parser"), module("linkify_it")
