@@ -92,6 +92,16 @@ struct str code_host_on_default_branch(struct arena *arena, const struct url *ur
                         STR_ARG(str_between(str_end(revision), str_end(url->path))));
 }
 
+struct str code_host_raw_url(struct arena *arena, const struct url *url)
+{
+    struct str rest = action_of(url), front = str_head(url->path, url->path.size - rest.size);
+    if (!code_host_is_known(url) || !str_in_list(str_take_until(&rest, '/'), "blob src"))
+        return STR("");
+    struct url raw = {url->scheme, url->port, .host = url->host,
+                      .path = arena_format(arena, "%.*sraw/%.*s", STR_ARG(front), STR_ARG(rest))};
+    return url_text(arena, &raw);
+}
+
 bool code_host_names_branch(const struct url *url)
 {
     enum {

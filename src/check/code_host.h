@@ -17,6 +17,8 @@ bool code_host_has_anchor(const struct answer *answer, struct arena *scratch, st
 /* The path of the same file or folder on the branch HEAD, which these hosts take for the default
  * one; or "" if the URL names no branch. */
 struct str code_host_on_default_branch(struct arena *arena, const struct url *url);
+/* For the page that shows a file, the address of the file itself; or "". */
+struct str code_host_raw_url(struct arena *arena, const struct url *url);
 /* Whether a URL shows a file or folder on a branch or tag, as opposed to at a commit. */
 bool code_host_names_branch(const struct url *url);
 

@@ -42,6 +42,12 @@ static const struct fault error_title = {
     KIND_UNVERIFIED, 0, "the server answered {status}, but the page's title says it was not found"};
 static const struct fault error_page = {
     KIND_UNVERIFIED, 0, "the server answered {status}, but with what seems to be its error page"};
+static const struct fault page_as_image = {KIND_UNVERIFIED, 0,
+                                           "the image's address gives a web page"};
+static const struct fault file_page_as_image = {
+    KIND_UNVERIFIED, 0, "the image's address gives a web page; the file itself is {detail}"};
+static const struct fault sold_domain = {KIND_INSECURE_ASSET, 0,
+                                         "this script's domain was sold, and has served malware"};
 static const struct fault silent_too_long = {
     KIND_DEAD_URL, 0, "the request timed out, and has not succeeded for longer than --grace"};
 
@@ -175,6 +181,10 @@ static void judge_arrival(struct route *route, const struct answer *answer)
     /* A page that has the anchor is the one that was meant, whatever it looks like. */
     bool is_proven = is_found && !verdict->fragment_replaced;
     const struct fault *doubt = is_proven ? NULL : doubt_about_arrival(route, answer);
+    if (!doubt && route->role == ROLE_WEB_IMAGE && answer->page) {
+        verdict->detail = code_host_raw_url(route->arena, &verdict->end.url);
+        doubt = verdict->detail.size ? &file_page_as_image : &page_as_image;
+    }
     if (doubt) {
         verdict_break(verdict, doubt);
         return;
@@ -228,7 +238,10 @@ static bool stops_short(struct route *route, const struct url *url)
 {
     struct checker *checker = route->checker;
     struct verdict *verdict = route->verdict;
-    if (!checker->web || (route->question & ASK_OFFLINE))
+    if (route->role == ROLE_SCRIPT && host_has(verdict->end.url.host, HOST_WAS_SOLD) &&
+        checker_wants(checker, KIND_INSECURE_ASSET))
+        verdict_break(verdict, &sold_domain);
+    else if (!checker->web || (route->question & ASK_OFFLINE))
         verdict_skip(verdict, SKIP_OFFLINE);
     else if (address_host_is_example(url->host) &&
              !checker_matches_target(checker, PATTERNS_INCLUDE, route->arena, &verdict->end) &&
@@ -249,6 +262,8 @@ bool remote_visit(struct route *route, struct next_hop *next)
     bool needs_ids = wants_anchor(verdict);
     struct answer answer;
     if (!web_get(route->checker->web, &url, needs_ids ? NEED_IDS : NEED_STATUS, &answer)) {
+        if (route->role == ROLE_WEB_IMAGE)
+            web_want_image(route->checker->web, &url);
         verdict->state = LINK_PENDING;
         return false;
     }

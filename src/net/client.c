@@ -141,7 +141,9 @@ static void set_headers(struct transfer *transfer)
                 add_header(transfer, header->name, header->value);
         /* libcurl leaves out a header of its own, such as User-Agent, if the list has that name. */
         if (!headers_choose(headers, STR("Accept"), &request->url))
-            add_header(transfer, STR("Accept"), STR("text/html,application/xhtml+xml,*/*;q=0.8"));
+            add_header(transfer, STR("Accept"),
+                       request->wants_image ? STR("image/*,*/*;q=0.8")
+                                            : STR("text/html,application/xhtml+xml,*/*;q=0.8"));
     }
     SET(transfer, CURLOPT_HTTPHEADER, transfer->headers);
     SET(transfer, CURLOPT_USERAGENT, transfer->client->user_agent);
@@ -289,6 +291,9 @@ static void read_head(struct transfer *transfer, struct str body_start)
         !type ? may_be_html(body_start)
               : str_starts_nocase(response->content_type, "text/html") ||
                     str_starts_nocase(response->content_type, "application/xhtml+xml");
+    /* A browser knows an image by its bytes, whatever type it is said to have. */
+    response->is_html &=
+        !transfer->request->wants_image || (body_start.size && may_be_html(body_start));
 }
 
 static bool body_is_needed(const struct transfer *transfer)

@@ -39,8 +39,9 @@ struct request {
     bool avoids_http2;               /* because an earlier attempt failed that way */
     bool tries_folders; /* of authorities, because their file alone did not verify the host */
     bool goes_first;    /* it carries on a link that is under way, as after a redirect */
-    bool is_guess;      /* no link names it: it is asked in the search for a dead page */
-    unsigned lookups;   /* how often its host had been looked up anew when it was sent */
+    bool wants_image;
+    bool is_guess;    /* no link names it: it is asked in the search for a dead page */
+    unsigned lookups; /* how often its host had been looked up anew when it was sent */
     unsigned attempts;
     double not_before;
     struct queue *queue;  /* its host's */

@@ -362,6 +362,11 @@ bool web_get_file(struct web *web, const struct url *url, struct answer *answer)
     return web_get_end(web, url, NEED_BODY, answer);
 }
 
+void web_want_image(struct web *web, const struct url *url)
+{
+    find(web, url)->request.wants_image = true;
+}
+
 bool web_distrust(struct web *web, const struct url *url)
 {
     struct resource *resource = find(web, url);

@@ -33,12 +33,15 @@ typedef void web_task(void *context, size_t index);
 void web_settle(struct web *web, size_t count, web_task *task, void *context,
                 struct progress *progress);
 
-/* The next four are for tasks. This one gives false if the answer is still to be fetched. */
+/* The next five are for tasks. This one gives false if the answer is still to be fetched. */
 bool web_get(struct web *web, const struct url *url, enum need need, struct answer *answer);
 /* The same for the end of any redirects. */
 bool web_get_end(struct web *web, const struct url *url, enum need need, struct answer *answer);
 /* The same for the whole of the file there. */
 bool web_get_file(struct web *web, const struct url *url, struct answer *answer);
+/* For a URL that web_get() was given. If it is still to be fetched, that is done as for an <img>.
+ */
+void web_want_image(struct web *web, const struct url *url);
 /* Asks for a URL anew if its answer came from the cache. True if so, or if it is pending anyway. */
 bool web_distrust(struct web *web, const struct url *url);
 

@@ -35,6 +35,24 @@ def test_edit_links(site, link, is_skipped):
         "edit-link" if is_skipped else "offline": 1}
 
 
+SOURCE = "https://github.com/o/r/blob/main/docs/new.rst"
+
+
+@pytest.mark.parametrize("classes, href, is_skipped", [
+    ("muted-link", SOURCE + "?plain=true", True),
+    ("muted-link", "https://gitlab.com/o/r/blob/main/new.rst", True),
+    ("muted-link", "https://p.org/view/new.md", True),
+    ("btn btn-sm btn-source-file-button dropdown-item", SOURCE + "?plain=1", True),
+    ("fa fa-github", SOURCE, True), ("fa fa-book", SOURCE, False),
+    ("muted-link", "https://github.com/o/r", False), ("muted-link ", SOURCE, False),
+    ("reference external", SOURCE + "?plain=1", False)])
+@pytest.mark.parametrize("options", [[], ["--whole-pages"]])
+def test_a_themes_button_for_the_source(site, classes, href, is_skipped, options):
+    site.write({"index.html": f'<a href="{href}" class="{classes}">x</a>'})
+    assert site.check(*options).summary["skipped_by"] == {
+        "edit-link" if is_skipped else "offline": 1}
+
+
 @pytest.mark.parametrize("link, answer, is_wall", [
     ("/a", redirect(302, "/apology_objects/abuse-detection-apology.html"), True),
     ("/a", reply(body="<html><head><title>Request Rejected</title></head><body>The"), True),
@@ -150,3 +168,37 @@ def test_a_guess_at_https_is_not_tried_again(site, server):
     server.routes["p.org:443"] = reply(502)
     report = site.link("http://p.org/a").online(env={"all_proxy": server.url})
     assert (report.kinds, server.paths().count("p.org:443")) == (["dead-url"], 1)
+
+
+def page_or_image(handler):
+    """As hosts of pictures do, for a reader who opens one by itself."""
+    wants_page = handler.headers["Accept"].startswith("text/html")
+    (redirect(302, "/gallery") if wants_page else reply(headers={"Content-Type": "x/y"}))(handler)
+
+
+def test_an_image_whose_address_gives_a_page(site, web):
+    blob = "https://github.com/o/r/blob/main/a.png"
+    web.default = reply(body="<!doctype html><p>")
+    web.routes = {"https://p.org/typed-wrongly": reply(body=b"\x89PNG"), "https://p.org/empty": "",
+                  "https://p.org/either": page_or_image}
+    site.write({"index.html": "".join(
+        f'<a href="{url}"><img src="{url}"></a>' for url in (blob, *web.routes))
+        + '<img srcset="https://p.org/page 2x"><a href="https://p.org/linked">x</a>'})
+    for _ in range(2):
+        report = web.check("--cache=cache")
+        assert report.pairs == {("unverified", blob), ("unverified", "https://p.org/page")}
+        assert len(report.occurrences) == 2
+        assert report.findings[0]["message"].endswith(" https://github.com/o/r/raw/main/a.png")
+
+
+@pytest.mark.parametrize("options", [["--offline"], ["--site-url=https://docs.org/"]])
+def test_a_script_from_a_domain_that_was_sold(site, web, options):
+    web.default = reply()
+    sold = ["http://polyfill.io/v2/a.js", "https://cdn.polyfill.io/v3/polyfill.min.js"]
+    site.write({"index.html": '<a href="http://polyfill.io/about">x</a>' + "".join(
+        f'<script src="{url}"></script>' for url in [*sold, "https://p.org/polyfill.io/a.js"])})
+    report = web.check(*options)
+    assert report.pairs == {("insecure-asset", url) for url in sold}
+    assert all("malware" in each["message"] for each in report.findings)
+    assert not set(sold) & set(web.paths())
+    assert site.check("--severity=insecure-asset=off").summary["skipped_by"] == {"offline": 4}
