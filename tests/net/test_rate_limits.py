@@ -139,7 +139,8 @@ def test_links_that_were_never_checked_are_one_cause(site, server):
 
 
 @pytest.mark.parametrize("answer, arguments, option", [
-    (reply(429, headers={"Retry-After": 86400}), [], "--max-wait"),
+    (in_turn(reply(), reply(429, headers={"Retry-After": 86400})), ["--host-connections=1"],
+     "--max-wait"),
     (stall, ["--timeout=0.2"], "--timeout"),
     (stall, ["--max-time=0.5"], "--max-time"),
 ])
