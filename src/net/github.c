@@ -80,7 +80,7 @@ static bool read_link(const struct url *url, struct github_link *link)
     link->owner = str_take_until(&rest, '/');
     link->name = str_take_until(&rest, '/');
     /* An enterprise's managed users, whose names have an underscore, are hidden from readers. */
-    if (!is_plain_name(link->owner) || str_contains(link->owner, "_"))
+    if (!link->owner.size || str_contains(link->owner, "_"))
         return false;
     for (size_t i = 0; i < COUNT_OF(sorts) && !link->sort; i++)
         if (str_take_prefix(&rest, sorts[i].prefix))

@@ -339,8 +339,8 @@ bool queue_settle(struct request *request, struct response *response, double now
     }
     if (response->status && response->failure != FAILURE_TIMEOUT)
         queue->time_outs = 0;
-    bool is_doubtful_miss = response->status == 404 && !response->is_accepted &&
-                            (queue->pace->host->traits & HOST_LIMITS_WITH_404);
+    bool is_doubtful_miss =
+        response->status == 404 && (queue->pace->host->traits & HOST_LIMITS_WITH_404);
     if (asks_to_wait(request, response) || (is_doubtful_miss && now < queue->pace->lasts_until))
         return settle_refusal(request, response, now);
     /* The first 404s in a row may be the start of a limit, which would soon show. */

@@ -9,7 +9,7 @@ import pytest
 
 from support.cache import let_pass
 from support.program import PROGRAM, TESTS, ids, inventory, stub
-from support.server import in_turn, redirect, reply, reset
+from support.server import in_turn, redirect, reply, reset, stall
 
 
 def cached(site, *arguments):
@@ -95,9 +95,20 @@ def test_what_a_search_met_is_no_links_verdict(site, server):
     assert cached(site.link(server.url + "/a/")).findings == []
 
 
+def test_a_search_that_ran_out_of_time_goes_on_in_the_next_run(site, server):
+    """The server is the proxy."""
+    server.routes["http://www.a.org/p"] = in_turn(stall, reply())
+    site.link("http://a.org/p")
+    assert [site.online("--cache=cache", *options, env={"all_proxy": server.url}).suggestions()
+            for options in (["--max-time=2"], [])] == [
+        {"http://a.org/p": each} for each in (None, ("http://www.a.org/p", False))]
+
+
 @pytest.mark.parametrize("answer, options", [
     (reply(503), []), (reset, []), (reply(403, "<title>Just a moment...</title>"), []),
-    (reply(403), ["--accept=inv=403"]), (lists_pages("b"), ["--header={}=Key:value"])])
+    (reply(403), ["--accept=inv=403"]), (lists_pages("b"), ["--header={}=Key:value"]),
+    (reply(403, headers={"Retry-After": 86400}), []), (reply(body="x" * (9 << 20)), []),
+    (reply(headers={"Refresh": "0; url=/b"}), [])])
 def test_what_a_search_does_not_keep(site, server, answer, options):
     server.routes["/objects.inv"] = answer
     site.link(server.url + "/a.html")

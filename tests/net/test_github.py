@@ -30,7 +30,7 @@ def github(site, execute):
                    "main~1:a/b.py": typed("Blob"), "v1.0:a": typed("Tree"), "main:": typed("Tree"),
                    "main:a//b.py": typed("Blob"), "abc1234": typed("Commit"),
                    "abcd": typed("Commit"), "main~12": typed("Commit"), "bbb1234": typed("Tree")},
-        "release": {"v1": typed("Release", isDraft=False), "v2": typed("Release", isDraft=True)}}
+        "release": {name: typed("Release", isDraft=name == "v2") for name in ("v1", "v2", "v%31")}}
     server.add("o/r", **contents)
     server.add("O/R", nameWithOwner="o/r")
     server.add("o/old", nameWithOwner="o/r", **contents)
@@ -70,7 +70,8 @@ UNCONFIRMED = [HUB + path for path in (
     "o/r/issues/1?x=1", "o/r/commit/abcd", "o/r/commit/main~12", "o/r/commit/bbb1234",
     "o/r/blob/main/gone.py", "o/r/blob/v1.0/a", "o/r/tree/main/a/b.py", "o/r/blob/main~1/a/b.py",
     "o/r/blob/main/a%2Fb.py", "o/r/blob/main/a//b.py", "o/r/blob/main/a/b.py%00x",
-    "o/r/releases/tag/v2", "o/r/releases/tag/v3", "o/r/wiki", "o/r.git")] + [
+    "o/r/releases/tag/v2", "o/r/releases/tag/v3", "o/r/releases/tag/v%31", "o/r/wiki",
+    "o/r.git")] + [
     "http://github.com/o/r", "https://gist.github.com/o/r", "https://github.com:8443/o/r"]
 
 
@@ -78,6 +79,7 @@ def test_whatever_a_reader_might_not_see_is_fetched(site, github):
     site.link(*UNCONFIRMED, *issues(3))
     report = github.check()
     assert report.pairs == {("dead-url", url) for url in UNCONFIRMED}
+    assert len(github.queries) == 1, "the guesses for the dead ones are fetched"
     assert report.stderr == "" and not set(github.pages()) & set(issues(3))
 
 
@@ -136,6 +138,13 @@ def test_trouble_with_the_api_costs_only_time(site, github, answer, words, queri
     assert report.stderr.count("\n") == 1 and words in report.stderr
     assert github.paths().count(API) == queries and set(github.pages()) >= set(issues(150))
     assert "https://other.org/" not in github.paths()
+
+
+def test_the_api_is_not_asked_again_once_it_has_failed(site, github):
+    github.routes["https://other.org/"] = reply(302, headers={"Location": HUB + "o/r"}, delay=0.5)
+    github.default = reply()
+    site.link(HUB + "o", "https://other.org/")
+    assert (github.check(GITHUB_TOKEN="expired").findings, github.paths().count(API)) == ([], 1)
 
 
 @pytest.mark.parametrize("status", [200, 403])

@@ -119,13 +119,21 @@ def test_a_host_that_starts_to_refuse_connections_limits_its_rate(
     assert (report.code, report.kinds) == (code, ["unverified"] * (count - 1) * bool(code))
 
 
+def test_a_host_that_answers_only_over_http_is_dead_over_https(site, server):
+    server.default = refuse_for_a_while(server, 60)
+    secure = server.url.replace("http:", "https:")
+    report = site.link(server.url, secure).online("--host-connections=1", "--max-wait=1")
+    assert report.pairs == {("dead-url", secure)}
+
+
 def test_githubs_404_is_not_believed_while_it_limits_requests(site, web):
     """The first sign of the limit is a 404 too."""
     refusal = in_turn(reply(404), reply(429), reply(404))
     web.default = limited(dead_or_good, 6, 2, refusal)
     links = [f"https://github.com/o/r/issues/{n}" for n in [*range(7), "dead", 8, 9]]
     site.link(*links)
-    assert web.check("--host-connections=1", "--exclude=/$").pairs == {("dead-url", links[7])}
+    report = site.online("--host-connections=1", "--exclude=/$", env=web.environment, timeout=40)
+    assert report.pairs == {("dead-url", links[7])}
 
 
 def test_it_is_not_believed_when_the_wait_is_given_up_either(site, web):
@@ -168,6 +176,15 @@ def test_a_guess_at_https_is_not_tried_again(site, server):
     server.routes["p.org:443"] = reply(502)
     report = site.link("http://p.org/a").online(env={"all_proxy": server.url})
     assert (report.kinds, server.paths().count("p.org:443")) == (["dead-url"], 1)
+
+
+def test_a_guess_at_a_host_that_answers_is_tried_again_only_for_trouble(site, web):
+    blob = "https://github.com/o/r/blob/{}.py".format
+    web.routes = {"https://github.com/o": "", blob("HEAD/a"): in_turn(reply(503), reply())}
+    site.link(blob("old/a"), blob("old/b"), "https://github.com/o")
+    assert web.check().suggestions() == {blob("old/a"): (blob("HEAD/a"), False),
+                                         blob("old/b"): None}
+    assert web.paths().count(blob("HEAD/b")) == 1
 
 
 def page_or_image(handler):
