@@ -46,6 +46,7 @@ struct edit {
     struct str value;       /* that the link is to have */
     struct str text;        /* that stands for it in the file */
     struct str caption;     /* for the link's text, if that repeats the address */
+    bool is_wrapped;        /* the text puts link markup around the address */
     struct str new_message; /* of its block */
 };
 

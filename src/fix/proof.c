@@ -57,6 +57,9 @@ static expected_array list_expected(struct arena *arena, const struct source_fil
             expected.edit = edits->items[next];
             expected.has_new_markup = expected.edit->markup.size > 0;
             expected.link.value = expected.edit->value;
+            if (expected.edit->is_wrapped)
+                expected.link.syntax =
+                    str_starts(expected.edit->text, "<") ? LINK_ANGLED : LINK_DELIMITED;
         }
         if (is_compared(link) && (!is_replaced || expected.edit))
             array_push_in(arena, &all, expected);
@@ -80,8 +83,9 @@ static bool is_as_expected(const struct expected *expected, const struct source_
     if (old->type != new->type || a->scope != b->scope || a->showing != b->showing ||
         a->in_title != b->in_title)
         return false;
-    /* Where new markup is not read as such, its address would still be found as a bare URL. */
-    if (expected->has_new_markup && old->syntax != new->syntax)
+    /* Markup that has no effect, as in \<URL>, still leaves its address to be found as a bare URL.
+     */
+    if (old->syntax != new->syntax)
         return false;
     /* A role with a list of arguments has the edited one in another link too. */
     if (!is_same_name(old->value, new->value) && (old->type != SOURCE_LINK_ROLE || expected->edit))

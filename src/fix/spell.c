@@ -196,6 +196,7 @@ static const char *spell_url(struct arena *arena, struct edit *edit, struct str 
     else if (in_markdown && link->syntax == LINK_BARE &&
              !(is_plain(url) && gives_link(url, url, false)))
         edit->text = arena_format(arena, "<%.*s>", STR_ARG(url));
+    edit->is_wrapped = is_own_text && edit->text.size > url.size;
     return NULL;
 }
 

@@ -10,6 +10,7 @@ from test_edit_properties import parse_rst
 from test_patch import NEW, OLD, SITE
 
 FIX = ["--site-url", SITE, "--links-from=docs", "--fix"]
+NOTEBOOK = '{"cells": [{"cell_type": "markdown", "source": ["%s"]}]}'
 
 
 def fix(site, name, text, new=NEW):
@@ -121,3 +122,16 @@ def test_a_folder_that_cannot_be_listed_leaves_the_run_unfinished(tmp_path):
     subprocess.run(["rm", "-r", "docs"], cwd=tmp_path, check=True)
     assert result.returncode == 2 and "cannot look for sources in" in result.stderr
     assert '"complete": false' in result.stdout
+
+
+@pytest.mark.parametrize("name, before, after", [
+    ("a.md", r"See \U", r"See \U"), ("a.md", r"See \\U", r"See \\<V>"),
+    ("a.md", r"See \\\U and U", r"See \\\U and <V>"), ("a.h", r"/// See \U", r"/// See \U"),
+    ("a.ipynb", NOTEBOOK % r"See \\U", NOTEBOOK % r"See \\U"),
+    ("a.ipynb", NOTEBOOK % r"See \\\\U", NOTEBOOK % r"See \\\\<V>")])
+def test_no_markup_is_added_where_a_backslash_would_escape_it(site, name, before, after):
+    assert fix(site, name, before, SITE + "t.html?a=") == after
+
+
+def test_a_backslash_does_not_hinder_an_edit_that_adds_no_markup(site):
+    assert fix(site, "a.md", r"See \U") == r"See \V"
