@@ -216,6 +216,7 @@ struct outcomes {
     struct stats stats;
     ARRAY(struct str) unread; /* the pages and folders whose links are not known */
     struct table audited;     /* paths of the sitemaps, rules and the like that were read */
+    ARRAY(struct str) listed; /* the real paths of what --links-from names */
 
     bool was_sought[KIND_COUNT]; /* whether the check for a kind has run */
 };

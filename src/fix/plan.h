@@ -32,7 +32,8 @@ struct edit {
     const struct source_link *link;
     struct str markup;  /* the bytes to replace, if the link is a block of prose */
     size_t number;      /* in the order in which edits were made */
-    bool is_translated; /* its block has a msgid, which is in its set */
+    bool is_translated; /* its set has both its paragraph and the msgid of that */
+    bool was_searched;  /* for the edits that must change with it */
     struct edit *tied;  /* leads to the edit that stands for the set; NULL in that one */
 
     /* In the edit that stands for a set: */

@@ -343,8 +343,10 @@ static void tie_message(struct tying *tying, const struct project *project,
             array_push(&tying->plan->translated, (struct translated){*each, translated->msgid});
         }
     }
-    for (size_t i = 0; first && i < translated->entries.count; i++)
+    for (size_t i = 0; first && i < translated->entries.count; i++) {
         edit_tie(first, translated->entries.items[i]);
+        translated->entries.items[i]->is_translated = true;
+    }
 }
 
 /* Where no paragraph is at hand, a msgid stays, and each translation is edited by itself. */
@@ -414,11 +416,11 @@ static void guard_other_catalogs(struct tying *tying, const struct project_files
 static void keep_translations(struct tying *tying, struct project_files *project, struct edit *edit)
 {
     struct str key = key_of(tying, edit->link), message = edit->link->message;
-    if (key.size && is_new_search(tying, project, "translations",
-                                  arena_concat(&tying->arena, edit->link->role, key)))
+    if (!edit->is_translated && key.size &&
+        is_new_search(tying, project, "translations",
+                      arena_concat(&tying->arena, edit->link->role, key)))
         tie_translations(tying, project, edit->link);
-    if (edit->is_translated || edit->link->around.holder >= HELD_BY_MSGID || !message.size ||
-        !edit_set(edit)->new_href.size)
+    if (edit->is_translated || edit->link->around.holder >= HELD_BY_MSGID || !message.size)
         return;
     struct table_entry *in_catalog =
         table_enter(&tying->in_catalog, TABLE_KEY(message.data), &tying->arena);
@@ -431,6 +433,51 @@ static void keep_translations(struct tying *tying, struct project_files *project
         edit_refuse(edit, "the paragraph has translations, which cannot be changed with it");
 }
 
+static void find_partners(struct tying *tying, struct edit *edit)
+{
+    struct project_files *project = project_of(tying, edit->file);
+    if (defines_name(edit->link) && is_new_search(tying, edit->file, "file", STR("")))
+        tie_in_file(tying, edit->file->source);
+    if (defines_name(edit->link) && project) {
+        tie_in_documents(tying, project, key_of(tying, edit->link));
+        tie_in_documents(tying, project, KEY_OF_INCLUDERS);
+    }
+    if (edit->link->type == SOURCE_LINK_URL)
+        guard_name(tying, edit, project);
+    if (project)
+        guard_other_catalogs(tying, project, edit);
+    if (project && table_count(&project->catalogs))
+        keep_translations(tying, project, edit);
+}
+
+/* A set that only --links-from asks for may change the files under its paths, and catalogs. */
+static void guard_listed_paths(struct plan *plan)
+{
+    struct table allowed = {
+        .arena = &plan->arena}; /* files with a finding, and sets that a page asks for */
+    ARRAY_EACH (fix, &plan->fixes) {
+        const struct edit *set = fix->edit ? edit_set(fix->edit) : NULL;
+        if (set)
+            table_add(&allowed, fix->edit->file->real_path, NULL);
+        if (set && !fix->occurrence->link->is_from_file)
+            table_add(&allowed, TABLE_KEY(set), &plan->arena);
+    }
+    ARRAY_EACH (edit, &plan->edits) {
+        const struct edit *set = edit_set(*edit);
+        struct str path = (*edit)->file->real_path;
+        bool is_allowed = !edit_is_live(*edit) || (*edit)->file->source->read == read_catalog ||
+                          table_find(&allowed, path) || table_find(&allowed, TABLE_KEY(set));
+        ARRAY_EACH (listed, &plan->findings->outcomes->listed)
+            is_allowed = is_allowed || path_is_inside(path, *listed);
+        if (!is_allowed)
+            edit_refuse(*edit, arena_format(&plan->arena,
+                                            "it must change together with %s, which is outside the "
+                                            "paths of --links-from; name a folder that holds both",
+                                            path_from_here(&plan->arena, path.data).data)
+                                   .data);
+    }
+}
+
 void sets_tie(struct plan *plan)
 {
     struct tying tying = {.plan = plan};
@@ -441,24 +488,19 @@ void sets_tie(struct plan *plan)
         table_add(&tying.wanted, key_of(&tying, (*edit)->link), NULL);
     if (project_exists(&plan->tracer->files.project))
         tie_in_pages(&tying);
-    /* Each step may add edits, which have partners of their own. */
-    for (size_t i = 0; i < plan->edits.count; i++) {
-        struct edit *edit = plan->edits.items[i];
-        struct project_files *project = project_of(&tying, edit->file);
-
-        if (defines_name(edit->link) && is_new_search(&tying, edit->file, "file", STR("")))
-            tie_in_file(&tying, edit->file->source);
-        if (defines_name(edit->link) && project) {
-            tie_in_documents(&tying, project, key_of(&tying, edit->link));
-            tie_in_documents(&tying, project, KEY_OF_INCLUDERS);
+    /* A search makes an edit for each look-alike that it meets, such as a README's paragraph. Only
+     * those that have joined a wanted set are searched from in turn. */
+    for (bool has_searched = true; has_searched;) {
+        has_searched = false;
+        for (size_t i = 0; i < plan->edits.count; i++) {
+            struct edit *edit = plan->edits.items[i];
+            if (edit->was_searched || !edit_set(edit)->new_href.size)
+                continue;
+            has_searched = edit->was_searched = true;
+            find_partners(&tying, edit);
         }
-        if (edit->link->type == SOURCE_LINK_URL)
-            guard_name(&tying, edit, project);
-        if (project)
-            guard_other_catalogs(&tying, project, edit);
-        if (project && table_count(&project->catalogs))
-            keep_translations(&tying, project, edit);
     }
+    guard_listed_paths(plan);
 
     arena_free(&tying.arena);
 }

@@ -128,10 +128,12 @@ bool links_from_read(struct links_from *links, const char *const *paths, size_t 
     struct reader reader = {
         links, checker, settings, settings->built_folder && url_is_web(site) ? site : NULL, {0}};
     bool good = true;
-    for (size_t i = 0; good && i < count; i++)
+    for (size_t i = 0; good && i < count; i++) {
+        array_push_in(&links->arena, &links->given, path_real(&links->arena, paths[i]));
         good = strcmp(paths[i], "-") != 0 && file_is_folder(paths[i])
                    ? read_folder(&reader, paths[i])
                    : read_file(&reader, paths[i]);
+    }
     buffer_free(&reader.bytes);
     return good;
 }
@@ -168,6 +170,9 @@ void links_from_add(const struct links_from *links, struct checker *checker,
 {
     if (!table_count(&links->files))
         return;
+    ARRAY_EACH (path, &links->given)
+        if (path->size)
+            array_push_in(&outcomes->arena, &outcomes->listed, *path);
     struct table by_url = {.arena = &outcomes->arena};
     TABLE_EACH (entry, &links->files) {
         const struct input_file *file = entry->value;

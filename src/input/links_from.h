@@ -19,6 +19,7 @@ struct links_from {
     struct arena arena;
     struct table files;      /* a file's path, as reports name it -> struct input_file */
     struct table real_paths; /* of those files, so that none is read twice */
+    path_array given;        /* the real paths of the arguments */
     path_array folders;      /* that were listed, as reports name them */
     struct table relative, made_of_parts; /* sets of links that cannot be checked */
     bool is_incomplete;                   /* a folder could not be listed, which has been logged */

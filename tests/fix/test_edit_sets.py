@@ -11,6 +11,7 @@ from test_patch import NEW, OLD, SITE
 CONF = ("import os, sys\nsys.path.insert(0, os.path.abspath('..'))\nlocale_dirs = ['locale']\n"
         "extensions = ['sphinx.ext.autodoc', 'sphinx.ext.extlinks']\n"
         "exclude_patterns = ['*.inc']\n")
+PO = "docs/locale/es/LC_MESSAGES/index.po"
 TARGET = {"docs/t.rst": ":orphan:\n\n.. _x:\n\nT\n=\n"}
 
 
@@ -119,6 +120,34 @@ def test_a_paragraph_and_its_translations_change_together(site, built):
         assert re.findall(language + r"\d", project.page() + project.page("m.html")) == [
             f"{language}{number}" for number in (1, 2, 3, 4)]
         assert project.check().findings == []
+
+
+def fix_listed(site, files, *paths):
+    project = Project(site, files, "locale_dirs += ['../locale']\n")
+    notes = site.write({"t.html": ids("x")}).run(
+        "--site-url", SITE, "--fix", *(f"--links-from={path}" for path in paths)).stderr
+    return project.changed(), notes
+
+
+@pytest.mark.parametrize("folder", ["docs/locale", "locale"])
+@pytest.mark.parametrize("twin, text", [
+    ("README.rst", "Read U\n"), ("notes/a.rst", "Read U\n"), ("lib.py", '"""Read U"""\n')])
+def test_a_like_paragraph_outside_the_listed_path_stays(site, folder, twin, text):
+    files = {"docs/index.rst": "Read U\n",
+             folder + "/es/LC_MESSAGES/index.po": catalog(("Read U", "Lea U"))}
+    assert fix_listed(site, {**files, twin: text}, "docs")[0] == set(files)
+
+
+@pytest.mark.parametrize("files, path, other", [
+    ({"docs/a.rst": "Read U\n", "docs/b.rst": "Read U\n", PO: catalog(("Read U", "Lea"))},
+     "docs/a.rst", "docs/b.rst"),
+    ({"README.rst": "Read U\n", PO: catalog(("Read U", "Lea U"))}, "docs", "README.rst"),
+    ({"docs/a.rst": ".. include:: ../links.inc\n\n.. _Tool: U\n", "links.inc": ".. _Tool: U\n"},
+     "docs", "links.inc")])
+def test_a_set_is_left_if_it_reaches_outside_the_listed_path(site, files, path, other):
+    changed, notes = fix_listed(site, files, path)
+    assert changed == set() and f"must change together with {other}, which is outside" in notes
+    assert fix_listed(site, files, ".")[0] == set(files)
 
 
 def test_no_edit_makes_a_msgid_stand_twice(site):
