@@ -15,7 +15,7 @@ struct pass {
     size_t open;       /* its index */
     uint64_t open_key; /* the name of its element */
     size_t open_depth; /* open elements of that name; 0 if there is none */
-    bool follows_item, in_tooltip, in_raw_text;
+    bool follows_item, in_doxygens_block, in_raw_text;
 };
 
 static bool is_graphviz_area(const struct token *token)
@@ -37,7 +37,7 @@ static enum link_sign sign_of(const struct pass *pass, const struct token *token
         return SIGN_BACK_LINK;
     if (str_is(token->name, "img") && str_has_word(classes, STR("math")))
         return SIGN_FORMULA;
-    if (pass->in_tooltip ||
+    if (pass->in_doxygens_block || (str_is(token->name, "area") && !is_graphviz_area(token)) ||
         str_in_list(str_take_word(&classes), "el elRef code codeRef line qindex"))
         return SIGN_DOXYGEN;
     return is_graphviz_area(token) ? SIGN_DIAGRAM : pass->tree_depth ? SIGN_TREE_VIEW : SIGN_NONE;
@@ -104,7 +104,7 @@ static void on_element(void *context, const struct token *token, const struct sa
         if (str_is(token->name, "ul") &&
             (pass->tree_depth || str_has_word(classes, STR("treeView"))))
             pass->tree_depth += token->is_end ? -1 : 1;
-        pass->in_tooltip = str_is(classes, "ttname") || str_is(classes, "ttdef");
+        pass->in_doxygens_block = str_in_list(classes, "ttname ttdef summary");
         if (str_in_list(token->name, "dt dd"))
             pass->term =
                 str_is(token->name, "dt")

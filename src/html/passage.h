@@ -15,7 +15,7 @@ enum link_sign {
     SIGN_BACK_LINK,   /* from a footnote, or from a message of Docutils */
     SIGN_DIAGRAM,     /* in Graphviz's image map */
     SIGN_FORMULA,
-    SIGN_DOXYGEN,    /* it has one of Doxygen's classes, or stands in a tooltip of its listings */
+    SIGN_DOXYGEN,    /* by its class, or by the tooltip, summary or image map that holds it */
     SIGN_UNRESOLVED, /* no link, but a reference that Sphinx left as text; its href is empty */
 };
 
