@@ -59,7 +59,8 @@ def built(site):
 # What is said.
 
 def test_the_note_of_a_run_that_edits(site):
-    fixed = "anchorwatch: fixed 1 link in 1 file; the report is of the sources as they were, so "
+    fixed = ("anchorwatch: edited docs/a.rst\n"
+             "anchorwatch: fixed 1 link in 1 file; the report is of the sources as they were, so ")
     assert Run(site, {"docs/a.rst": "U"}, {}, "--verbose").notes == fixed + "check again\n"
     assert Run(site, {"docs/a.rst": "V"}).notes == "anchorwatch: fixed 0 links in 0 files\n"
     assert Run(site, {"docs/a.rst": "U"}).notes == fixed + "check again\n"

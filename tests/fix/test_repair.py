@@ -157,7 +157,6 @@ def test_verbose_lists_each_repair(site):
     assert "html/p.html:2: a.html#A-1 is now a.html#a-1" in site.run("--repair", "-v").stderr
 
 
-def test_a_found_configuration_may_not_repair(site):
+def test_a_found_configuration_may_repair(site):
     (site.top / "anchorwatch.conf").write_text("repair")
-    result = site.link().run()
-    assert result.returncode == 2 and "--config" in result.stderr
+    assert site.link().check().summary["repaired"] == 0
