@@ -37,7 +37,6 @@ struct cause_rule {
     enum cause_type type;
     const char *sentence; /* see wording_fill() */
     const char *remedy;   /* NULL where it depends on the findings; see causes/remedy.c */
-    struct str (*tell)(struct arena *, const struct cause *, const struct findings *);
 };
 
 /* In the order in which they are tried. The last has no rule, and is for a finding that shares

@@ -191,11 +191,9 @@ static void list_all(struct description *description, struct arena *arena,
 struct description description_of(struct arena *arena, const struct findings *findings,
                                   const struct cause *cause, bool was_repaired, bool wants_all)
 {
-    const struct cause_rule *rule = &cause_rules[cause->rule];
-    struct description description = {.what = rule->tell
-                                                  ? rule->tell(arena, cause, findings)
-                                                  : wording_fill(arena, rule->sentence, cause),
-                                      .versions = versions_count(arena, findings, cause)};
+    struct description description = {
+        .what = wording_fill(arena, cause_rules[cause->rule].sentence, cause),
+        .versions = versions_count(arena, findings, cause)};
     description.subject = subject_of(arena, cause, description.versions.count > 1);
     example_array leads = {0};
     size_t repairable = 0;
