@@ -60,8 +60,7 @@ static const struct fault *fault_of_failure(const struct answer *answer)
     return answer->failure == FAILURE_OTHER && answer->detail ? &other_failure : &no_answer;
 }
 
-/* Only these are about the page. Any other may be about this client or this moment: sites turn
- * robots away with nearly every status from 400 up. */
+/* Only these statuses show that a page is gone. Sites turn robots away with nearly any other. */
 static bool is_definite_refusal(int status)
 {
     return status == 404 || status == 410 || status == 414;
@@ -147,7 +146,7 @@ static bool has_anchor(const struct route *route, const struct answer *answer)
            code_host_has_anchor(answer, route->arena, fragment);
 }
 
-/* For a page that is there whether or not the file is that it shows. */
+/* For a host such as Colab, which answers 200 even if the file that it is to show is gone. */
 static void judge_shown_file(struct route *route, const struct url *file)
 {
     struct verdict *verdict = route->verdict;
@@ -386,7 +385,7 @@ static void grace_apply(struct route *route)
 {
     struct verdict *verdict = route->verdict;
     const struct history *history = web_history(route->checker->web);
-    /* What a redirect finds in the site's own files is no passing trouble. */
+    /* A fault that a redirect leads to in the site's own files gets no grace. */
     if (!history || (verdict->state == LINK_BROKEN && verdict->end.type != TARGET_WEB) ||
         verdict->state == LINK_PENDING || verdict->state == LINK_SKIPPED)
         return;

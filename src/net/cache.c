@@ -302,9 +302,8 @@ struct history history_load(struct cache *cache, struct arena *arena)
     return history;
 }
 
-/* Only a good answer ends the failure of a link that was broken. Otherwise the count starts anew
- * when doubtful answers begin or end: months of 403 do not make one 404 an old fault, and a host
- * that answers at all has not only timed out. */
+/* Only a good answer ends the failure of a broken link. Any other failure is dated anew when it
+ * changes to or from an unclear answer, so that a first 404 after months of 403 gets its grace. */
 static struct failure_row carry_on(struct failure_row earlier, enum health seen, double now)
 {
     if (seen == HEALTH_GOOD)

@@ -52,7 +52,8 @@ static bool libcurl_load(struct libcurl *curl)
 
 #endif
 
-/* Hosts ask robots to name a contact, as Read the Docs does. A private address would be none. */
+/* Some hosts, such as Read the Docs, ask robots to name a contact. A private address is no use to
+ * them. */
 static const char *default_user_agent(struct arena *arena, const struct url *site)
 {
 #define USER_AGENT "anchorwatch/" PACKAGE_VERSION " (link checker"
@@ -399,8 +400,8 @@ static enum failure failure_of(const struct transfer *transfer, CURLcode result)
     }
 }
 
-/* Whether the host itself took part, and not only a proxy or firewall on the way. A connection
- * that was used before shows nothing of the kind, but its first transfer has. */
+/* Whether the host itself took part, and not only a proxy or firewall on the way. A reused
+ * connection has no connect time, but its first transfer has already counted. */
 static bool has_reached_host(const struct transfer *transfer)
 {
     const struct response *response = &transfer->response;
@@ -437,7 +438,7 @@ void transfer_conclude(struct transfer *transfer, CURLcode result)
     struct response *response = &transfer->response;
     if (!transfer->dropped)
         read_head(transfer, buffer_str(&transfer->body));
-    /* Trouble in a body that has nothing to tell leaves the status standing. */
+    /* If the body is not needed, an error while reading it does not overrule the status. */
     bool status_decides = response->status && !body_is_needed(transfer) &&
                           !(status_is_success(response->status) && response->is_html);
     if (result == CURLE_OK) {

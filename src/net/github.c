@@ -245,7 +245,7 @@ void github_receive(struct github *github, const struct response *response)
             fetcher_add(fetcher, link.request);
             continue;
         }
-        /* It shows that there is a network, as the page would have. */
+        /* For outage.c: the API's answer shows that the network works. */
         link.request->queue = github->query.queue;
         link.request->has_reached_host = true;
         fetcher->receiver(fetcher->context, link.request,

@@ -10,7 +10,8 @@ static const struct host hosts[] = {
     /* docs.github.com, "What is GitHub Pages?"; docs.gitlab.com, "GitLab Pages default domain names
      * and URLs". */
     {".github.io .gitlab.io", .traits = HOST_HAS_PROJECT_SITES},
-    /* GitHub Enterprise Server, as companies name it. GitHub's blog is none. */
+    /* GitHub Enterprise Server is usually named github.COMPANY.com. GitHub's blog is no such
+     * host. */
     {".github.blog", .traits = 0},
     {"github.", HOST_HAS_CODE, .forms = "edit new issues/new discussions/new"},
     /* GitLab's config/routes/repository.rb and project.rb. */

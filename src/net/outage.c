@@ -3,12 +3,12 @@
 #include "net/address.h"
 #include "net/proxy.h"
 
-/* One or two hosts may well be gone. This many, while few others answer, are not believed. */
+/* One or two hosts may really be gone. If this many fail and few answer, we suspect our side. */
 enum {
     MANY_HOSTS = 3
 };
 
-/* What a request relies on at this end. Each relies on the network, and on at most one other. */
+/* What a request needs on our side: the network, and perhaps a proxy or a name server. */
 enum means {
     MEANS_NETWORK,
     MEANS_PROXY,
@@ -19,7 +19,7 @@ enum means {
 /* The hosts for which one of those has worked, and the others. */
 struct tally {
     struct table passed, failed;
-    bool is_cut_off; /* a failure was more than a sign that its host is gone */
+    bool is_cut_off; /* a host failed otherwise than a dead one would, as by a time-out */
 };
 
 /* The failures that an outage can be made of. The first that occurs is named as its cause. */
@@ -80,7 +80,7 @@ static void count_host(struct tally tallies[], const struct resource *resource,
     bool is_reached = request->has_reached_host || answer->is_accepted ||
                       (failure == FAILURE_REFUSED && !doubts_refusals);
     bool has_failed = !answer->from_cache && rank_of(failure) < COUNT_OF(causes);
-    /* A limited one is a guess at a dead link's new address, whose host may well be absent. */
+    /* A search's guess at a new address does not count, since its host may well not exist. */
     if (!request->queue || resource->is_limited || is_ours_alone(failure) ||
         !(is_reached || has_failed))
         return;

@@ -127,7 +127,7 @@ static double back_off(unsigned failures, double longest)
     return lesser(wait, longest);
 }
 
-/* Whether its refusals are a limit that will pass, and no wall. */
+/* Whether a host's refusals are likely to end, as opposed to being meant for all robots. */
 static bool may_relent(const struct pace *pace)
 {
     return pace->has_answered || (pace->host->traits & HOST_LIMITS_RATE);
@@ -271,7 +271,7 @@ static bool asks_to_wait(const struct request *request, const struct response *r
 {
     if (response->failure || response->is_accepted)
         return response->failure == FAILURE_REFUSED && has_answered_before(request);
-    /* GitHub's API tells a limit with any status, and is not to be asked again at a guess. */
+    /* GitHub's API may report a limit with status 200. It is asked again only if it says when. */
     if (request->post.size)
         return response->retry_after > 0;
     if (response->is_challenge)
@@ -295,7 +295,7 @@ static bool settle_refusal(struct request *request, struct response *response, d
     if (response->status != 404)
         pace->lasts_until = greater(
             pace->resume_at, response->retry_after > 0 ? 0 : pace->limited_since + usual_limit);
-    /* As they are, these two would make the link a dead one. */
+    /* Passed on as a 404 or a refused connection, this would make the link a dead one. */
     if (response->status == 404 || response->failure)
         *response = (struct response){.failure = FAILURE_LIMITING_HOST};
     /* Waiting for a host that has been answering uses up no retries. If it limits more than this
@@ -329,7 +329,7 @@ bool queue_settle(struct request *request, struct response *response, double now
         return true;
     }
     queue->has_settled = true;
-    /* Browsers fall back on HTTP/1.1 too, and have all authorities at once, so this is no retry. */
+    /* These count as no retry: a browser falls back on HTTP/1.1 too, and trusts every authority. */
     if (((response->blames_http2 && !request->avoids_http2) || response->blames_authorities) &&
         !queue->given_up) {
         request->avoids_http2 |= response->blames_http2;
@@ -343,7 +343,7 @@ bool queue_settle(struct request *request, struct response *response, double now
         response->status == 404 && (queue->pace->host->traits & HOST_LIMITS_WITH_404);
     if (asks_to_wait(request, response) || (is_doubtful_miss && now < queue->pace->lasts_until))
         return settle_refusal(request, response, now);
-    /* The first 404s in a row may be the start of a limit, which would soon show. */
+    /* A limit may start with 404s, before any 429. So the first few in a row are asked twice. */
     queue->misses = is_doubtful_miss ? queue->misses + 1 : 0;
     if (is_doubtful_miss && queue->misses <= queue->settings->host_connections &&
         !request->is_guess && !request->attempts && try_again(request, now))
@@ -354,7 +354,7 @@ bool queue_settle(struct request *request, struct response *response, double now
     }
     queue->pace->serves_us |= response->status && !response->is_challenge &&
                               (response->status < 400 || response->status == 404);
-    /* Three rounds of requests in a row, all in vain. */
+    /* Three rounds of requests in a row have timed out. */
     if (response->failure == FAILURE_TIMEOUT &&
         ++queue->time_outs >= 3 * greater(queue->settings->host_connections, 2))
         queue->given_up = FAILURE_SILENT_HOST;

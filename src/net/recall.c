@@ -16,7 +16,7 @@ void recall_open(struct recall *recall, struct arena *arena)
         return;
     recall->cache =
         cache_open(settings->cache, settings->cache_age, settings->cache_age + 2 * settings->grace);
-    /* With no memory, every failure would be new for ever. */
+    /* --grace counts from a failure's date in the cache. Without one it would never end. */
     if (cache_is_writable(recall->cache))
         recall->history = history_load(recall->cache, arena);
     else if (settings->grace > 0)
@@ -58,7 +58,7 @@ static bool keeps_searches(const struct recall *recall, const struct request *re
     return request->is_guess && recall->history.cache && !header_flag(recall, request);
 }
 
-/* If a page has only now gone, an inventory that was kept would not know where to. */
+/* A newly broken link is sought afresh, since a cached inventory may be older than its move. */
 bool recall_find_search(const struct recall *recall, struct arena *arena,
                         const struct request *request, struct response *response)
 {

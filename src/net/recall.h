@@ -19,8 +19,8 @@ void recall_open(struct recall *recall, struct arena *arena);
 bool recall_find(const struct recall *recall, struct arena *arena, const struct request *request,
                  struct cached *cached);
 
-/* For a guess: what the same request met in an earlier run's search. That is never a link's
- * verdict, so a failure counts too. */
+/* For a guess: the answer that an earlier run's search got. It may be a failure, since it serves
+ * only for suggestions. */
 bool recall_find_search(const struct recall *recall, struct arena *arena,
                         const struct request *request, struct response *response);
 /* The row for a response, if it is a guess's and worth keeping; or NULL. */

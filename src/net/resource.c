@@ -147,7 +147,8 @@ static int compare_endings(const void *left, const void *right)
     return COMPARE(((const struct likeness *)right)->end, ((const struct likeness *)left)->end);
 }
 
-/* A slip leaves both ends of an id, and a move to another module or a shorter heading its end. */
+/* Keeps the ids that are most like a missing one. A misspelled id shares its start and end with the
+ * right one. One that moved to another module shares only its end. */
 static struct str pack_nearest(struct arena *arena, struct str packed, struct str missing)
 {
     ARRAY(struct likeness) all = {0};
@@ -235,8 +236,8 @@ static bool refreshes_only_without_scripts(const struct page *page, struct str h
     return false;
 }
 
-/* Other people's pages also refresh to log out or to stay current, long after a reader has arrived.
- */
+/* Follows a quick refresh like a redirect. A slow one is most often there to log out or to
+ * reload. */
 static void read_refresh(struct answer *answer, struct arena *arena, const struct request *request,
                          const struct response *response, const struct page *page)
 {

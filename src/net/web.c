@@ -75,7 +75,7 @@ static void submit(struct web *web, struct resource *resource)
                   (struct turn){history_last_asked(&web->recall.history, link), resource});
 }
 
-/* For a task. */
+/* Requests a resource for a task, unless that is a search and the cache has the answer. */
 static void ask(struct web *web, struct resource *resource)
 {
     struct request *request = &resource->request;
@@ -161,7 +161,7 @@ static bool is_within_limit(struct web *web, struct resource *resource, bool nee
     struct str url = resource->request.text;
     if (!limit || !(needs_request || resource->is_limited))
         return true;
-    /* To ask again, for more of the body, counts again: under the URL with its NUL. */
+    /* A second request, for more of the body, counts too. Its key is the URL with its NUL. */
     url.size += needs_request && table_find(&limit->asked, url);
     if (table_find(&limit->asked, url))
         return true;
@@ -196,7 +196,8 @@ static void retry_cookie_loop(struct web *web, struct resource *last)
     }
 }
 
-/* For a request that the run did not get to. A host that only ever refuses has had its say. */
+/* Marks a request that the run did not get to, which leaves the run unfinished unless the cache has
+ * a recent result. A host that has never served us is left out: its links are only warnings. */
 static void put_off(struct web *web, struct resource *resource)
 {
     const struct request *request = &resource->request;
@@ -229,7 +230,7 @@ static void receive(void *context, struct request *request, const struct respons
     resource->for_searches = recall_keep_search(&web->recall, &web->arena, request, response);
     put_off(web, resource);
     note_signed_url(web, resource);
-    /* If the stand-in is distrusted, the next failure stands. */
+    /* A lapsed result stands in only once. If it lacks an anchor, the page is asked for again. */
     resource->pending = resource->has_stand_in = false;
     resource->unsaved = !resource->answer.is_put_off && !resource->answer.is_overdue;
     if (resource->answer.met < request->need) {
@@ -397,7 +398,8 @@ static void run_all_tasks(struct web *web, size_t count, web_task *task, void *c
     web->is_fetching = false;
 }
 
-/* Asks hosts that the run has had no need to ask, once each: enough to outnumber the suspects. */
+/* Asks hosts whose links are cached or unchanged, once each. If more of them answer than others
+ * have failed, the network works. */
 static bool ask_witnesses(struct web *web, size_t suspects, struct progress *progress)
 {
     TABLE_EACH (entry, &web->witnesses) {
@@ -448,7 +450,7 @@ void web_settle(struct web *web, size_t count, web_task *task, void *context,
 
 struct history *web_history(struct web *web)
 {
-    /* A guess that fails is no link that has started to fail. */
+    /* The history is of links, so the guesses of a search stay out of it. */
     return web->recall.history.cache && !web->limit ? &web->recall.history : NULL;
 }
 
