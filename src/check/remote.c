@@ -122,15 +122,6 @@ static const struct fault *doubt_about_arrival(const struct route *route,
     return NULL;
 }
 
-/* For redirects that never end. NULL if a reader's would not end either. */
-static const struct fault *doubt_about_loop(const struct route *route)
-{
-    for (size_t i = 0; i < route->request_count; i++)
-        if (final_url_is_sign_in(&route->requests[i]))
-            return &loop_through_sign_in;
-    return NULL;
-}
-
 static bool wants_anchor(const struct verdict *verdict)
 {
     const struct url *url = &verdict->end.url;
@@ -328,10 +319,10 @@ static void conclude_failure(struct route *route)
 {
     struct verdict *verdict = route->verdict;
     struct web *web = route->checker->web;
-    const struct fault *doubt =
-        verdict_is(verdict, KIND_REDIRECT_LOOP) ? doubt_about_loop(route) : NULL;
-    if (doubt)
-        verdict_break(verdict, doubt);
+    /* A reader who is signed in might not meet the loop. */
+    for (size_t i = 0; i < route->request_count; i++)
+        if (verdict_is(verdict, KIND_REDIRECT_LOOP) && final_url_is_sign_in(&route->requests[i]))
+            verdict_break(verdict, &loop_through_sign_in);
     if (verdict->fragment_replaced)
         verdict->end.fragment = web_hide_secrets(web, route->arena, verdict->end.fragment);
     /* A failure is never taken from the cache: the page may have gained the anchor since. */
@@ -391,11 +382,10 @@ static void grace_apply(struct route *route)
         return;
     enum health health = health_of(verdict);
     struct link_history noted = note_link(route, health);
-    double grace = web_grace(route->checker->web);
     verdict->failing_since = (int64_t)noted.failing_since;
-    if (grace <= 0)
+    if (history->grace <= 0)
         return;
-    bool is_recent = history->now - noted.failing_since < grace;
+    bool is_recent = history->now - noted.failing_since < history->grace;
     verdict->is_in_grace =
         health == HEALTH_BROKEN && is_recent && noted.past != PAST_BROKEN_FROM_START;
     /* Some hosts never answer a robot. */

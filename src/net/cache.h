@@ -78,6 +78,7 @@ struct history {
     struct cache *cache;
     double now;           /* the Unix time at which the run began */
     struct table links;   /* link -> struct record */
+    double grace;         /* --grace in seconds, or 0; set by the owner */
     bool has_new_failure; /* a link is broken that was not before */
 };
 

@@ -64,17 +64,6 @@ static const char *default_user_agent(struct arena *arena, const struct url *sit
     return arena_format(arena, USER_AGENT "; +%s)", url_text(arena, &contact).data).data;
 }
 
-/* From 8.17, libcurl takes the folder of authorities that it was built with if it is given none. */
-static bool falls_back_on_own_folder(const struct libcurl *curl)
-{
-    const curl_version_info_data *version = curl->version_info(CURLVERSION_NOW);
-#if LIBCURL_VERSION_NUM >= 0x074600
-    return version->version_num >= 0x081100 && version->capath;
-#else
-    return version->version_num >= 0x081100;
-#endif
-}
-
 bool client_start(struct client *client, struct arena *arena)
 {
     const struct libcurl *curl = &client->curl;
@@ -89,7 +78,13 @@ bool client_start(struct client *client, struct arena *arena)
     curl->global_init(CURL_GLOBAL_DEFAULT);
     client->multi = memory_checked(curl->multi_init());
     curl->multi_setopt(client->multi, (CURLMoption)MULTI_QUICK_EXIT, 1L);
-    client->gives_folders = falls_back_on_own_folder(curl);
+    /* From 8.17, libcurl that is given no folder of authorities takes any that it was built with.
+     */
+    const curl_version_info_data *version = curl->version_info(CURLVERSION_NOW);
+    client->gives_folders = version->version_num >= 0x081100;
+#if LIBCURL_VERSION_NUM >= 0x074600
+    client->gives_folders = client->gives_folders && version->capath;
+#endif
     client->share = memory_checked(curl->share_init());
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
     curl->share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);

@@ -86,14 +86,6 @@ static double pace_next_start(const struct pace *pace, double host_rate)
     return greater(pace->resume_at, pace->last_start + greater(pace->gap, least_gap));
 }
 
-static void pace_note_start(struct pace *pace, double now)
-{
-    if (pace->last_start <= 0)
-        pace->counted_from = now;
-    pace->last_start = now;
-    pace->is_probing = pace->refusals > 0;
-}
-
 /* The answers before a limit, spread over the time until it ended, show what the host allows. The
  * gap starts at half of that, as the limit may not come back, and doubles each time it does. */
 static void slow_down(struct pace *pace, double now)
@@ -133,15 +125,6 @@ static bool may_relent(const struct pace *pace)
     return pace->has_answered || (pace->host->traits & HOST_LIMITS_RATE);
 }
 
-static bool is_worth_waiting(const struct pace *pace, double wait, double max_wait, double now)
-{
-    double waited = now - pace->limited_since;
-    if (may_relent(pace))
-        return pace->refusals <= 2 || waited < max_wait;
-    return pace->refusals == 1 ||
-           (pace->refusals <= 3 && waited + wait <= lesser(short_patience, max_wait));
-}
-
 /* `retry_after` is 0 if the host named no time. False if it is not worth waiting any more. */
 static bool pace_note_refusal(struct pace *pace, double retry_after, double max_wait, double now)
 {
@@ -154,7 +137,13 @@ static bool pace_note_refusal(struct pace *pace, double retry_after, double max_
                       ? retry_after
                       : back_off(pace->refusals, lesser(longest_guessed_wait, max_wait));
     pace->resume_at = greater(pace->resume_at, now + wait);
-    return wait <= max_wait && is_worth_waiting(pace, wait, max_wait, now);
+    double waited = now - pace->limited_since;
+    if (wait > max_wait)
+        return false;
+    if (may_relent(pace))
+        return pace->refusals <= 2 || waited < max_wait;
+    return pace->refusals == 1 ||
+           (pace->refusals <= 3 && waited + wait <= lesser(short_patience, max_wait));
 }
 
 static void list_add(struct request_list *list, struct request *request)
@@ -216,22 +205,25 @@ static unsigned most_in_flight(const struct queue *queue)
 
 struct request *queue_take_ready(struct queue *queue, double now, double *wake)
 {
+    struct pace *pace = queue->pace;
     if (queue->lookup)
         poll_lookup(queue, now);
-    if (queue->pace->is_given_up)
+    if (pace->is_given_up)
         queue->given_up = FAILURE_LIMITING_HOST;
     if (queue->given_up || queue_is_empty(queue) || queue->active >= most_in_flight(queue))
         return NULL;
     const struct request *retry = queue->retries.first;
-    double due =
-        greater(pace_next_start(queue->pace, queue->settings->host_rate), queue->not_before);
+    double due = greater(pace_next_start(pace, queue->settings->host_rate), queue->not_before);
     if (!queue->fresh.first)
         due = greater(due, retry->not_before);
     if (due > now) {
         *wake = lesser(due, *wake);
         return NULL;
     }
-    pace_note_start(queue->pace, now);
+    if (pace->last_start <= 0)
+        pace->counted_from = now;
+    pace->last_start = now;
+    pace->is_probing = pace->refusals > 0;
     /* A retry goes first: its success shows soonest that the host is well. */
     struct request *request =
         list_take(retry && retry->not_before <= now ? &queue->retries : &queue->fresh);

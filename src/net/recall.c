@@ -21,6 +21,7 @@ void recall_open(struct recall *recall, struct arena *arena)
         recall->history = history_load(recall->cache, arena);
     else if (settings->grace > 0)
         log_warning("--grace does not apply, since the cache cannot be written");
+    recall->history.grace = settings->grace;
 }
 
 /* A page that opens with a token need not open without, nor the other way round. */

@@ -55,6 +55,7 @@ struct resource {
     bool is_recalled;     /* the answer is an earlier run's search's, and serves only a search */
     struct cached *for_searches; /* the response, if it is to be cached for them */
     struct waiter *waiters;      /* the tasks to run again when a new answer comes */
+    double last_asked;           /* by any run, which decides its place in the order */
     unsigned cookie_tries;
 };
 

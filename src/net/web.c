@@ -19,12 +19,6 @@ struct waiter {
     struct waiter *next;
 };
 
-/* A request that waits for its place in the order. */
-struct turn {
-    double last_asked;
-    struct resource *resource;
-};
-
 struct web {
     const struct net_settings *settings;
     struct net_policy policy;
@@ -47,7 +41,7 @@ struct web {
     struct id_store store;
 
     bool is_fetching; /* until then, requests gather in `turns` */
-    ARRAY(struct turn) turns;
+    ARRAY(struct resource *) turns;
 
     struct fetcher fetcher;
     struct github github;
@@ -71,8 +65,8 @@ static void submit(struct web *web, struct resource *resource)
     }
     struct str link =
         web_hide_secrets(web, &web->scratch, password_hide(&web->scratch, resource->request.text));
-    array_push_in(&web->arena, &web->turns,
-                  (struct turn){history_last_asked(&web->recall.history, link), resource});
+    resource->last_asked = history_last_asked(&web->recall.history, link);
+    array_push_in(&web->arena, &web->turns, resource);
 }
 
 /* Requests a resource for a task, unless that is a search and the cache has the answer. */
@@ -90,8 +84,8 @@ static void ask(struct web *web, struct resource *resource)
 
 static int compare_turns(const void *left, const void *right)
 {
-    const struct turn *a = left, *b = right;
-    return COMPARE(a->last_asked, b->last_asked);
+    const struct resource *const *a = left, *const *b = right;
+    return COMPARE((*a)->last_asked, (*b)->last_asked);
 }
 
 /* What has waited longest goes first, so that a job too long for one run goes on in the next. */
@@ -99,7 +93,7 @@ static void start_fetching(struct web *web)
 {
     array_sort(&web->turns, compare_turns);
     ARRAY_EACH (turn, &web->turns)
-        send_request(web, turn->resource);
+        send_request(web, *turn);
     web->turns.count = 0;
     web->is_fetching = true;
     github_send(&web->github);
@@ -452,11 +446,6 @@ struct history *web_history(struct web *web)
 {
     /* The history is of links, so the guesses of a search stay out of it. */
     return web->recall.history.cache && !web->limit ? &web->recall.history : NULL;
-}
-
-double web_grace(const struct web *web)
-{
-    return web->settings->grace;
 }
 
 bool web_ran_out_of_time(const struct web *web)

@@ -58,8 +58,6 @@ bool web_accepts(const struct web *web, const struct url *url, int status);
 
 /* NULL without a cache that can be written. */
 struct history *web_history(struct web *web);
-/* --grace in seconds, or 0. */
-double web_grace(const struct web *web);
 
 /* Whether --max-time has cut any request short. */
 bool web_ran_out_of_time(const struct web *web);
