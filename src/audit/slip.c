@@ -503,7 +503,7 @@ static struct str missed_by_breathe(struct arena *arena, struct str text)
 /* Each rule looks at one byte, and gives how far it has read, or 0 if there is no slip. */
 void slips_find(struct slips *slips, const struct prose *prose)
 {
-    struct str missed = prose->styles[0] ? STR("") : missed_by_breathe(slips->arena, prose->text);
+    struct str missed = missed_by_breathe(slips->arena, prose->text);
     slips->line = prose->line;
     if (missed.size)
         array_push_in(

@@ -61,7 +61,7 @@ bool evidence_has_objects(const struct evidence *evidence, struct str page)
     const struct node *file = tree_find(evidence->tree, evidence->tree->root, page);
     if (file && file->page)
         PAGE_EACH_CONTENT_REF (use, ref_at, file->page)
-            if (ref_at->ref->role == ROLE_SECTION && id_names_object(ref_text(ref_at->ref)))
+            if (ref_at->ref->type == REF_ID && id_names_object(ref_text(ref_at->ref)))
                 return true;
     return false;
 }

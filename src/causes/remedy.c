@@ -188,7 +188,7 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
 {
     const struct occurrence *lead = cause->lead;
     enum kind kind = cause_first(cause)->kind;
-    if (cause->was_edited && cause->type != CAUSE_DEPTH)
+    if (cause->was_edited)
         return (struct remedy){STR("Build again, since this run has edited the line."),
                                cause->type == CAUSE_ALONE};
     if (cause->type == CAUSE_SETTING)

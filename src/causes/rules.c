@@ -168,7 +168,7 @@ static bool same_known_maker(const struct suspect *suspect, struct cause_key *ke
 
 static bool same_missing_modindex(const struct suspect *suspect, struct cause_key *key)
 {
-    return suspect->finding->kind == KIND_MISSING_FILE && !suspect->lead->maker &&
+    return suspect->finding->kind == KIND_MISSING_FILE &&
            set_path(key, suspect, suspect->finding->target) &&
            str_is(page_name(key->subject), "py-modindex");
 }
@@ -178,7 +178,7 @@ static bool same_path_before_url(const struct suspect *suspect, struct cause_key
     (void)key;
     struct str href = suspect->lead->link->href, path = str_head(href, str_find_any(href, "?#"));
     return suspect->lead->link->target_type != TARGET_WEB &&
-           str_contains(str_head(path, str_find(path, ":")), "/") &&
+
            (str_contains(path, "/http://") || str_contains(path, "/https://"));
 }
 
@@ -188,9 +188,9 @@ static bool same_uncopied_image(const struct suspect *suspect, struct cause_key 
     (void)key;
     const struct source_place *source = suspect->lead->file->source;
     struct str href = suspect->lead->link->href;
-    return suspect->finding->kind == KIND_MISSING_FILE && source && source->line &&
-           str_in_list(path_extension(source->file), ".md .ipynb") &&
-           !str_contains(href, "_images/") &&
+    struct str before = source ? str_head(source->quote.text, source->quote.start) : STR("");
+    return suspect->finding->kind == KIND_MISSING_FILE &&
+           (str_ends(before, "src=\"") || str_ends(before, "src='")) &&
            str_in_list(path_extension(href), ".png .jpg .jpeg .gif .svg .webp") &&
            (source->is_copy ||
             file_is_regular(path_join(suspect->scratch, path_folder(source->path), href).data));
@@ -442,8 +442,8 @@ const struct cause_rule cause_rules[] = {
      .remedy =
          "Take away what stands before the URL, in the link or in the template that writes it."},
     {same_uncopied_image, 1, IN_THE_SITE,
-     .sentence = "Sphinx does not copy the file of an <img> in Markdown",
-     .remedy = "Write it as ![text](file), or with the image directive."},
+     .sentence = "Sphinx does not copy the file of an <img> that is written as HTML",
+     .remedy = "Write it with the image directive, or in Markdown as ![text](file)."},
     {same_canonical, 2, IN_ONE_BUILD, CAUSE_CANONICAL,
      .sentence =
          "the canonical links, which Sphinx makes from html_baseurl, fail alike ({message})",

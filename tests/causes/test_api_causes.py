@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from support.generated import definition
-from support.program import Site, ids, links, module, tool
+from support.program import Site, ids, inventory, links, module, tool
 from support.remedies import AUTODOC, PLAIN_THEME, build_clean, only_cause, told
-from support.server import closed_port, reply
+from support.server import closed_port, redirect, reply
 
 HEADER = """\
 /** @file
@@ -192,6 +192,13 @@ def test_dead_source_links_name_linkcode_resolve(site, server, where):
     assert site.online().findings == []
 
 
+def test_source_links_that_moved_are_not_told_as_broken(site, server):
+    server.routes = {"/old": redirect(301, "/new"), "/new": ""}
+    site.write({"a.html": "".join(definition("f", server.url + path) for path in ("/old", "/x"))})
+    broken, moved = site.online().data["causes"]
+    assert "are broken" in broken["summary"] and "have moved" in moved["summary"]
+
+
 def test_a_source_link_with_no_answer_says_nothing_of_linkcode_resolve(site, server):
     server.default = reply(403)
     site.write({"a.html": definition("f", server.url + "/f")})
@@ -258,6 +265,18 @@ def test_an_api_that_shrank_or_moved_has_not_vanished(site, new):
     Site(site.top / "old").write({"a.html": "".join(map(definition, ["p.kept", "p.f", "p.g"]))})
     cause = only_cause(site.write(new).check("--against=old"))
     assert "left this page" in cause["summary"] and "label" not in cause["remedy"]
+
+
+@pytest.mark.parametrize("kept", [{}, api_pages("kept")], ids=["whole folder", "some pages"])
+def test_a_page_that_surely_moved_is_not_among_those_that_vanished(site, kept):
+    def listing(folder):
+        return {"objects.inv": inventory(f"pkg.open py:function 1 {folder}/open.html#$ -")}
+
+    Site(site.top / "old").write({**kept, **api_pages("open", "read", "write"), **listing("api")})
+    site.write({**kept, "ref/open.html": definition("pkg.open"), **listing("ref")})
+    report = site.check("--against=old")
+    assert len(told(report, "--write-redirects writes one")["findings"]) == 1
+    assert len(report.data["causes"]) == 2
 
 
 def test_a_folder_that_moved_has_not_vanished(site):

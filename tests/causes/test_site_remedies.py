@@ -91,29 +91,30 @@ def test_a_url_in_a_query_or_fragment_has_no_path_before_it(site, href):
 
 
 @pytest.mark.parametrize("arguments", [[], ["--source-dir=docs"]])
-@pytest.mark.parametrize("mended", ["![A]({})", "```{{image}} {}\n```"])
-def test_an_img_in_markdown(site, arguments, mended):
+@pytest.mark.parametrize("html, mended", [('<p align="center"><img src="{}"></p>', "![A]({})"),
+                                          ("<img alt=A\n src='{}'>", "```{{image}} {}\n```")])
+def test_an_img_in_markdown(site, arguments, html, mended):
     def write(form):
         build_clean(site, {"conf.py": "extensions = ['myst_parser']", **dict.fromkeys(files, PNG),
                            "index.md": "# T\n\n" + "\n\n".join(map(form.format, files))})
 
     module("myst_parser")
     files = ["img/a.png", "img/b.png"]
-    write('<p align="center"><img src="{}"></p>')
+    write(html)
     report = site.check(*arguments)
-    assert told(report, "Write it as ![text](file)") == only_cause(report)
+    assert told(report, "Write it with the image directive") == only_cause(report)
     write(mended)
     assert is_clean(site) and len([*site.path.glob("_images/*")]) == 2
 
 
-@pytest.mark.parametrize("name, text", [
-    ("index.md", '<img src="gone.png">'), ("index.md", "![A](a.png)"),
-    ("index.md", '<a href="a.zip">A</a>'), ("index.rst", "`A <a.png>`_")])
-def test_other_missing_files_are_no_uncopied_img(site, name, text):
+@pytest.mark.parametrize("text, arguments", [
+    ('<img src="gone.png">', ["--source-dir=docs"]), ("![A](a.png)", []), ("![A](gone.png)", []),
+    ('<a href="a.png">A</a>', []), ('<iframe src="a.zip"></iframe>', [])])
+def test_other_missing_files_are_no_uncopied_img(site, text, arguments):
     module("myst_parser")
-    build(site, {"conf.py": "extensions = ['myst_parser']", name: text, "a.png": PNG, "a.zip": ""})
+    build(site, {"conf.py": "extensions = ['myst_parser']", "index.md": text, "a.png": PNG})
     shutil.rmtree(site.path / "_images", ignore_errors=True)
-    assert "does not copy" not in only_cause(site.check("--source-dir=docs"))["summary"]
+    assert "does not copy" not in only_cause(site.check(*arguments))["summary"]
 
 
 def test_a_folder_that_was_not_published(site):

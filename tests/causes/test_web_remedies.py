@@ -56,6 +56,19 @@ def test_a_dead_page_is_not_among_what_its_host_refused(site, server):
     assert site.online().pairs == {("dead-url", server.url + "/0")}
 
 
+def test_a_host_that_is_known_to_limit_is_to_be_waited_for(site, server):
+    """The server is the proxy."""
+    server.default = reply(429, headers={"Retry-After": 86400})
+    site.link(*[url for n in range(6) for url in pages(f"http://p{n}.readthedocs.io", 5)])
+    report = site.online("--host-connections=1", env={"http_proxy": server.url})
+    assert len(told(report, "a longer --max-wait")["findings"]) > 20
+
+
+def test_a_url_within_a_url_has_no_path_before_it(site, server):
+    report = site.link(server.url + "/web/2020/https://h.example/").online()
+    assert report.kinds == ["dead-url"] and "whole URL" not in report.text
+
+
 def test_a_longer_max_wait(site, server):
     def check(wait):
         server.default = limited(reply(), 5, 1.5, reply(429, headers={"Retry-After": 2}))
@@ -107,6 +120,15 @@ def test_a_role_none_of_whose_links_works_is_its_settings_fault(site, server):
     assert with_role(site, server.url + "/issues", 0, "1#a", "1#b", 2).findings == []
 
 
+def test_a_role_whose_address_is_computed_is_blamed_though_other_links_work(site, server):
+    server.routes = {"/": ""}
+    with_role(site, server.url + "/bugs", 1, 2)
+    (site.top / "docs/conf.py").write_text(
+        (site.top / "docs/conf.py").read_text().replace("://", ":' + '//"))
+    report = site.write({"ok.html": links(server.url)}).online("--source-dir=docs")
+    assert told(report, "Change the address on this line") == only_cause(report)
+
+
 def test_a_setting_that_fix_edits(site, server):
     server.routes = {f"/new/issues/{n}": "" for n in range(3)}
     Site(site.top).write({"moves": f"{server.url}/old/ {server.url}/new/\n"})
@@ -128,13 +150,16 @@ def linkified(site, text, conf=""):
     path = os.path.dirname(tool("ip")) + os.pathsep + os.environ["PATH"]
     return Report(subprocess.run(
         [*unshare("--net", "--mount"), sys.executable, TESTS / "support/island.py", "dns", site.top,
-         PROGRAM, site.path, "--format=json", "--allow-private", "--retries=0"],
+         PROGRAM, site.path, "--format=json", "--allow-private", "--retries=0",
+         "--source-dir", site.top / "docs"],
         capture_output=True, text=True, env={**os.environ, "PATH": path}))
 
 
 def test_words_that_linkify_took_for_addresses(site):
     text = "Run train.py, and then setup.sh."
-    report = linkified(site, text + " See http://gone.org/ and www.lost.org too.")
+    report = linkified(site, text + " See http://gone.org/, www.lost.org and {web}`left.org`.",
+                       "extensions += ['sphinx.ext.extlinks']\n"
+                       "extlinks = {'web': ('http://%s', '%s')}")
     assert len(told(report, "myst_linkify_fuzzy_links")["findings"]) == 2
     assert linkified(site, text, "myst_linkify_fuzzy_links = False").findings == []
     assert linkified(site, "Run `train.py`.").findings == []
