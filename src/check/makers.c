@@ -69,6 +69,8 @@ static enum maker maker_in_page(struct checker *checker, const struct occurrence
         return MAKER_MARKUP;
     if (link->ref->role == ROLE_EXHALE_TREE)
         return MAKER_EXHALE;
+    if (str_ends(file->path, "_cgraph.svg") || str_ends(file->path, "_icgraph.svg"))
+        return MAKER_DOXYGEN; /* its call graphs */
     if (!file->is_page)
         return is_diagram(file) ? MAKER_DIAGRAM : !occurrence->in_theme ? MAKER_NONE : MAKER_THEME;
     if (is_doxygens_plain_link(file, link))

@@ -19,6 +19,13 @@ namespace n {
 int open(int);
 /** Opens too. */
 int open(long);
+/** Leaf. */
+inline int leaf() { return 1; }
+/** Middle.
+ * More. */
+inline int middle() { return leaf(); }
+/** Top. */
+inline int top() { return middle(); }
 /** Reads things. */
 class Reader {
   public:
@@ -36,6 +43,7 @@ class Writer : public Reader {
 """
 HIDING = ["JAVADOC_AUTOBRIEF=YES", "BRIEF_MEMBER_DESC=NO", "REPEAT_BRIEF=NO",
           "HIDE_UNDOC_MEMBERS=YES"]
+CALL_GRAPHS = ["HAVE_DOT=YES", "CALL_GRAPH=YES", "CALLER_GRAPH=YES"]
 XML = ["GENERATE_HTML=NO", "GENERATE_XML=YES"]
 DOXYGEN = '<meta name="generator" content="Doxygen 1.18.0"/>\n'
 
@@ -54,12 +62,14 @@ def makers(report):
 
 
 @pytest.mark.parametrize("settings", [
-    HIDING, HIDING + ["BRIEF_MEMBER_DESC=YES"], ["SOURCE_BROWSER=YES"]])
+    HIDING, HIDING + ["BRIEF_MEMBER_DESC=YES"], ["SOURCE_BROWSER=YES"],
+    HIDING + CALL_GRAPHS, HIDING + CALL_GRAPHS + ["DOT_IMAGE_FORMAT=svg"]])
 def test_doxygens_dead_anchors_are_one_cause_that_its_settings_mend(site, settings):
     doxygen(site, *settings)
     report = site.check()
     cause = told(report, "In the Doxyfile")
     assert (report.code, cause, cause["maker"]) == (0, only_cause(report), "doxygen")
+    assert not any(report.suggestions().values())
     doxygen(site, *settings, *[word for word in cause["remedy"].split()
                                if "=" in word and word[0].isupper()])
     assert site.check().findings == []
@@ -92,11 +102,19 @@ def test_an_authors_link_in_doxygens_page_stays_an_error(site):
     ("a.html", '<p>Reads. <a href="b.html#details">More...</a></p>'),
     ("a.html", '<div class="ttname"><a href="b.html#a1">f</a></div>'),
     ("a.html", '<div class="ttdef"><b>Definition</b> <a href="b.html#l00016">a.h:16</a></div>'),
+    ("a.html", '<div class="summary">\n<a href="b.html#nested-classes">Classes</a></div>'),
     ("doxygen_crawl.html", '<a href="b.html#a1"/>')])
 def test_each_of_doxygens_links_is_its_own_only_in_its_own_pages(site, name, html):
     for head, maker, code in ((DOXYGEN, "doxygen", 0), ("", None, 1)):
         report = site.write({name: head + html, "b.html": ""}).check()
         assert ([*makers(report).values()], report.code) == ([maker], code)
+
+
+def test_no_guess_is_made_at_another_class(site):
+    member = "#a" + "1" * 32
+    site.write({"a.html": f'{DOXYGEN}<a class="el" href="classA.html{member}">f</a>',
+                "classA.html": DOXYGEN, "classB.html": DOXYGEN + ids(member[1:])})
+    assert [*site.check().suggestions().values()] == [None]
 
 
 def test_a_link_after_a_tooltip_is_the_authors(site):
