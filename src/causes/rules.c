@@ -103,6 +103,18 @@ static bool same_linkcode(const struct suspect *suspect, struct cause_key *key)
     return suspect->lead->maker == MAKER_LINKCODE && suspect->finding->kind != KIND_UNVERIFIED;
 }
 
+/* Certain links, guessed links and lost addresses each have a remedy of their own. */
+static bool same_renamed_scope(const struct suspect *suspect, struct cause_key *key)
+{
+    const struct suggestion *advice = outcome_advice(suspect->lead->link);
+    if (advice && !suspect->lead->maker)
+        *key = (struct cause_key){
+            .subject = advice->old_scope,
+            .replacement = advice->new_scope,
+            .mistake = kind_is_removal(suspect->finding->kind) ? 2 : advice->certain};
+    return key->subject.size || key->replacement.size;
+}
+
 /* A page of objects is gone, or has none left. */
 static bool same_vanished_api(const struct suspect *suspect, struct cause_key *key)
 {
@@ -412,6 +424,7 @@ const struct cause_rule cause_rules[] = {
     {same_failing_host, 2, IN_THE_SITE, .sentence = "{failure}"},
     {same_setting, 2, IN_THE_SITE, CAUSE_SETTING, .sentence = "{links} {are broken}"},
     {only_link_of_setting, 1, IN_THE_SITE, CAUSE_SETTING, .sentence = "{links} {are broken}"},
+    {same_renamed_scope, 2, IN_THE_SITE, CAUSE_REWRITE, .sentence = "API names {moved}"},
     {same_vanished_api, 2, IN_THE_SITE, CAUSE_OF_BUILD,
      .sentence = "the API objects that the earlier build published are gone",
      .remedy = "Unless that was meant, look in the build's log for a module that could not be "

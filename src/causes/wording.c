@@ -59,6 +59,12 @@ static void add_cause_field(struct buffer *out, struct arena *arena, struct str 
         buffer_add(out, tell_maker(arena, cause));
     } else if (str_is(name, "rewrite")) {
         buffer_add(out, tell_rewrite(arena, cause));
+    } else if (str_is(name, "moved")) {
+        struct str old = cause->text->subject, new = cause->text->replacement,
+                   top = STR("the top level");
+        buffer_format(out, "%s moved from %.*s to %.*s",
+                      outcome_has_certain_fix(cause->lead->link) ? "have" : "may have",
+                      STR_ARG(old.size ? old : top), STR_ARG(new.size ? new : top));
     } else if (str_is(name, "failure")) {
         buffer_add_text(out, failure_describe(first->outcome->verdict->failure));
     } else if (str_is(name, "links") && cause_setting(cause)) {

@@ -419,3 +419,20 @@ def test_the_text_of_a_link_proves_nothing(site):
 def test_links_alone_make_no_rename_certain(linked):
     linked({"a.html": THREE.format("y")},
            {f"a.html#x::{name}(v)": f"a.html#y::{name}(v)" for name in "abc"})
+
+
+def messages(report):
+    return sorted(cause["summary"] for cause in report.data["causes"])
+
+
+def test_a_rename_is_one_cause(site):
+    assert messages(rename(site)) == ["API names have moved from old to fresh"]
+    site.link(*(address(f"{page}.html#old::Reader::read({page[0]})") for page in ("dead", "io")))
+    assert messages(site.check()) == ["API names may have moved from old to fresh"]
+    assert messages(site.check("--against=old")) == ["API names have moved from old to fresh"] * 2
+
+
+def test_links_to_a_class_that_moved_are_one_cause(site, server):
+    server.serve_folder(build(Site(site.top / "www"), {"a.html": THREE.format("n::io::A")}).path)
+    site.link(*(f"{server.url}/" + address(f"{name}.html#n::A::{name}(v)") for name in "abc"))
+    assert messages(site.online()) == ["API names may have moved from n to n::io"]
