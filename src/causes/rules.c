@@ -54,14 +54,15 @@ static bool only_link_of_setting(const struct suspect *suspect, struct cause_key
     return same_setting(suspect, key) && !may_be_mistyped(suspect);
 }
 
-/* The source has "train.py", and the page "http://train.py". */
+/* The source has "train.py", and the page "http://train.py". In backquotes, it is the argument of
+ * a role that adds the scheme. */
 static bool same_linkified_word(const struct suspect *suspect, struct cause_key *key)
 {
     (void)key;
     const struct source_place *source = suspect->lead->file->source;
     struct str href = suspect->lead->link->href;
-    return source && !source->setting && str_take_prefix(&href, "http://") &&
-           !str_starts(href, "www.") &&
+    return source && str_at(source->quote.text, source->quote.start - 1U) != '`' &&
+           str_take_prefix(&href, "http://") && !str_starts(href, "www.") &&
            str_equal(href, str_head(str_skip(source->quote.text, source->quote.start),
                                     source->quote.size));
 }

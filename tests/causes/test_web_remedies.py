@@ -157,7 +157,8 @@ def linkified(site, text, conf=""):
 
 def test_words_that_linkify_took_for_addresses(site):
     text = "Run train.py, and then setup.sh."
-    report = linkified(site, text + " See http://gone.org/, www.lost.org and {web}`left.org`.",
+    report = linkified(site, text + " See http://gone.org/, www.lost.org and:\n\n"
+                       "```{eval-rst}\n:web:`left.org`\n```",
                        "extensions += ['sphinx.ext.extlinks']\n"
                        "extlinks = {'web': ('http://%s', '%s')}")
     assert len(told(report, "myst_linkify_fuzzy_links")["findings"]) == 2
