@@ -226,19 +226,17 @@ struct reader {
     bool has_arguments; /* the name has template arguments */
 };
 
-/* Pairs of a code and its meaning. */
+/* Each has codes and their meanings, with a semicolon after each pair. */
 static const char operators[] =
-    "nw new na new[] dl delete da delete[] co ~ pl + mi - ml * dv / rm % an & or | eo ^ aS = "
-    "pL += mI -= mL *= dV /= rM %= aN &= oR |= eO ^= ls << rs >> lS <<= rS >>= eq == ne != "
-    "lt < gt > le <= ge >= ss <=> nt ! aa && oo || pp ++ mm -- cm , pm ->* pt -> cl () ix []";
-
-/* The same, with commas between the pairs. */
+    "nw new;na new[];dl delete;da delete[];co ~;pl +;mi -;ml *;dv /;rm %;an &;or |;eo ^;aS =;"
+    "pL +=;mI -=;mL *=;dV /=;rM %=;aN &=;oR |=;eO ^=;ls <<;rs >>;lS <<=;rS >>=;eq ==;ne !=;"
+    "lt <;gt >;le <=;ge >=;ss <=>;nt !;aa &&;oo ||;pp ++;mm --;cm ,;pm ->*;pt ->;cl ();ix [];";
 static const char fundamentals[] =
-    "v void,b bool,c char,a signed char,h unsigned char,w wchar_t,s short,t unsigned short,i int,"
-    "j unsigned int,l long,m unsigned long,x long long,y unsigned long long,n __int128,"
-    "o unsigned __int128,f float,d double,e long double,g __float128,z ...,Di char32_t,"
-    "Ds char16_t,Du char8_t,Da auto,Dc decltype(auto),Dn std::nullptr_t,Cf _Complex float,"
-    "Cd _Complex double,Ce _Complex long double";
+    "v void;b bool;c char;a signed char;h unsigned char;w wchar_t;s short;t unsigned short;i int;"
+    "j unsigned int;l long;m unsigned long;x long long;y unsigned long long;n __int128;"
+    "o unsigned __int128;f float;d double;e long double;g __float128;z ...;Di char32_t;"
+    "Ds char16_t;Du char8_t;Da auto;Dc decltype(auto);Dn std::nullptr_t;Cf _Complex float;"
+    "Cd _Complex double;Ce _Complex long double;";
 
 typedef bool rule(struct reader *reader);
 static rule read_type, read_name, skip_expression, skip_argument;
@@ -248,11 +246,17 @@ static bool take(struct reader *reader, const char *code)
     return str_take_prefix(&reader->rest, code);
 }
 
-static bool take_code(struct reader *reader, struct str code)
+/* Takes one of the codes and gives its meaning, or "". */
+static struct str take_listed(struct reader *reader, const char *list)
 {
-    bool is_there = str_has_prefix(reader->rest, code);
-    reader->rest = str_skip(reader->rest, is_there ? code.size : 0);
-    return is_there;
+    for (struct str pairs = str_from(list); pairs.size;) {
+        struct str meaning = str_take_until(&pairs, ';'), code = str_take_until(&meaning, ' ');
+        if (str_has_prefix(reader->rest, code)) {
+            reader->rest = str_skip(reader->rest, code.size);
+            return meaning;
+        }
+    }
+    return STR("");
 }
 
 static bool put(struct reader *reader, struct str text)
@@ -315,14 +319,10 @@ static bool read_operator(struct reader *reader)
     if (take(reader, "li"))
         return take_counted(reader, "", &text) && put(reader, STR("operator\"\"")) &&
                put(reader, text);
-    for (struct str pairs = str_from(operators); pairs.size;) {
-        struct str code = str_take_word(&pairs), symbol = str_take_word(&pairs);
-        if (take_code(reader, code))
-            return put(reader,
-                       ascii_is_alpha(symbol.data[0]) ? STR("operator ") : STR("operator")) &&
-                   put(reader, symbol);
-    }
-    return false;
+    text = take_listed(reader, operators);
+    return text.size &&
+           put(reader, ascii_is_alpha(text.data[0]) ? STR("operator ") : STR("operator")) &&
+           put(reader, text);
 }
 
 /* One part of a name. *previous is the part before, which a destructor is named after. */
@@ -386,13 +386,8 @@ static bool read_type(struct reader *reader)
         return skip_items(reader, read_type, "E") && put(reader, STR("()"));
     if (take(reader, "DT"))
         return skip_items(reader, skip_expression, "E") && put(reader, STR("decltype()"));
-    for (struct str pairs = str_from(fundamentals);
-         pairs.size && ascii_is_alpha(str_at(reader->rest, 0));) {
-        struct str type = str_take_until(&pairs, ','), code = str_take_until(&type, ' ');
-        if (take_code(reader, code))
-            return put(reader, type);
-    }
-    return descend(reader, read_name);
+    struct str type = take_listed(reader, fundamentals);
+    return type.size ? put(reader, type) : descend(reader, read_name);
 }
 
 /* Passes over one operator or operand. Operators stand before their operands and have no end mark,

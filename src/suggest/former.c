@@ -63,10 +63,10 @@ bool former_had(const struct query *query, struct str page, struct str id)
 bool former_had_anywhere(const struct query *query, const struct place *place)
 {
     const struct build *build = query->view.index->build;
-    if (!place->id.size || !build || build->tree != checker_tree(query->searcher->checker))
-        return former_had(query, place->page, place->id);
-    return table_find(&query->searcher->old_ids,
-                      arena_concat(query->arena, place->id, build->root->path));
+    return former_had(query, place->page, place->id) ||
+           (build && build->tree == checker_tree(query->searcher->checker) && place->id.size &&
+            table_find(&query->searcher->old_ids,
+                       arena_concat(query->arena, place->id, build->root->path)));
 }
 
 const struct place *former_follow(const struct query *query, const struct inventory_object *old)

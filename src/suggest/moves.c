@@ -235,6 +235,7 @@ void moves_find(const old_addresses *lost, const struct replacements *replacemen
         if (!address->anchor)
             describe_removed(&finder, address->page);
         struct query query = ask(&finder, address);
+        query.depth = DEPTH_INDEX;
         if (label_of(address) && verdict_lacks_anchor(&query.verdict) &&
             page_count_id(query.verdict.page, label_of(address)->id))
             *table_obtain(&searcher->reworded,

@@ -37,7 +37,7 @@ struct web_host {
 
 /* How far a search on the web goes. A host's links all go one step before any goes the next. */
 enum search_depth {
-    DEPTH_INDEX,    /* it only finds the link's inventory */
+    DEPTH_INDEX,    /* it only finds the link's inventory, and learns of renames */
     DEPTH_VERSIONS, /* it tries good clues from that, and from the site's other versions */
     DEPTH_ALL,
 };

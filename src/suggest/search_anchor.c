@@ -5,12 +5,6 @@
 #include "suggest/former.h"
 #include "suggest/successor.h"
 
-static struct proposal *propose_place(const struct query *query, const struct place *place,
-                                      struct str reason)
-{
-    return place && place->is_ambiguous ? NULL : search_propose(query, place, reason);
-}
-
 /* The id that Docutils makes of the link's text, which is often the heading's. */
 static struct proposal *named_by_text(const struct query *query)
 {
@@ -35,12 +29,12 @@ static struct proposal *same_id_elsewhere(const struct query *query)
     struct str id = query->id, reason = STR("the same anchor is on another page");
     const struct place *place =
         symbol_id_is_local(id) ? NULL : build_index_find_id(query->view.index, id);
-    if (place && search_is_object(place))
-        return propose_place(query, place, reason);
-    if (!place || !verdict_lacks_anchor(&query->verdict) || search_is_in_listing(query))
+    bool is_object = place && search_is_object(place);
+    if (!place ||
+        (!is_object && (!verdict_lacks_anchor(&query->verdict) || search_is_in_listing(query))))
         return NULL;
-    struct proposal *found = named_by_text(query);
-    return found ? found : propose_place(query, place, reason);
+    struct proposal *found = is_object ? NULL : named_by_text(query);
+    return found || place->is_ambiguous ? found : search_propose(query, place, reason);
 }
 
 struct proposal *search_moved_anchor(const struct query *query)

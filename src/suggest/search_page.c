@@ -50,17 +50,6 @@ static const struct place_list *find_named(const struct gatherer *in, enum name_
     return if_short(build_index_find_named(in->index, type, name), MOST_OF_A_NAME);
 }
 
-/* A place that is its page's first heading, or the object that the page is named after, stands for
- * the page. */
-static void add_place(const struct gatherer *in, const struct place *place, unsigned weight,
-                      const char *reason)
-{
-    const struct inventory_object *page = build_index_object_at(in->index, place->page, STR(""));
-    bool is_top = str_equal(place->object->name, page_name(place->page)) ||
-                  (page && str_equal(page->title, place->object->title));
-    add(in, (struct evidence){{weight, reason}, place->page, .id = is_top ? STR("") : place->id});
-}
-
 /* A page that was there beside the missing one is something else, so a clue counts half. */
 static unsigned if_new(const struct gatherer *in, struct str page, unsigned weight)
 {
@@ -71,9 +60,19 @@ static void add_named(const struct gatherer *in, enum name_type type, struct str
                       unsigned weight, const char *reason)
 {
     const struct place_list *choice = find_named(in, type, name);
-    if (choice && !symbol_id_is_commonplace(arena_replace(in->arena, name, ' ', '-')))
-        for (; choice; choice = choice->next)
-            add_place(in, choice->place, if_new(in, choice->place->page, weight), reason);
+    if (!choice || symbol_id_is_commonplace(arena_replace(in->arena, name, ' ', '-')))
+        return;
+    for (; choice; choice = choice->next) {
+        const struct place *place = choice->place;
+        const struct inventory_object *page =
+            build_index_object_at(in->index, place->page, STR(""));
+        /* A page's first heading stands for the page. */
+        bool is_top = str_equal(place->object->name, page_name(place->page)) ||
+                      (page && str_equal(page->title, place->object->title));
+        add(in, (struct evidence){{if_new(in, place->page, weight), reason},
+                                  place->page,
+                                  .id = is_top ? STR("") : place->id});
+    }
 }
 
 /* Exhale, Doxygen and autosummary name a page after its symbol, and it goes where that went. But

@@ -148,15 +148,6 @@ static bool mentions(struct str path, const struct root *root)
     return false;
 }
 
-static bool is_other_version(struct survey *survey, const struct root *root)
-{
-    const root_array *versions = survey_versions(survey);
-    ARRAY_EACH (version, versions)
-        if (url_equal(&version->url, &root->url))
-            return true;
-    return false;
-}
-
 static void gather_nearby(struct survey *survey)
 {
     struct version_path cut = survey->cut;
@@ -164,7 +155,9 @@ static void gather_nearby(struct survey *survey)
     const root_array *roots = survey_nearby(survey);
     ARRAY_EACH (root, roots) {
         bool is_redirected = root->source == ROOT_REDIRECTED;
-        if (!is_redirected && cut.has_own_index && is_other_version(survey, root))
+        /* gather_versions() has dealt with the link's own site. */
+        if (!is_redirected && root->source != ROOT_OTHER && cut.has_own_index &&
+            str_equal(path_parent(root->url.path), cut.above))
             continue;
         struct index_view view = survey_view(survey, root, str_skip(path, 1));
         if (view.index && view.index != survey->query->view.index) {

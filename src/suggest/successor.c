@@ -17,8 +17,7 @@ struct matcher {
     const struct query *query;
     struct symbol old;
     bool is_for_page, has_id; /* the latter: its signature is in the notation of an id */
-    bool is_learning;
-    bool is_over; /* names with more last parts have tied */
+    bool is_over;             /* names with more last parts have tied */
 };
 
 struct rename {
@@ -38,8 +37,9 @@ static struct str rename_key(const struct query *query, struct str old, struct s
 
 static struct rename find_rename(const struct query *query, struct str old, struct str new)
 {
+    /* While votes are cast, none counts yet, so that their order does not matter. */
     const struct rename *rename = table_get(&query->searcher->renames, rename_key(query, old, new));
-    return rename ? *rename : (struct rename){0};
+    return rename && query->depth > DEPTH_INDEX ? *rename : (struct rename){0};
 }
 
 static struct str last_part(struct str name)
@@ -114,12 +114,12 @@ static size_t weigh_name(const struct matcher *in, struct successor *move)
     if (old->is_function != new->is_function || str_equal(last_part(from), last_part(to)) ||
         former_had_anywhere(query, move->new))
         return 0;
-    move->votes = in->is_learning ? 0 : find_rename(query, from, to).votes;
+    move->votes = find_rename(query, from, to).votes;
     size_t fit = (move->votes >= SUCCESSOR_AGREEMENT ? FIT_AGREED : 0) +
                  (is_near ? FIT_ON_PAGE : 0) + FIT_LIKELY;
     if (!is_likely(in, move)) {
         move->is_doubtful = true;
-        return fit > FIT_AGREED ? fit : in->is_learning;
+        return fit > FIT_AGREED ? fit : query->depth == DEPTH_INDEX;
     }
     /* The nearest scope starts as the old one does, and has its depth. */
     for (struct str scope = from; scope.size; scope = symbol_scope(scope))
@@ -228,8 +228,7 @@ static struct successor *find_within(struct matcher *in, struct str scope, size_
 /* Exhale shows a nested class on two pages. The one that the linked page has become is meant. */
 static void choose_page(const struct matcher *in, struct successor *found)
 {
-    const struct successor *page =
-        in->is_for_page || in->is_learning ? NULL : successor_of_page(in->query);
+    const struct successor *page = in->is_for_page ? NULL : successor_of_page(in->query);
     const struct place *place = page ? found->new : NULL;
     for (size_t n = 0; place && !str_equal(place->page, page->new->page); n++)
         place = n < MOST_COMPARED ? place->other : NULL;
@@ -248,8 +247,7 @@ static struct successor *match(struct matcher in)
         return NULL;
     struct successor *found = find_within(&in, symbol_scope(name), 1);
     /* A namespace or a class goes where its members went. */
-    struct rename rename =
-        found || in.is_learning ? (struct rename){0} : find_rename(in.query, name, STR("?"));
+    struct rename rename = found ? (struct rename){0} : find_rename(in.query, name, STR("?"));
     const struct place *place =
         rename.votes >= SUCCESSOR_AGREEMENT
             ? find_named(in.query, rename.new_scope, in.is_for_page && !in.old.is_python)
@@ -263,10 +261,9 @@ static struct successor *match(struct matcher in)
     return found;
 }
 
-static struct successor *match_id(const struct query *query, bool is_learning)
+static struct successor *match_id(const struct query *query)
 {
-    struct matcher in = {query, symbol_from_any_id(query->arena, query->id), .has_id = true,
-                         is_learning};
+    struct matcher in = {query, symbol_from_any_id(query->arena, query->id), .has_id = true};
     struct successor *found = match(in);
     /* In Sphinx's first scheme, a C ends the id of a const method without parameters. */
     if (!found && str_contains(query->id, "::") && str_last(in.old.name) == 'C') {
@@ -278,11 +275,11 @@ static struct successor *match_id(const struct query *query, bool is_learning)
 
 /* The name of a member's page has only a hash. Its symbol is known from the title or the first id
  * that it had, or else from the link's text. */
-static struct successor *match_page(const struct query *query, bool is_learning)
+const struct successor *successor_of_page(const struct query *query)
 {
     struct arena *arena = query->arena;
     struct str path = query->view.path, title = query->former.title;
-    struct matcher in = {query, symbol_from_page(arena, path), true, .is_learning = is_learning};
+    struct matcher in = {query, symbol_from_page(arena, path), .is_for_page = true};
     if (in.old.hash.size) {
         const struct place_list *each = title.size ? NULL : query->former.places;
         while (each && !cpp_id_is_mangled(each->place->id))
@@ -298,15 +295,9 @@ static struct successor *match_page(const struct query *query, bool is_learning)
     return match(in);
 }
 
-const struct successor *successor_of_page(const struct query *query)
-{
-    return match_page(query, false);
-}
-
 void successor_learn(const struct query *query)
 {
-    const struct successor *found =
-        query->id.size ? match_id(query, true) : match_page(query, true);
+    const struct successor *found = query->id.size ? match_id(query) : successor_of_page(query);
     struct table *renames = &query->searcher->renames;
     struct str name = found ? last_part(found->old.name) : STR("");
     /* Any two classes have constructors and operators in common. */
@@ -319,9 +310,9 @@ void successor_learn(const struct query *query)
         table_obtain(renames, rename_key(query, found->old_scope, found->new_scope), renames->arena,
                      struct rename);
     *rename = (struct rename){arena_copy(renames->arena, found->new_scope), rename->votes + 1};
-    if (rename->votes > find_rename(query, found->old_scope, STR("?")).votes)
-        table_enter(renames, rename_key(query, found->old_scope, STR("?")), renames->arena)->value =
-            rename;
+    struct rename *best = table_obtain(renames, rename_key(query, found->old_scope, STR("?")),
+                                       renames->arena, struct rename);
+    *best = rename->votes > best->votes ? *rename : *best;
 }
 
 struct str successor_reason(struct arena *arena, const struct successor *found)
@@ -346,7 +337,7 @@ static struct proposal *propose(const struct query *query, const struct place *p
 
 struct proposal *successor_propose(const struct query *query)
 {
-    const struct successor *found = match_id(query, false);
+    const struct successor *found = match_id(query);
     struct proposal *proposal =
         found ? propose(query, found->new, successor_reason(query->arena, found)) : NULL;
     if (proposal)

@@ -10,7 +10,8 @@ enum {
     SUCCESSOR_AGREEMENT = 3 /* so many names that went one way show that their scope was renamed */
 };
 
-/* Counts where the link's symbol seems to have gone. Call it for all links before any search. */
+/* Counts where the link's symbol seems to have gone. Call it for all links, at DEPTH_INDEX, before
+ * any search. */
 void successor_learn(const struct query *query);
 /* For the link's id: its successor; and for a member that has none, its class. */
 struct proposal *successor_propose(const struct query *query);
