@@ -57,13 +57,17 @@ static const struct place *find_named(const struct query *query, struct str name
     return NULL;
 }
 
-/* As opposed to a namespace or a module. Where no inventory tells, a capital does. */
+/* As opposed to a namespace or a module. The inventory or the name of its page tells, or else a
+ * capital. */
 static bool is_class(const struct query *query, struct str name)
 {
     const struct place *place = find_named(query, name, false);
     if (place && place->is_object)
         return str_in_list(place->object->role,
                            "cpp:class cpp:union cpp:enum py:class py:exception");
+    const struct place *page = find_named(query, name, true);
+    if (page)
+        return !str_starts(page_name(page->page), "namespace");
     struct str last = last_part(name);
     return ascii_is_upper(str_at(last, str_span(last, "_"))) && (place || last.size < name.size);
 }

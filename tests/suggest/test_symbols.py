@@ -151,6 +151,13 @@ def test_the_inventory_tells_a_class_from_a_namespace(site):
     assert site.link(*moves).check().suggestions() == moves
 
 
+def test_the_name_of_a_page_tells_a_class_from_a_namespace(linked):
+    linked({"a.html": "K::Experimental::f(v) K::g(v) K::vec::size(v)", "classK_1_1vec.html": "",
+            "namespace_K__Experimental.html": ""},
+           {"a.html#K::f(v)": "a.html#K::Experimental::f(v)",
+            "a.html#K::Experimental::g(v)": "a.html#K::g(v)", "a.html#K::size(v)": None})
+
+
 def test_the_reason_says_what_changed(site):
     build(site, {"a.html": "n::A n::A::f(d) n::A::g(d) n::A::g(b) n::B"})
     reasons = {
