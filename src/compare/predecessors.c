@@ -105,7 +105,8 @@ static void list_old_files(struct predecessor_finder *finder)
     TABLE_EACH (entry, &finder->old->files) {
         const struct old_page *old = entry->value;
         struct build_page *file = arena_new(finder->arena, struct build_page);
-        /* A baseline says nothing of its pages but their paths, so today's stand in for them. */
+        /* A baseline has only the paths of its pages, so today's pages are compared in their place.
+         */
         *file = finder->old->is_baseline
                     ? describe(finder, old->path)
                     : (struct build_page){.path = old->path,
@@ -151,7 +152,8 @@ static bool may_continue(struct predecessor_finder *finder, const struct build_p
                (old->path.size == path.size ||
                 old->path.data[old->path.size - path.size - 1] == '/');
     }
-    /* In a build that a baseline knows, a page without entries may have been there and sound. */
+    /* A baseline lists only pages with faults. In a build that it knows, any other page may have
+     * existed already. */
     if (!str_equal(old->build, new->build) && finder->old->is_baseline && !is_in_new_build)
         return false;
     if (is_gone(finder, old))

@@ -100,7 +100,7 @@ static struct proposal *find_template_depth(const struct query *query, const str
     struct proposal *tried = try_depth(query, href, STR(TEMPLATE_REASON));
     if (tried->target.type != TARGET_FILE)
         tried->state = PROPOSAL_FOUND;
-    /* A sidebar that has the longer link too means another page by the shorter one. */
+    /* If the theme has the longer link too, the shorter one is meant for another page. */
     return proposal_is_found(tried) && is_on_top_page(query->arena, build, file, written) &&
                    !theme_has_link(file->page, href)
                ? tried

@@ -114,8 +114,8 @@ static const struct old_anchor *label_of(const struct old_address *address)
                : NULL;
 }
 
-/* A guess counts only if it is a new place of the same sort. What the old build had too is
- * something else, such as the class of a member that is gone. */
+/* A guess counts only if the earlier build did not have its target, and if an anchor becomes an
+ * anchor. */
 static struct proposal *find_new_place(struct query *query)
 {
     if (!rules_prepare(query))
@@ -165,12 +165,12 @@ static void find_move(void *context, size_t index)
     advice_add(finder->advice, &query, found, NULL);
 }
 
-/* The one section that a version alone has, between two that both have. */
+/* A section that only one of the two builds has, between two that both have. */
 struct gap {
     struct str id, after; /* the latter is empty at the page's end */
 };
 
-/* As opposed to an object's definition, whose successor is another object. */
+/* Whether an id is a heading's, and not that of an object, a term or an option. */
 static bool is_heading(const struct page *page, const struct ref_at *ref_at)
 {
     struct str id = ref_text(ref_at->ref);

@@ -10,7 +10,7 @@
 #include "suggest/search_anchor.h"
 #include "suggest/successor.h"
 
-/* That a link should lead to a proposal's target. */
+/* The claim to be proved: that a link should lead to a proposal's target. */
 struct claim {
     const struct query *query;
     const struct proposal *proposal;
@@ -25,7 +25,8 @@ static bool is_plainly_a_host(const struct claim *claim)
     return str_starts(url->host, "www.") || url->path.size > 1;
 }
 
-/* An address may itself end in a full stop or an underscore. */
+/* Whether only brackets and quotes were cut off. A full stop or an underscore may be part of the
+ * address. */
 static bool lost_only_brackets(const struct claim *claim)
 {
     struct str old = claim->query->href, new = claim->proposal->href,
@@ -34,8 +35,9 @@ static bool lost_only_brackets(const struct claim *claim)
     return str_find_any(end, ".,;:!*") == end.size && !str_starts(end, "_");
 }
 
-/* In "#document-g#id", the first part names no other place. But each of singlehtml's documents has
- * its own id1, and may have its own "usage". */
+/* Whether the part after the second # is meant. The first must be empty, the same, or the anchor of
+ * a singlehtml document. The id must be unique, since each such document may have its own "id1" or
+ * "usage". */
 static bool second_hash_is_meant(const struct claim *claim)
 {
     struct str first = str_head(claim->old_id, str_find_last(claim->old_id, '#'));
@@ -44,7 +46,8 @@ static bool second_hash_is_meant(const struct claim *claim)
            !symbol_id_is_generated(claim->id);
 }
 
-/* The fragment goes along, as it is or as Docutils spells a title. m.f is no title. */
+/* Whether the fragment is unchanged, or spelled as Docutils spells a title. A dotted name such as
+ * m.f must be unchanged. */
 static bool keeps_anchor(const struct claim *claim)
 {
     struct str old = claim->old_id, plain = search_plain_id(claim->query);
@@ -109,7 +112,7 @@ static bool is_path_respelled(const struct claim *claim)
     return true;
 }
 
-/* If the earlier build had the new spelling too, they were two things. */
+/* If the earlier build had both spellings, they named two different things. */
 static bool is_respelled(const struct claim *claim)
 {
     const struct query *query = claim->query;
@@ -120,7 +123,8 @@ static bool is_respelled(const struct claim *claim)
              former_had(query, is_id ? claim->old_page : claim->page, claim->id));
 }
 
-/* Any other change of name may be a domain that was sold, or another customer on a shared one. */
+/* A host's name without the parts that may change while its owner stays. Any other change may mean
+ * that the domain was sold, or lead to another customer of a shared one. */
 static struct str owner_of(struct arena *arena, struct str host)
 {
     if (str_take_suffix(&host, ".readthedocs.org"))
@@ -146,7 +150,8 @@ static bool keeps_path(struct str old, struct str new)
     return !new.size;
 }
 
-/* "/owner/name/rest" keeps its rest. A name with ".git" is for cloning, and not the page's. */
+/* Whether only the first two parts of "/owner/name/rest" differ. A name with ".git" is for cloning,
+ * so it must not become the address of the page. */
 static bool is_renamed_repository(struct str old, struct str new)
 {
     struct str old_name, new_name;
@@ -187,7 +192,8 @@ static bool keeps_file_name(const struct claim *claim)
     return str_equal(page_name(claim->old_page), page_name(claim->page));
 }
 
-/* Any project may have a label "set-up", so it must be known to be the link's. */
+/* An object is known by its id. A label such as "set-up" may belong to another section, so the
+ * earlier build or the same file name must confirm it. */
 static bool is_same_object(const struct claim *claim)
 {
     const struct query *query = claim->query;
@@ -201,7 +207,8 @@ static bool is_same_object(const struct claim *claim)
            (search_is_object(place) || (former_is_name(place->object) && keeps_file_name(claim)));
 }
 
-/* The successor that the claim follows, if nothing casts doubt on it or on its site. */
+/* The successor that the proposal leads to. NULL if it is doubtful, or outside the link's own site.
+ */
 static const struct successor *sure_successor(const struct claim *claim, bool is_for_page)
 {
     const struct successor *found = claim->proposal->successor;
@@ -231,7 +238,8 @@ static bool is_object_of_page(const struct claim *claim)
            is_only_entity(sure_successor(claim, true));
 }
 
-/* A function on another page may be an overload that was always there. */
+/* Without an earlier build, a function must be on the linked page. One on another page may be an
+ * overload that was always there. */
 static bool is_same_function(const struct claim *claim)
 {
     const struct query *query = claim->query;
@@ -260,7 +268,7 @@ static bool is_renamed_symbol(const struct claim *claim)
     return is_agreed_rename(claim, sure_successor(claim, false));
 }
 
-/* A section goes along with the page, under its own id. */
+/* The page of the old page's symbol. A fragment must keep its id. */
 static bool is_page_of_symbol(const struct claim *claim)
 {
     const struct successor *found = sure_successor(claim, true);
@@ -290,7 +298,8 @@ static bool is_same_page_renamed(const struct claim *claim)
     return heirs.by_title.size ? str_equal(heirs.by_title, claim->page) : has_most;
 }
 
-/* What a proof says has moved. It fails if two different ones have gone to the same end. */
+/* What has moved, by a proof. The proof fails if two different ones have moved to the same address.
+ */
 enum mover {
     MOVES_NOTHING, /* the link names its end, or someone who knows does */
     MOVES_PAGE,
@@ -364,7 +373,8 @@ struct arrivals {
     bool is_shared;
 };
 
-/* Notes where the page or anchor went. A redirect counts even without a proof, as it is a fact. */
+/* Notes where the page or anchor went, and says whether another went there too. A redirect counts
+ * even without a proof. */
 static bool shares_its_end(struct table *ends, const struct advice *advice)
 {
     enum mover mover = advice->grounds == GROUNDS_REDIRECT ? MOVES_PAGE : MOVES_NOTHING;
@@ -379,7 +389,7 @@ static bool shares_its_end(struct table *ends, const struct advice *advice)
         old = str_contains(old, "://") ? str_skip(old, str_find(old, "://") + 3) : old;
         str_take_prefix(&old, "www.");
     }
-    /* The pages of many symbols may become parts of one. */
+    /* Many pages may move to different anchors of one page, as Exhale's classes do. */
     bool is_whole = mover == MOVES_PAGE && (start.id.size || advice->grounds == GROUNDS_REDIRECT);
     struct str key = is_whole ? end.page : address_text(end);
     if (mover == MOVES_ANCHOR)

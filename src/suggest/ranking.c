@@ -94,7 +94,8 @@ void ranking_guess(struct ranking *ranking, struct clue clue, struct str way, co
     weigh(ranking, candidate, (struct evidence){.clue = clue});
 }
 
-/* A folder on the web may answer 200 for a page that it cannot have. Then all in it has failed. */
+/* Asks for a page that cannot exist. If the folder answers 200 for that, its other answers prove
+ * nothing, and this fails. */
 static enum proposal_state test_folder(struct ranking *ranking, const struct url *folder,
                                        struct str like)
 {
@@ -181,7 +182,8 @@ static struct proposal *try_candidate(struct ranking *ranking, const struct rank
 {
     const struct query *query = ranking->query;
     struct guess_way *guess = candidate->guess;
-    /* One request tells for a whole index. A guess is most often wrong, so it is asked first. */
+    /* One test of the folder serves a whole index, so it comes first. A guess is most often wrong,
+     * so its folder is tested only after it has answered. */
     enum proposal_state folder =
         guess ? PROPOSAL_FOUND : test_folder(ranking, candidate->view.roots, candidate->best.page);
     if (folder != PROPOSAL_FOUND)
@@ -228,8 +230,8 @@ static struct proposal *try_in_turn(struct ranking *ranking, unsigned least,
         struct ranked_page *best = find_best(&ranking->candidates, &equals);
         if (!best || best->score < least)
             break;
-        /* Only the anchor can decide among equals. On the web two are both named, as they would be
-         * hard to find by hand. */
+        /* A tie is dropped, unless the anchor can decide it. On the web, two equals are both named,
+         * since they would be hard to find by hand. */
         bool has_anchor = query->id.size && !best->best.id_is_final && !best->lacks_anchor;
         if (equals > (has_anchor ? MOST_TRIED / 2 : query->host ? 2 : 1) && !best->guess) {
             TABLE_EACH (entry, &ranking->candidates) {
@@ -246,8 +248,8 @@ static struct proposal *try_in_turn(struct ranking *ranking, unsigned least,
         if (has_anchor && verdict_lacks_anchor(&tried->verdict)) {
             best->is_out = false;
             best->lacks_anchor = true;
-            /* A page with only the name comes after any that has the anchor, unless all may have.
-             */
+            /* A page that has only the name comes after any that has the anchor, unless the anchor
+             * is a common one. */
             bool is_telling =
                 !symbol_id_is_generated(query->id) && !symbol_id_is_commonplace(query->id);
             best->score /= is_telling && best->score < 2 * MOST_WITHOUT_ANCHOR ? 4 : 2;

@@ -251,7 +251,8 @@ static struct proposal *follow_redirect(const struct query *query)
     return arena_keep(query->arena, found);
 }
 
-/* Only for a label on another page can an older version turn a guess into proof. */
+/* Whether the anchor is a label on another page. Only then is an older version worth asking, since
+ * it can make that guess certain. */
 static bool is_about_label(const struct query *query)
 {
     bool asks = verdict_lacks_anchor(&query->verdict) && query->view.index;
@@ -306,7 +307,7 @@ static struct proposal *renamed_by_doxygen(const struct query *query)
 
 static struct proposal *find_page(struct query query)
 {
-    /* The link is right, and another file would only hide that its own is amiss. */
+    /* The file is a dead symlink or compressed. The link is right, so no other file is offered. */
     if (query.verdict.fault == &fault_dead_symlink || query.verdict.fault == &fault_compressed)
         return NULL;
     struct ranking ranking = {&query, .candidates.arena = query.arena,

@@ -188,8 +188,8 @@ struct str search_link_text(const struct query *query);
  * from such a one, or ends at it. */
 bool searcher_sees_secret(const struct searcher *searcher, struct arena *scratch,
                           const struct target *target);
-/* Whether a URL may be requested for a link. The user who maps a link's site has chosen not to
- * ask the real one, and what went through a proxy does not lead round it. */
+/* Whether a URL may be requested for a link. If the link's site is mapped, the real site is not
+ * asked. If the link went through a proxy, no URL is asked without one. */
 bool search_may_ask(const struct query *query, const struct url *url);
 
 /* Whether the link leads into viewcode's listings, whose paths and ids are Python's own names. */

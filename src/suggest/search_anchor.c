@@ -21,9 +21,8 @@ bool search_is_object(const struct place *place)
            (cpp_id_is_mangled(place->id) || (place->is_listed && !place_is_label(place)));
 }
 
-/* An object is one thing in the whole site. A section or a label of the same id may be about
- * something else, as any page may have a section "Windows". Where the link's page is gone,
- * ranking.c weighs such an id. */
+/* An object's id means the same on any page. A section's or a label's may not, as any page may have
+ * a section "Windows". So if the link's page is gone, ranking.c weighs those. */
 static struct proposal *same_id_elsewhere(const struct query *query)
 {
     struct str id = query->id, reason = STR("the same anchor is on another page");

@@ -50,7 +50,7 @@ static const struct place_list *find_named(const struct gatherer *in, enum name_
     return if_short(build_index_find_named(in->index, type, name), MOST_OF_A_NAME);
 }
 
-/* A page that was there beside the missing one is something else, so a clue counts half. */
+/* Halves a clue's weight if the earlier build already had that page. */
 static unsigned if_new(const struct gatherer *in, struct str page, unsigned weight)
 {
     return former_had(in->query, page, STR("")) ? weight / 2 : weight;
@@ -226,7 +226,7 @@ static void label_as_link(const struct gatherer *in)
         add_whole(in, place, (struct clue){48, "a label of that name; the source may need :ref:"});
 }
 
-/* One bare word that no inventory lists is no clue at all. */
+/* The page that has the link's anchor. An id of one word counts only if the inventory lists it. */
 static void same_id(const struct gatherer *in)
 {
     struct str id = in->id;

@@ -30,7 +30,7 @@ static struct str find_document(const struct index_view *view)
     return choice ? choice->place->page : STR("");
 }
 
-/* Whether the link's own site is there, with an inventory that knows of the page's loss. */
+/* Whether the link's site has an inventory that no longer lists the page. */
 static bool has_true_index(const struct query *query)
 {
     return query->view.index && !str_equal(find_document(&query->view), query->view.path);
@@ -51,7 +51,7 @@ static void gather_in(struct survey *survey, struct index_view view)
         search_gather_pages(&there, survey->ranking);
 }
 
-/* The link's fragment as an inventory lists it on the link's page, or with no fragment the page. */
+/* Whether an inventory lists the link's page, and its fragment too if only that is missing. */
 static bool lists_link(const struct query *query, const struct index_view *view)
 {
     const struct place_list *choice = build_index_find_listed(view->index, view->path);
@@ -102,8 +102,8 @@ static void guess_below(struct survey *survey, struct clue clue, const struct ro
         ranking_guess(survey->ranking, clue, url_text(survey->arena, &root->url), &url);
 }
 
-/* If the link's own version is there, another is a last resort. If not, the first that has an
- * inventory stands in for it. */
+/* If the link's version still exists, an older one is offered only as a last resort. If it is gone,
+ * the first other version that has an inventory is searched in its place. */
 static void gather_versions(struct survey *survey)
 {
     struct version_path cut = survey->cut;
@@ -136,7 +136,7 @@ static struct index_view fit_path(struct index_view view)
     return fitted.path.size ? fitted : view;
 }
 
-/* Whether a link's folders speak of another site, as docs/torchvision/ does of vision/. */
+/* Whether a link's folders contain another site's name, as docs/torchvision/ contains vision. */
 static bool mentions(struct str path, const struct root *root)
 {
     for (struct str rest = root->url.path; rest.size;) {
@@ -164,7 +164,7 @@ static void gather_nearby(struct survey *survey)
             view = fit_path(view);
             if (is_redirected)
                 add_in(survey, &view, new_root);
-            /* Any two projects have an install.html. */
+            /* A page at the top, such as install.html, is likely to be another project's own. */
             if (is_redirected || !cut.has_own_index || mentions(survey->query->view.path, root) ||
                 str_contains(document_name(view.path), "/") == (find_document(&view).size > 0))
                 gather_in(survey, view);
@@ -188,7 +188,7 @@ static void guess_path(struct survey *survey, struct clue clue, const char *way,
         ranking_guess(survey->ranking, clue, str_from(way), &url);
 }
 
-/* An inventory would have listed these, so they are for a site that has none. */
+/* Tries a.html, a/ and a for one another, on a site that has no inventory to list them. */
 static void guess_endings(struct survey *survey)
 {
     struct str path = survey->dead->path, name = document_name(path);

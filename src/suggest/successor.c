@@ -77,8 +77,9 @@ static bool is_in_linked_page(const struct query *query, const struct place *pla
     return verdict_lacks_anchor(&query->verdict) && page_count_id(query->verdict.page, place->id);
 }
 
-/* Whether the last parts that two names share are reason enough. A member of another class is
- * another member, a bare name may be anything on another page, and cuda.init is not xpu.init. */
+/* Whether two names that end alike are likely to be one symbol. They are not for members of
+ * different classes, for a name with no scope on another page, or for sibling scopes such as
+ * cuda.init and xpu.init while the linked page is still there. */
 static bool is_likely(const struct matcher *in, const struct successor *move)
 {
     const struct query *query = in->query;
@@ -99,7 +100,8 @@ static bool is_likely(const struct matcher *in, const struct successor *move)
            str_has_prefix(new->scope, old->scope);
 }
 
-/* 0 if the name does not fit at all. An unlikely one gets 1 to vote, and fits once enough have. */
+/* How well a new name fits, or 0. An unlikely one gets 1 while votes are cast, and fits once enough
+ * names have voted for its scope. */
 static size_t weigh_name(const struct matcher *in, struct successor *move)
 {
     const struct query *query = in->query;
@@ -159,8 +161,9 @@ static size_t likeness(struct str a, struct str b)
     return start + end + (a.size == b.size);
 }
 
-/* Of the places with the found name: an id for an id and a page for a page, if there is one; then
- * the same signature; then one that is new, on the linked page, and most alike. */
+/* Chooses among the places that have the found name. What counts, in this order: it is an id for an
+ * id or a page for a page; it has the same signature; it is new; it is on the linked page; its
+ * signature is most alike. */
 static void choose_overload(const struct matcher *in, const struct place_list *each,
                             struct successor *found)
 {
@@ -194,7 +197,8 @@ static void choose_overload(const struct matcher *in, const struct place_list *e
     found->keeps_signature &= equals <= 1;
 }
 
-/* Among the names that end as the old one does within a scope, or with more of its last parts. */
+/* Finds the best name that ends in the old name's parts below `scope`. Names that share more parts
+ * are tried first, and a tie gives NULL. */
 static struct successor *find_within(struct matcher *in, struct str scope, size_t shared)
 {
     struct successor *longer = scope.size ? find_within(in, symbol_scope(scope), shared + 1) : NULL,

@@ -102,8 +102,8 @@ static bool is_listed_fix(const struct proposal *proposal)
     return proposal_is_found(proposal) && proposal->proof && proposal->object;
 }
 
-/* False if it must wait. A certain fix that an inventory lists is no guess: once a few of those
- * have proved right, the rest are left to be fetched side by side, outside the host's share. */
+/* False if it must wait. Once a few certain fixes from an inventory have proved right, the rest are
+ * left to be fetched side by side, and do not count against the host's share. */
 static bool search_in_turn(struct suggester *suggester, struct host_queue *queue,
                            struct link_search *link, enum search_depth depth)
 {
