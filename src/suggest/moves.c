@@ -165,11 +165,6 @@ static void find_move(void *context, size_t index)
     advice_add(finder->advice, &query, found, NULL);
 }
 
-/* A section that only one of the two builds has, between two that both have. */
-struct gap {
-    struct str id, after; /* the latter is empty at the page's end */
-};
-
 /* Whether an id is a heading's, and not that of an object, a term or an option. */
 static bool is_heading(const struct page *page, const struct ref_at *ref_at)
 {
@@ -180,42 +175,45 @@ static bool is_heading(const struct page *page, const struct ref_at *ref_at)
            !str_starts(id, "cmdoption-") && !str_starts(id, "envvar-");
 }
 
-/* The id of the section before a gap, or "" at the page's start -> struct gap. */
-static struct table list_gaps(struct arena *arena, const struct page *page,
-                              const struct page *other)
+/* Lists the sections that the other page lacks. The key is the ids of a section's two neighbours,
+ * with "" for the page's start and end. */
+static struct table list_lone_sections(struct arena *arena, const struct page *page,
+                                       const struct page *other)
 {
-    struct table gaps = {.arena = arena};
-    struct str before = STR(""), last = STR("");
-    size_t count = 0;
-    PAGE_EACH_REF (use, ref_at, page) {
-        struct str id = ref_text(ref_at->ref);
-        if (!is_heading(page, ref_at))
-            continue;
-        if (page_count_id(other, id)) {
-            if (count == 1)
-                *table_obtain(&gaps, before, arena, struct gap) = (struct gap){last, id};
-            before = id;
-        }
-        count = page_count_id(other, id) ? 0 : count + 1;
-        last = id;
-    }
-    if (count == 1)
-        *table_obtain(&gaps, before, arena, struct gap) = (struct gap){last, STR("")};
-    return gaps;
+    ARRAY(struct str) ids = {0};
+    array_push_in(arena, &ids, STR(""));
+    PAGE_EACH_REF (use, ref_at, page)
+        if (is_heading(page, ref_at))
+            array_push_in(arena, &ids, ref_text(ref_at->ref));
+    array_push_in(arena, &ids, STR(""));
+    struct table sections = {.arena = arena};
+    for (struct str *id = ids.items + 1; id < ids.items + ids.count - 1; id++)
+        if (!page_count_id(other, *id))
+            table_enter(&sections,
+                        arena_format(arena, "%.*s %.*s", STR_ARG(id[-1]), STR_ARG(id[1])), NULL)
+                ->value = id;
+    return sections;
 }
 
-/* A heading was reworded where exactly one section has gone and one has come, between the same two
- * neighbours. The page's start and end count as neighbours. */
+static void note_reworded(struct finder *finder, const struct page *page, struct str old,
+                          struct str new)
+{
+    struct table *reworded = &finder->searcher->reworded;
+    *table_obtain(reworded, arena_concat(&finder->scratch, TABLE_KEY(page), old), reworded->arena,
+                  struct str) = new;
+}
+
+/* A heading was reworded where one section has gone and one has come between the same neighbours.
+ */
 static void pair_headings(struct finder *finder, const struct page *old, const struct page *new)
 {
-    struct arena *scratch = &finder->scratch, *arena = &finder->searcher->arena;
-    arena_reset(scratch);
-    struct table gone = list_gaps(scratch, old, new), come = list_gaps(scratch, new, old);
+    arena_reset(&finder->scratch);
+    struct table gone = list_lone_sections(&finder->scratch, old, new),
+                 come = list_lone_sections(&finder->scratch, new, old);
     TABLE_EACH (entry, &gone) {
-        const struct gap *gap = entry->value, *successor = table_get(&come, entry->key);
-        struct str key = arena_concat(scratch, TABLE_KEY(new), gap->id);
-        if (successor && str_equal(successor->after, gap->after))
-            *table_obtain(&finder->searcher->reworded, key, arena, struct str) = successor->id;
+        const struct str *id = entry->value, *successor = table_get(&come, entry->key);
+        if (successor)
+            note_reworded(finder, new, *id, *successor);
     }
 }
 
@@ -238,9 +236,7 @@ void moves_find(const old_addresses *lost, const struct replacements *replacemen
         query.depth = DEPTH_INDEX;
         if (label_of(address) && verdict_lacks_anchor(&query.verdict) &&
             page_count_id(query.verdict.page, label_of(address)->id))
-            *table_obtain(&searcher->reworded,
-                          arena_concat(query.arena, TABLE_KEY(query.verdict.page), query.id),
-                          &searcher->arena, struct str) = label_of(address)->id;
+            note_reworded(&finder, query.verdict.page, query.id, label_of(address)->id);
         if (query.verdict.end.type == TARGET_FILE && !interrupt_requested() &&
             rules_prepare(&query))
             successor_learn(&query);
