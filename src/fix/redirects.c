@@ -249,6 +249,16 @@ static struct str script_text(struct writer *writer, json_t *value)
     return json_for_script(&writer->arena, value, JSON_INDENT(1) | JSON_SORT_KEYS);
 }
 
+/* What an earlier run forwarded is no longer a finding, so its map, if any, is carried over. */
+static struct str map_text(struct writer *writer, json_t *old, json_t *new)
+{
+    if (old) {
+        json_object_update_recursive(old, new);
+        json_decref(new);
+    }
+    return script_text(writer, old ? old : new);
+}
+
 static void add_move(struct writer *writer, json_t *map, const struct outcome *link,
                      struct str href)
 {
@@ -257,52 +267,42 @@ static void add_move(struct writer *writer, json_t *map, const struct outcome *l
     json_decref(id);
 }
 
-/* Whether each anchor that has a new place is on the page's own new one, under the same id. */
-static bool anchors_go_along(const struct old_address *page, const struct old_address *last)
-{
-    for (const struct old_address *anchor = page + 1; anchor <= last; anchor++) {
-        const struct outcome *link = anchor->outcome;
-        if (outcome_has_certain_fix(link) &&
-            !(str_equal(link->suggestion->target.page, page->outcome->suggestion->target.page) &&
-              str_equal(link->suggestion->target.id, link->start.id)))
-            return false;
-    }
-    return true;
-}
-
 /* `page` is a removed page. Its anchors follow it in the list, which ends at `end`. */
 static void write_stub(struct writer *writer, const struct old_address *page,
                        const struct old_address *end)
 {
-    const struct old_address *last = page;
-    while (last + 1 < end && last[1].page == page->page)
-        last++;
     if (!outcome_has_certain_fix(page->outcome)) {
         leave(writer, page->outcome);
         return;
     }
     const struct suggestion *home = page->outcome->suggestion;
     const char *path = path_join(&writer->arena, writer->folder, page->page->path).data;
-    json_t *old;
-    for (const struct old_address *anchor = page + 1; anchor <= last; anchor++)
-        if (!outcome_has_certain_fix(anchor->outcome))
-            leave(writer, anchor->outcome);
-    /* A host never sees the fragment, so only a stub can send anchors to different places. */
-    enum rule_result rule = anchors_go_along(page, last) && !file_is_regular(path)
-                                ? rules_file_add(&writer->rules, page->page->path, home->href)
-                                : RULE_IMPOSSIBLE;
+    json_t *map = json_object(), *old;
+    /* A host never sees the fragment, so only a stub can send anchors to other ids or pages. */
+    bool needs_stub = file_is_regular(path);
+    for (const struct old_address *anchor = page + 1; anchor < end && anchor->page == page->page;
+         anchor++) {
+        const struct outcome *link = anchor->outcome;
+        if (!outcome_has_certain_fix(link)) {
+            leave(writer, link);
+            continue;
+        }
+        add_move(writer, map, link, link->suggestion->href);
+        needs_stub |= !str_equal(link->suggestion->target.page, home->target.page) ||
+                      !str_equal(link->suggestion->target.id, link->start.id);
+    }
+    enum rule_result rule =
+        needs_stub ? RULE_IMPOSSIBLE : rules_file_add(&writer->rules, page->page->path, home->href);
     writer->rule_count += rule == RULE_SERVES;
     if (rule == RULE_TAKEN)
         leave(writer, page->outcome);
-    if (rule != RULE_IMPOSSIBLE || !may_write(writer, path, &old))
+    if (rule != RULE_IMPOSSIBLE || !may_write(writer, path, &old)) {
+        json_decref(map);
         return;
-    json_t *map = old ? old : json_object();
-    for (const struct old_address *anchor = page + 1; anchor <= last; anchor++)
-        if (outcome_has_certain_fix(anchor->outcome))
-            add_move(writer, map, anchor->outcome, anchor->outcome->suggestion->href);
+    }
     /* With these signs encoded, the link is safe in an attribute as it is. */
     struct str href = percent_encode(&writer->arena, home->href, "\"'<>&");
-    struct str values[] = {STR(REDIRECTS_SIGNATURE), script_text(writer, map),
+    struct str values[] = {STR(REDIRECTS_SIGNATURE), map_text(writer, old, map),
                            script_text(writer, json_from_str(href)), href, href};
     writer->stubs += write_file(writer, path, template_stub, values, COUNT_OF(values));
 }
@@ -333,8 +333,7 @@ static void add_anchor(struct writer *writer, json_t *pages, const struct outcom
     json_decref(name);
 }
 
-/* What an earlier script forwards is no longer a finding, so its map is carried over. A folder
- * of redirects always has the script, even with an empty map, as conf.py makes each page load it.
+/* A folder of redirects always has the script, even if empty, as conf.py makes each page load it.
  */
 static void write_script(struct writer *writer, const old_addresses *lost)
 {
@@ -351,11 +350,7 @@ static void write_script(struct writer *writer, const old_addresses *lost)
         json_decref(pages);
         return;
     }
-    if (old) {
-        json_object_update_recursive(old, pages);
-        json_decref(pages);
-    }
-    struct str values[] = {STR(REDIRECTS_SIGNATURE), script_text(writer, old ? old : pages)};
+    struct str values[] = {STR(REDIRECTS_SIGNATURE), map_text(writer, old, pages)};
     if (!write_file(writer, path, template_forwarder, values, COUNT_OF(values)))
         writer->anchors = 0;
 }
