@@ -93,33 +93,29 @@ static struct str trim_end(struct arena *arena, struct str href)
     return href;
 }
 
-/* "<https://h/p>", "(https://h/p)" and the like, which a browser takes for relative links. */
-static struct proposal *signs_around_url(const struct query *query, struct str href)
-{
-    size_t scheme = str_find_nocase(href, "http");
-    struct str front = percent_decode(query->arena, str_head(href, scheme)),
-               url = str_skip(href, scheme);
-    if (!scheme || front.size > 3 || str_contains(front, "/") || !str_contains(url, "://"))
-        return NULL;
-    /* trim_end() takes only the plain closing quotes. */
-    str_take_suffix(&url, "\u201d");
-    struct str reason = STR("the link has stray signs around its URL");
-    struct proposal *found =
-        propose_text(query, NULL, trim_end(query->arena, url), GROUNDS_STRAY_SIGNS, reason);
-    return found ? found : propose_text(query, NULL, url, GROUNDS_SEARCH, reason);
-}
-
-/* A template's pathto() puts "../" or "_static/" before a URL that it takes for a path. */
-static struct proposal *path_before_url(const struct query *query, struct str href)
+/* "<https://h/p>", "(https://h/p)" and the like, which a browser takes for relative links. And a
+ * template's pathto() puts "../" or "_static/" before a URL that it takes for a path. */
+static struct proposal *text_around_url(const struct query *query, struct str href)
 {
     struct str front = str_head(href, str_find(href, "://"));
     if (front.size == href.size ||
-        !(str_take_suffix(&front, "/https") || str_take_suffix(&front, "/http")) ||
-        str_find_any(front, "?#") < front.size)
+        !(str_ends_nocase(front, "http") || str_ends_nocase(front, "https")))
         return NULL;
-    return propose_text(query, NULL, str_skip(href, front.size + 1),
-                        str_span(front, "./") == front.size ? GROUNDS_MISTYPED : GROUNDS_SEARCH,
-                        STR("the link has a path before its URL"));
+    front.size -= str_ends_nocase(front, "s") ? strlen("https") : strlen("http");
+    struct str url = str_skip(href, front.size),
+               reason = STR("the link has stray signs around its URL");
+    if (str_ends(front, "/") && str_find_any(front, "?#") == front.size)
+        return propose_text(query, NULL, url,
+                            str_span(front, "./") == front.size ? GROUNDS_MISTYPED : GROUNDS_SEARCH,
+                            STR("the link has a path before its URL"));
+    front = percent_decode(query->arena, front);
+    if (!front.size || front.size > 3 || str_contains(front, "/"))
+        return NULL;
+    /* trim_end() takes only the plain closing quotes. */
+    str_take_suffix(&url, "\u201d");
+    struct proposal *found =
+        propose_text(query, NULL, trim_end(query->arena, url), GROUNDS_STRAY_SIGNS, reason);
+    return found ? found : propose_text(query, NULL, url, GROUNDS_SEARCH, reason);
 }
 
 static struct proposal *stray_ending(const struct query *query)
@@ -218,13 +214,12 @@ static struct proposal *miswritten(const struct query *query)
         return found ? found : two_fragments(query);
     }
     if (kind == KIND_OUTSIDE_TREE)
-        return path_before_url(query, href);
+        return text_around_url(query, href);
     if (kind != KIND_MISSING_FILE && kind != KIND_BAD_URL && kind != KIND_DEAD_URL)
         return NULL;
     if (query->start.url.absolute)
         return mistyped_scheme(query, href);
-    struct proposal *found = signs_around_url(query, href);
-    found = found ? found : path_before_url(query, href);
+    struct proposal *found = text_around_url(query, href);
     found = found ? found : mistyped_scheme(query, href);
     return found ? found : without_scheme(query, href);
 }
