@@ -457,7 +457,7 @@ const struct cause_rule cause_rules[] = {
          "Take away what stands before the URL, in the link or in the template that writes it."},
     {same_uncopied_image, 1, IN_THE_SITE,
      .sentence = "Sphinx does not copy the file of an <img> that is written as HTML",
-     .remedy = "Write it with the image directive, or in Markdown as ![text](file)."},
+     .remedy = "Write it with the image directive, or as an image of Markdown."},
     {same_canonical, 2, IN_ONE_BUILD, CAUSE_CANONICAL,
      .sentence =
          "the canonical links, which Sphinx makes from html_baseurl, fail alike ({message})",

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from support.generated import markup_error
-from support.program import PROGRAM, TESTS, Site, ids, inventory, links, tool
+from support.program import PROGRAM, TESTS, Site, ids, inventory, links, module, tool
 from support.remedies import (AUTODOC, all_remedies, build, build_clean, only_cause, remedy_with,
                               told)
 
@@ -208,3 +208,12 @@ def test_a_switchers_url_needs_its_last_slash(site):
     assert report.pairs == {("broken-metadata", "1")} and told(report, "End the URL with a slash")
     site.write({"v.json": json.dumps([{"version": "1", "url": url} for url in ("1/", "2/")])})
     assert site.check().findings == []
+
+
+def test_no_remedy_has_what_markdown_would_hide():
+    """The Markdown report writes remedies as they are."""
+    parser = module("markdown_it").MarkdownIt("commonmark").enable("strikethrough")
+    host = "accept = ^https?://([^/]+@)?www[.]a-b[.]org/=403"
+    for text in [*all_remedies(), host]:
+        tokens = parser.parseInline(text)[0].children
+        assert {each.type for each in tokens} <= {"text", "code_inline"}, text
