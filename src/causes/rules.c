@@ -181,18 +181,19 @@ static bool same_known_maker(const struct suspect *suspect, struct cause_key *ke
 
 static bool same_missing_modindex(const struct suspect *suspect, struct cause_key *key)
 {
-    return suspect->finding->kind == KIND_MISSING_FILE &&
-           set_path(key, suspect, suspect->finding->target) &&
-           str_is(page_name(key->subject), "py-modindex");
+    struct str target = suspect->finding->target;
+    return suspect->finding->kind == KIND_MISSING_FILE && str_contains(target, "py-modindex") &&
+           set_path(key, suspect, target);
 }
 
 static bool same_path_before_url(const struct suspect *suspect, struct cause_key *key)
 {
     (void)key;
-    struct str href = suspect->lead->link->href, path = str_head(href, str_find_any(href, "?#"));
-    return suspect->lead->link->target_type != TARGET_WEB &&
-
-           (str_contains(path, "/http://") || str_contains(path, "/https://"));
+    const struct outcome *link = suspect->lead->link;
+    struct str before = str_head(link->href, str_find(link->href, "://"));
+    return before.size < link->href.size && link->target_type != TARGET_WEB &&
+           (str_ends(before, "/http") || str_ends(before, "/https")) &&
+           str_find_any(before, "?#") == before.size;
 }
 
 /* Sphinx copies only the images that it knows of, and rewrites their addresses as it does so. */
@@ -318,15 +319,14 @@ static bool same_but_for_own_name(const struct suspect *suspect, struct cause_ke
 static bool same_folder_lacks_pages(const struct suspect *suspect, struct cause_key *key)
 {
     const struct finding *finding = suspect->finding;
-    if (!lacks_file(suspect->finding) || !path_is_page(finding->target))
-        return false;
     bool is_listed = finding->is_in_inventory;
-    for (size_t i = 0; i < finding->occurrences.count && !is_listed; i++)
-        is_listed = finding->occurrences.items[i].maker == MAKER_THEME ||
-                    finding->occurrences.items[i].maker == MAKER_INDEX;
+    ARRAY_EACH (each, &finding->occurrences)
+        is_listed |= each->maker == MAKER_THEME || each->maker == MAKER_INDEX;
+    if (!is_listed || !lacks_file(finding) || !path_is_page(finding->target))
+        return false;
     set_path(key, suspect, path_folder(document_name(finding->target)));
     key->subject = key->subject.size ? key->subject : STR("./");
-    return is_listed;
+    return true;
 }
 
 static bool same_maker(const struct suspect *suspect, struct cause_key *key)
