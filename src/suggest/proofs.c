@@ -249,13 +249,12 @@ static bool is_same_function(const struct claim *claim)
             !found->new->symbol->is_function);
 }
 
-/* Other names must have gone the same way since the earlier build. On the linked page, or the one
- * that has its title now, the parts that both names share count too: Metric and update. */
+/* Other names must have gone the same way since the build of --against. On the linked page, or the
+ * one that has its title now, the parts that both names share count too: Metric and update. */
 static bool is_agreed_rename(const struct claim *claim, const struct successor *found)
 {
     const struct query *query = claim->query;
-    if (!found || !found->votes || !found->keeps_signature ||
-        !(query->former.is_older || query->view.index->build) ||
+    if (!found || !found->votes || !found->keeps_signature || !query->view.index->build ||
         (found->old.is_python && !found->new->is_object))
         return false;
     return found->votes >= SUCCESSOR_AGREEMENT ||

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from support.program import Site, ids, inventory, links, module
+from support.server import redirect
 
 HASH = "_1a" + "{0}" * 32
 
@@ -443,3 +444,47 @@ def test_links_to_a_class_that_moved_are_one_cause(site, server):
     server.serve_folder(build(Site(site.top / "www"), {"a.html": THREE.format("n::io::A")}).path)
     site.link(*(f"{server.url}/" + address(f"{name}.html#n::A::{name}(v)") for name in "abc"))
     assert messages(site.online()) == ["API names may have moved from n to n::io"]
+
+
+def test_many_shared_parts_alone_are_no_proof(linked):
+    linked({"a.html": "y::A::B::f(v)"}, {"a.html#x::A::B::f(v)": "a.html#y::A::B::f(v)"})
+
+
+def test_a_symbol_behind_a_redirect_to_a_version_is_a_guess(site, server):
+    server.serve_folder(build(Site(site.top / "www/2.9"), {"a.html": "", "b.html": "n::A"}).top)
+    server.routes["/latest.html"] = redirect(302, "/2.9/a.html")
+    found = site.link(f"{server.url}/latest.html#_CPPv4I0EN1n1AE").online().suggestions()
+    assert list(found.values()) == [(f"{server.url}/2.9/b.html#{cpp('n::A')}", False)]
+
+
+@pytest.mark.parametrize("before, after, is_certain", [
+    ({1: "n::f(i)", 2: "n::f(d)"}, {3: "n::f(i)", 2: "n::f(d)"}, True),
+    ({1: "n::f(i)"}, {3: "n::f(d)"}, True), ({1: "n::f(i)", 3: ""}, {3: "n::f(d)"}, False),
+    ({1: "n::f(i)", 2: "n::f(d)"}, {3: "n::f(d)", 2: ""}, False)])
+def test_a_snapshot_knows_a_page_with_a_hash_by_its_id(site, before, after, is_certain):
+    def page(digit):
+        return f"function_namespacen{HASH.format(digit)}.html"
+
+    old = build(Site(site.top / "old"), {page(n): symbol for n, symbol in before.items()})
+    old.run("--write-snapshot=snapshot")
+    build(site, {page(n): symbol for n, symbol in after.items()})
+    found = site.check("--against=snapshot").suggestions()[page(1)]
+    assert (found == (page(3), True)) == is_certain
+
+
+def test_exhales_label_stands_for_its_page(site):
+    href = "./classx_1_1A.html#exhale-class-classx-1-1a"
+    before, after = ({f"class{scope}_1_1{name}.html": "" for name in "ABC"} for scope in "xy")
+    assert against(site.link(href), before, after, {}).suggestions()[href] == (
+        "classy_1_1A.html", True)
+
+
+def test_a_section_needs_the_earlier_build_to_go_along(site):
+    site.write({"structn_1_1A.html": ids("usage")}).link("classn_1_1A.html#usage")
+    assert list(site.check().suggestions().values()) == [("structn_1_1A.html#usage", False)]
+
+
+def test_an_unlisted_id_does_not_prove_where_a_page_went(site):
+    Site(site.top / "old").write({"m.f.html": ""})
+    assert site.write({"b.html": ids("m.f")}).check("--against=old").suggestions() == {
+        "m.f.html": ("b.html#m.f", False)}
