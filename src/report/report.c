@@ -77,8 +77,12 @@ const struct source_place *report_quoted_place(const struct cause *cause)
 
 struct str report_link_text(struct report *report, const struct cause *cause)
 {
+    enum {
+        MOST_CAUSES = 10000 /* in a longer report, parsing for the texts adds a third to the time */
+    };
     const struct occurrence *lead = cause->lead;
-    const struct node *page = lead->file->node;
+    const struct node *page =
+        report->result->causes.list.count <= MOST_CAUSES ? lead->file->node : NULL;
     if (report_quoted_place(cause) || !page || !page->is_page || !lead->link->ref ||
         lead->in_theme || lead->after_markup_error)
         return STR("");

@@ -117,3 +117,9 @@ def test_the_line_is_the_one_that_fix_replaced(site):
     site.write({"api.html": ""})
     assert quote_and_marked(report_on(site, "`a <Api.html>`_", "Api.html", "--fix"))[1] == "Api.html"
     assert "api.html" in (site.top / "docs/index.rst").read_text()
+
+
+@pytest.mark.parametrize("count, shown", [(10000, 10000), (10001, 0)])
+def test_a_huge_report_does_without_the_links_texts(site, count, shown):
+    site.link(*[f"gone-{n}.png" for n in range(count)])
+    assert site.run().stdout.count("    text: x\n") == shown
