@@ -218,8 +218,9 @@ GENERATE = r"""open(__file__[:-7] + 'api.rst', 'w').write(
     GENERATE, f"def setup(app): app.connect('builder-inited', lambda app: {GENERATE})"])
 def test_a_source_that_each_build_generates_anew_is_no_change(project, settings):
     project.write("", "import os\n" + settings).make(target="html")
-    for _ in range(2):
-        assert written_by(project)[::2] == (0, set())
+    before = times_of(project.pages)
+    for _ in range(2):  # each in a new Python, since the time of its start matters
+        assert "0 errors" in project.start().communicate()[0] and times_of(project.pages) == before
     assert project.make(env={"API": "`a <gone.html>`__"})[0] == 1
 
 

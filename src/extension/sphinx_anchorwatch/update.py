@@ -46,25 +46,24 @@ def contents_of(doctree: Path) -> int | None:
     return hash(re.sub(" at 0x[0-9A-Fa-f]+", "", pickle.loads(doctree.read_bytes()).pformat()))
 
 
-def started_at() -> int:
-    """When Python loaded its logging, which was before conf.py ran."""
-    record = logging.makeLogRecord({})
-    return int(record.created * 1e9 - record.relativeCreated * 1e6)
-
-
-def has_new_input(app: Sphinx, env: BuildEnvironment, pages: Path) -> bool:
-    """Whether a source was edited, there are files to copy, or another builder has read more."""
-    if any(getattr(env, "_viewcode_modules", {}).values()) and not (pages / "_modules").exists():
-        return True
-    built, started = built_at(pages), started_at()
+def has_edited_source(env: BuildEnvironment, built: int) -> bool:
+    """What was written during this run is generated, and may be the same as before."""
+    record = logging.makeLogRecord({})  # it knows when Python loaded logging, before conf.py ran
+    started = record.created * 1e9 - record.relativeCreated * 1e6
     sources = {*map(env.doc2path, env.all_docs), *getattr(env, "breathe_file_state", ()),
                *(name for each in env.dependencies.values() for name in each)}
+    return any(built < time_of(Path(env.srcdir, name)) < started for name in sources)
+
+
+def has_new_shared_input(app: Sphinx, env: BuildEnvironment, pages: Path) -> bool:
+    """Files to copy, what another builder has read, or viewcode's pages if they were deleted."""
+    if any(getattr(env, "_viewcode_modules", {}).values()) and not (pages / "_modules").exists():
+        return True
     tops = [Path(app.confdir, each)
             for each in (*app.config.html_static_path, *app.config.html_extra_path)]
-    others = [Path(app.doctreedir, ENV_PICKLE_FILENAME), *tops,
-              *(file for top in tops if top.is_dir() for file in top.rglob("*"))]
-    return (max(map(time_of, others)) > built
-            or any(built < time_of(Path(app.srcdir, name)) < started for name in sources))
+    files = [Path(app.doctreedir, ENV_PICKLE_FILENAME), *tops,
+             *(file for top in tops if top.is_dir() for file in top.rglob("*"))]
+    return max(map(time_of, files)) > built_at(pages)
 
 
 class Update:
@@ -75,7 +74,7 @@ class Update:
     def __init__(self, app: Sphinx, builder: Any, pages: Path) -> None:
         self.builder, self.env = builder, builder.env
         self.is_needed = (not has_same_settings(builder, pages)
-                          or has_new_input(app, self.env, pages))
+                          or has_new_shared_input(app, self.env, pages))
         self.outdated = {app.config.root_doc}  # older versions of Sphinx need one to do anything
         self.old_outline: object = None
         self.old_doctrees: dict[Path, tuple[int, int | None]] = {}  # the time and the contents
@@ -90,8 +89,9 @@ class Update:
         # These have no page, or another builder has read a changed docstring or included file.
         behind = {name for name in self.env.found_docs if time_of(doctree_file(self.env, name))
                   > time_of(Path(builder.get_outfilename(name)))}
-        template_time = builder.templates.newest_template_mtime() * 1e9
-        self.is_needed |= bool(behind) or template_time > built_at(Path(builder.outdir))
+        built = built_at(Path(builder.outdir))
+        self.is_needed |= (bool(behind) or has_edited_source(self.env, built)
+                           or builder.templates.newest_template_mtime() * 1e9 > built)
         self.outdated |= {*self.find_outdated(), *behind}
         return self.outdated
 
