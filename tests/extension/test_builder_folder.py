@@ -287,3 +287,19 @@ def test_a_setting_for_requests_is_not_mentioned_offline(project):
     project.write("", "linkcheck_case_insensitive_urls = ['a']")
     assert "cannot honour" in project.make()[1]
     assert "cannot honour" not in project.make(options="--offline")[1]
+
+
+def test_a_missing_page_is_written_and_all_are_when_asked(project):
+    project.write(TOCTREE, **PAGES).make(target="html")
+    (project.pages / "a.html").unlink()
+    assert "a.html" in written_by(project)[2]
+    assert {"a.html", "b.html"} <= written_by(project, "-a")[2]
+
+
+def test_a_login_that_cannot_be_placed_is_named(project, server):
+    server.default = reply()
+    project.write(server.url, "linkcheck_auth = [('http', ('a', 'b'))]").make(target="html")
+    shutil.rmtree(project.top / "out/doctrees")
+    status, shown = project.make()
+    assert status == 0 and "as it is" in shown and "cannot honour linkcheck_auth" in shown
+    assert not server.requests[0].headers["Authorization"]

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import Any, Iterable
 
-from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
+from sphinx.application import Sphinx
 from sphinx.environment import CONFIG_OK, BuildEnvironment
 
 from .published import built_at, time_of
@@ -56,14 +56,13 @@ def has_edited_source(env: BuildEnvironment, built: int) -> bool:
 
 
 def has_new_shared_input(app: Sphinx, env: BuildEnvironment, pages: Path) -> bool:
-    """Files to copy, what another builder has read, or viewcode's pages if they were deleted."""
+    """Files to copy, or viewcode's pages if they were deleted."""
     if any(getattr(env, "_viewcode_modules", {}).values()) and not (pages / "_modules").exists():
         return True
     tops = [Path(app.confdir, each)
             for each in (*app.config.html_static_path, *app.config.html_extra_path)]
-    files = [Path(app.doctreedir, ENV_PICKLE_FILENAME), *tops,
-             *(file for top in tops if top.is_dir() for file in top.rglob("*"))]
-    return max(map(time_of, files)) > built_at(pages)
+    files = [*tops, *(file for top in tops if top.is_dir() for file in top.rglob("*"))]
+    return max(map(time_of, files), default=0) > built_at(pages)
 
 
 class Update:
