@@ -301,7 +301,9 @@ static void index_words(struct build_index *index, enum name_type type)
     index->has_words[type] = true;
     if (type == NAME_TITLE || type == NAME_LABEL) {
         ARRAY_EACH (object, &inventory_of(index)->objects)
-            if (object->title.size && (type == NAME_TITLE || str_is(object->role, "std:label")))
+            /* Breathe has a label for each member, with only a hash for its name and title. */
+            if (object->title.size && !symbol_hash(object->title).size &&
+                (type == NAME_TITLE || str_is(object->role, "std:label")))
                 add_name(index, type, type == NAME_TITLE ? object->title : object->name,
                          build_index_place_of(index, &index->arena, object));
         return;
