@@ -46,6 +46,20 @@ struct inventory *index_set_add(struct index_set *index_set, struct str name, bo
     return index ? &index->inventory : NULL;
 }
 
+struct build_index *index_set_of_page(struct index_set *index_set, const struct page *page)
+{
+    if (!table_find(&index_set->remote, TABLE_KEY(page))) {
+        struct inventory *ids = index_set_add(index_set, TABLE_KEY(page), true);
+        PAGE_EACH_REF (use, ref_at, page)
+            if (ref_at->ref->type == REF_ID)
+                array_push(&ids->objects, (struct inventory_object){
+                                              .role = STR("std:label"),
+                                              .fragment = percent_encode(
+                                                  &ids->arena, ref_text(ref_at->ref), PERCENT_ID)});
+    }
+    return table_get(&index_set->remote, TABLE_KEY(page));
+}
+
 bool index_set_fetch(struct index_set *index_set, struct arena *scratch, const struct url *url,
                      enum need need, struct answer *answer)
 {

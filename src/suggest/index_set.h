@@ -43,6 +43,8 @@ bool index_set_fetch(struct index_set *index_set, struct arena *scratch, const s
 /* Keeps an index of a remote site under a name, and gives its inventory to fill. Unless it
  * `is_there`, the name is only noted as asked for, and this gives NULL. */
 struct inventory *index_set_add(struct index_set *index_set, struct str name, bool is_there);
+/* An index of one page's ids, for a site that has no inventory. */
+struct build_index *index_set_of_page(struct index_set *index_set, const struct page *page);
 
 /* After the last search: says where an inventory was lacking, and what else may have cost
  * suggestions. */

@@ -216,7 +216,7 @@ static const struct successor *sure_successor(const struct claim *claim, bool is
         claim->page.size || str_equal(claim->proposal->target.name, claim->query->start.name);
     bool is_sure =
         found && found->is_for_page == is_for_page && found->old.is_sure && !found->is_doubtful;
-    return is_sure && is_in_site ? found : NULL;
+    return is_sure && is_in_site && claim->query->view.index ? found : NULL;
 }
 
 /* Whether it is the only C++ entity that has the old one's name. */

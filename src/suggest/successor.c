@@ -345,7 +345,11 @@ static struct proposal *propose(const struct query *query, const struct place *p
 
 struct proposal *successor_propose(const struct query *query)
 {
-    const struct successor *found = match_id(query);
+    struct query within = *query;
+    if (!query->view.index && verdict_lacks_anchor(&query->verdict) &&
+        symbol_from_any_id(query->arena, query->id).is_sure)
+        within.view.index = index_set_of_page(&query->searcher->indexes, query->verdict.page);
+    const struct successor *found = match_id(&within);
     struct proposal *proposal =
         found ? propose(query, found->new, successor_reason(query->arena, found)) : NULL;
     if (proposal)

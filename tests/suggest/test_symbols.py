@@ -488,3 +488,12 @@ def test_an_unlisted_id_does_not_prove_where_a_page_went(site):
     Site(site.top / "old").write({"m.f.html": ""})
     assert site.write({"b.html": ids("m.f")}).check("--against=old").suggestions() == {
         "m.f.html": ("b.html#m.f", False)}
+
+
+def test_a_site_with_no_inventory_has_the_ids_of_the_linked_page(site, server):
+    server.routes["/a.html"] = ids("pkg.core.Table.join", cpp("n::f(d)"))
+    moves = expect({"a.html#pkg.Table.join": "a.html#pkg.core.Table.join",
+                    "a.html#pkg.Other.join": None, "a.html#n::f(i)": "a.html#n::f(d)"})
+    assert site.link(*(f"{server.url}/{old}" for old in moves)).online().suggestions() == {
+        f"{server.url}/{old}": new and (f"{server.url}/{new[0]}", False)
+        for old, new in moves.items()}
