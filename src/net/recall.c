@@ -82,8 +82,7 @@ bool recall_find_search(const struct recall *recall, struct arena *arena,
 static bool is_lasting(const struct request *request, const struct response *response)
 {
     if (response->failure)
-        return failure_is_definite(response->failure) ||
-               (!request->has_reached_host && !failure_is_wholesale(response->failure));
+        return failure_is_definite(response->failure) || !request->has_reached_host;
     return (response->status < 405 || response->status == 410) && !response->is_challenge &&
            !response->is_accepted && response->retry_after <= 0 && !response->refresh.size;
 }
