@@ -149,7 +149,7 @@ static struct str bare_signature(struct arena *arena, const struct symbol *symbo
     return text;
 }
 
-/* What both have at their starts and their ends. */
+/* What both have at their starts and their ends. Among equals, the nearer length wins. */
 static size_t likeness(struct str a, struct str b)
 {
     size_t start = 0, end = 0;
@@ -158,7 +158,7 @@ static size_t likeness(struct str a, struct str b)
     while (start + end < a.size && start + end < b.size &&
            a.data[a.size - 1 - end] == b.data[b.size - 1 - end])
         end++;
-    return start + end + (a.size == b.size);
+    return (start + end) * 256 + 255 / (1 + (a.size > b.size ? a.size - b.size : b.size - a.size));
 }
 
 /* Chooses among the places that have the found name. What counts, in this order: it is an id for an

@@ -130,6 +130,7 @@ def test_another_thing_of_that_name_is_not_offered(linked, pages, old, new):
     ({"a.html": "n::a::x::f(v) n::b::x::f(v) n::c::f(v)"}, "n::c::x::f(v)", None),
     ({"a.html": "n::f(5Alphab) n::f(4Betab) n::f(5Gammab)"}, "n::f(4Beta)", "a.html#n::f(4Betab)"),
     ({"a.html": "n::f(b5Alpha) n::f(b4Beta) n::f(b5Gamma)"}, "n::f(4Beta)", "a.html#n::f(b4Beta)"),
+    ({"a.html": "n::f(4LongR1P) n::f(4Long) n::f(4LongR1Q)"}, "n::f(i)", "a.html#n::f(4Long)"),
     ({"a.html": "", "b.html": "A"}, "A::gone(v)", "b.html#A"),
     ({"a.html": "", "b.html": "n::B n::B::View"}, "View", None),
     ({"a.html": "n::size(v)"}, "n::Gone::size(v)", None),
@@ -138,7 +139,8 @@ def test_another_thing_of_that_name_is_not_offered(linked, pages, old, new):
     ({"a.html": "", "classn_1_1A.html": ""}, "n::A", None),
     ({"a.html": "lib"}, "old::lib::gone(v)", None)],
     ids=["same start", "same depth", "linked page", "two parts", "tie", "added at the end",
-         "added at the start", "global class", "nested class", "member of a lost class",
+         "added at the start", "nearest length", "global class", "nested class",
+         "member of a lost class",
          "no function before", "no function now", "page with no id", "moved namespace"])
 def test_which_of_several_is_chosen(linked, pages, old, new):
     linked(pages, {"a.html#" + old: new})
