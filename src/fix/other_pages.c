@@ -8,52 +8,13 @@
 #include "base/path.h"
 #include "base/percent.h"
 
-/* Calls `visit` for each link in the content of each page that was read, until it gives
- * true. */
-struct visitor {
-    struct plan *plan;
-    bool (*visit)(struct visitor *visitor, const struct node *page, struct str href);
-    struct table seen; /* in the page at hand */
-    struct arena arena;
-
-    /* For other_pages_guard(): */
-    struct table
-        hrefs; /* a relative link that is to be edited -> the set of pages where it is broken */
-    struct table working; /* keys of the others */
-    /* For other_pages_use(): */
-    const struct source_place *setting;
-    struct str prefix;
-    const struct table *moved;
-};
-
-static bool visit_pages(struct visitor *visitor)
+/* After Ctrl-C no further page is searched, so the callers then assume the worst. */
+static bool is_to_search(const struct node *page)
 {
-    const struct tree *tree = visitor->plan->settings->tree;
-    bool is_done = false;
-    for (size_t i = 0; i < tree->pages.count && !is_done && !interrupt_requested(); i++) {
-        const struct node *page = tree->pages.items[i];
-        if (!node_page_if_read(page) || page->is_leftover)
-            continue;
-        table_clear(&visitor->seen);
-        PAGE_EACH_REF (use, ref_at, page->page)
-            if (!is_done && ref_at->ref->type != REF_ID && page_is_content(page->page, ref_at))
-                is_done = visitor->visit(visitor, page, ref_text(ref_at->ref));
-    }
-    table_free(&visitor->seen);
-    return is_done || interrupt_requested();
+    return node_was_read(page) && page->page && !page->is_leftover && !interrupt_requested();
 }
 
-/* Traces a link the first time that a page has it. */
-static struct trace_group trace_once(struct visitor *visitor, const struct node *page,
-                                     struct str href)
-{
-    if (!table_add(&visitor->seen, href, NULL))
-        return (struct trace_group){0};
-    tracer_open(visitor->plan->tracer, page);
-    return tracer_find(visitor->plan->tracer, href);
-}
-
-/* Stands for the text of a link and the words of its paragraph. */
+/* A hash of the text of a link and the words of its paragraph. */
 static uint64_t describe(struct tracer *tracer, const struct node *page, uint32_t line,
                          struct str href)
 {
@@ -67,37 +28,30 @@ static uint64_t describe(struct tracer *tracer, const struct node *page, uint32_
     return words;
 }
 
-struct working_link {
-    struct str path; /* of its source; empty if that is not known for sure */
-    uint64_t mark;   /* its offset there, or else its words */
-};
-
-static struct str key_of_working(struct visitor *visitor, struct str href, struct working_link link)
+/* A written link is known by its file and its offset there. Where those are not sure, it is known
+ * by an empty path and the result of describe(). */
+static struct str key_of(struct arena *arena, struct str href, struct str path, uint64_t mark)
 {
-    return arena_format(&visitor->arena, "%.*s\n%.*s\n%llx", STR_ARG(href), STR_ARG(link.path),
-                        (unsigned long long)link.mark);
+    return arena_format(arena, "%.*s\n%.*s\n%llx", STR_ARG(href), STR_ARG(path),
+                        (unsigned long long)mark);
 }
 
-static bool note_working(struct visitor *visitor, const struct node *page, struct str href)
+/* Adds the keys of the written links that give a page this href. */
+static void note_working(struct table *working, struct tracer *tracer, const struct node *page,
+                         struct str href)
 {
-    const struct table *broken = table_get(&visitor->hrefs, href);
-    if (!broken || table_find(broken, page->path))
-        return false;
-    struct tracer *tracer = visitor->plan->tracer;
-    struct trace_group group = trace_once(visitor, page, href);
+    tracer_open(tracer, page);
+    struct trace_group group = tracer_find(tracer, href);
     for (size_t i = 0; i < group.count; i++) {
         const struct trace *trace = &group.traces[i];
-        const struct use *use = &trace->use;
-        struct working_link found = {STR(""), 0};
-        if (use->file && !trace->refusal &&
-            !(use->file == tracer->source.file && tracer->source.is_copy))
-            found = (struct working_link){
-                use->file->path, (uint64_t)(use->link->written.data - use->file->text.data)};
-        else
-            found.mark = describe(tracer, page, trace->page_line, href);
-        table_add(&visitor->working, key_of_working(visitor, href, found), NULL);
+        const struct source_file *file = trace->use.file;
+        bool is_sure =
+            file && !trace->refusal && !(file == tracer->source.file && tracer->source.is_copy);
+        uint64_t mark = is_sure ? (uint64_t)(trace->use.link->written.data - file->text.data)
+                                : describe(tracer, page, trace->page_line, href);
+        table_add(working, key_of(working->arena, href, is_sure ? file->path : STR(""), mark),
+                  NULL);
     }
-    return false;
 }
 
 static bool is_relative(const struct occurrence *occurrence)
@@ -108,43 +62,48 @@ static bool is_relative(const struct occurrence *occurrence)
 
 void other_pages_guard(struct plan *plan)
 {
-    struct visitor visitor = {.plan = plan,
-                              .visit = note_working,
-                              .hrefs.arena = &visitor.arena,
-                              .working.arena = &visitor.arena};
-    ARRAY_EACH (fix, &plan->fixes) {
-        if (!fix->edit || !is_relative(fix->occurrence))
-            continue;
-        table_obtain(&visitor.hrefs, ref_text(fix->occurrence->link->ref), &visitor.arena,
-                     struct table)
-            ->arena = &visitor.arena;
-    }
-    if (!table_count(&visitor.hrefs))
+    SCOPED(arena) arena = {0};
+    /* A relative link that is to be edited -> the set of pages where it is broken. */
+    struct table hrefs = {.arena = &arena}, working = hrefs, seen = hrefs;
+    ARRAY_EACH (fix, &plan->fixes)
+        if (fix->edit && is_relative(fix->occurrence))
+            table_obtain(&hrefs, ref_text(fix->occurrence->link->ref), &arena, struct table)
+                ->arena = &arena;
+    if (!table_count(&hrefs))
         return;
     /* The outcomes also have the links that are known, or whose kind is off. */
     OUTCOMES_EACH (holder, chunk, at, plan->findings->outcomes) {
         struct table *broken = at->outcome->state == LINK_BROKEN && at->outcome->ref
-                                   ? table_get(&visitor.hrefs, ref_text(at->outcome->ref))
+                                   ? table_get(&hrefs, ref_text(at->outcome->ref))
                                    : NULL;
         if (broken)
             table_add(broken, holder->file.path, NULL);
     }
-    bool is_unsure = visit_pages(&visitor);
+    ARRAY_EACH (page, &plan->settings->tree->pages) {
+        if (!is_to_search(*page))
+            continue;
+        table_clear(&seen);
+        PAGE_EACH_CONTENT_REF (use, ref_at, (*page)->page) {
+            struct str href = ref_text(ref_at->ref);
+            const struct table *broken =
+                ref_at->ref->type != REF_ID ? table_get(&hrefs, href) : NULL;
+            if (broken && !table_find(broken, (*page)->path) && table_add(&seen, href, NULL))
+                note_working(&working, plan->tracer, *page, href);
+        }
+    }
+    bool is_unsure = interrupt_requested();
     ARRAY_EACH (fix, &plan->fixes) {
         const struct occurrence *occurrence = fix->occurrence;
-        if (!fix->edit || !is_relative(occurrence) || !(is_unsure || table_count(&visitor.working)))
+        if (!fix->edit || !is_relative(occurrence) || !(is_unsure || table_count(&working)))
             continue;
         struct str href = ref_text(occurrence->link->ref);
-        struct working_link by_place = {fix->edit->file->real_path, fix->place->span.offset},
-                            by_words = {STR(""), describe(plan->tracer, occurrence->file->node,
-                                                          occurrence->line, href)};
-        if (is_unsure || table_find(&visitor.working, key_of_working(&visitor, href, by_place)) ||
-            table_find(&visitor.working, key_of_working(&visitor, href, by_words)))
+        uint64_t words = describe(plan->tracer, occurrence->file->node, occurrence->line, href);
+        if (is_unsure || table_find(&working, key_of(&arena, href, STR(""), words)) ||
+            table_find(&working,
+                       key_of(&arena, href, fix->edit->file->real_path, fix->place->span.offset)))
             edit_refuse(fix->edit, "another page has the same text, and there the link works; use "
                                    "a role such as :doc:");
     }
-
-    arena_free(&visitor.arena);
 }
 
 const char *other_pages_in_repository(struct plan *plan, const struct edit *edit)
@@ -158,8 +117,8 @@ const char *other_pages_in_repository(struct plan *plan, const struct edit *edit
          !str_starts_nocase(path_name(file), "readme")))
         return NULL;
     struct str folder = str_take_prefix(&path, "/") ? project->folder : path_folder(file);
-    /* A fragment alone leads to that folder, and so counts. A code host has its own ids for
-     * headings. */
+    /* For "#usage" the path is the folder, which exists. So that link is left too, since a code
+     * host gives headings other ids than Sphinx does. */
     path = path_join(&plan->arena, folder, percent_decode(&plan->arena, path));
     return file_is_regular(path.data) || file_is_folder(path.data)
                ? "the link may work where the file is read in the repository; write a whole URL, "
@@ -167,17 +126,17 @@ const char *other_pages_in_repository(struct plan *plan, const struct edit *edit
                : NULL;
 }
 
-static bool is_made_by_setting(struct visitor *visitor, const struct node *page, struct str href)
+static bool is_made_by(struct tracer *tracer, struct str setting, const struct node *page,
+                       struct str href)
 {
-    if (!str_has_prefix(href, visitor->prefix) || table_find(visitor->moved, href))
-        return false;
-    struct trace_group group = trace_once(visitor, page, href);
+    tracer_open(tracer, page);
+    struct trace_group group = tracer_find(tracer, href);
     for (size_t i = 0; i < group.count; i++) {
         const struct trace *trace = &group.traces[i];
-        /* An inventory's links have a mark of their own, and a role's have none. */
-        if (trace->setting
-                ? str_equal(trace->setting->name, visitor->setting->setting_name)
-                : !trace->use.file && !str_starts(visitor->setting->setting_name, "intersphinx"))
+        /* A link of intersphinx is always traced to its setting. One of extlinks may not be, so an
+         * untraced link counts for it. */
+        if (trace->setting ? str_equal(trace->setting->name, setting)
+                           : !trace->use.file && !str_starts(setting, "intersphinx"))
             return true;
     }
     return false;
@@ -186,9 +145,18 @@ static bool is_made_by_setting(struct visitor *visitor, const struct node *page,
 bool other_pages_use(struct plan *plan, const struct source_place *setting, struct str prefix,
                      const struct table *moved)
 {
-    return visit_pages(&(struct visitor){.plan = plan,
-                                         .visit = is_made_by_setting,
-                                         .setting = setting,
-                                         .prefix = prefix,
-                                         .moved = moved});
+    SCOPED(table) seen = {0};
+    ARRAY_EACH (page, &plan->settings->tree->pages) {
+        if (!is_to_search(*page))
+            continue;
+        table_clear(&seen);
+        PAGE_EACH_CONTENT_REF (use, ref_at, (*page)->page) {
+            struct str href = ref_text(ref_at->ref);
+            if (ref_at->ref->type != REF_ID && str_has_prefix(href, prefix) &&
+                !table_find(moved, href) && table_add(&seen, href, NULL) &&
+                is_made_by(plan->tracer, setting->setting_name, *page, href))
+                return true;
+        }
+    }
+    return interrupt_requested();
 }

@@ -93,17 +93,11 @@ void tree_read_pages(struct tree *tree, size_t jobs, struct progress *progress);
 /* Parses further files, such as style sheets, on at most as many threads as the pages had. */
 void tree_read_files(struct tree *tree, const node_array *files, struct progress *progress);
 
-/* Whether a file has been opened to be parsed. */
+/* Whether a file has been opened to be parsed. Only then may its `page` be read, since another
+ * thread may be parsing it on first need. */
 static inline bool node_was_read(const struct node *file)
 {
     return atomic_load(&file->ready);
-}
-
-/* The page of a file, or NULL if it has none yet. Another thread may be parsing it on first need.
- */
-static inline const struct page *node_page_if_read(const struct node *file)
-{
-    return node_was_read(file) ? file->page : NULL;
 }
 
 /* A folder's entries: name -> struct node, in no particular order. */
