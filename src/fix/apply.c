@@ -5,62 +5,53 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 
-/* The file's old or new bytes, made from its lines. */
-static struct str encode(struct arena *arena, const struct edited_file *file, bool wants_new)
-{
-    struct buffer text = {0};
-    ARRAY_EACH (line, &file->lines)
-        buffer_add(&text, wants_new ? line->new : line->old);
-    return charset_save_like(arena, buffer_finish(&text, arena), file->old_bytes);
-}
-
 /* Makes a file's edits, or takes them back. Gives NULL, or why the file was not written. */
-static const char *write_file(const struct edited_file *file, bool takes_back)
+static const char *write_file(const struct planned_file *file, bool takes_back)
 {
     SCOPED(arena) arena = {0};
-    struct str old = encode(&arena, file, false), new = encode(&arena, file, true);
-    const char *problem = "it is not valid UTF-16, so bytes would be lost";
-    if (str_equal(old, file->old_bytes)) {
-        int error =
-            file_replace(file->real_path.data, takes_back ? new : old, takes_back ? old : new);
-        problem = error ? file_error(error) : NULL;
-    }
-    return problem;
+    SCOPED(buffer) text = {0};
+    ARRAY_EACH (line, &file->result.lines)
+        buffer_add(&text, line->new);
+    struct str old = file->source->bytes, new = charset_save_like(&arena, buffer_str(&text), old);
+    if (!str_equal(charset_save_like(&arena, file->source->text, old), old))
+        return "it is not valid UTF-16, so bytes would be lost";
+    int error = file_replace(file->real_path.data, takes_back ? new : old, takes_back ? old : new);
+    return error ? file_error(error) : NULL;
 }
 
 /* Writes all the files of a group, or none. */
-static bool write_group(const struct edited_file *first, const struct edited_file *end)
+static bool write_group(const file_group *group)
 {
-    const struct edited_file *file = first;
+    size_t done = 0;
     const char *problem = interrupt_requested() ? "interrupted" : NULL;
-    while (!problem && file < end && !(problem = write_file(file, false)))
-        file++;
+    while (!problem && done < group->count && !(problem = write_file(group->items[done], false)))
+        done++;
     if (!problem)
         return true;
-    log_error("cannot fix %s%s: %s", file->path.data,
-              end > first + 1 ? ", nor the files that must change with it" : "", problem);
-    while (file > first)
-        if ((problem = write_file(--file, true)))
-            log_error("cannot take back the edits of %s: %s", file->path.data, problem);
+    log_error("cannot fix %s%s: %s", group->items[done]->path.data,
+              group->count > 1 ? ", nor the files that must change with it" : "", problem);
+    while (done--)
+        if ((problem = write_file(group->items[done], true)))
+            log_error("cannot take back the edits of %s: %s", group->items[done]->path.data,
+                      problem);
     return false;
 }
 
 bool apply_edits(const struct edits *edits, bool quiet)
 {
     size_t links = 0, files = 0;
-    bool has_products = false;
-    for (size_t index = 0; index < edits->files.count;) {
-        const struct edited_file *first = &edits->files.items[index],
-                                 *end = edits_group_end(edits, first);
+    bool has_products = false, is_complete = true;
+    TABLE_EACH (entry, &edits->groups) {
+        const file_group *group = entry->value;
         platform_hold_signals(true);
-        bool is_written = write_group(first, end);
+        bool is_written = write_group(group);
         platform_hold_signals(false);
-        for (const struct edited_file *file = first; file < end; file++, index++) {
-            links += is_written ? file->link_count : 0;
-            files += is_written;
-            if (is_written && !quiet)
-                log_note("edited %s", file->path.data);
-            has_products |= is_written && file->has_products;
+        is_complete &= is_written;
+        for (size_t i = 0; is_written && i < group->count; i++, files++) {
+            links += group->items[i]->result.link_count;
+            has_products |= group->items[i]->has_products;
+            if (!quiet)
+                log_note("edited %s", group->items[i]->path.data);
         }
     }
     SCOPED(buffer) note = {0};
@@ -74,5 +65,5 @@ bool apply_edits(const struct edits *edits, bool quiet)
                 ? "; make the .pot and .mo files that git tracks anew, since their catalogs changed"
                 : "",
             files ? "; the report is of the sources as they were, so check again" : "");
-    return files == edits->files.count;
+    return is_complete;
 }

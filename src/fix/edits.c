@@ -138,7 +138,7 @@ static void seek_inventory(void *context, size_t index)
     struct arena *arena = &search->plan->arena;
     struct target target;
     struct answer answer = {0};
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     site_resolve_url(&checker->site, arena, &search->url, &target);
     if (target.node)
         tree_read(target.mount->tree, target.node, &bytes);
@@ -146,7 +146,6 @@ static void seek_inventory(void *context, size_t index)
         index_set_fetch(&(struct index_set){.checker = checker}, arena, &search->url, NEED_BODY,
                         &answer);
     search->is_found = str_starts(target.node ? buffer_str(&bytes) : answer.body, "# Sphinx");
-    buffer_free(&bytes);
 }
 
 static bool has_inventory(struct plan *plan, struct str base)
@@ -275,9 +274,9 @@ static void give_verdicts(struct plan *plan, struct edits *edits)
         struct str path =
             place ? place->path
                   : path_join(&plan->arena, occurrence->file->folder, occurrence->file->path);
-        array_push(&edits->left,
-                   (struct left_link){path, occurrence->link->href,
-                                      place ? place->line : occurrence->line, refusal});
+        array_push_in(&plan->arena, &edits->left,
+                      (struct left_link){path, occurrence->link->href,
+                                         place ? place->line : occurrence->line, refusal});
     }
 }
 
@@ -287,18 +286,6 @@ static struct planned_file *group_of(struct planned_file *file)
         if (file->tied->tied)
             file->tied = file->tied->tied;
     return file;
-}
-
-static int compare_paths(const void *left, const void *right)
-{
-    return str_compare((*(struct planned_file *const *)left)->real_path,
-                       (*(struct planned_file *const *)right)->real_path);
-}
-
-static int compare_groups(const void *left, const void *right)
-{
-    return COMPARE(((const struct edited_file *)left)->group,
-                   ((const struct edited_file *)right)->group);
 }
 
 /* A catalog has the name of its template and of its compiled form. `names` keeps those that each
@@ -313,7 +300,7 @@ static bool has_products(struct plan *plan, struct table *names, struct str cata
     return table_find(names, path_name(path_stem(catalog)));
 }
 
-static void list_files(struct plan *plan, struct edits *edits)
+static void list_groups(struct plan *plan, struct edits *edits)
 {
     ARRAY_EACH (edit, &plan->edits) {
         if (!edit_is_live(*edit))
@@ -323,26 +310,19 @@ static void list_files(struct plan *plan, struct edits *edits)
         own->tied = own == other ? NULL : other;
         (*edit)->file->result.lines_are_tied |= edit_set(*edit)->has_partners;
     }
-    SCOPED_ARRAY ARRAY(struct planned_file *) files = {0};
-    TABLE_EACH (entry, &plan->files)
-        if (((struct planned_file *)entry->value)->result.link_count)
-            array_push(&files, entry->value);
-    array_sort(&files, compare_paths);
+    table_sort(&plan->files);
     struct table names = {.arena = &plan->arena};
-    ARRAY_EACH (each, &files) {
-        struct planned_file *file = *each;
-        struct edited_file *first = &group_of(file)->result, result = file->result;
-        result.group = first->group = first->group ? first->group : edits->files.count + 1;
-        result.real_path = file->real_path;
-        result.path = path_from_here(&plan->arena, file->real_path.data);
-        result.has_products =
+    TABLE_EACH (entry, &plan->files) {
+        struct planned_file *file = entry->value;
+        if (!file->result.link_count)
+            continue;
+        file->path = path_from_here(&plan->arena, file->real_path.data);
+        file->has_products =
             file->source->read == read_catalog && has_products(plan, &names, file->real_path);
-        result.old_bytes = file->source->bytes;
-        /* The bytes and the lines are in there. */
-        arena_adopt(&plan->arena, &file->source->links.arena);
-        array_push(&edits->files, result);
+        file_group *group =
+            table_obtain(&edits->groups, group_of(file)->real_path, &plan->arena, file_group);
+        array_push_in(&plan->arena, group, file);
     }
-    array_sort(&edits->files, compare_groups);
 }
 
 static int compare_left(const void *left, const void *right)
@@ -357,10 +337,10 @@ static int compare_left(const void *left, const void *right)
 struct edits edits_plan(const struct findings *findings, struct checker *checker,
                         struct tracer *tracer)
 {
-    struct edits edits = {0};
     struct plan plan = {
         .findings = findings, .checker = checker, .settings = tracer->settings, .tracer = tracer};
     plan.files.arena = plan.by_path.arena = plan.projects.arena = &plan.arena;
+    struct edits edits = {.groups = plan.files, .places = plan.files};
     gather(&plan, &edits);
     array_sort(&plan.fixes, compare_fixes);
     ARRAY_EACH (fix, &plan.fixes)
@@ -369,9 +349,13 @@ struct edits edits_plan(const struct findings *findings, struct checker *checker
     sets_tie(&plan);
     prove(&plan);
     give_verdicts(&plan, &edits);
-    list_files(&plan, &edits);
+    list_groups(&plan, &edits);
     array_sort(&edits.left, compare_left);
-    plan_free(&plan);
+    TABLE_EACH (entry, &plan.projects)
+        project_files_free(entry->value);
+    array_free(&plan.fixes);
+    array_free(&plan.edits);
+    edits.files = plan.files;
     edits.arena = plan.arena;
     return edits;
 }
@@ -402,10 +386,10 @@ void edits_note_left(const struct edits *edits, const struct source_settings *se
 
 void edits_free(struct edits *edits)
 {
-    ARRAY_EACH (file, &edits->files)
-        array_free(&file->lines);
-    array_free(&edits->files);
-    array_free(&edits->left);
-    table_free(&edits->places);
+    TABLE_EACH (entry, &edits->files) {
+        struct planned_file *file = entry->value;
+        source_file_free(file->source);
+        array_free(&file->result.lines);
+    }
     arena_free(&edits->arena);
 }

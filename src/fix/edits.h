@@ -3,10 +3,7 @@
 #ifndef FIX_EDITS_H
 #define FIX_EDITS_H
 
-#include "check/findings.h"
-#include "fix/edited_file.h"
-#include "trace/place.h"
-#include "trace/tracer.h"
+#include "fix/plan.h"
 
 /* A link that has a certain fix, and no edit. */
 struct left_link {
@@ -15,8 +12,12 @@ struct left_link {
     const char *reason; /* what to do follows a semicolon, unless that is to edit by hand */
 };
 
+/* Files whose edits are right only together, in the order of their paths. */
+typedef ARRAY(struct planned_file *) file_group;
+
 struct edits {
-    ARRAY(struct edited_file) files; /* by group, and then by path */
+    struct table files;  /* all that were read: a real path -> struct planned_file */
+    struct table groups; /* the values are of file_group */
     ARRAY(struct left_link) left;
     struct table places; /* the addresses of those whose links are edited */
     size_t made_count;   /* occurrences with a certain fix that a generator wrote */
@@ -36,15 +37,5 @@ static inline bool edits_mend(const struct edits *edits, const struct source_pla
 /* Says on standard error what is left, and why. */
 void edits_note_left(const struct edits *edits, const struct source_settings *settings);
 void edits_free(struct edits *edits);
-
-/* The end of the group that starts at a file. */
-static inline const struct edited_file *edits_group_end(const struct edits *edits,
-                                                        const struct edited_file *first)
-{
-    const struct edited_file *end = first;
-    while (end < edits->files.items + edits->files.count && end->group == first->group)
-        end++;
-    return end;
-}
 
 #endif

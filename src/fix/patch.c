@@ -81,39 +81,36 @@ static size_t add_hunk(struct buffer *out, const diff_lines *lines, size_t chang
 /* Returns how many lines it changes. */
 static size_t add_diff(struct buffer *out, struct str path, const diff_lines *lines)
 {
-    size_t changed = 0, removed = 0, start = out->size;
-    for (size_t i = 0; i < lines->count;) {
-        if (!is_changed(&lines->items[i])) {
-            i++;
+    size_t changed = 0, removed = 0, shown = 0;
+    for (size_t i = 0; i < lines->count; i++) {
+        if (!is_changed(&lines->items[i]))
             continue;
-        }
-        if (out->size == start) {
+        if (!changed++) {
             add_name(out, "---", 'a', path);
             add_name(out, "+++", 'b', path);
         }
-        i = add_hunk(out, lines, i, &removed);
+        if (i >= shown)
+            shown = add_hunk(out, lines, i, &removed);
     }
-    ARRAY_EACH (line, lines)
-        changed += is_changed(line);
     return changed;
 }
 
 /* Adds a file's diff, and returns why some or all of its edits are not in it; or NULL. */
-static const char *add_file(struct buffer *out, struct arena *arena, const struct edited_file *file,
-                            size_t *changed)
+static const char *add_file(struct buffer *out, struct arena *arena,
+                            const struct planned_file *file, size_t *changed)
 {
-    struct str text = file->old_bytes;
+    struct str text = file->source->bytes;
     const char *charset = charset_take_bom(&text);
     if (charset_is_utf16(charset))
         return "git cannot patch UTF-16";
-    diff_lines lines = file->lines;
+    diff_lines lines = file->result.lines;
     lines.items = arena_duplicate(arena, lines.items, lines.count * sizeof(*lines.items));
     if (charset) {
         lines.items->old = arena_concat(arena, STR(UTF8_BOM), lines.items->old);
         lines.items->new = arena_concat(arena, STR(UTF8_BOM), lines.items->new);
     }
     bool has_undone = undo_near_passwords(arena, &lines);
-    if (!has_undone || !file->lines_are_tied)
+    if (!has_undone || !file->result.lines_are_tied)
         *changed += add_diff(out, file->path, &lines);
     return has_undone ? "the diff would show a password" : NULL;
 }
@@ -132,27 +129,26 @@ void patch_write(const struct edits *edits, const struct source_settings *settin
     /* One path that leads out of the working folder makes git refuse the whole patch. */
     bool is_elsewhere = folder && is_outside(path_from_here(&arena, folder));
     bool has_inside = false;
-    ARRAY_EACH (file, &edits->files)
-        has_inside |= !is_outside(file->path);
+    TABLE_EACH (entry, &edits->groups)
+        ARRAY_EACH (file, (const file_group *)entry->value)
+            has_inside |= !is_outside((*file)->path);
     size_t changed = 0;
-    for (size_t index = 0; index < edits->files.count;) {
-        const struct edited_file *first = &edits->files.items[index],
-                                 *end = edits_group_end(edits, first);
+    TABLE_EACH (entry, &edits->groups) {
+        const file_group *group = entry->value;
         size_t size = out->size, changed_before = changed;
         const char *reason = NULL;
-        for (const struct edited_file *file = first; file < end && !reason; file++)
-            reason = is_outside(file->path) && (has_inside || !is_elsewhere)
+        for (size_t i = 0; i < group->count && !reason; i++)
+            reason = is_outside(group->items[i]->path) && (has_inside || !is_elsewhere)
                          ? "git patches nothing outside the working folder"
-                         : add_file(out, &arena, file, &changed);
-        if (reason && end > first + 1) {
+                         : add_file(out, &arena, group->items[i], &changed);
+        if (reason && group->count > 1) {
             out->size = size;
             changed = changed_before;
         }
-        for (const struct edited_file *file = first; file < end; file++, index++)
-            if (reason && !settings->quiet)
-                log_note("not in the patch: edits of %s%s, since %s; --fix makes them",
-                         file->path.data,
-                         end > first + 1 ? " and the files that change with it" : "", reason);
+        for (size_t i = 0; i < group->count && reason && !settings->quiet; i++)
+            log_note("not in the patch: edits of %s%s, since %s; --fix makes them",
+                     group->items[i]->path.data,
+                     group->count > 1 ? " and the files that change with it" : "", reason);
     }
     if (changed && !settings->quiet)
         log_note("lines that the patch changes: %zu (check again after applying it)", changed);

@@ -165,18 +165,6 @@ struct project_files *plan_project(struct plan *plan, const struct planned_file 
     return entry->value;
 }
 
-void plan_free(struct plan *plan)
-{
-    TABLE_EACH (entry, &plan->files)
-        source_file_free(((struct planned_file *)entry->value)->source);
-    TABLE_EACH (entry, &plan->projects)
-        project_files_free(entry->value);
-
-    array_free(&plan->fixes);
-    array_free(&plan->edits);
-    array_free(&plan->translated);
-}
-
 struct edit *edit_set(struct edit *edit)
 {
     for (; edit->tied; edit = edit->tied)

@@ -4,11 +4,17 @@
 #define FIX_PLAN_H
 
 #include "check/findings.h"
-#include "fix/edited_file.h"
 #include "trace/place.h"
 #include "trace/tracer.h"
 
-/* A file as it is now. */
+/* Lines end at LF, as they do for git, and include it. An empty `new` removes the line. */
+struct diff_line {
+    struct str old, new;
+};
+
+typedef ARRAY(struct diff_line) diff_lines;
+
+/* A source file as it is now, and as its edits leave it. */
 struct planned_file {
     struct str real_path;
     struct source_file *source; /* NULL if it cannot be read */
@@ -17,7 +23,13 @@ struct planned_file {
     struct table edits;         /* a link's index and offset -> struct edit */
     size_t budget;              /* how often it may still be read to prove edits */
     struct planned_file *tied;  /* leads to the file that stands for its group; NULL in that one */
-    struct edited_file result;
+    struct {
+        diff_lines lines;    /* in UTF-8, without a byte order mark */
+        bool lines_are_tied; /* some changed lines are right only together */
+        size_t link_count;
+    } result;
+    struct str path;   /* from the working folder; set only if it has a result */
+    bool has_products; /* it is a catalog whose .pot or .mo file git tracks */
 };
 
 /* What the places of a set ask of its new address. */
@@ -86,8 +98,6 @@ struct edit *plan_edit(struct plan *plan, struct str path, struct link_span span
 struct edit *plan_edit_use(struct plan *plan, const struct use *use);
 /* The project that holds a file, or NULL. */
 struct project_files *plan_project(struct plan *plan, const struct planned_file *file);
-/* Frees all but the arena. */
-void plan_free(struct plan *plan);
 
 /* The edit that stands for the set. */
 struct edit *edit_set(struct edit *edit);

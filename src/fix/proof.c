@@ -8,6 +8,7 @@ struct expected {
     struct source_link link;
     struct edit *edit; /* or NULL */
     bool has_new_markup;
+    const struct source_link *found; /* in the new text */
 };
 
 typedef ARRAY(struct expected) expected_array;
@@ -35,7 +36,7 @@ static void expect_markup(expected_array *all, struct arena *arena, const struct
                                    .syntax = link->syntax,
                                    .around = edit->link->around,
                                    .value = arena_copy(arena, link->value)};
-        array_push_in(arena, all, (struct expected){copy, NULL, true});
+        array_push_in(arena, all, (struct expected){copy, .has_new_markup = true});
     }
 }
 
@@ -52,7 +53,7 @@ static expected_array list_expected(struct arena *arena, const struct source_fil
             if (edits->items[markup++]->markup.size)
                 expect_markup(&all, arena, edits->items[markup - 1]);
         bool is_replaced = markup < next && link->written.data >= edits->items[markup]->markup.data;
-        struct expected expected = {*link, NULL, false};
+        struct expected expected = {.link = *link};
         for (; next < edits->count && edits->items[next]->link == link; next++) {
             expected.edit = edits->items[next];
             expected.has_new_markup = expected.edit->markup.size > 0;
@@ -76,8 +77,9 @@ static bool is_same_name(struct str a, struct str b)
     return str_equal(a, b) || (str_starts(a, "`") && str_starts(b, "`"));
 }
 
-static bool is_as_expected(const struct expected *expected, const struct source_link *new)
+static bool is_as_expected(struct expected *expected, const struct source_link *new)
 {
+    expected->found = new;
     const struct source_link *old = &expected->link;
     const struct surroundings *a = &old->around, *b = &new->around;
     if (old->type != new->type || a->scope != b->scope || a->showing != b->showing ||
@@ -137,19 +139,15 @@ static diff_lines list_lines(struct arena *arena, struct str text, const change_
 }
 
 /* Gives each edit the new text of its block. The edits of one block share one copy. */
-static void keep_messages(struct arena *arena, const expected_array *expected,
-                          const struct source_links *links)
+static void keep_messages(struct arena *arena, const expected_array *expected)
 {
     struct str latest = {0}, copy = STR("");
-    size_t count = 0;
-    ARRAY_EACH (link, &links->all) {
-        struct edit *edit =
-            is_compared(link) && count < expected->count ? expected->items[count++].edit : NULL;
-        if (!edit)
+    ARRAY_EACH (each, expected) {
+        if (!each->edit)
             continue;
-        if (link->message.data != latest.data)
-            copy = arena_copy(arena, latest = link->message);
-        edit->new_message = copy;
+        if (each->found->message.data != latest.data)
+            copy = arena_copy(arena, latest = each->found->message);
+        each->edit->new_message = copy;
     }
 }
 
@@ -181,7 +179,7 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
     source->read(&links, buffer_str(&text));
     if (!are_as_expected(&expected, &links))
         return false;
-    keep_messages(arena, &expected, &links);
+    keep_messages(arena, &expected);
     array_free(&file->result.lines);
     file->result.lines = list_lines(arena, source->text, &changes);
     file->result.lines_are_tied = changes.count > edits->count;
@@ -224,19 +222,16 @@ static int compare_sets(const void *left, const void *right)
 
 bool proof_make(struct arena *arena, struct planned_file *file)
 {
-    edit_array live = {0}, proved = {0};
+    SCOPED_ARRAY edit_array live = {0}, proved = {0};
     TABLE_EACH (entry, &file->edits)
         if (edit_is_live(entry->value))
             array_push(&live, entry->value);
-    bool is_new = live.count != file->result.link_count;
-    if (is_new) {
-        array_sort(&live, compare_sets);
-        array_free(&file->result.lines);
-        if (live.count)
-            prove_some(arena, file, &proved, live.items, live.count);
-        file->result.link_count = proved.count;
-    }
-    array_free(&live);
-    array_free(&proved);
-    return is_new;
+    if (live.count == file->result.link_count)
+        return false;
+    array_sort(&live, compare_sets);
+    array_free(&file->result.lines);
+    if (live.count)
+        prove_some(arena, file, &proved, live.items, live.count);
+    file->result.link_count = proved.count;
+    return true;
 }

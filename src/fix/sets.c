@@ -340,7 +340,8 @@ static void tie_message(struct tying *tying, const struct project *project,
             if (has_tab_after(*each))
                 edit_refuse(first, "the tab after it would get another width, and the translation "
                                    "would no longer match; replace the tab");
-            array_push(&tying->plan->translated, (struct translated){*each, translated->msgid});
+            array_push_in(&tying->plan->arena, &tying->plan->translated,
+                          (struct translated){*each, translated->msgid});
         }
     }
     for (size_t i = 0; first && i < translated->entries.count; i++) {
