@@ -1,4 +1,4 @@
-#include "fix/apply.h"
+#include "fix/edits.h"
 
 #include "base/charset.h"
 #include "base/file.h"

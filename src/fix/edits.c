@@ -5,8 +5,7 @@
 #include "base/path.h"
 #include "base/percent.h"
 #include "base/url.h"
-#include "fix/proof.h"
-#include "fix/spell.h"
+#include "fix/plan.h"
 #include "input/file_links.h"
 #include "suggest/depth.h"
 #include "suggest/index_set.h"
@@ -32,8 +31,9 @@ static void add_fix(struct plan *plan, const struct occurrence *occurrence,
     array_push(&plan->fixes, fix);
 }
 
-/* Several templates or toctrees may have a link of the theme. And a tree that Sphinx did not build
- * says nothing of its sources, so all their prose counts. False if no such place has the URL. */
+/* Adds a fix for each written link with the occurrence's URL; false if there is none. A theme's
+ * link may stand in several templates or toctrees. And a tree that Sphinx did not build does not
+ * name its sources, so there all prose counts. */
 static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence)
 {
     struct tracer *tracer = plan->tracer;
@@ -59,7 +59,7 @@ static bool add_same_urls(struct plan *plan, const struct occurrence *occurrence
                 continue;
             struct source_place place = file_link_of(&plan->arena, file, written).place;
             place.path = path_from_here(&plan->arena, file->path.data);
-            add_fix(plan, occurrence, arena_duplicate(&plan->arena, &place, sizeof(place)));
+            add_fix(plan, occurrence, arena_keep(&plan->arena, place));
         }
     }
     return plan->fixes.count > count;
@@ -117,7 +117,7 @@ static struct str new_prefix_of(struct arena *arena, const struct outcome *link,
     if (!str_has_prefix(link->href, prefix) || !str_has_suffix(new, rest))
         return STR("");
     new.size -= rest.size;
-    /* What was put before an argument may be meant for that one alone, as in wiki/The_%s. */
+    /* From wiki/Moon to wiki/The_Moon, "The_" is for that one page, and no part of the prefix. */
     return str_contains(new, "://") && !password_is_in(new) &&
                    (str_starts(rest, "/") || str_last(new) == str_last(prefix))
                ? new
@@ -288,8 +288,8 @@ static struct planned_file *group_of(struct planned_file *file)
     return file;
 }
 
-/* A catalog has the name of its template and of its compiled form. `names` keeps those that each
- * checkout tracks. */
+/* Whether git tracks a .pot or .mo file with the catalog's name, as index.pot for index.po. `names`
+ * gathers those of each checkout. */
 static bool has_products(struct plan *plan, struct table *names, struct str catalog)
 {
     const struct checkout *checkout = git_checkout_of(&plan->tracer->files.checkouts, catalog);

@@ -1,5 +1,5 @@
-/* The edits of the sources that the certain suggestions call for, as data. patch.h shows them and
- * apply.h makes them. For the main thread. */
+/* The edits of the sources that the certain suggestions call for, as data. patch.c shows them and
+ * apply.c makes them. For the main thread. */
 #ifndef FIX_EDITS_H
 #define FIX_EDITS_H
 
@@ -19,7 +19,7 @@ struct edits {
     struct table files;  /* all that were read: a real path -> struct planned_file */
     struct table groups; /* the values are of file_group */
     ARRAY(struct left_link) left;
-    struct table places; /* the addresses of those whose links are edited */
+    struct table places; /* the set of the source_place pointers whose links are edited */
     size_t made_count;   /* occurrences with a certain fix that a generator wrote */
     struct arena arena;
 };
@@ -37,5 +37,13 @@ static inline bool edits_mend(const struct edits *edits, const struct source_pla
 /* Says on standard error what is left, and why. */
 void edits_note_left(const struct edits *edits, const struct source_settings *settings);
 void edits_free(struct edits *edits);
+
+/* --fix. Writes each group of files whole or not at all, and only if they are still as they were
+ * read. False if one could not be written; it logs why. */
+bool apply_edits(const struct edits *edits, bool quiet);
+
+/* Shows the edits as a diff that git can apply in the working folder. */
+void patch_write(const struct edits *edits, const struct source_settings *settings,
+                 struct buffer *out);
 
 #endif

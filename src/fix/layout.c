@@ -1,4 +1,4 @@
-#include "fix/layout.h"
+#include "fix/plan.h"
 
 #include "markup/columns.h"
 
@@ -8,17 +8,17 @@ static void add_change(change_array *changes, struct str old, struct str new)
         array_push(changes, (struct change){old, new});
 }
 
-/* A text in several pieces stays so. Each cut keeps its place in the start or the end that the old
- * and the new text share, so a paragraph and its msgid are cut alike, whatever other cuts they
- * have. */
+/* A URL that is wrapped over several lines stays wrapped. A cut in the ending that the old and the
+ * new URL share keeps its distance from the end, and any other its distance from the start. So a
+ * paragraph and its msgid get the same cut, even if one of them has further cuts. */
 static void replace_pieces(change_array *changes, struct pieces pieces, struct str new)
 {
     SCOPED(buffer) joined = {0};
     for (size_t i = 0; i < pieces.count; i++)
         buffer_add(&joined, pieces.items[i]);
     size_t size = joined.size, tail = 0;
-    while (tail<size &&new.size> tail + 1 &&
-           joined.data[size - tail - 1] == new.data[new.size - tail - 1])
+    while (tail < size &&
+           tail + 1 < new.size &&joined.data[size - tail - 1] == new.data[new.size - tail - 1])
         tail++;
     for (size_t i = 0, cut = 0, start = 0; i < pieces.count; i++) {
         cut += pieces.items[i].size;

@@ -1,4 +1,4 @@
-#include "fix/patch.h"
+#include "fix/edits.h"
 
 #include "base/charset.h"
 #include "base/log.h"

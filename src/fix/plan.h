@@ -32,7 +32,7 @@ struct planned_file {
     bool has_products; /* it is a catalog whose .pot or .mo file git tracks */
 };
 
-/* What the places of a set ask of its new address. */
+/* What the text around a set's links asks of their new address. */
 struct needs {
     bool in_quotes, in_comment, in_parentheses, in_rst;
     bool has_source; /* one of them is in no catalog */
@@ -55,7 +55,7 @@ struct edit {
     bool is_of_prefix; /* the hrefs are how a setting's address starts */
     bool has_partners;
 
-    /* Set by spell.h, and the last one by proof.h: */
+    /* Set by spell.c, and the last one by proof.c: */
     struct str value;       /* that the link is to have */
     struct str text;        /* that stands for it in the file */
     struct str caption;     /* for the link's text, if that repeats the address */
@@ -124,5 +124,34 @@ const char *other_pages_in_repository(struct plan *plan, const struct edit *edit
 /* Whether a setting makes a link in any page whose href is not in the set `moved`. */
 bool other_pages_use(struct plan *plan, const struct source_place *setting, struct str prefix,
                      const struct table *moved);
+
+/* Puts `new` in the place of `old`, which is a view of the file's text. */
+struct change {
+    struct str old, new;
+};
+
+typedef ARRAY(struct change) change_array;
+
+/* In layout.c: turns edits into changes, in the order of the text. They include the padding and the
+ * longer rules that keep reStructuredText's tables and titles in shape. The caller frees the array.
+ */
+change_array layout_changes(struct arena *arena, const struct source_file *file,
+                            const edit_array *edits);
+
+/* In spell.c, which works out what to write so that only the address changes: */
+/* Adds what the text around an edit asks of an address to its set's needs. Call it for each member
+ * first, so that all of them get the same address. */
+void spell_note_needs(struct edit *edit);
+/* Sets the edit's value and text. Gives NULL, or why it cannot be done. */
+const char *spell_edit(struct arena *arena, struct edit *edit);
+
+/* The links of a piece of inline markup by itself. The caller frees them. */
+struct source_links spell_read(struct str text, bool in_rst);
+
+/* In proof.c: reads the text that a file's edits give. It must have the same blocks and links as
+ * the old one, with only the wanted addresses changed. Sets that fail this are refused, and the
+ * rest make the file's result. A refusal may concern other files, which must then be proved again.
+ * It does nothing, and gives false, if the file's edits are those that it proved last. */
+bool proof_make(struct arena *arena, struct planned_file *file);
 
 #endif

@@ -1,7 +1,4 @@
-#include "fix/proof.h"
-
-#include "fix/layout.h"
-#include "fix/spell.h"
+#include "fix/plan.h"
 
 /* What the new text must have, in order. */
 struct expected {
@@ -13,7 +10,8 @@ struct expected {
 
 typedef ARRAY(struct expected) expected_array;
 
-/* The others only repeat one of these, or are part of a block's digest. */
+/* A link of any other type is a second view of one of these, as a document's name is of a URL, or
+ * its text counts in its block's digest. */
 static bool is_compared(const struct source_link *link)
 {
     return link->type == SOURCE_LINK_URL || link->type >= SOURCE_LINK_REFERENCE ||

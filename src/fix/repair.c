@@ -66,7 +66,8 @@ bool repair_would_mend(const struct facts *facts, const struct occurrence *occur
     return true;
 }
 
-/* Equal links on a line are told apart by their order, so an author's is listed too. */
+/* Equal links on one line are told apart by their order. So an author's links are listed too, to
+ * keep that order right, though they may not be repaired. */
 static bool may_have_fix(const struct occurrence *occurrence)
 {
     return !occurrence->maker
@@ -173,7 +174,8 @@ static splice_array repair_file(struct repairing *repairing, const struct file_p
     const struct tree *tree = repairing->tree;
     SCOPED(arena) arena = {0};
     SCOPED(buffer) bytes = {0}, repaired = {0};
-    /* Behind a symlink lies a file outside the tree, or one whose links start in another folder. */
+    /* A file behind a symlink is left: it is outside the tree, or its links start in another
+     * folder. */
     struct str path = path_join(&arena, tree->real_folder, places->file->path);
     splice_array made = {0};
     int error = 0;
@@ -208,12 +210,6 @@ static void repair_next(void *context, size_t index, size_t thread)
         repairing->made[index] = repair_file(repairing, places);
 }
 
-/* A page is parsed when it is needed and not ready. */
-static void forget_page(struct node *file)
-{
-    atomic_store(&file->ready, false);
-}
-
 struct repairs repair_tree(const struct findings *findings, struct tree *tree, size_t jobs)
 {
     struct repairs repairs = {0};
@@ -236,14 +232,14 @@ struct repairs repair_tree(const struct findings *findings, struct tree *tree, s
             repairs.left[occurrence->maker]--;
         }
         repairs.files += repairing.made[i].count > 0;
-        if (repairing.made[i].count)
-            forget_page(repairing.places.items[i].file);
+        if (repairing.made[i].count) /* A page that is not ready is parsed again. */
+            atomic_store(&repairing.places.items[i].file->ready, false);
         array_free(&repairing.made[i]);
     }
     /* A symlink within the tree may lead to a page that has changed. */
     ARRAY_EACH (page, &tree->pages)
         if ((*page)->is_symlink && repairs.files)
-            forget_page(*page);
+            atomic_store(&(*page)->ready, false);
     if (repairs.files)
         tree_read_pages(tree, jobs, &(struct progress){0});
     repairs.failed = atomic_load(&repairing.failed);

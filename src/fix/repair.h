@@ -1,5 +1,5 @@
-/* --repair: rewrites, in the built pages and diagrams, the links that a maker wrote and whose fix
- * is certain. In a frozen build it rewrites the authors' too. For the main thread. */
+/* --repair: rewrites, in the built pages and diagrams, the links that a generator wrote and whose
+ * fix is certain. In a frozen build it rewrites the authors' too. For the main thread. */
 #ifndef FIX_REPAIR_H
 #define FIX_REPAIR_H
 
@@ -9,7 +9,7 @@
 struct repairs {
     ARRAY(const struct occurrence *) made; /* the links that were rewritten, by file and line */
     size_t files;
-    size_t left[MAKER_COUNT]; /* the broken links of either sort that were not */
+    size_t left[MAKER_COUNT]; /* the broken links that it is meant for and did not rewrite */
     bool failed;              /* a file could not be written, which has been logged */
 };
 

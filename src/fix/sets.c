@@ -14,7 +14,7 @@ enum {
 struct tying {
     struct plan *plan;
     struct table projects;      /* of each planned file that has been asked about */
-    const struct uses *largest; /* of the definitions that the document at hand borrows */
+    const struct uses *largest; /* the longest list of definitions that the document includes */
     struct table wanted;        /* the keys of the URLs that are to change */
     struct table firsts;        /* a document, page or message and a link -> the first edit there */
     struct table url_names;     /* a project or a file -> use_array */
@@ -73,7 +73,7 @@ static bool is_wanted(struct tying *tying, const struct source_link *link)
     return defines_name(link) && table_find(&tying->wanted, key_of(tying, link));
 }
 
-/* The edit of a name's definition among the most that the document at hand borrows, or NULL. */
+/* The edit of a name's definition in tying->largest, or NULL. */
 static struct edit *find_borrowed(struct tying *tying, struct str name, struct str address)
 {
     const use_array *definitions = tying->largest ? table_get(&tying->largest->names, name) : NULL;
@@ -101,9 +101,9 @@ static void turn_to_document(struct tying *tying, const struct uses *uses)
             tying->largest = *other;
 }
 
-/* Ties the definitions of the document at hand. Its largest file of them is only looked into, since
- * every document may have that. `copy` is a file that is made from others, and so is not to be
- * edited; or NULL. */
+/* Ties the definitions of the document at hand. Every document may include one long list of them,
+ * so names are only looked up in the longest. `copy` is a file that is made from others, and so is
+ * not to be edited; or NULL. */
 static void tie_uses(struct tying *tying, const void *owner, const struct uses *uses,
                      const struct source_file *copy)
 {
@@ -203,17 +203,14 @@ static void tie_in_page(struct tying *tying, const struct node *page, struct tab
 static void tie_in_pages(struct tying *tying)
 {
     struct tracer *tracer = tying->plan->tracer;
-    struct table objects = {.arena = &tying->arena}; /* the key of each one's docstring -> its id */
+    struct table objects = {.arena = &tying->arena}; /* a docstring's key -> its object's id */
     ARRAY_EACH (fix, &tying->plan->fixes) {
         const struct node *page = fix->occurrence->in_theme ? NULL : fix->occurrence->file->node;
-        struct edit *edit = fix->edit;
-        if (!page || !edit || !edit->link || !defines_name(edit->link))
-            continue;
-
-        tie_in_page(tying, page, &objects, edit);
+        if (page && fix->edit && fix->edit->link && defines_name(fix->edit->link))
+            tie_in_page(tying, page, &objects, fix->edit);
     }
 
-    /* A link of that text which was not traced may be one more definition. */
+    /* An untraced link with the same text and address may define the name too. */
     ARRAY_EACH (fix, &tying->plan->fixes) {
         const struct occurrence *occurrence = fix->occurrence;
         const struct node *page = occurrence->file->node;
@@ -232,8 +229,8 @@ static void tie_in_pages(struct tying *tying)
     }
 }
 
-/* A title has its visible URLs in its name, and so has a link that is its own text. Any visible URL
- * may be where an include starts or ends. */
+/* Whether a link's URL may be part of the name that `naming` uses. A title's name has the URLs that
+ * it shows, and `<URL>`_ is named after its URL. An include's start-after may quote any URL. */
 static bool is_in_name(const struct source_link *link, const struct source_link *naming)
 {
     bool is_visible =
@@ -300,10 +297,8 @@ static void add_messages(struct tying *tying, struct table *messages, struct pro
             if (!link->message.size || link->around.holder == HELD_BY_STRING ||
                 !str_equal(link->role, wanted->role))
                 continue;
-            struct table_entry *entry = table_enter(messages, link->message, NULL);
-            if (!entry->value)
-                entry->value = arena_new(&tying->arena, struct message);
-            struct message *message = entry->value;
+            struct message *message =
+                table_obtain(messages, link->message, &tying->arena, struct message);
             struct edit *edit = plan_edit_use(tying->plan, &list->written.items[i]);
             array_push_in(&tying->arena, of_catalogs ? &message->entries : &message->paragraphs,
                           edit);
@@ -312,7 +307,8 @@ static void add_messages(struct tying *tying, struct table *messages, struct pro
     }
 }
 
-/* A msgid has a tab as the spaces up to the next tab stop, whose number the address changes. */
+/* In a msgid, a tab has become spaces up to the next tab stop. A new address before it would change
+ * their number. */
 static bool has_tab_after(const struct edit *edit)
 {
     if (!edit->link)
@@ -384,7 +380,7 @@ static struct str key_in_catalog(struct tying *tying, const struct source_link *
 static void note_other_catalogs(struct tying *tying, const struct project *project,
                                 struct str folder, unsigned depth)
 {
-    folder_listing entries = {0};
+    SCOPED_ARRAY folder_listing entries = {0};
     file_list(&tying->arena, folder.data, &entries);
     ARRAY_EACH (entry, &entries) {
         struct str path = path_join(&tying->arena, folder, entry->name);
@@ -398,7 +394,6 @@ static void note_other_catalogs(struct tying *tying, const struct project *proje
                       &tying->arena);
         source_file_free(catalog);
     }
-    array_free(&entries);
 }
 
 static void guard_other_catalogs(struct tying *tying, const struct project_files *files,

@@ -1,4 +1,4 @@
-#include "fix/spell.h"
+#include "fix/plan.h"
 
 #include "base/percent.h"
 #include "html/charref.h"
@@ -63,7 +63,8 @@ static struct str encode(struct arena *arena, const struct needs *needs, struct 
                      (needs->in_parentheses || needs->in_comment) && !is_balanced(href) ? "()" : "",
                      &needs->delimiter)
             .data);
-    /* These would make a name of a relative address, a literal block, or a key of YAML. */
+    /* A last ':' could start a literal block or end a key of YAML. A last '_' would turn a relative
+     * address into a reference to a name. */
     char last = str_last(href);
     if (last == ':' || (last == '_' && needs->in_rst && !str_contains(href, "://")))
         href = arena_format(arena, "%.*s%%%02X", (int)href.size - 1, href.data, (unsigned)last);
@@ -231,17 +232,6 @@ static const char *spell_argument(struct arena *arena, struct edit *edit, struct
     return NULL;
 }
 
-/* `old_prefix` is how the setting starts. */
-static void spell_prefix(struct arena *arena, struct edit *edit, struct str old_prefix,
-                         struct str new_prefix)
-{
-    new_prefix = keep_letters(arena, percent_encode(arena, new_prefix, UNSAFE "'"), old_prefix);
-    if (str_is(edit->link->around.owner, "extlinks"))
-        new_prefix = str_substitute(arena, new_prefix, "%", "%%");
-    edit->text = edit->value =
-        arena_concat(arena, new_prefix, str_skip(edit->link->value, old_prefix.size));
-}
-
 static const char *spell_markup(struct edit *edit, struct str markup)
 {
     const struct surroundings *around = &edit->link->around;
@@ -264,14 +254,20 @@ const char *spell_edit(struct arena *arena, struct edit *edit)
     const char *refusal = NULL;
     if (link->type == SOURCE_LINK_TEXT)
         return spell_markup(edit, set->new_href);
-    if (set->is_of_prefix)
-        spell_prefix(arena, edit, set->old_href, set->new_href);
-    else if (link->type == SOURCE_LINK_URL || link->type == SOURCE_LINK_SETTING)
+    if (set->is_of_prefix) {
+        struct str prefix =
+            keep_letters(arena, percent_encode(arena, set->new_href, UNSAFE "'"), set->old_href);
+        if (str_is(link->around.owner, "extlinks"))
+            prefix = str_substitute(arena, prefix, "%", "%%");
+        edit->text = edit->value =
+            arena_concat(arena, prefix, str_skip(link->value, set->old_href.size));
+    } else if (link->type == SOURCE_LINK_URL || link->type == SOURCE_LINK_SETTING) {
         refusal = spell_url(arena, edit, set->old_href, set->new_href);
-    else if (link->type == SOURCE_LINK_ROLE && link->role.size)
+    } else if (link->type == SOURCE_LINK_ROLE && link->role.size) {
         refusal = spell_argument(arena, edit, set->old_href, set->new_href);
-    else
-        refusal = made_by_sphinx;
+    } else {
+        return made_by_sphinx;
+    }
     if (!refusal && edit->file->may_be_formatted && link->around.in_string &&
         link->type != SOURCE_LINK_SETTING && str_contains(edit->text, "%") &&
         !str_contains(link->value, "%"))

@@ -2,7 +2,69 @@
 
 #include "base/charset.h"
 #include "base/percent.h"
+#include "base/url.h"
+#include "html/charref.h"
 #include "html/decode.h"
+#include "html/extract.h"
+#include "html/scan.h"
+#include "html/simd_skip.h"
+#include "html/tag_filter.h"
+
+struct tag_listing {
+    struct arena *arena;
+    struct buffer decoded;
+    uint32_t line; /* of the tag, or of the script's text */
+    written_links links;
+};
+
+/* The attributes are not decoded, so the text is a view of the page. That does not hold in CSS, and
+ * a link that is too long is cut. */
+static void add_link(void *context, enum ref_type type, enum ref_role role, struct str written)
+{
+    struct tag_listing *listing = context;
+    if ((type != REF_LINK && type != REF_BASE) || role == ROLE_STYLE_ASSET ||
+        role == ROLE_STYLE_IMPORT || role == ROLE_PREVIEW_IMAGE || written.size > URL_SIZE_LIMIT)
+        return;
+    listing->decoded.size = 0;
+    charref_decode(&listing->decoded, written);
+    struct str href = buffer_str(&listing->decoded);
+    href = str_equal(href, written) ? written : arena_copy(listing->arena, href);
+    array_push(&listing->links, (struct written_link){listing->line, href, written, false});
+}
+
+static void add_scripted(void *context, enum ref_type type, enum ref_role role, struct str written,
+                         uint32_t line)
+{
+    struct tag_listing *listing = context;
+    if (type == REF_LINK && role == ROLE_EXHALE_TREE)
+        array_push(&listing->links,
+                   (struct written_link){listing->line + line, written, written, true});
+}
+
+written_links link_tags_find(struct arena *arena, struct str text, bool is_xml, uint32_t last_line)
+{
+    struct names names;
+    names_init(&names);
+    struct tag_listing listing = {.arena = arena};
+    struct tag_filter filter = {
+        .lexer = {.names = &names, .at = text.data, .end = str_end(text), .vector = true},
+        .nesting.is_xml = is_xml,
+        .uses_simd_skip = simd_skip_is_available(),
+    };
+    const char *counted = text.data;
+    struct token token;
+    for (uint32_t line = 1; text.size && line <= last_line && tag_filter_next(&filter, &token);) {
+        line += scan_count_lines(counted, token.text.data, true);
+        counted = token.text.data;
+        listing.line = line;
+        extract_refs(token.element, &token.attributes, add_link, &listing);
+        struct str raw = tag_filter_accept(&filter, &token);
+        listing.line += raw.size ? scan_count_lines(counted, raw.data, true) : 0;
+        extract_text_refs(token.element, raw, add_scripted, &listing);
+    }
+    buffer_free(&listing.decoded);
+    return listing.links;
+}
 
 struct page_text page_text_new(struct str bytes)
 {
@@ -22,14 +84,15 @@ void page_text_free(struct page_text *page)
 }
 
 /* A link in a page always has one of these signs on either side. No encoding but UTF-16 has their
- * bytes as part of another character. So counting them finds a place of the text in the file: the
- * tenth such sign of the text is the tenth such byte of the file. */
+ * bytes as part of another character. So an offset in the text is found in the file by counting
+ * them: if nine such signs stand before it in the text, nine such bytes stand before it in the
+ * file. */
 static bool is_delimiter(char c)
 {
     return ascii_is_one_of(c, "\"'=<>,; \t\n\f\r");
 }
 
-/* The same place in the text and in the file. */
+/* One position, as an offset in the text and as one in the file. */
 struct cursor {
     size_t text, byte;
 };
@@ -46,13 +109,6 @@ static size_t move_to(const struct page_text *page, struct cursor *cursor, size_
         if (is_delimiter(page->bytes.data[cursor->byte]) && passed-- == 0)
             break;
     return cursor->byte;
-}
-
-/* The href in ASCII, and safe with any quotes or none. */
-static struct str escape(struct arena *arena, const struct splice *splice)
-{
-    struct str href = percent_encode(arena, splice->href, "\"'`<>\\");
-    return splice->link.is_in_script ? href : str_substitute(arena, href, "&", "&amp;");
 }
 
 static int compare_splices(const void *left, const void *right)
@@ -76,7 +132,9 @@ bool splice_page(const struct page_text *page, struct splice *splices, size_t co
         is_sound = splice->link.written.size && start > text_done && end < page->text.size;
         if (!is_sound)
             break;
-        struct str href = escape(&arena, splice);
+        /* The href is written in ASCII, and so that it is safe with any quotes or none. */
+        struct str href = percent_encode(&arena, splice->href, "\"'`<>\\");
+        href = splice->link.is_in_script ? href : str_substitute(&arena, href, "&", "&amp;");
         buffer_add(&expected, str_skip(str_head(page->text, start), text_done));
         buffer_add(&expected, href);
         buffer_add(out, str_skip(str_head(page->bytes, move_to(page, &cursor, start - 1) + 1),
@@ -95,6 +153,5 @@ bool splice_page(const struct page_text *page, struct splice *splices, size_t co
     }
 
     SCOPED(page_text) result = page_text_new(buffer_str(out));
-    is_sound = is_sound && str_equal(result.text, buffer_str(&expected));
-    return is_sound;
+    return is_sound && str_equal(result.text, buffer_str(&expected));
 }

@@ -1,9 +1,22 @@
-/* Replaces links in a built page, and leaves every other byte as it is, whatever the encoding. */
+/* Finds where a built page's links are written and replaces them. It leaves every other byte as it
+ * is, whatever the encoding. */
 #ifndef FIX_SPLICE_H
 #define FIX_SPLICE_H
 
+#include "base/array.h"
 #include "base/buffer.h"
-#include "html/link_tags.h"
+
+struct written_link {
+    uint32_t line;      /* as the parser gives it */
+    struct str href;    /* likewise */
+    struct str written; /* a view of the text */
+    bool is_in_script;  /* so character references mean nothing in it */
+};
+
+typedef ARRAY(struct written_link) written_links;
+
+/* Lists the links of a page or an SVG file in UTF-8, up to a line. They are in the page's order. */
+written_links link_tags_find(struct arena *arena, struct str text, bool is_xml, uint32_t last_line);
 
 /* A page as it is on disk, and its text in UTF-8. */
 struct page_text {
