@@ -17,15 +17,11 @@
 /* AddressSanitizer is told where each piece ends, or it would see only whole chunks. */
 #ifdef SANITIZED
 #include <sanitizer/asan_interface.h>
-enum {
-    GAP = 8
-};
+#define GAP 8
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-enum {
-    GAP = 0
-};
+#define GAP 0
 #endif
 
 enum {
@@ -123,11 +119,10 @@ struct str arena_replace(struct arena *arena, struct str text, char old, char ne
 
 struct str arena_lower(struct arena *arena, struct str text)
 {
-    char *lower = arena_alloc(arena, text.size + 1);
-    for (size_t i = 0; i < text.size; i++)
-        lower[i] = ascii_lower(text.data[i]);
-    lower[text.size] = '\0';
-    return (struct str){lower, text.size};
+    struct str copy = arena_copy(arena, text);
+    for (char *at = (char *)copy.data; at < str_end(copy); at++)
+        *at = ascii_lower(*at);
+    return copy;
 }
 
 struct str arena_format(struct arena *arena, const char *format, ...)

@@ -19,7 +19,7 @@ char *buffer_grow(struct buffer *buffer, size_t more)
 
 char *buffer_reset_aligned(struct buffer *buffer, size_t size)
 {
-    if (!buffer->data || size > buffer->capacity || !platform_suits_reading(buffer->data)) {
+    if (!buffer->data || size > buffer->capacity) {
         free(buffer->data);
         buffer->capacity = size + size / 4 + 1;
         buffer->data = memory_checked(platform_allocate_for_reading(buffer->capacity));

@@ -19,7 +19,7 @@ static inline char *buffer_reserve(struct buffer *buffer, size_t more)
     return buffer->data + buffer->size;
 }
 
-/* Empties the buffer and makes room for `size` bytes at the start of a memory page. The kernel
+/* Empties the buffer and makes room for `size` bytes. New room starts at a memory page. The kernel
  * copies a file into such room several times as fast as into malloc's, on some processors. */
 char *buffer_reset_aligned(struct buffer *buffer, size_t size) __attribute__((returns_nonnull));
 

@@ -51,7 +51,8 @@ int file_load(struct arena *arena, const char *path, struct str *contents);
 
 /* Makes the folders that a file needs. A failure shows when the file is created. */
 void file_make_folders(const char *path);
-/* 0, or FILE_FOREIGN_SYMLINK if a branch may have brought a symlink on the way to `path`. */
+/* 0, or FILE_FOREIGN_SYMLINK if `path` goes through a symlink that a stranger's git branch may have
+ * added. */
 int file_check_way(const char *path);
 /* Writes the whole file or leaves the old one as it was. Missing folders are made, and a symlink of
  * the user's own is followed. A device or a pipe is simply written to. */

@@ -29,19 +29,27 @@ struct str percent_encode(struct arena *arena, struct str text, const char *set)
     return str_between(encoded, out);
 }
 
-struct str percent_decode(struct arena *arena, struct str text)
+struct str percent_unescape(struct arena *arena, struct str text, const char *sign,
+                            const char *kept)
 {
-    if (!text.size || !memchr(text.data, '%', text.size))
+    if (!text.size || !memchr(text.data, sign[0], text.size))
         return text;
     char *decoded = arena_alloc(arena, text.size), *out = decoded;
-    for (size_t i = 0; i < text.size; i++) {
-        int high = ascii_hex(str_at(text, i + 1)), low = ascii_hex(str_at(text, i + 2));
-        if (text.data[i] == '%' && high >= 0 && low >= 0) {
-            *out++ = (char)(high << 4 | low);
-            i += 2;
-        } else {
-            *out++ = text.data[i];
+    for (size_t i = 0, size = strlen(sign) + 2; i < text.size; i++) {
+        if ((*out++ = text.data[i]) != sign[0])
+            continue;
+        struct str escape = str_head(str_skip(text, i), size);
+        int high = ascii_hex(str_at(escape, size - 2)), low = ascii_hex(str_at(escape, size - 1));
+        if (high >= 0 && low >= 0 && str_starts(escape, sign) && !str_in_list(escape, kept)) {
+            out[-1] = (char)(high << 4 | low);
+            i += size - 1;
         }
     }
     return str_between(decoded, out);
+}
+
+struct str percent_decode(struct arena *arena, struct str text)
+{
+    return text.size && memchr(text.data, '%', text.size) ? percent_unescape(arena, text, "%", "")
+                                                          : text;
 }

@@ -15,5 +15,9 @@
 
 struct str percent_encode(struct arena *arena, struct str text, const char *set);
 struct str percent_decode(struct arena *arena, struct str text);
+/* The same for escapes that start with any sign, such as "\x". Those in the space-separated list
+ * `kept` stay as they are. */
+struct str percent_unescape(struct arena *arena, struct str text, const char *sign,
+                            const char *kept);
 
 #endif

@@ -26,9 +26,9 @@ bool str_equal_nocase(struct str a, struct str b)
     return true;
 }
 
-/* Passes over the front of a text, as far as no place there has the needle's first, middle and last
- * bytes. For the short words that are sought in whole pages, memmem alone is several times slower.
- */
+/* Skips ahead by comparing the needle's first, middle and last bytes at 16 offsets at once. Gives
+ * an offset before which there is no match. For short words in whole pages, memmem alone is several
+ * times slower. */
 static size_t skip_to_candidate(struct str text, struct str needle)
 {
     size_t at = 0;
@@ -196,9 +196,21 @@ size_t str_count(struct str text, char c)
     return count;
 }
 
+struct str str_strip_end(struct str text, const char *set)
+{
+    while (str_last(text) && strchr(set, str_last(text)))
+        text.size--;
+    return text;
+}
+
+bool str_is_made_of(struct str text, const char *set)
+{
+    return text.size && str_span(text, set) == text.size;
+}
+
 bool str_is_digits(struct str text)
 {
-    return text.size && str_span(text, ASCII_DIGITS) == text.size;
+    return str_is_made_of(text, ASCII_DIGITS);
 }
 
 bool str_to_number(struct str text, uint64_t most, uint64_t *number)

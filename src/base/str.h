@@ -102,6 +102,12 @@ static inline struct str str_skip(struct str text, size_t size)
                             : (struct str){str_end(text), 0};
 }
 
+/* At most `size` bytes from the end. */
+static inline struct str str_tail(struct str text, size_t size)
+{
+    return str_skip(text, text.size > size ? text.size - size : 0);
+}
+
 static inline bool str_equal(struct str a, struct str b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
@@ -119,7 +125,7 @@ static inline bool str_has_prefix(struct str text, struct str prefix)
 
 static inline bool str_has_suffix(struct str text, struct str suffix)
 {
-    return text.size >= suffix.size && str_equal(str_skip(text, text.size - suffix.size), suffix);
+    return text.size >= suffix.size && str_equal(str_tail(text, suffix.size), suffix);
 }
 
 static inline bool str_starts(struct str text, const char *prefix)
@@ -147,8 +153,7 @@ static inline bool str_starts_nocase(struct str text, const char *prefix)
 
 static inline bool str_ends_nocase(struct str text, const char *suffix)
 {
-    size_t size = strlen(suffix);
-    return text.size >= size && str_is_nocase(str_skip(text, text.size - size), suffix);
+    return str_is_nocase(str_tail(text, strlen(suffix)), suffix);
 }
 
 /* The searches return text.size where there is no match. */
@@ -237,6 +242,10 @@ struct str str_trim(struct str text);
 
 /* How many bytes at the start of a text are of the set. */
 size_t str_span(struct str text, const char *set);
+/* A text without those at its end. */
+struct str str_strip_end(struct str text, const char *set);
+/* Whether a text has only bytes of the set, and at least one. */
+bool str_is_made_of(struct str text, const char *set);
 size_t str_count(struct str text, char c);
 bool str_is_digits(struct str text);
 /* Reads a whole decimal number of at most `most`. */

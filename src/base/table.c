@@ -88,6 +88,12 @@ bool table_add(struct table *table, struct str key, struct arena *keys)
     return table->entries.count > before;
 }
 
+void table_merge(struct table *table, const struct table *other)
+{
+    TABLE_EACH (entry, other)
+        table_enter(table, entry->key, NULL)->value = entry->value;
+}
+
 void table_clear(struct table *table)
 {
     table->entries.count = 0;

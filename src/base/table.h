@@ -39,6 +39,9 @@ void *table_obtain_bytes(struct table *table, struct str key, struct arena *aren
 /* Uses the table as a set: true if the key is new. */
 bool table_add(struct table *table, struct str key, struct arena *keys);
 
+/* Enters all of another table, whose keys must outlive this one. */
+void table_merge(struct table *table, const struct table *other);
+
 /* A key for a table of objects: the bytes of a pointer variable. */
 #define TABLE_KEY(pointer) ((struct str){(const char *)&(pointer), sizeof(void *)})
 

@@ -376,12 +376,6 @@ static void check_share(void *context, size_t share)
             check_file(worker, *file, false);
 }
 
-static void merge_files(struct table *files, const struct table *other)
-{
-    TABLE_EACH (entry, other)
-        table_enter(files, entry->key, NULL)->value = entry->value;
-}
-
 /* The style sheets and SVG files that pages use. It goes in rounds, as one style sheet imports
  * another. */
 static void check_used_files(struct worker *workers, size_t count)
@@ -393,7 +387,7 @@ static void check_used_files(struct worker *workers, size_t count)
     struct table used = {.arena = &worker->arena};
     for (size_t done = 0;;) {
         for (size_t i = 0; i < count; i++)
-            merge_files(&used, &workers[i].used_files);
+            table_merge(&used, &workers[i].used_files);
         if (done == table_count(&used))
             break;
         node_array files = {0};
@@ -410,7 +404,7 @@ static void check_used_files(struct worker *workers, size_t count)
                      check_share, &(struct batch){workers, &files});
     }
     for (size_t i = 1; i < count; i++)
-        merge_files(&worker->unused_files, &workers[i].unused_files);
+        table_merge(&worker->unused_files, &workers[i].unused_files);
     for (size_t i = 0; i < table_count(&worker->unused_files); i++) {
         struct table_entry entry = worker->unused_files.entries.items[i];
         if (!table_find(&used, entry.key))

@@ -193,12 +193,6 @@ void stats_count(struct stats *stats, struct str name, enum target_type type,
         table_add(&stats->unchecked_fragments, name, &stats->arena);
 }
 
-static void merge_set(struct table *set, const struct table *other)
-{
-    TABLE_EACH (entry, other)
-        table_add(set, entry->key, NULL);
-}
-
 size_t stats_skipped(const struct stats *stats)
 {
     size_t count = 0;
@@ -234,10 +228,10 @@ void outcomes_merge(struct outcomes *outcomes, struct outcomes *other)
     stats->links += other->stats.links;
     stats->excluded_pages += other->stats.excluded_pages;
     stats->unfinished |= other->stats.unfinished;
-    merge_set(&stats->external, &other->stats.external);
-    merge_set(&stats->unchecked_fragments, &other->stats.unchecked_fragments);
+    table_merge(&stats->external, &other->stats.external);
+    table_merge(&stats->unchecked_fragments, &other->stats.unchecked_fragments);
     for (size_t i = 0; i < SKIP_COUNT; i++)
-        merge_set(&stats->skipped[i], &other->stats.skipped[i]);
+        table_merge(&stats->skipped[i], &other->stats.skipped[i]);
     arena_adopt(&stats->arena, &other->stats.arena);
     arena_adopt(&outcomes->arena, &other->arena);
     outcomes_free(other);

@@ -258,9 +258,7 @@ static bool are_status_ranges(struct str codes)
 /* Whether a pattern ends in what may be the name of a query parameter, as "\?lang" does. */
 static bool ends_in_parameter(struct str pattern)
 {
-    struct str before = pattern;
-    while (ascii_is_alnum(str_last(before)) || ascii_is_one_of(str_last(before), "_-"))
-        before.size--;
+    struct str before = str_strip_end(pattern, ASCII_ALNUM "_-");
     return before.size < pattern.size && (!before.size || ascii_is_one_of(str_last(before), "?&]"));
 }
 

@@ -367,17 +367,7 @@ void field_add(struct buffer *out, struct str text)
 
 struct str field_take(struct arena *arena, struct str *line)
 {
-    struct str field = str_trim(str_take_until(line, '\t'));
-    if (!str_contains(field, "\\"))
-        return field;
-    char *text = arena_alloc(arena, field.size), *out = text;
-    for (size_t i = 0; i < field.size; i++) {
-        int high = ascii_hex(str_at(field, i + 2)), low = ascii_hex(str_at(field, i + 3));
-        bool escaped = str_starts(str_skip(field, i), "\\x") && high >= 0 && low >= 0;
-        *out++ = (char)(escaped ? high << 4 | low : field.data[i]);
-        i += escaped ? 3 : 0;
-    }
-    return str_between(text, out);
+    return percent_unescape(arena, str_trim(str_take_until(line, '\t')), "\\x", "");
 }
 
 struct str field_take_link(struct arena *arena, struct str *line)

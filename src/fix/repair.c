@@ -129,11 +129,8 @@ static bool has_event_handler(struct str text)
 {
     for (size_t at = 1; at < text.size; at++) {
         struct str rest = str_skip(text, at);
-        if (!ascii_is_one_of(text.data[at - 1], " \t\n\f\r\"'/") || !str_starts_nocase(rest, "on"))
-            continue;
-        while (ascii_is_alpha(str_at(rest, 0)))
-            rest = str_skip(rest, 1);
-        if (str_starts(str_trim_start(rest), "="))
+        if (ascii_is_one_of(text.data[at - 1], " \t\n\f\r\"'/") && str_starts_nocase(rest, "on") &&
+            str_starts(str_trim_start(str_skip(rest, str_span(rest, ASCII_LETTERS))), "="))
             return true;
     }
     return false;

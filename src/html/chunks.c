@@ -73,7 +73,7 @@ void chunks_offer(struct chunks *chunks, struct str rest, const struct chunk *ch
     size_t size = chunk->text.size, number = bucket_of(rest);
     uint64_t hash =
         (str_hash(str_head(chunk->text, KEY_SIZE)) + size) * UINT64_C(0x9E3779B97F4A7C15) ^
-        str_hash(str_skip(chunk->text, size > KEY_SIZE ? size - KEY_SIZE : 0));
+        str_hash(str_tail(chunk->text, KEY_SIZE));
     uint32_t *sighting = &chunks->index->sightings[number][hash % SIGHTINGS];
     if (*sighting != hash >> 32) {
         *sighting = (uint32_t)(hash >> 32);

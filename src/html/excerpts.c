@@ -20,7 +20,7 @@ enum {
 /* Highlighted and inline code is cut into <span>s with short class names, such as "s2" or "pre". */
 static bool is_in_code(struct str before)
 {
-    before = str_skip(before, before.size > NEAR ? before.size - NEAR : 0);
+    before = str_tail(before, NEAR);
     struct str tag = str_skip(before, str_find_last(before, '<'));
     return str_take_prefix(&tag, "<span class=\"") &&
            (str_at(tag, 1) == '"' || str_at(tag, 2) == '"' || str_at(tag, 3) == '"');
@@ -68,7 +68,7 @@ static bool follows_role(struct str before)
 /* Whether a text ends in "[words", as opposed to "array[index". */
 static bool ends_in_link_text(struct str before)
 {
-    before = str_skip(before, before.size > NEAR ? before.size - NEAR : 0);
+    before = str_tail(before, NEAR);
     size_t open = str_find_last(before, '[');
     char previous = str_at(before, open - 1);
     return before.size - open > 2 && !ascii_is_alnum(previous) && previous != ']' &&
@@ -110,7 +110,7 @@ bool xref_must_link(struct str classes)
 
 static bool is_in_link(struct str before)
 {
-    before = str_skip(before, before.size > NEAR ? before.size - NEAR : 0);
+    before = str_tail(before, NEAR);
     while (before.size && !str_ends(before, "<a ") && !str_ends(before, "</a>"))
         before.size--;
     return str_ends(before, "<a ");

@@ -389,8 +389,7 @@ bool srcset_take(struct str *srcset, struct str *url)
     /* A URL runs to the next space, so it may hold commas, but not end in one. */
     *url = str_take_word(srcset);
     if (str_last(*url) == ',') {
-        while (str_last(*url) == ',')
-            url->size--;
+        *url = str_strip_end(*url, ",");
         return true;
     }
     size_t size = 0;

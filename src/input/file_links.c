@@ -145,9 +145,7 @@ struct file_links file_links_read(struct arena *arena, struct str path, struct s
 
 bool url_list_is_url(struct str word)
 {
-    size_t size = 0;
-    while (ascii_is_alnum(str_at(word, size)) || ascii_is_one_of(str_at(word, size), "+-."))
-        size++;
+    size_t size = str_span(word, ASCII_ALNUM "+-.");
     struct str rest = str_skip(word, size);
     return ascii_is_alpha(str_at(word, 0)) &&
            (str_starts(rest, "://") ||

@@ -15,10 +15,7 @@ static struct str declared_name(struct str code)
         str_take_until(&code, '>');
     code = str_head(code, str_find_any(code, "(;{=[,"));
     code = str_trim(str_head(code, str_find(code, ": ")));
-    size_t start = code.size;
-    while (start && (ascii_is_alnum(code.data[start - 1]) || code.data[start - 1] == '_'))
-        start--;
-    return str_skip(code, start);
+    return str_skip(code, str_strip_end(code, ASCII_ALNUM "_").size);
 }
 
 static bool has_command(struct str line, const char *name)

@@ -34,12 +34,9 @@ size_t read_html_tag(struct source_links *links, struct str text)
                                             ATTRIBUTE_POSTER, ATTRIBUTE_ACTION};
     if (str_starts(text, "<!--"))
         return str_find(text, "-->");
-    size_t name_end = 1;
-    while (ascii_is_alnum(str_at(text, name_end)) || str_at(text, name_end) == '-')
-        name_end++;
-    if (!ascii_is_alpha(str_at(text, 1)) || !ascii_is_one_of(str_at(text, name_end), " \t\r\n/>"))
-        return 0;
-    if (!str_contains(str_head(text, LONGEST_TAG), ">"))
+    size_t name_end = 1 + str_span(str_skip(text, 1), ASCII_ALNUM "-");
+    if (!ascii_is_alpha(str_at(text, 1)) || !ascii_is_one_of(str_at(text, name_end), " \t\r\n/>") ||
+        !str_contains(str_head(text, LONGEST_TAG), ">"))
         return 0;
     if (!links->html_names)
         names_init(links->html_names = arena_new(&links->arena, struct names));

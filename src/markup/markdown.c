@@ -34,7 +34,7 @@ static struct str first_line(struct str text)
 /* Whether a line has only these signs, and at least `least` of the first. */
 static bool is_made_of(struct str line, const char *signs, size_t least)
 {
-    return str_span(line, signs) == line.size && str_count(line, signs[0]) >= least;
+    return str_is_made_of(line, signs) && str_count(line, signs[0]) >= least;
 }
 
 static void read_row(struct source_links *links, struct str row)

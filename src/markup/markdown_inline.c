@@ -28,9 +28,8 @@ static struct str unescape(struct arena *arena, struct str written)
 {
     struct buffer value = {0};
     for (size_t at = 0, size; at < written.size; at += size) {
-        for (size = 1; written.data[at] == '&' && (ascii_is_alnum(str_at(written, at + size)) ||
-                                                   str_at(written, at + size) == '#');)
-            size++;
+        size = 1 +
+               (written.data[at] == '&' ? str_span(str_skip(written, at + 1), ASCII_ALNUM "#") : 0);
         at += is_escape(written, at);
         if (size > 1 && str_at(written, at + size) == ';')
             charref_decode(&value, (struct str){written.data + at, ++size});
@@ -178,8 +177,7 @@ static size_t read_quoted(struct markdown_paragraph *paragraph, size_t at)
             break;
     if ((paragraph->has_no_end[ticks] = end == rest.size))
         return ticks;
-    struct str before =
-        str_skip(str_head(paragraph->text, at), at > MOST_TICKS * 2 ? at - MOST_TICKS * 2 : 0);
+    struct str before = str_tail(str_head(paragraph->text, at), 2 * (size_t)MOST_TICKS);
     if (str_take_suffix(&before, "}"))
         role_read(paragraph->links, str_skip(before, str_find_last(before, '{') + 1),
                   str_head(rest, end));

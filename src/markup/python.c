@@ -153,7 +153,7 @@ static void read_string(struct python_file *python)
     prefix = str_skip(prefix, before.size);
     struct string string = take_string(&python->rest, str_find_any(prefix, "rR") < prefix.size);
     string.is_formatted = str_find_any(prefix, "fF") < prefix.size;
-    struct str head = str_skip(before, before.size > LONGEST_HEAD ? before.size - LONGEST_HEAD : 0);
+    struct str head = str_tail(before, LONGEST_HEAD);
     bool is_first = python->opens ? !python->brackets && str_ends(str_trim(head), ":")
                                   : !before.size && python->expects_docstring;
     if (python->is_config) {

@@ -6,15 +6,12 @@
 /* Removes a string whose opening quote is gone, and gives its inside. */
 static struct str take_string(struct str *rest)
 {
-    /* Most of a notebook may be the strings of its pictures, so only quotes are looked for. */
+    /* Most of a notebook may be the strings of its pictures, so only quotes are looked for. One
+     * after an odd number of backslashes is escaped. */
     size_t size = 0;
-    for (; (size += str_find(str_skip(*rest, size), "\"")) < rest->size; size++) {
-        size_t backslashes = 0;
-        while (backslashes < size && rest->data[size - 1 - backslashes] == '\\')
-            backslashes++;
-        if (backslashes % 2 == 0)
-            break;
-    }
+    while ((size += str_find(str_skip(*rest, size), "\"")) < rest->size &&
+           (size - str_strip_end(str_head(*rest, size), "\\").size) % 2)
+        size++;
     struct str inside = str_head(*rest, size);
     *rest = str_skip(*rest, size + 1);
     return inside;

@@ -29,25 +29,12 @@ static struct str take_to(struct cursor *cursor, size_t column)
     return part;
 }
 
-static bool is_made_of(struct str text, const char *signs)
-{
-    return text.size && str_span(text, signs) == text.size;
-}
-
 static void add_cell(struct table_reading *table, struct str text, size_t left, size_t right,
                      size_t room, char fill)
 {
     array_push(&table->links->cells,
                (struct cell){text, (uint32_t)table->first_cell, table->links->depth, (uint32_t)left,
                              (uint32_t)right, (uint32_t)room, fill});
-}
-
-static size_t count_last_spaces(struct str text)
-{
-    size_t count = 0;
-    while (str_at(text, text.size - count - 1) == ' ')
-        count++;
-    return count;
 }
 
 static size_t finish(struct table_reading *table, bool is_sound, const struct str *lines,
@@ -108,13 +95,13 @@ static bool read_grid_row(struct grid_line *line, const index_array *open, struc
         struct str border = take_to(&cursor, left + 1), inside = take_to(&cursor, right);
         if (cursor.column != right || !ascii_is_one_of(str_at(cursor.rest, 0), "|+"))
             return false;
-        if (str_is(border, "+") && cursor.rest.data[0] == '+' && is_made_of(inside, "+-=")) {
+        if (str_is(border, "+") && cursor.rest.data[0] == '+' && str_is_made_of(inside, "+-=")) {
             read_grid_rule(line, inside, left);
             continue;
         }
         if (line->extends)
             return false;
-        size_t spaces = count_last_spaces(inside);
+        size_t spaces = inside.size - str_strip_end(inside, " ").size;
         add_cell(line->table, inside, left, right, spaces - (spaces > 0), ' ');
         excerpt_add_line(&entry->text, inside);
         array_push(&line->open, *index);
@@ -124,7 +111,7 @@ static bool read_grid_row(struct grid_line *line, const index_array *open, struc
 
 size_t read_grid_table(struct source_links *links, const struct str *lines, size_t count)
 {
-    if (!str_starts(*lines, "+-") || !str_ends(*lines, "-+") || !is_made_of(*lines, "+-"))
+    if (!str_starts(*lines, "+-") || !str_ends(*lines, "-+") || !str_is_made_of(*lines, "+-"))
         return 0;
     size_t size = 1;
     while (size < count && ascii_is_one_of(str_at(lines[size], 0), "+|"))
@@ -172,7 +159,7 @@ static bool read_simple_row(struct table_reading *table, const struct str *lines
             excerpt_add_line(&entry->text, text);
             if (!is_last && text.size)
                 add_cell(table, text, entry->left, entry->right,
-                         entry->right - cursor.column + count_last_spaces(text),
+                         entry->right - cursor.column + text.size - str_strip_end(text, " ").size,
                          cursor.rest.size ? ' ' : '\0');
         }
     }
@@ -181,7 +168,7 @@ static bool read_simple_row(struct table_reading *table, const struct str *lines
 
 static bool is_simple_rule(struct str line, const char *signs)
 {
-    return str_at(line, 0) == signs[0] && is_made_of(line, signs);
+    return str_at(line, 0) == signs[0] && str_is_made_of(line, signs);
 }
 
 size_t read_simple_table(struct source_links *links, const struct str *lines, size_t count)

@@ -71,9 +71,8 @@ enum {
 void platform_prefault(void *memory, size_t size);
 /* For a large block that will be filled whole, but not in order. */
 void platform_prefer_huge_pages(void *memory, size_t size);
-/* Memory for free() that a file is read into fastest, or NULL; and whether a block is such. */
+/* Memory for free() that a file is read into fastest, or NULL. */
 void *platform_allocate_for_reading(size_t size);
-bool platform_suits_reading(const void *memory);
 /* memmem(), which takes linear time. */
 const char *platform_find_bytes(const char *text, size_t size, const char *sought, size_t length);
 

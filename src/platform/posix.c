@@ -251,11 +251,6 @@ void *platform_allocate_for_reading(size_t size)
     return posix_memalign(&memory, MEMORY_PAGE, size) == 0 ? memory : NULL;
 }
 
-bool platform_suits_reading(const void *memory)
-{
-    return (uintptr_t)memory % MEMORY_PAGE == 0;
-}
-
 const char *platform_find_bytes(const char *text, size_t size, const char *sought, size_t length)
 {
     return memmem(text, size, sought, length);

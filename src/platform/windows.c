@@ -430,11 +430,6 @@ void *platform_allocate_for_reading(size_t size)
     return malloc(size);
 }
 
-bool platform_suits_reading(const void *memory)
-{
-    return memory != NULL;
-}
-
 /* Rabin and Karp's rolling hash. */
 const char *platform_find_bytes(const char *text, size_t size, const char *sought, size_t length)
 {

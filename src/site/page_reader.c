@@ -220,11 +220,6 @@ struct link_in_page page_reader_find(struct page_reader *reader, const struct no
                                  reader->link ? passage_text_of(passage, reader->link) : STR("")};
 }
 
-static struct str last_bytes(struct str text)
-{
-    return str_skip(text, text.size > LONGEST_REACH ? text.size - LONGEST_REACH : 0);
-}
-
 void page_reader_surroundings(struct page_reader *reader, struct str *before, struct str *after)
 {
     const struct part *first = reader->part, *next = first + 1,
@@ -232,12 +227,13 @@ void page_reader_surroundings(struct page_reader *reader, struct str *before, st
     const struct marked_link *link = reader->link;
     struct str text = passage_of(reader, first)->text;
     arena_reset(&reader->scratch);
-    *before = last_bytes(str_head(text, link->start));
+    *before = str_tail(str_head(text, link->start), LONGEST_REACH);
     for (; before->size < SHORTEST_REACH && first > reader->parts.items &&
            first->line + LINES_AROUND > link->line;
          first--)
-        *before = arena_concat(&reader->scratch, last_bytes(passage_of(reader, first - 1)->text),
-                               *before);
+        *before =
+            arena_concat(&reader->scratch,
+                         str_tail(passage_of(reader, first - 1)->text, LONGEST_REACH), *before);
     *after = str_head(str_skip(text, link->end), LONGEST_REACH);
     for (; after->size < SHORTEST_REACH && next < end && next->line < link->line + LINES_AROUND;
          next++)

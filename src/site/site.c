@@ -40,33 +40,9 @@ struct url site_base(struct arena *arena, const struct url *url, const struct pa
     return *url;
 }
 
-/* Decodes, but leaves each "%XX" in the space-separated `kept` as it is, and says if it met one. */
-static struct str decode_except(struct arena *arena, struct str text, const char *kept, bool *met)
-{
-    *met = false;
-    if (!text.size || !memchr(text.data, '%', text.size))
-        return text;
-    struct buffer decoded = {0};
-    size_t start = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        struct str escape = str_head(str_skip(text, i), 3);
-        if (text.data[i] == '%' && str_in_list(escape, kept)) {
-            buffer_add(&decoded, percent_decode(arena, str_skip(str_head(text, i), start)));
-            buffer_add(&decoded, escape);
-            start = i + 3;
-        }
-    }
-    *met = start > 0;
-    if (!*met)
-        return percent_decode(arena, text);
-    buffer_add(&decoded, percent_decode(arena, str_skip(text, start)));
-    return buffer_finish(&decoded, arena);
-}
-
 struct str fragment_decode(struct arena *arena, struct str fragment)
 {
-    bool has_nul;
-    return decode_except(arena, fragment, "%00", &has_nul);
+    return percent_unescape(arena, fragment, "%", "%00");
 }
 
 static struct str merge_slashes(struct arena *arena, struct str path)
@@ -125,8 +101,12 @@ static bool is_folder_at(const struct node *node, struct str path)
 static void find_file(struct arena *arena, struct str encoded, struct target *target)
 {
     struct tree *tree = target->mount->tree;
-    bool impossible; /* no file's name holds a slash or a NUL */
-    struct str path = merge_slashes(arena, decode_except(arena, encoded, "%2F %00", &impossible));
+    struct str path = percent_unescape(arena, encoded, "%", "%2F %00");
+    /* No file's name holds a slash or a NUL. */
+    bool impossible =
+        path.data != encoded.data &&
+        (str_find_nocase(encoded, "%2F") < encoded.size || str_contains(encoded, "%00"));
+    path = merge_slashes(arena, path);
     struct node *node = impossible ? NULL : tree_find(tree, tree->root, path);
     struct str asked = path;
     bool is_folder = is_folder_at(node, path);

@@ -203,9 +203,8 @@ static const struct page *parse_once(struct tree *tree, const struct node *file,
                           !str_starts(file->path, "_modules/") &&
                           !str_contains(file->path, "/_modules/");
     enum syntax syntax = syntax_of(file->path);
-    struct str tail = str_skip(bytes, bytes.size > HEAD_SIZE ? bytes.size - HEAD_SIZE : 0);
     uint64_t key[] = {str_hash(path_name(file->path)) ^ str_hash(str_head(bytes, HEAD_SIZE)),
-                      str_hash(tail),
+                      str_hash(str_tail(bytes, HEAD_SIZE)),
                       (uint64_t)bytes.size << 8 | (uint64_t)syntax << 1 | keeps_excerpts};
     pthread_mutex_lock(&tree->originals_lock);
     struct table_entry *entry = table_enter(

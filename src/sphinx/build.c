@@ -147,13 +147,6 @@ static json_t *find_document_list(struct str rest)
     return list;
 }
 
-static struct str trim_end(struct str text, const char *signs)
-{
-    while (ascii_is_one_of(str_last(text), signs))
-        text.size--;
-    return text;
-}
-
 /* The script is one call, with one object. `head` and `tail` may be the same text. */
 static const char *find_damage(struct str head, struct str tail)
 {
@@ -161,9 +154,9 @@ static const char *find_damage(struct str head, struct str tail)
         return "it has the markers of a merge conflict";
     if (!str_contains(head, CALL))
         return str_trim(head).size ? "it does not call " CALL "()" : "it is empty";
-    tail = trim_end(tail, "; \t\r\n");
+    tail = str_strip_end(tail, "; \t\r\n");
     bool is_closed = str_take_suffix(&tail, ")");
-    return is_closed && ascii_is_one_of(str_last(trim_end(tail, ", \t\r\n")), "})")
+    return is_closed && ascii_is_one_of(str_last(str_strip_end(tail, ", \t\r\n")), "})")
                ? NULL
                : "it is cut short";
 }
