@@ -14,8 +14,8 @@ enum {
 };
 
 /* A sign is a cheap hint of link markup or a reference that has become text. It decides only which
- * parts of a page libxml2 is given, so there may be too many, but not too few. audit/slip.c and
- * html/passage.c have the rules. */
+ * parts of a page libxml2 is given, so a false sign only costs time, and a missed one loses a
+ * finding. audit/slip.c and html/passage.c have the rules. */
 
 /* Highlighted and inline code is cut into <span>s with short class names, such as "s2" or "pre". */
 static bool is_in_code(struct str before)
@@ -287,7 +287,7 @@ static const char *pass_paragraph(struct walker *walker)
     return listing ? listing : walker->lexer.at;
 }
 
-/* Jumps to the nearest chunk before the i-th in which a paragraph ends, if that is a way on. */
+/* To save reading, jumps ahead to the last chunk before the i-th in which a paragraph ends. */
 static void approach(struct walker *walker, const struct html_excerpt *chunks, size_t i)
 {
     while (i-- > 0 && chunks[i].html.data > walker->lexer.at) {
@@ -318,13 +318,9 @@ const struct html_excerpt *excerpts_keep(struct arena *arena, const struct names
     if (!page->use_count)
         return NULL;
     const struct html_excerpt *list = NULL, **end = &list;
-    struct walker walker = {.lexer = {.names = names,
-                                      .at = chunks->html.data,
-                                      .end = str_end(chunks[page->use_count - 1].html),
-                                      .vector = true},
-                            .nesting = chunks->before,
-                            .counted = chunks->html.data,
-                            .line = chunks->line};
+    const char *start = chunks->html.data, *stop = str_end(chunks[page->use_count - 1].html);
+    struct walker walker = {
+        {names, start, stop, .vector = true}, chunks->before, start, chunks->line};
     size_t i = 0;
     for (const char *sign; (sign = find_sign(page, chunks, &i, walker.lexer.at));) {
         approach(&walker, chunks, i);

@@ -22,7 +22,7 @@ static struct str value_of(const struct extraction *tag, enum attribute attribut
 static void give(const struct extraction *tag, enum ref_type type, enum ref_role role,
                  struct str text)
 {
-    tag->sink(tag->context, type, role, str_head(text, URL_SIZE_LIMIT + 1));
+    tag->sink(tag->context, type, role, str_head(text, URL_SIZE_LIMIT + 1), 0);
 }
 
 static void extract_ids(const struct extraction *tag)
@@ -47,7 +47,8 @@ static bool names_preview_image(struct str name)
                        "og:image og:image:url og:image:secure_url twitter:image twitter:image:src");
 }
 
-/* For the attributes as the page has them, where a character reference may hide any name. */
+/* Whether a <meta>'s content may matter. The attributes are not decoded yet, so a name with '&' in
+ * it could be any name. */
 static bool may_need_content(const struct attributes *attributes)
 {
     struct str name = attributes_get(attributes, ATTRIBUTE_NAME),
@@ -121,13 +122,10 @@ static void extract_href(const struct extraction *tag, struct str href)
 
 static void extract_source(const struct extraction *tag, struct str url)
 {
-    if (tag->element->id == ELEMENT_FORM &&
-        str_in_list(value_of(tag, ATTRIBUTE_METHOD), "post dialog")) {
-        give(tag, REF_LINK, ROLE_POST_ACTION, url);
-        return;
-    }
     if (tag->element->id != ELEMENT_SCRIPT) {
-        give(tag, REF_LINK, role_of_source(tag->element, url), url);
+        bool posts = tag->element->id == ELEMENT_FORM &&
+                     str_in_list(value_of(tag, ATTRIBUTE_METHOD), "post dialog");
+        give(tag, REF_LINK, posts ? ROLE_POST_ACTION : role_of_source(tag->element, url), url);
         return;
     }
     struct str name = path_name(str_head(url, str_find_any(url, "?#")));
@@ -137,7 +135,7 @@ static void extract_source(const struct extraction *tag, struct str url)
 }
 
 struct css_scanner {
-    text_ref_sink *sink;
+    extract_sink *sink;
     void *context;
     struct str rest;
     const char *counted;
@@ -212,7 +210,7 @@ static void add_link(struct css_scanner *scanner, const char *start, enum ref_ro
 }
 
 /* Finds the url() and @import references of CSS. */
-static void style_find_refs(struct str css, text_ref_sink *sink, void *context)
+static void style_find_refs(struct str css, extract_sink *sink, void *context)
 {
     struct css_scanner scanner = {
         .sink = sink, .context = context, .rest = css, .counted = css.data};
@@ -266,14 +264,6 @@ struct page *style_read(struct arena *arena, struct str css)
     return page_from_refs(arena, sheet.refs_at.items, sheet.refs_at.count, PAGE_HAS_MAIN);
 }
 
-/* A link in an attribute has the line of its tag. */
-static void give_from_style(void *tag, enum ref_type type, enum ref_role role, struct str text,
-                            uint32_t line)
-{
-    (void)line;
-    give(tag, type, role, text);
-}
-
 void extract_refs(const struct element *element, const struct attributes *attributes,
                   extract_sink *sink, void *context)
 {
@@ -298,7 +288,7 @@ void extract_refs(const struct element *element, const struct attributes *attrib
         for (struct str rest = value_of(&tag, ATTRIBUTE_SRCSET), url; srcset_take(&rest, &url);)
             give(&tag, REF_LINK, role_of_source(element, url), url);
     if (extract_style_may_link(attributes))
-        style_find_refs(value_of(&tag, ATTRIBUTE_STYLE), give_from_style, &tag);
+        style_find_refs(value_of(&tag, ATTRIBUTE_STYLE), sink, context);
 }
 
 /* The quoted string that `text` starts with. Neither generator writes escapes or line breaks in an
@@ -314,7 +304,7 @@ static struct str quoted(struct str text)
     return str_at(text, size) == quote ? str_head(text, size) : STR("");
 }
 
-static void find_tree_links(struct str script, text_ref_sink *sink, void *context)
+static void find_tree_links(struct str script, extract_sink *sink, void *context)
 {
     for (uint32_t line = 0; script.size; line++) {
         struct str rest = str_take_line(&script);
@@ -328,7 +318,7 @@ static void find_tree_links(struct str script, text_ref_sink *sink, void *contex
     }
 }
 
-static void find_switcher(struct str script, text_ref_sink *sink, void *context)
+static void find_switcher(struct str script, extract_sink *sink, void *context)
 {
     static const char name[] = ".theme_switcher_json_url";
     size_t at = str_find(script, name);
@@ -339,23 +329,17 @@ static void find_switcher(struct str script, text_ref_sink *sink, void *context)
              scan_count_lines(script.data, script.data + at, true));
 }
 
-/* Finds the addresses that two well-known generators write into inline scripts: the links of
- * Exhale's class and file trees, and the pydata theme's version switcher. No script is run. */
-static void script_find_refs(struct str script, text_ref_sink *sink, void *context)
-{
-    /* What the script starts with tells them apart, so other scripts cost next to nothing. */
-    struct str start = str_trim_start(script);
-    if (str_starts(start, "function get") && str_contains(str_head(start, 40), "HierarchyTree("))
-        find_tree_links(script, sink, context);
-    else if (str_contains(str_head(start, 200), "DOCUMENTATION_OPTIONS"))
-        find_switcher(script, sink, context);
-}
-
-void extract_text_refs(const struct element *element, struct str text, text_ref_sink *sink,
+/* Of scripts, it reads those of two well-known generators: Exhale's class and file trees, and the
+ * pydata theme's version switcher. How a script starts tells them apart, so other scripts cost next
+ * to nothing. No script is run. */
+void extract_text_refs(const struct element *element, struct str text, extract_sink *sink,
                        void *context)
 {
-    if (element->id == ELEMENT_SCRIPT)
-        script_find_refs(text, sink, context);
+    struct str start = element->id == ELEMENT_SCRIPT ? str_trim_start(text) : STR("");
+    if (str_starts(start, "function get") && str_contains(str_head(start, 40), "HierarchyTree("))
+        find_tree_links(text, sink, context);
+    else if (str_contains(str_head(start, 200), "DOCUMENTATION_OPTIONS"))
+        find_switcher(text, sink, context);
     else if (element->id == ELEMENT_STYLE &&
              (str_contains(text, "@") || str_contains(text, "l(") || str_contains(text, "L(")))
         style_find_refs(text, sink, context);
@@ -403,15 +387,6 @@ bool srcset_take(struct str *srcset, struct str *url)
     return url->size > 0;
 }
 
-static struct str unquote(struct str text)
-{
-    char quote = str_at(text, 0);
-    if (quote != '"' && quote != '\'')
-        return text;
-    text = str_skip(text, 1);
-    return str_take_until(&text, quote);
-}
-
 bool refresh_parse(struct str content, unsigned *seconds, struct str *url)
 {
     content = str_trim_start(content);
@@ -432,6 +407,10 @@ bool refresh_parse(struct str content, unsigned *seconds, struct str *url)
         if (str_take_prefix(&rest, "="))
             content = str_trim_start(rest);
     }
-    *url = str_trim(unquote(content));
+    if (ascii_is_one_of(str_at(content, 0), "\"'")) {
+        struct str rest = str_skip(content, 1);
+        content = str_take_until(&rest, content.data[0]);
+    }
+    *url = str_trim(content);
     return url->size > 0;
 }

@@ -7,8 +7,10 @@
 #include "html/names.h"
 #include "html/page.h"
 
-/* Receives a ref, whose text lasts only for the call. */
-typedef void extract_sink(void *context, enum ref_type type, enum ref_role role, struct str text);
+/* Receives a ref, whose text lasts only for the call. In a script or in CSS, `line` counts from the
+ * first of that text, which is 0. For an attribute it has no meaning. */
+typedef void extract_sink(void *context, enum ref_type type, enum ref_role role, struct str text,
+                          uint32_t line);
 
 void extract_refs(const struct element *element, const struct attributes *attributes,
                   extract_sink *sink, void *context);
@@ -43,7 +45,7 @@ static inline bool extract_reads_text(const struct element *element)
 }
 
 /* The refs in the text of a <script> or a <style>. */
-void extract_text_refs(const struct element *element, struct str text, text_ref_sink *sink,
+void extract_text_refs(const struct element *element, struct str text, extract_sink *sink,
                        void *context);
 
 /* The traits (enum page_trait) that a <script> with this text gives its page. */

@@ -100,11 +100,6 @@ struct page {
     size_t id_slot_count;
 };
 
-/* Receives a ref that stands in a script or in CSS. `line` counts from the first of that text,
- * which is 0. `text` lasts only for the call. */
-typedef void text_ref_sink(void *context, enum ref_type type, enum ref_role role, struct str text,
-                           uint32_t line);
-
 #define PAGE_EACH_REF(use, ref_at, page)                                                           \
     for (const struct chunk_use *use = (page)->uses; use < (page)->uses + (page)->use_count;       \
          use++)                                                                                    \

@@ -125,17 +125,11 @@ static struct chunk read_chunk(struct parser *parser, struct tag_filter *tag_fil
 }
 
 /* `file` is the start of the bytes that `text` is a view of, or NULL if it was converted. */
-static const struct page *read_filtered(struct parser *parser, struct str text, const char *file,
-                                        bool is_xml)
+static struct page *read_filtered(struct parser *parser, struct str text, const char *file,
+                                  bool is_xml)
 {
-    struct tag_filter tag_filter = {
-        .lexer = {.names = &parser->names,
-                  .at = text.data,
-                  .end = str_end(text),
-                  .vector = parser->mode == PARSER_FILTERED},
-        .nesting.is_xml = is_xml,
-        .uses_simd_skip = parser->mode == PARSER_FILTERED && simd_skip_is_available(),
-    };
+    struct tag_filter tag_filter =
+        tag_filter_new(&parser->names, text, is_xml, parser->mode == PARSER_FILTERED);
     bool parsed = true;
     parser->uses.count = parser->spans.count = 0;
     for (uint32_t line = 1; text.size;) {
@@ -157,24 +151,9 @@ static const struct page *read_filtered(struct parser *parser, struct str text, 
         if (!text.size || tag_cache_is_full(&parser->tag_cache))
             parsed = tag_cache_flush(&parser->tag_cache) && parsed;
     }
-    if (!parsed) {
+    if (!parsed)
         chunks_forget(&parser->chunks);
-        return NULL;
-    }
-    struct page *page = page_new(&parser->arena, parser->uses.items, parser->uses.count);
-    if (parser->keeps_excerpts)
-        page->excerpts = excerpts_keep(&parser->arena, &parser->names, page, parser->spans.items);
-    return page;
-}
-
-static const struct page *read_whole(struct parser *parser, struct str text, bool is_xml)
-{
-    struct arena *arena = &parser->arena;
-    struct page *page = whole_read(&parser->names, arena, &parser->whole_refs, text, is_xml);
-    if (page && parser->keeps_excerpts)
-        page->excerpts = excerpts_keep(arena, &parser->names, page,
-                                       &(struct html_excerpt){.html = text, .line = 1});
-    return page;
+    return parsed ? page_new(&parser->arena, parser->uses.items, parser->uses.count) : NULL;
 }
 
 const struct page *parser_read(struct parser *parser, struct str bytes, enum syntax syntax,
@@ -183,10 +162,16 @@ const struct page *parser_read(struct parser *parser, struct str bytes, enum syn
     struct str text = decode_page(&parser->names, bytes, content_type, &parser->decoded);
     if (syntax == SYNTAX_CSS)
         return style_read(&parser->arena, text);
-    if (parser->mode == PARSER_WHOLE)
-        return read_whole(parser, text, syntax == SYNTAX_XML);
-    bool is_converted = text.data == parser->decoded.data;
-    return read_filtered(parser, text, is_converted ? NULL : bytes.data, syntax == SYNTAX_XML);
+    bool is_converted = text.data == parser->decoded.data, is_xml = syntax == SYNTAX_XML;
+    struct page *page =
+        parser->mode == PARSER_WHOLE
+            ? whole_read(&parser->names, &parser->arena, &parser->whole_refs, text, is_xml)
+            : read_filtered(parser, text, is_converted ? NULL : bytes.data, is_xml);
+    const struct html_excerpt all = {.html = text, .line = 1};
+    if (page && parser->keeps_excerpts)
+        page->excerpts = excerpts_keep(&parser->arena, &parser->names, page,
+                                       parser->mode == PARSER_WHOLE ? &all : parser->spans.items);
+    return page;
 }
 
 size_t parser_tags_parsed(const struct parser *parser)

@@ -30,7 +30,7 @@ struct sax {
 };
 
 /* libxml2 2.9 starts each attribute's value in 100 bytes, and doubles them at its first character.
- * With more room than that in every block from the start, there is nothing to do. */
+ * If every block has more room than that from the start, this takes no realloc(). */
 static size_t with_room(size_t size)
 {
     return size < LEAST_ALLOCATION ? LEAST_ALLOCATION : size;
@@ -65,14 +65,6 @@ bool sax_follows_html5(void)
     return RAW_TOKENS != 0;
 }
 
-/* Raw tokens do not say whether a tag closes itself, but the parser then stands on its "/>".
- * Otherwise libxml2 reports an end tag for it. */
-static bool closes_itself(const struct sax *sax)
-{
-    const xmlParserInput *input = sax->parser->input;
-    return sax_follows_html5() && input->end - input->cur >= 2 && memcmp(input->cur, "/>", 2) == 0;
-}
-
 static void report(struct sax *sax, const xmlChar *name, const xmlChar **pairs, bool is_end)
 {
     struct token token;
@@ -81,7 +73,11 @@ static void report(struct sax *sax, const xmlChar *name, const xmlChar **pairs, 
     token.key = names_key(token.name);
     token.element = names_find_element(sax->names, token.name, token.key);
     token.is_end = is_end;
-    token.self_closing = !is_end && closes_itself(sax);
+    /* Raw tokens do not say whether a tag closes itself, but the parser then stands on its "/>". An
+     * older libxml2 reports an end tag for it. */
+    const xmlParserInput *input = sax->parser->input;
+    token.self_closing = !is_end && sax_follows_html5() && input->end - input->cur >= 2 &&
+                         memcmp(input->cur, "/>", 2) == 0;
     token.attributes.present = 0;
     for (; pairs && pairs[0]; pairs += 2)
         attributes_add(&token.attributes, str_from((const char *)pairs[0]),
@@ -118,20 +114,19 @@ static bool is_ascii(struct str text)
     return !(all & UINT64_C(0x8080808080808080));
 }
 
-/* Told of UTF-8, libxml2 2.9 copies the text through a converter. Told nothing, it reads ASCII in
- * place. */
-static const char *encoding_to_declare(struct str html)
+bool sax_parse(const struct names *names, struct str html, sax_element_sink *element,
+               sax_text_sink *text, void *context)
 {
-    return !sax_follows_html5() && is_ascii(html) ? NULL : "UTF-8";
-}
-
-static bool parse(struct sax sax, struct str html)
-{
+    SCOPED(buffer) clean = {0};
+    if (text) {
+        charref_sanitize_page(&clean, html);
+        html = buffer_str(&clean);
+    }
     if (!html.size)
         return true;
     if (html.size > INT_MAX)
         return false;
-    sax.parser = memory_checked(htmlNewParserCtxt());
+    struct sax sax = {names, element, text, context, memory_checked(htmlNewParserCtxt())};
     sax.parser->_private = &sax;
     *sax.parser->sax = (htmlSAXHandler){
         .startElement = on_start,
@@ -144,21 +139,13 @@ static bool parse(struct sax sax, struct str html)
     int options = HTML_PARSE_RECOVER | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC |
                   HTML_PARSE_NOIMPLIED | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
                   XML_PARSE_HUGE | RAW_TOKENS;
-    xmlFreeDoc(htmlCtxtReadMemory(sax.parser, html.data, (int)html.size, NULL,
-                                  encoding_to_declare(html), options));
+    /* Told of UTF-8, 2.9 copies the text through a converter. Told nothing, it reads ASCII in
+     * place. */
+    const char *encoding = !sax_follows_html5() && is_ascii(html) ? NULL : "UTF-8";
+    xmlFreeDoc(htmlCtxtReadMemory(sax.parser, html.data, (int)html.size, NULL, encoding, options));
     bool finished = !sax.parser->disableSAX && sax.parser->errNo != XML_ERR_NO_MEMORY;
     htmlFreeParserCtxt(sax.parser);
     return finished;
-}
-
-bool sax_parse(const struct names *names, struct str html, sax_element_sink *element,
-               sax_text_sink *text, void *context)
-{
-    SCOPED(buffer) clean = {0};
-    if (text)
-        charref_sanitize_page(&clean, html);
-    return parse((struct sax){names, element, text, context, NULL},
-                 text ? buffer_str(&clean) : html);
 }
 
 void sax_limit_depth(const struct sax *sax)

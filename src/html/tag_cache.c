@@ -48,8 +48,10 @@ bool tag_cache_is_full(const struct tag_cache *tag_cache)
     return tag_cache->document.size >= FULL_DOCUMENT || tag_cache->uses.count >= FULL_USES;
 }
 
-static void add_ref(void *context, enum ref_type type, enum ref_role role, struct str text)
+static void add_ref(void *context, enum ref_type type, enum ref_role role, struct str text,
+                    uint32_t line)
 {
+    (void)line;
     struct tag_cache *tag_cache = context;
     array_push(&tag_cache->refs, ref_new(tag_cache->arena, type, role, text));
 }

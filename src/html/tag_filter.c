@@ -10,6 +10,14 @@ enum {
     DATA_URL_KEPT = 256
 };
 
+struct tag_filter tag_filter_new(const struct names *names, struct str text, bool is_xml,
+                                 bool vector)
+{
+    return (struct tag_filter){.lexer = {names, text.data, str_end(text), .vector = vector},
+                               .nesting.is_xml = is_xml,
+                               .uses_simd_skip = vector && simd_skip_is_available()};
+}
+
 static bool matters(const struct token *token)
 {
     const struct attributes *attributes = &token->attributes;
@@ -72,8 +80,8 @@ static void write_attribute(struct buffer *out, enum attribute attribute, struct
     buffer_add_char(out, '"');
 }
 
-/* An element that matters only for its id goes by a plain name of its class. libxml2 would drop a
- * second <body>, and is slow over names that it does not know. */
+/* An element that matters only for its id is written as <dt>, <label> or <b>, whichever has the
+ * same traits. libxml2 would drop a second <body>, and is slow over names that it does not know. */
 static struct str name_to_write(const struct element *element)
 {
     if (element->attributes || element->id == ELEMENT_DIV)

@@ -13,6 +13,8 @@ struct tag_filter {
     unsigned traits;     /* enum page_trait, of what was passed since the caller cleared this */
 };
 
+struct tag_filter tag_filter_new(const struct names *names, struct str text, bool is_xml,
+                                 bool vector);
 /* Moves past the next start tag that matters. False at the end of the page. The tag has not yet
  * taken effect: call tag_filter_accept(), or move the lexer back to meet it again. */
 bool tag_filter_next(struct tag_filter *tag_filter, struct token *token);

@@ -14,43 +14,26 @@ struct whole_page {
     unsigned traits;
     ARRAY(struct ref_at) refs_at;
     const struct sax *sax;
-    const struct token *token;
+    const struct token *token; /* whose attributes are being read; NULL for raw text */
 };
 
-static const struct ref *share_ref(struct whole_page *whole, enum ref_type type, enum ref_role role,
-                                   struct str text)
-{
-    const struct ref *known = table_get(whole->refs, text);
-    if (known && known->type == type && known->role == role)
-        return known;
-    const struct ref *ref = ref_new(whole->arena, type, role, text);
-    table_enter(whole->refs, ref_text(ref), NULL)->value = (void *)ref;
-    return ref;
-}
-
-static void add_at_line(struct whole_page *whole, const struct ref *ref, uint32_t line)
-{
-    array_push(&whole->refs_at, (struct ref_at){
-                                    .ref = ref,
-                                    .line = line - 1,
-                                    .in_main = whole->nesting.main_depth > 0,
-                                    .in_graphic = whole->nesting.graphics > 0,
-                                    .is_reference = !whole->nesting.main_depth && !whole->raw &&
-                                                    extract_is_reference(&whole->token->attributes),
-                                });
-}
-
-static void add_ref_at(void *context, enum ref_type type, enum ref_role role, struct str text)
+static void add_ref(void *context, enum ref_type type, enum ref_role role, struct str text,
+                    uint32_t line)
 {
     struct whole_page *whole = context;
-    add_at_line(whole, share_ref(whole, type, role, text), sax_line(whole->sax, whole->token));
-}
-
-static void add_text_ref(void *context, enum ref_type type, enum ref_role role, struct str text,
-                         uint32_t line)
-{
-    struct whole_page *whole = context;
-    add_at_line(whole, share_ref(whole, type, role, text), whole->raw_line + line);
+    const struct ref *ref = table_get(whole->refs, text);
+    if (!ref || ref->type != type || ref->role != role) {
+        ref = ref_new(whole->arena, type, role, text);
+        table_enter(whole->refs, ref_text(ref), NULL)->value = (void *)ref;
+    }
+    const struct token *tag = whole->token;
+    struct ref_at ref_at = {.ref = ref,
+                            .line = (tag ? sax_line(whole->sax, tag) : whole->raw_line + line) - 1,
+                            .in_main = whole->nesting.main_depth > 0,
+                            .in_graphic = whole->nesting.graphics > 0};
+    ref_at.is_reference =
+        !ref_at.in_main && !whole->raw && tag && extract_is_reference(&tag->attributes);
+    array_push(&whole->refs_at, ref_at);
 }
 
 static void end_raw_text(struct whole_page *whole)
@@ -58,7 +41,8 @@ static void end_raw_text(struct whole_page *whole)
     struct str text = buffer_str(&whole->raw_text);
     if (!whole->nesting.templates) {
         whole->traits |= whole->raw->id == ELEMENT_SCRIPT ? extract_script_traits(text) : 0;
-        extract_text_refs(whole->raw, text, add_text_ref, whole);
+        whole->token = NULL;
+        extract_text_refs(whole->raw, text, add_ref, whole);
     }
     whole->raw_text.size = 0;
     whole->raw = NULL;
@@ -85,7 +69,7 @@ static void on_element(void *context, const struct token *token, const struct sa
         whole->sax = sax;
         whole->token = token;
         if (!inert)
-            extract_refs(token->element, &token->attributes, add_ref_at, whole);
+            extract_refs(token->element, &token->attributes, add_ref, whole);
     }
 }
 
