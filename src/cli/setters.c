@@ -1,4 +1,5 @@
-#include "cli/setters.h"
+/* Reads the values of options into the settings. options.c says which reads which. */
+#include "cli/options.h"
 
 #include "base/charset.h"
 #include "base/file.h"

@@ -6,8 +6,8 @@
 #include "html/charref.h"
 #include "html/decode.h"
 #include "html/extract.h"
+#include "html/fast_path.h"
 #include "html/scan.h"
-#include "html/tag_filter.h"
 
 struct tag_listing {
     struct arena *arena;

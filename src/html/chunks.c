@@ -1,4 +1,4 @@
-#include "html/chunks.h"
+#include "html/fast_path.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "html/excerpts.h"
 
 #include "base/str.h"
+#include "html/fast_path.h"
 #include "html/scan.h"
-#include "html/simd_skip.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>

@@ -1,15 +1,12 @@
 #include "html/parser.h"
 
 #include "base/utf8.h"
-#include "html/chunks.h"
 #include "html/decode.h"
 #include "html/excerpts.h"
 #include "html/extract.h"
+#include "html/fast_path.h"
+#include "html/sax.h"
 #include "html/scan.h"
-#include "html/simd_skip.h"
-#include "html/tag_cache.h"
-#include "html/tag_filter.h"
-#include "html/whole.h"
 
 enum {
     USUAL_CHUNK_SIZE = 1024,

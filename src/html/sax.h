@@ -3,7 +3,10 @@
 #define HTML_SAX_H
 
 #include "base/buffer.h"
+#include "base/table.h"
 #include "html/lexer.h"
+#include "html/names.h"
+#include "html/page.h"
 
 struct sax;
 
@@ -30,5 +33,11 @@ void sax_limit_depth(const struct sax *sax);
 uint32_t sax_line(const struct sax *sax, const struct token *token);
 /* Likewise, the line on which it ends. */
 uint32_t sax_end_line(const struct sax *sax);
+
+/* In whole.c: reads a page of UTF-8 by handing libxml2 all of it, as --whole-pages asks. With 2.14
+ * or later the result is that of the tag filter. NULL if libxml2 gave up. `refs` lets pages share
+ * equal refs. */
+struct page *whole_read(const struct names *names, struct arena *arena, struct table *refs,
+                        struct str text, bool is_xml);
 
 #endif

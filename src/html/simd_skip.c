@@ -8,7 +8,7 @@
  *
  * Before that sign there is no comment, no raw text and no '>' inside a value. So every '>' there
  * is followed by text, and the last of them is a safe place for the lexer to start. */
-#include "html/simd_skip.h"
+#include "html/fast_path.h"
 
 #include "html/scan.h"
 #include "platform/platform.h"

@@ -1,8 +1,7 @@
-#include "html/tag_cache.h"
+#include "html/fast_path.h"
 
 #include "html/extract.h"
 #include "html/sax.h"
-#include "html/tag_filter.h"
 
 enum {
     MEMORY_LIMIT = 512 * 1024,

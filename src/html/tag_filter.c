@@ -1,9 +1,8 @@
-#include "html/tag_filter.h"
+#include "html/fast_path.h"
 
 #include "html/charref.h"
 #include "html/extract.h"
 #include "html/page.h"
-#include "html/simd_skip.h"
 
 /* This much tells one data: URL from another, and the rest can run to megabytes. */
 enum {

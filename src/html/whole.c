@@ -1,8 +1,7 @@
-#include "html/whole.h"
+#include "html/sax.h"
 
 #include "html/extract.h"
 #include "html/lexer.h"
-#include "html/sax.h"
 
 struct whole_page {
     struct arena *arena;

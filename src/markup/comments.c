@@ -1,6 +1,6 @@
 /* Finds links in the documentation comments of C and C++, as Doxygen and kernel-doc read them, and
  * in the raw strings that hold the docstrings of Python bindings. */
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 enum {
     LONGEST_DECLARATION = 400,

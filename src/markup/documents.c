@@ -1,6 +1,6 @@
 /* The readers of whole documents. A directive or a table's cell may hold another document, so the
  * readers of blocks are handed these as pointers. */
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 enum {
     RST_TAB_WIDTH = 8,

@@ -1,4 +1,4 @@
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 #include "base/utf8.h"
 #include "markup/columns.h"

@@ -1,7 +1,7 @@
 /* The blocks of Markdown, found line by line as CommonMark describes, with tables, footnotes and
  * MyST's directives. */
 #include "markup/columns.h"
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 enum {
     CODE_INDENT = 4,

@@ -1,7 +1,7 @@
 /* Finds links in Python: in docstrings, in "#:" comments, in the text blocks of a sphinx-gallery
  * script, and in the strings of conf.py. */
 #include "markup/columns.h"
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 enum {
     MOST_SCOPES = 32,

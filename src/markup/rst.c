@@ -1,7 +1,7 @@
 /* The blocks of reStructuredText, found as Docutils finds them: a block's lines lose their
  * indentation, and are then read as a document of their own. */
 #include "markup/columns.h"
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 enum {
 

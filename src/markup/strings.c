@@ -1,7 +1,7 @@
 /* Finds links in the files that keep text in strings: notebooks, translation catalogs, lists of
  * URLs, data and a theme's settings. Jansson cannot say where in a file a value stands, so it is of
  * no use here. */
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 /* Removes a string whose opening quote is gone, and gives its inside. */
 static struct str take_string(struct str *rest)

@@ -1,7 +1,7 @@
 /* The tables of reStructuredText. Each cell is a document of its own. A table that Docutils would
  * call malformed shows no links, and counts as code. */
 #include "markup/columns.h"
-#include "markup/excerpt.h"
+#include "markup/readers.h"
 
 /* A cell with all its lines, and the columns at which it starts and ends. */
 struct entry {
