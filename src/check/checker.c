@@ -47,7 +47,8 @@ bool checker_allows_redirect(const struct checker *checker, struct str from, str
     return false;
 }
 
-/* For inventories and their redirects. A URL that is mapped is one the user chose not to ask. */
+/* Whether an inventory, or a redirect of one, may be fetched. A URL that --map sends elsewhere may
+ * not. */
 static bool may_follow(void *context, const struct url *url)
 {
     const struct checker *checker = context;
@@ -84,7 +85,6 @@ struct checker *checker_new(const struct rules *rules, struct site site,
         checker_wants(checker, KIND_LINK_AS_TEXT) || checker_wants(checker, KIND_UNRESOLVED_XREF);
     tree_set_host(site.home.tree, rules->host, &site.home.prefix);
     builds_init(&checker->builds);
-    anchor_redirects_init(&checker->anchor_redirects);
     if (net)
         checker->web = web_new(net, (struct net_policy){checker, may_follow, is_insecure, accepts},
                                site.home.tree->mode);
@@ -96,7 +96,6 @@ void checker_free(struct checker *checker)
     if (!checker)
         return;
     web_free(checker->web);
-    anchor_redirects_free(&checker->anchor_redirects);
     arena_free(&checker->facts.arena);
     builds_free(&checker->builds);
     site_free(&checker->site);

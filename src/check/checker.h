@@ -6,7 +6,6 @@
 #include "check/patterns.h"
 #include "net/web.h"
 #include "site/anchor_redirects.h"
-#include "site/hosting.h"
 #include "sphinx/build.h"
 
 enum pattern_use {
@@ -66,7 +65,6 @@ struct checker {
     struct site site;
     struct builds builds;
     struct facts facts;
-    struct anchor_redirects anchor_redirects;
     struct web *web; /* NULL when offline */
     size_t jobs;
 };

@@ -76,8 +76,8 @@ static bool find_moved_anchor(struct route *route, struct next_hop *next)
 {
     struct checker *checker = route->checker;
     const struct target *end = &route->verdict->end;
-    struct anchor_moves moves = anchor_redirects_of_page(&checker->anchor_redirects, &checker->site,
-                                                         route->arena, end->mount, end->node);
+    struct anchor_moves moves =
+        anchor_redirects_of_page(&checker->site, route->arena, end->mount, end->node);
     struct str id = arena_copy(route->arena, percent_decode(route->arena, end->fragment));
     const json_t *link = json_object_get(moves.links, id.data);
     if (!json_is_string(link))

@@ -119,9 +119,7 @@ static void write_anchors(struct writer *writer, struct node *file)
     }
     /* An anchor that the build's redirects sent on counts as one that it published. */
     const struct site *site = &writer->checker->site;
-    json_t *moves = anchor_redirects_of_page(&writer->checker->anchor_redirects, site, scratch,
-                                             &site->home, file)
-                        .links;
+    json_t *moves = anchor_redirects_of_page(site, scratch, &site->home, file).links;
     for (void *move = json_object_iter(moves); move; move = json_object_iter_next(moves, move))
         ADD_RECORD(writer, "id", str_from(json_object_iter_key(move)), STR("0"));
 }

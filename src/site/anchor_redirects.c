@@ -1,19 +1,5 @@
 #include "site/anchor_redirects.h"
 
-void anchor_redirects_init(struct anchor_redirects *anchor_redirects)
-{
-    *anchor_redirects = (struct anchor_redirects){.maps.arena = &anchor_redirects->arena};
-    pthread_mutex_init(&anchor_redirects->lock, NULL);
-}
-
-void anchor_redirects_free(struct anchor_redirects *anchor_redirects)
-{
-    TABLE_EACH (entry, &anchor_redirects->maps)
-        json_decref(entry->value);
-    arena_free(&anchor_redirects->arena);
-    pthread_mutex_destroy(&anchor_redirects->lock);
-}
-
 json_t *anchor_redirects_parse(struct str contents)
 {
     if (!str_contains(contents, REDIRECTS_SIGNATURE))
@@ -27,18 +13,15 @@ json_t *anchor_redirects_parse(struct str contents)
     return NULL;
 }
 
-static json_t *map_of(struct anchor_redirects *anchor_redirects, const struct tree *tree,
-                      const struct node *file)
+static json_t *map_of(struct tree *tree, const struct node *file)
 {
-    pthread_mutex_lock(&anchor_redirects->lock);
-    struct str key = TABLE_KEY(file);
-    bool is_new = table_add(&anchor_redirects->maps, key, &anchor_redirects->arena);
-    struct table_entry *entry = table_enter(&anchor_redirects->maps, key, NULL);
+    pthread_mutex_lock(&tree->lock);
     SCOPED(buffer) contents = {0};
-    if (is_new && tree_read(tree, file, &contents) == 0)
-        entry->value = anchor_redirects_parse(buffer_str(&contents));
-    json_t *map = entry->value;
-    pthread_mutex_unlock(&anchor_redirects->lock);
+    if (table_add(&tree->anchor_maps, file->path, NULL) && tree_read(tree, file, &contents) == 0)
+        table_find(&tree->anchor_maps, file->path)->value =
+            anchor_redirects_parse(buffer_str(&contents));
+    json_t *map = table_get(&tree->anchor_maps, file->path);
+    pthread_mutex_unlock(&tree->lock);
     return map;
 }
 
@@ -51,14 +34,12 @@ static const struct node *script_root(const struct node *script)
     return script->parent;
 }
 
-struct anchor_moves anchor_redirects_of_page(struct anchor_redirects *anchor_redirects,
-                                             const struct site *site, struct arena *arena,
+struct anchor_moves anchor_redirects_of_page(const struct site *site, struct arena *arena,
                                              const struct mount *mount, struct node *file)
 {
     const struct page *page = file->page;
     if (page->refresh && (page->traits & PAGE_PASSES_FRAGMENT))
-        return (struct anchor_moves){map_of(anchor_redirects, mount->tree, file),
-                                     site_url_of(arena, mount, file)};
+        return (struct anchor_moves){map_of(mount->tree, file), site_url_of(arena, mount, file)};
     if (!page->forwarder)
         return (struct anchor_moves){0};
 
@@ -69,7 +50,7 @@ struct anchor_moves anchor_redirects_of_page(struct anchor_redirects *anchor_red
     const struct node *root = script_root(script.node);
     if (!str_has_prefix(file->path, root->path))
         return (struct anchor_moves){0};
-    json_t *pages = map_of(anchor_redirects, mount->tree, script.node);
+    json_t *pages = map_of(mount->tree, script.node);
     return (struct anchor_moves){json_object_get(pages, file->path.data + root->path.size),
                                  site_url_of(arena, mount, root)};
 }

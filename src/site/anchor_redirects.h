@@ -10,26 +10,16 @@
  * pages to such objects; there, pages and links are from the folder that holds _static. */
 #define ANCHOR_REDIRECTS_MAP_START "var moves = "
 
-struct anchor_redirects {
-    pthread_mutex_t lock;
-    struct arena arena;
-    struct table maps; /* a node's address -> json_t, or NULL if it has no map */
-};
-
 /* The anchors that one page sends on. */
 struct anchor_moves {
     json_t *links; /* id -> link; NULL if there are none */
     struct url base;
 };
 
-void anchor_redirects_init(struct anchor_redirects *anchor_redirects);
-void anchor_redirects_free(struct anchor_redirects *anchor_redirects);
-
 /* The map in a file's contents, which the caller then owns; NULL if the file is not one of ours. */
 json_t *anchor_redirects_parse(struct str contents);
 
-struct anchor_moves anchor_redirects_of_page(struct anchor_redirects *anchor_redirects,
-                                             const struct site *site, struct arena *arena,
+struct anchor_moves anchor_redirects_of_page(const struct site *site, struct arena *arena,
                                              const struct mount *mount, struct node *file);
 
 #endif

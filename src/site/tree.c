@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "base/json.h"
 #include "base/parallel.h"
 #include "base/path.h"
 
@@ -39,7 +40,7 @@ struct tree *tree_new(const char *folder, enum parser_mode mode)
     pthread_mutex_init(&tree->lock, NULL);
     pthread_mutex_init(&tree->originals_lock, NULL);
     tree->mode = mode;
-    tree->passages.arena = &tree->arena;
+    tree->passages.arena = tree->anchor_maps.arena = &tree->arena;
     tree->hosting = hosting_find(STR("static"));
     tree->folder = arena_copy(&tree->arena, str_from(folder));
     tree->real_folder = path_real(&tree->arena, folder);
@@ -69,6 +70,8 @@ void tree_free(struct tree *tree)
     if (!tree)
         return;
     host_rules_free(tree->host_rules);
+    TABLE_EACH (entry, &tree->anchor_maps)
+        json_decref(entry->value);
     table_free(&tree->originals);
     arena_free(&tree->original_keys);
     ARRAY_EACH (parser, &tree->parsers)
@@ -185,13 +188,6 @@ static bool is_whole_document(struct str bytes)
            str_find_nocase(head, "<html") < head.size || str_find_nocase(head, "<body") < head.size;
 }
 
-static enum syntax syntax_of(struct str path)
-{
-    if (str_ends_nocase(path, ".xhtml") || str_ends_nocase(path, ".svg"))
-        return SYNTAX_XML;
-    return path_is_page(path) ? SYNTAX_HTML : SYNTAX_CSS;
-}
-
 /* The versions of a site have many files in common, such as the theme's style sheets. This gives
  * the links of an equal file that has been parsed, or else parses this one. The key only chooses
  * the file to compare with. */
@@ -202,7 +198,8 @@ static const struct page *parse_once(struct tree *tree, const struct node *file,
     bool keeps_excerpts = tree->keeps_excerpts && file->is_page &&
                           !str_starts(file->path, "_modules/") &&
                           !str_contains(file->path, "/_modules/");
-    enum syntax syntax = syntax_of(file->path);
+    bool is_xml = str_ends_nocase(file->path, ".xhtml") || str_ends_nocase(file->path, ".svg");
+    enum syntax syntax = is_xml ? SYNTAX_XML : path_is_page(file->path) ? SYNTAX_HTML : SYNTAX_CSS;
     uint64_t key[] = {str_hash(path_name(file->path)) ^ str_hash(str_head(bytes, HEAD_SIZE)),
                       str_hash(str_tail(bytes, HEAD_SIZE)),
                       (uint64_t)bytes.size << 8 | (uint64_t)syntax << 1 | keeps_excerpts};
@@ -343,7 +340,7 @@ void tree_walk(struct tree *tree, size_t jobs)
     if (tree->folders.count)
         return;
     array_push_in(&tree->arena, &tree->folders, tree->root);
-    struct arena *arenas = memory_zeroed(jobs, sizeof(*arenas));
+    struct arena *arenas = arena_zeroed(&tree->arena, jobs, sizeof(*arenas));
     for (size_t done = 0, end; done < (end = tree->folders.count);) {
         size_t shares = parallel_thread_count(end - done, SHORTEST_TURN, jobs);
         parallel_run(shares, shares, list_share, &(struct level){tree, arenas, done});
@@ -352,7 +349,6 @@ void tree_walk(struct tree *tree, size_t jobs)
     }
     for (size_t i = 0; i < jobs; i++)
         arena_adopt(&tree->arena, &arenas[i]);
-    free(arenas);
     array_sort(&tree->outside_links, compare_paths);
 }
 

@@ -30,8 +30,7 @@ struct node {
     enum node_type type;
     bool is_page, is_symlink;
     bool walked;        /* the walk came to it */
-    bool aliased;       /* under a symlink to a folder beside it, so that its links lead to the same
-                           places */
+    bool aliased;       /* under a symlink such as stable -> 2.1, so its links work as there */
     bool leads_outside; /* a symlink to something that is not in the tree */
 
     atomic_bool ready; /* listed or parsed; the members below may be read once this is set */
@@ -58,7 +57,7 @@ struct tree {
     bool keeps_excerpts; /* of its pages; set it before any is read */
     const struct hosting *hosting;
     struct url url;                /* where it is served; URL_LOCAL if that is not known */
-    bool is_server_root;           /* so its rules show, where the URL is not known */
+    bool is_server_root;           /* its _redirects file shows that it is served at "/" */
     struct host_rules *host_rules; /* NULL if it has none that its host reads */
     /* Set by tree_walk(). A folder's pages come together, and in order. */
     node_array pages, folders;
@@ -66,7 +65,8 @@ struct tree {
 
     pthread_mutex_t lock; /* guards the members below, and all that is done on first need */
     struct arena arena;
-    struct table passages;          /* that libxml2 has parsed; see site/page_reader.h */
+    struct table passages;    /* that libxml2 has parsed; see site/page_reader.h */
+    struct table anchor_maps; /* a file's path -> json_t or NULL; see site/anchor_redirects.h */
     ARRAY(struct parser *) parsers; /* the first one parses on first need */
 
     pthread_mutex_t originals_lock; /* guards the members below */
