@@ -6,18 +6,6 @@
 #include "check/judge.h"
 #include "check/local.h"
 
-/* Sees that the usual kind of link is good and that none of the user's patterns applies to it,
- * without resolving it. One belongs to one thread. */
-
-struct plain_links {
-    const struct checker *checker;
-    bool is_possible; /* no map or rule of the host's can apply to such a link */
-    /* What the patterns were tried on -> NULL if none matched. */
-    struct table targets, hrefs;
-    struct arena *arena;
-    struct buffer name;
-};
-
 static struct node *follow_path(struct tree *tree, struct node *folder, struct str path)
 {
     while (folder && str_take_prefix(&path, "../"))
@@ -45,49 +33,9 @@ static const struct node *find_good(struct tree *tree, struct node *page, struct
     return is_good ? file : NULL;
 }
 
-/* `tried` is for one use of patterns, or for two that see the same text. */
-static bool matches_once(struct plain_links *links, struct table *tried, struct str text,
-                         enum pattern_use use, enum pattern_use other_use)
-{
-    size_t count = table_count(tried);
-    struct table_entry *entry = table_enter(tried, text, links->arena);
-    if (table_count(tried) > count &&
-        (checker_matches(links->checker, use, text) ||
-         (other_use != use && checker_matches(links->checker, other_use, text))))
-        entry->value = tried;
-    return entry->value != NULL;
-}
-
-static bool target_matches(struct plain_links *links, const struct node *file, struct str href)
-{
-    struct str id = href;
-    str_take_until(&id, '#');
-    links->name.size = 0;
-    buffer_add(&links->name, file->path);
-    buffer_add_text(&links->name, id.size ? "#" : "");
-    buffer_add(&links->name, fragment_decode(links->arena, id));
-    return matches_once(links, &links->targets, buffer_str(&links->name), PATTERNS_EXCLUDE,
-                        id.size ? PATTERNS_IGNORE_ANCHOR : PATTERNS_EXCLUDE);
-}
-
-/* For a link of a page without <base>. False means only "judge it". */
-static bool plain_links_is_good(struct plain_links *links, struct node *page, struct str href)
-{
-    const struct checker *checker = links->checker;
-    const pattern_array *patterns = checker->rules->patterns;
-    const struct node *file =
-        links->is_possible ? find_good(checker_tree(checker), page, href) : NULL;
-    return file &&
-           !((patterns[PATTERNS_EXCLUDE].count || patterns[PATTERNS_IGNORE_ANCHOR].count) &&
-             target_matches(links, file, href)) &&
-           !(patterns[PATTERNS_EXCLUDE_HREF].count &&
-             matches_once(links, &links->hrefs, href, PATTERNS_EXCLUDE_HREF,
-                          PATTERNS_EXCLUDE_HREF));
-}
-
 /* Pages of one folder resolve a link alike, so what came of a link or of a whole chunk is
- * remembered for the folder, by its address in memory. A slot that is taken over only costs a
- * repeat. */
+ * remembered for the folder, by its address in memory. If another link takes the slot, the first is
+ * only judged again. */
 enum {
     MEMO_SLOTS = 16384
 };
@@ -98,8 +46,7 @@ struct memo {
     union {
         struct {
             struct outcome *outcome; /* of a ref; NULL if it is good */
-            struct outcome
-                *stale; /* if it leads to a leftover page: what a clean build makes of it */
+            struct outcome *stale;   /* after a clean build, if it leads to a leftover page */
         };
         struct chunk_outcomes found; /* of a chunk */
     };
@@ -112,7 +59,10 @@ struct worker {
     struct table unused_files; /* those that only skipped links lead to */
     struct arena arena, scratch, page_arena;
     struct memo *memos;
-    struct plain_links plain_links;
+    bool has_shortcut; /* no map or rule of the host's can apply to a plain relative link */
+    struct table tried_targets,
+        tried_hrefs; /* what the patterns were tried on -> NULL if none matched */
+    struct buffer name;
     ARRAY(struct outcome_at) found;
     ARRAY(struct chunk_outcomes) chunks;
 
@@ -129,6 +79,42 @@ static struct memo *memo_slot(const struct worker *worker, const void *subject)
 {
     return &worker->memos[((uint64_t)(uintptr_t)subject * UINT64_C(0x9E3779B97F4A7C15) >> 40) %
                           MEMO_SLOTS];
+}
+
+/* `tried` is for one use of patterns, or for two that see the same text. */
+static bool matches_once(struct worker *worker, struct table *tried, struct str text,
+                         enum pattern_use use, enum pattern_use other_use)
+{
+    size_t count = table_count(tried);
+    struct table_entry *entry = table_enter(tried, text, &worker->arena);
+    if (table_count(tried) > count &&
+        (checker_matches(worker->checker, use, text) ||
+         (other_use != use && checker_matches(worker->checker, other_use, text))))
+        entry->value = tried;
+    return entry->value != NULL;
+}
+
+/* Sees that the usual kind of link is good and that none of the user's patterns applies to it,
+ * without resolving it. False means only "judge it". */
+static bool is_plainly_good(struct worker *worker, struct str href)
+{
+    const pattern_array *patterns = worker->checker->rules->patterns;
+    if (!worker->has_shortcut || worker->file->page->base || worker->is_excluded)
+        return false;
+    const struct node *file = find_good(checker_tree(worker->checker), worker->file, href);
+    if (file && (patterns[PATTERNS_EXCLUDE].count || patterns[PATTERNS_IGNORE_ANCHOR].count)) {
+        struct str id = str_skip(href, str_find(href, "#") + 1);
+        worker->name.size = 0;
+        buffer_add(&worker->name, file->path);
+        buffer_add_text(&worker->name, id.size ? "#" : "");
+        buffer_add(&worker->name, fragment_decode(&worker->arena, id));
+        if (matches_once(worker, &worker->tried_targets, buffer_str(&worker->name),
+                         PATTERNS_EXCLUDE, id.size ? PATTERNS_IGNORE_ANCHOR : PATTERNS_EXCLUDE))
+            return false;
+    }
+    return file && !(patterns[PATTERNS_EXCLUDE_HREF].count &&
+                     matches_once(worker, &worker->tried_hrefs, href, PATTERNS_EXCLUDE_HREF,
+                                  PATTERNS_EXCLUDE_HREF));
 }
 
 /* Notes a style sheet or an SVG file whose own links count because a page uses it. */
@@ -153,13 +139,6 @@ static void note_used_file(struct worker *worker, const struct ref *ref,
 static bool names_its_host(struct str href)
 {
     return str_contains(str_head(href, strlen("https://")), "://");
-}
-
-static bool needs_record(const struct worker *worker, const struct verdict *verdict)
-{
-    return verdict->state == LINK_BROKEN || verdict->state == LINK_PENDING ||
-           (worker->outcomes.keeps_unchecked &&
-            (verdict->state != LINK_GOOD || verdict->fragment_unchecked));
 }
 
 static struct outcome *keep(struct worker *worker, const struct ref *ref,
@@ -198,7 +177,8 @@ static struct memo judge_ref(struct worker *worker, const struct ref *ref)
 
     bool is_same_everywhere = target.url.absolute && names_its_host(href) && !worker->is_excluded;
     struct memo memo = {.subject = ref, .scope = is_same_everywhere ? NULL : worker->scope};
-    if (needs_record(worker, &verdict))
+    if (verdict.state == LINK_BROKEN || verdict.state == LINK_PENDING ||
+        (outcomes->keeps_unchecked && (verdict.state != LINK_GOOD || verdict.fragment_unchecked)))
         memo.outcome = keep(worker, ref, &target, &verdict);
     if (verdict.end.node && verdict.end.node->is_leftover &&
         checker_wants(worker->checker, KIND_STALE_LINK)) {
@@ -217,11 +197,6 @@ static bool depends_on_page(struct str href)
            href.data[0] == '?' || (str_starts_nocase(href, "http") && !names_its_host(href));
 }
 
-static bool is_template(const struct worker *worker, struct str href)
-{
-    return worker->in_static && (str_contains(href, "{{") || str_contains(href, "{%"));
-}
-
 /* Whether a link can only have a finding of a kind that is off. */
 static bool is_unwanted(const struct checker *checker, enum ref_role role)
 {
@@ -235,8 +210,9 @@ static bool is_unwanted(const struct checker *checker, enum ref_role role)
 static struct memo check_link(struct worker *worker, const struct ref *ref, bool *is_shared)
 {
     struct str href = ref_text(ref);
-    if (is_template(worker, href) || (ref->role != ROLE_PLAIN && worker->file->is_page &&
-                                      is_unwanted(worker->checker, ref->role))) {
+    bool is_template = worker->in_static && (str_contains(href, "{{") || str_contains(href, "{%"));
+    if (is_template || (ref->role != ROLE_PLAIN && worker->file->is_page &&
+                        is_unwanted(worker->checker, ref->role))) {
         worker->outcomes.stats.links -= !worker->is_excluded;
         *is_shared = false;
         return (struct memo){0};
@@ -244,15 +220,11 @@ static struct memo check_link(struct worker *worker, const struct ref *ref, bool
     struct memo *slot = memo_slot(worker, ref);
     if (slot->subject == ref && (slot->scope ? slot->scope == worker->scope : !worker->is_excluded))
         return *slot;
-    bool is_plainly_good = !worker->file->page->base && !worker->is_excluded &&
-                           ref->role == ROLE_PLAIN &&
-                           plain_links_is_good(&worker->plain_links, worker->file, href);
-    if (is_plainly_good && str_is(href, "#"))
+    bool is_good = ref->role == ROLE_PLAIN && is_plainly_good(worker, href);
+    if (is_good ? str_is(href, "#") : interrupt_requested())
         return (struct memo){0};
-    if (!is_plainly_good && interrupt_requested())
-        return (struct memo){0};
-    struct memo memo = is_plainly_good ? (struct memo){.subject = ref, .scope = worker->scope}
-                                       : judge_ref(worker, ref);
+    struct memo memo =
+        is_good ? (struct memo){.subject = ref, .scope = worker->scope} : judge_ref(worker, ref);
     if (depends_on_page(href))
         *is_shared = false;
     else
@@ -339,8 +311,7 @@ static void check_file(struct worker *worker, struct node *file, bool is_unused)
     struct url url = site_url_of(&worker->page_arena, home, file);
     worker->file = file;
     worker->base = site_base(&worker->page_arena, &url, page);
-    /* In an SVG file or a snippet, a link to the file itself counts otherwise than a neighbour's.
-     */
+    /* An SVG file or a snippet shares no results: its links to itself have rules of their own. */
     bool stands_alone = page->base || worker->is_excluded || !file->is_page || file->is_snippet;
     worker->scope = stands_alone ? file : file->parent;
     worker->in_static = path_is_static(file->path);
@@ -437,14 +408,15 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
                         !(url_is_web(&checker->site.home.prefix) && checker->site.maps.count);
     for (struct worker *worker = workers; worker < workers + count; worker++) {
         struct table table = {.arena = &worker->arena};
-        *worker = (struct worker){
-            .checker = checker,
-            .outcomes = {.keeps_unchecked = outcomes->keeps_unchecked,
-                         .question = outcomes->question},
-            .memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo)),
-            .used_files = table,
-            .unused_files = table,
-            .plain_links = {checker, may_be_plain, table, table, &worker->arena, {0}}};
+        *worker = (struct worker){.checker = checker,
+                                  .outcomes = {.keeps_unchecked = outcomes->keeps_unchecked,
+                                               .question = outcomes->question},
+                                  .memos = memory_zeroed(MEMO_SLOTS, sizeof(struct memo)),
+                                  .used_files = table,
+                                  .unused_files = table,
+                                  .has_shortcut = may_be_plain,
+                                  .tried_targets = table,
+                                  .tried_hrefs = table};
     }
     parallel_run(count, count, check_share, &(struct batch){workers, &tree->pages});
 
@@ -459,7 +431,7 @@ void check_pages(struct checker *checker, struct outcomes *outcomes)
         arena_free(&worker->arena);
         arena_free(&worker->scratch);
         arena_free(&worker->page_arena);
-        buffer_free(&worker->plain_links.name);
+        buffer_free(&worker->name);
         free(worker->memos);
     }
     free(workers);

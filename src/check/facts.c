@@ -43,16 +43,7 @@ static bool is_frozen(struct checker *checker, const struct node *root)
            (str_take_suffix(&folder, "/") && checker_matches(checker, PATTERNS_FROZEN, folder));
 }
 
-static bool has_document_id(const struct page *page)
-{
-    PAGE_EACH_REF (use, ref_at, page)
-        if (ref_at->ref->type == REF_ID && str_starts(ref_text(ref_at->ref), "document-"))
-            return true;
-    return false;
-}
-
-/* The singlehtml builder writes no search index, and gives each document an anchor "document-NAME".
- */
+/* The singlehtml builder writes no search index, and gives each document the id "document-NAME". */
 static bool find_single_page(struct build *build)
 {
     if (build_file(build, SEARCH_INDEX_NAME))
@@ -61,7 +52,11 @@ static bool find_single_page(struct build *build)
         if (str_is(object->role, "std:doc") && str_starts(object->fragment, "document-"))
             return true;
     const struct node *front = build_file(build, "index.html");
-    return front && front->page && has_document_id(front->page);
+    if (front && front->page)
+        PAGE_EACH_REF (use, ref_at, front->page)
+            if (ref_at->ref->type == REF_ID && str_starts(ref_text(ref_at->ref), "document-"))
+                return true;
+    return false;
 }
 
 static void check_object(struct checker *checker, struct arena *scratch, const struct build *build,
@@ -188,8 +183,8 @@ static bool is_first_in(struct keeper *keeper, const void *subject, const struct
     return is_first;
 }
 
-/* A page that is left over only by its looks may have been copied in, so it stays. So does each
- * that a symlink or a staying page leads to, by any link, whether or not that link is checked. */
+/* A leftover with no copy of its source in _sources may have been copied in by hand, so it stays.
+ * So does each that a symlink or a staying page leads to, even by a link that is not checked. */
 static void find_deletable(struct checker *checker)
 {
     struct keeper keeper = {checker, .folders.arena = &keeper.arena};

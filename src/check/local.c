@@ -51,7 +51,8 @@ static bool is_checked_itself(const struct route *route, const struct target *ta
     const struct node *node = target->node;
     if (target->mount != &checker->site.home || (route->question & ASK_OF_EVERY_LINK))
         return false;
-    /* A pattern may leave out the real page that an alias stands for. */
+    /* A page behind a symlink is checked under its real path, which any --exclude-page may match.
+     */
     return node->walked ? !checker_excludes_page(checker, node->path)
                         : node->aliased && !checker->rules->patterns[PATTERNS_EXCLUDE_PAGE].count;
 }
@@ -146,7 +147,7 @@ static const struct fault *fault_of_missing(const struct route *route)
     return needs_host ? &fault_needs_host : &no_file;
 }
 
-/* Sphinx has read what is in _sources, so that is no pointer; and there is one for each page. */
+/* The many files in _sources are not opened: Sphinx has read them, so they are no pointers. */
 static void look_for_pointer(struct route *route)
 {
     struct verdict *verdict = route->verdict;
@@ -169,7 +170,7 @@ static bool visit_file(struct route *route, struct next_hop *next)
         verdict_break(route->verdict, &leftover);
     else if (node->is_page && tree_page(end->mount->tree, node))
         return visit_page(route, next);
-    /* That a page is there is all that a link without a fragment needs. */
+    /* An unreadable page is still there, which is all that a link without a fragment needs. */
     else if (node->type == NODE_FOLDER || (node->is_page && end->fragment.size))
         fail_unreadable(route);
     else
@@ -212,11 +213,6 @@ static bool is_catch_all(const struct route *route, const struct host_rule *rule
            (!is_permanent && to->mount == home && covers(rule, route->arena, to->url.path));
 }
 
-static bool is_asset(struct str path)
-{
-    return str_in_list(path_extension(path), ".png .jpg .jpeg .gif .svg .webp .avif .ico .css .js");
-}
-
 /* The fault of a link whose rule succeeds without giving what was asked for; or NULL. */
 static const struct fault *fault_behind_success(const struct route *route,
                                                 const struct host_rule *rule,
@@ -228,8 +224,10 @@ static const struct fault *fault_behind_success(const struct route *route,
         return &sent_to_error_page;
     if (has_file || !rule->wildcards || host_rule_has_open_end(rule))
         return NULL;
+    bool is_asset = str_in_list(path_extension(from->url.path),
+                                ".png .jpg .jpeg .gif .svg .webp .avif .ico .css .js");
     return is_catch_all(route, rule, to, next->type == HOP_PERMANENT) ||
-                   (is_asset(from->url.path) && to->node && to->node->is_page)
+                   (is_asset && to->node && to->node->is_page)
                ? &caught_by_rule
                : NULL;
 }
@@ -397,15 +395,6 @@ static const struct fault *find_fault(struct arena *arena, struct str url)
     return is_mistyped(scheme, rest) ? &mistyped_scheme : NULL;
 }
 
-static void scheme_judge(struct arena *arena, struct str url, struct verdict *verdict)
-{
-    const struct fault *fault = find_fault(arena, url);
-    if (fault)
-        verdict_break(verdict, fault);
-    else
-        verdict_skip(verdict, SKIP_SCHEME);
-}
-
 bool local_visit(struct route *route, struct next_hop *next)
 {
     struct verdict *verdict = route->verdict;
@@ -413,26 +402,22 @@ bool local_visit(struct route *route, struct next_hop *next)
         return true;
     if (verdict->state != LINK_GOOD)
         return false;
-    switch (verdict->end.type) {
-    case TARGET_FILE:
+    const struct target *end = &verdict->end;
+    if (end->type == TARGET_FILE) {
         if (visit_file(route, next))
             return true;
         look_for_pointer(route);
-        break;
-    case TARGET_OUTSIDE:
-        verdict_break(verdict, verdict->end.url.rooted ? &not_from_root : &climbs_out);
-        break;
-    case TARGET_OTHER_SCHEME:
-        scheme_judge(route->arena, verdict->end.name, verdict);
-        break;
-    case TARGET_FILE_URL:
-        verdict_break(verdict, &file_url);
-        break;
-    case TARGET_TOO_LONG:
-        verdict_break(verdict, &long_url);
-        break;
-    default:
-        verdict_break(verdict, &invalid_url);
+        return false;
     }
+    const struct fault *fault =
+        end->type == TARGET_OTHER_SCHEME ? find_fault(route->arena, end->name)
+        : end->type == TARGET_OUTSIDE    ? (end->url.rooted ? &not_from_root : &climbs_out)
+        : end->type == TARGET_FILE_URL   ? &file_url
+        : end->type == TARGET_TOO_LONG   ? &long_url
+                                         : &invalid_url;
+    if (fault)
+        verdict_break(verdict, fault);
+    else
+        verdict_skip(verdict, SKIP_SCHEME);
     return false;
 }

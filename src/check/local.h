@@ -1,5 +1,5 @@
 /* The verdicts that need no network: on a route that stands in the files, at one of the host's
- * rules, or at something that is no place at all. */
+ * rules, or at a URL that cannot be followed. */
 #ifndef CHECK_LOCAL_H
 #define CHECK_LOCAL_H
 

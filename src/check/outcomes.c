@@ -20,17 +20,14 @@ struct link_file link_file_of(struct checker *checker, struct node *file)
 void outcomes_add_file(struct outcomes *outcomes, struct link_file file, bool has_main,
                        const struct chunk_outcomes *chunks, size_t count)
 {
-    array_push(&outcomes->files,
-               (struct file_outcomes){
-                   file, has_main,
-                   arena_duplicate(&outcomes->arena, chunks, count * sizeof(*chunks)), count});
+    chunks = arena_duplicate(&outcomes->arena, chunks, count * sizeof(*chunks));
+    array_push(&outcomes->files, (struct file_outcomes){file, has_main, chunks, count});
 }
 
 void outcomes_add_place(struct outcomes *outcomes, struct outcome *outcome, struct link_file file,
                         uint32_t line)
 {
-    struct outcome_at *at = arena_new(&outcomes->arena, struct outcome_at);
-    at->outcome = outcome;
+    struct outcome_at *at = arena_keep(&outcomes->arena, (struct outcome_at){.outcome = outcome});
     outcomes_add_file(outcomes, file, false, &(struct chunk_outcomes){at, 1, line}, 1);
 }
 
@@ -66,13 +63,11 @@ struct outcome *outcomes_check_link(struct outcomes *outcomes, struct checker *c
               &verdict);
     if (is_from_file && verdict.state != LINK_PENDING)
         stats_count(&outcomes->stats, target_full_name(&scratch, &start), start.type, &verdict);
-    struct outcome *outcome = NULL;
-    if (verdict.state != LINK_GOOD || verdict.fragment_unchecked) {
-        outcome =
-            outcomes_keep(outcomes, &scratch, ref_new(&outcomes->arena, REF_LINK, ROLE_PLAIN, href),
-                          root, &start, &verdict);
-        outcome->is_from_file = is_from_file;
-    }
+    if (verdict.state == LINK_GOOD && !verdict.fragment_unchecked)
+        return NULL;
+    const struct ref *ref = ref_new(&outcomes->arena, REF_LINK, ROLE_PLAIN, href);
+    struct outcome *outcome = outcomes_keep(outcomes, &scratch, ref, root, &start, &verdict);
+    outcome->is_from_file = is_from_file;
     return outcome;
 }
 
@@ -93,9 +88,8 @@ struct outcome *outcomes_keep(struct outcomes *outcomes, struct arena *scratch,
     if (verdict->state == LINK_PENDING || verdict_is(verdict, KIND_INSECURE_ASSET) ||
         (verdict->state == LINK_SKIPPED && verdict->skip == SKIP_OFFLINE))
         outcome->web_address =
-            verdict->hops
-                ? arena_copy(&outcomes->arena, target_full_name(scratch, &verdict->end)).data
-                : address_text(outcome->start).data;
+            verdict->hops ? arena_copy(arena, target_full_name(scratch, &verdict->end)).data
+                          : address_text(outcome->start).data;
     array_push(&outcomes->all, outcome);
     return outcome;
 }
@@ -133,7 +127,8 @@ static void judge_pending(void *context, size_t index)
     settling->answers[index].is_overdue = verdict.is_overdue;
 }
 
-/* The links that --since leaves alone can show whether the network works. */
+/* If all new links fail, one that --since skipped can be fetched to see whether the network works.
+ */
 static void offer_witnesses(struct settling *settling)
 {
     struct checker *checker = settling->checker;
@@ -278,10 +273,8 @@ void outcome_set_verdict(struct outcome *outcome, struct arena *arena,
 struct url outcome_resolve(const struct outcome *outcome, const struct site *site,
                            struct arena *arena, struct target *start)
 {
-    struct url url = site_url_of(arena, &site->home, outcome->base),
-               base = site_base(arena, &url, outcome->base->page);
-    site_resolve(site, arena, &base, ref_text(outcome->ref), start);
-    return base;
+    return site_resolve_from(site, arena, &site->home, outcome->base, ref_text(outcome->ref),
+                             start);
 }
 
 struct verdict outcome_verdict(const struct outcome *outcome, const struct target *start)

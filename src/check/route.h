@@ -17,7 +17,7 @@ struct next_hop {
     bool is_by_rule;         /* one of the host's */
 };
 
-/* A place that the route has left. */
+/* A page or URL that sent the route on. */
 struct stop {
     struct str name;
     const struct node *node; /* NULL on the web, and where a rule applied */

@@ -79,8 +79,8 @@ static struct tree *read_tree(struct checker *checker, struct progress *progress
     return checker_tree(checker);
 }
 
-/* A page is left unless a pattern excludes its own name and its links. Patterns may exclude every
- * page as a target, if the aim is to check only the external links. */
+/* Whether the patterns leave anything of a page to check, as a target or among its links. They may
+ * exclude every page as a target, if the aim is to check only the external links. */
 static bool is_left(const struct checker *checker, const struct node *file)
 {
     bool is_target = !checker_matches(checker, PATTERNS_EXCLUDE, file->path);
@@ -104,8 +104,7 @@ bool reading_leaves_work(const struct checker *checker)
             return true;
     return log_failure(
         "the patterns exclude every page in %s, so the run would pass whatever is broken; each is "
-        "a "
-        "regular expression that may match anywhere, so write one as ^https://example\\.org/",
+        "a regular expression that may match anywhere, so write one as ^https://example\\.org/",
         checker_tree(checker)->folder.data);
 }
 
@@ -121,7 +120,7 @@ bool reading_read(struct checker *checker, struct progress *progress)
                tree->folder.data);
 }
 
-/* A branch may bring a symlink to any file of the machine, and a report quotes what it reads. */
+/* A stranger's branch may add a symlink to any file of the machine, and a report may quote it. */
 void reading_warn_of_symlinks(const struct checker *checker)
 {
     const struct node *first_read = NULL;
@@ -218,11 +217,7 @@ bool reading_load_earlier(struct snapshot *snapshot, enum snapshot_part part,
 {
     const char *option = part == SNAPSHOT_LINKS ? "--since" : "--against",
                *source = part == SNAPSHOT_LINKS ? settings->since : settings->against;
-    struct loader loader = {.snapshot = snapshot,
-                            .part = part,
-                            .source = source,
-                            .checker = checker,
-                            .progress = progress};
+    struct loader loader = {snapshot, part, source, checker, .progress = progress};
     const char *problem = url_parse_web(&snapshot->arena, str_from(source), &loader.url)
                               ? load_url(&loader)
                           : file_is_folder(source) ? load_folder(&loader, settings)

@@ -287,15 +287,13 @@ const char *add_accepted(const struct assignment *assignment)
     struct rules *rules = &assignment->settings->rules;
     pattern_array *patterns = &rules->patterns[PATTERNS_ACCEPT];
     size_t start = find_codes(assignment->value);
-    struct str codes = str_skip(assignment->value, start);
-    const char *usage = "RE=CODES, such as 'example\\.org=403,500-599'";
-    const char *problem = start && codes.size ? patterns_add(patterns, arena_of(assignment),
-                                                             str_head(assignment->value, start - 1))
-                                              : expected(assignment, usage);
-    while (!problem && codes.size) {
+    if (!start)
+        return expected(assignment, "RE=CODES, such as 'example\\.org=403,500-599'");
+    const char *problem =
+        patterns_add(patterns, arena_of(assignment), str_head(assignment->value, start - 1));
+    for (struct str codes = str_skip(assignment->value, start); !problem && codes.size;) {
         struct accepted_range range = {.pattern = patterns->items[patterns->count - 1]};
-        if (!read_status_range(str_take_until(&codes, ','), &range))
-            problem = expected(assignment, usage);
+        read_status_range(str_take_until(&codes, ','), &range);
         array_push_in(arena_of(assignment), &rules->accepted, range);
     }
     return problem;
@@ -328,25 +326,20 @@ static const char *unknown_kind(struct arena *arena, struct str name)
 
 const char *set_severity(const struct assignment *assignment)
 {
-    struct settings *settings = assignment->settings;
+    struct rules *rules = &assignment->settings->rules;
     struct str level = assignment->value, name = str_trim(str_take_until(&level, '='));
     enum kind kind;
     enum maker maker = maker_find(name);
     if (!kind_find(name, &kind) && !maker)
         return unknown_kind(arena_of(assignment), name);
-    for (enum severity severity = 0; severity < SEVERITY_COUNT; severity++) {
-        if (!str_is(str_trim(level), severity_names[severity]))
-            continue;
-        if (maker) {
-            settings->rules.maker_has_severity[maker] = true;
-            settings->rules.maker_severities[maker] = severity;
-        } else {
-            settings->rules.kind_has_severity[kind] = true;
-            settings->rules.severities[kind] = severity;
-        }
-        return NULL;
-    }
-    return expected(assignment, "KIND=error, KIND=warning or KIND=off");
+    enum severity severity = 0;
+    while (severity < SEVERITY_COUNT && !str_is(str_trim(level), severity_names[severity]))
+        severity++;
+    if (severity == SEVERITY_COUNT)
+        return expected(assignment, "KIND=error, KIND=warning or KIND=off");
+    *(maker ? &rules->maker_has_severity[maker] : &rules->kind_has_severity[kind]) = true;
+    *(maker ? &rules->maker_severities[maker] : &rules->severities[kind]) = severity;
+    return NULL;
 }
 
 static const char *read_format(const struct assignment *assignment, struct str name,

@@ -97,17 +97,6 @@ bool baseline_save(const struct baseline *baseline, const char *path)
     return !error || log_failure("cannot write the baseline %s: %s", path, file_error(error));
 }
 
-static struct baseline_entry baseline_entry_of(const struct finding *finding,
-                                               const struct occurrence *occurrence)
-{
-    return (struct baseline_entry){.kind = finding->kind,
-                                   .in_content = !occurrence->in_theme,
-                                   .target = finding->target,
-                                   .place = occurrence->in_theme ? occurrence->link->href
-                                                                 : occurrence->file->path,
-                                   .is_found = true};
-}
-
 static void list_present(struct baseline *baseline, const struct tree *tree)
 {
     struct table names = {.arena = &baseline->arena};
@@ -136,10 +125,12 @@ void baseline_renew(struct baseline *baseline, const struct findings *findings,
         if ((*finding)->is_off)
             continue;
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
+            struct baseline_entry entry = {(*finding)->kind, !occurrence->in_theme,
+                                           (*finding)->target, .is_found = true};
+            entry.place = occurrence->in_theme ? occurrence->link->href : occurrence->file->path;
             /* A theme's link on thousands of pages makes one entry. */
             if (!occurrence->in_theme || occurrence->link != last)
-                array_push_in(&baseline->arena, &baseline->entries,
-                              baseline_entry_of(*finding, occurrence));
+                array_push_in(&baseline->arena, &baseline->entries, entry);
             last = occurrence->in_theme ? occurrence->link : NULL;
         }
     }

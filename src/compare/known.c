@@ -13,8 +13,7 @@ struct matcher {
     bool theme_has_link; /* of the finding at hand */
     /* A page's path -> how many of its numbered ids are missing, as size_t. */
     struct table old_numbered, new_numbered;
-    const struct fault_list *
-        *theme_faults; /* of each old page, by its number; made on first need */
+    const struct fault_list **theme_faults; /* by old page's number; made on first need */
     /* For a baseline, what has covered an occurrence: a set of use_key()s, and one of the pages
      * whose numbered ids have shifted. */
     struct table used, renumbered;
@@ -26,21 +25,15 @@ struct fault_list {
 };
 
 static const struct old_fault *find_fault(struct matcher *matcher, enum kind kind,
-                                          enum fault_place place, struct str name)
+                                          enum fault_area area, struct str name)
 {
-    return table_get(&matcher->old->faults, snapshot_fault_key(&matcher->key, kind, place, name));
+    return table_get(&matcher->old->faults, snapshot_fault_key(&matcher->key, kind, area, name));
 }
 
 static int compare_with_range(const void *number, const void *item)
 {
     const struct page_range *range = item;
     return (*(const uint32_t *)number > range->last) - (*(const uint32_t *)number < range->first);
-}
-
-static bool is_on_page(const struct old_fault *fault, const struct old_page *page)
-{
-    return fault->pages.count && bsearch(&page->number, fault->pages.items, fault->pages.count,
-                                         sizeof(struct page_range), compare_with_range);
 }
 
 static struct str use_key(struct matcher *matcher, const struct old_fault *fault, struct str page)
@@ -52,11 +45,13 @@ static struct str use_key(struct matcher *matcher, const struct old_fault *fault
 }
 
 /* Whether the snapshot has a fault on a page, or if that is NULL, on any. */
-static bool had_fault(struct matcher *matcher, enum kind kind, enum fault_place place,
+static bool had_fault(struct matcher *matcher, enum kind kind, enum fault_area area,
                       struct str name, const struct old_page *page)
 {
-    const struct old_fault *fault = find_fault(matcher, kind, place, name);
-    if (!fault || (page && !is_on_page(fault, page)))
+    const struct old_fault *fault = find_fault(matcher, kind, area, name);
+    if (!fault || (page && !(fault->pages.count &&
+                             bsearch(&page->number, fault->pages.items, fault->pages.count,
+                                     sizeof(struct page_range), compare_with_range))))
         return false;
     if (matcher->old->is_baseline)
         table_add(&matcher->used, use_key(matcher, fault, page ? page->path : STR("")),
@@ -75,28 +70,28 @@ static struct str file_of(const struct finding *finding)
 
 /* The same as had_fault() for a finding's target, under each name that it may have had: its own,
  * that of a page which it continues, and the one that the same href gave on the old page. */
-static bool had_target(struct matcher *matcher, const struct finding *finding,
-                       enum fault_place place, struct str path, const struct old_page *page)
+static bool had_target(struct matcher *matcher, const struct finding *finding, enum fault_area area,
+                       struct str path, const struct old_page *page)
 {
     struct arena *scratch = &matcher->scratch;
-    if (had_fault(matcher, finding->kind, place, finding->target, page))
+    if (had_fault(matcher, finding->kind, area, finding->target, page))
         return true;
     struct str file = file_of(finding), rest = str_skip(finding->target, file.size);
     if (!file.size)
         return false;
     const struct predecessors *before = predecessors_of(&matcher->finder, file);
-    /* A page that was there before gets a new link if that leads to a mere copy. */
+    /* If b.html is a copy of a.html, which stays, then an old page's link to b.html is new. */
     bool follows_copies = !page || !str_equal(page->path, path);
     for (size_t i = 0; i < before->count; i++)
         if ((follows_copies || before->is_gone[i]) &&
-            had_fault(matcher, finding->kind, place,
+            had_fault(matcher, finding->kind, area,
                       arena_concat(scratch, before->pages[i]->path, rest), page))
             return true;
     if (!page || str_equal(path_folder(page->path), path_folder(path)))
         return false;
     struct str way = path_relative(scratch, path_folder(path), file),
                old = path_normalize(scratch, path_join(scratch, path_folder(page->path), way));
-    return had_fault(matcher, finding->kind, place, arena_concat(scratch, old, rest), page);
+    return had_fault(matcher, finding->kind, area, arena_concat(scratch, old, rest), page);
 }
 
 /* For a missing anchor such as a.html#id3, which Docutils numbers anew when the text above it
@@ -182,7 +177,7 @@ static void list_theme_faults(struct matcher *matcher)
         const struct old_fault *fault = entry->value;
         ARRAY_EACH (range, &fault->pages)
             for (size_t i = range->first;
-                 fault->place == FAULT_IN_THEME && i <= range->last && i < count; i++)
+                 fault->area == FAULT_IN_THEME && i <= range->last && i < count; i++)
                 lists[i] = arena_keep(&matcher->arena, (struct fault_list){fault, lists[i]});
     }
 }
@@ -202,8 +197,8 @@ static bool had_link_with_its_name(struct matcher *matcher, const struct finding
 }
 
 /* Whether the old build had the file that a theme's link leads to. A baseline of an earlier release
- * does not say. But a theme's href is meant for the root, so from there it worked or has an entry.
- */
+ * does not list such files. But an href like "../a.html" that leads to the root's a.html has no
+ * entry only if it worked, so that file counts as there. */
 static bool had_file(const struct matcher *matcher, const struct finding *finding, struct str href)
 {
     if (!matcher->old->is_baseline)
@@ -214,8 +209,8 @@ static bool had_file(const struct matcher *matcher, const struct finding *findin
            str_has_prefix(href, finding->target);
 }
 
-/* One href may be broken in some folders and good in others, so it does not make known a link to a
- * file that the old build had. */
+/* One href may be broken in some folders and good in others. So an old fault with that href does
+ * not cover a link to a file which the old build had. */
 static bool had_in_any_theme(struct matcher *matcher, const struct finding *finding,
                              const struct occurrence *occurrence)
 {
@@ -260,7 +255,7 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
            had_in_any_theme(matcher, finding, occurrence);
 }
 
-/* Whether a link led to the same place on the web before. What is wrong there is then not the
+/* Whether a link led to the same address on the web before. What is wrong there is then not the
  * change's doing. */
 static bool had_web_link(struct matcher *matcher, const struct occurrence *occurrence)
 {
@@ -280,8 +275,8 @@ static void mark_known(struct matcher *matcher, struct findings *findings)
 {
     TABLE_EACH (entry, &matcher->old->faults) {
         const struct old_fault *fault = entry->value;
-        if (fault->place == FAULT_IN_CONTENT ||
-            (fault->place == FAULT_IN_THEME &&
+        if (fault->area == FAULT_IN_CONTENT ||
+            (fault->area == FAULT_IN_THEME &&
              !find_fault(matcher, fault->kind, FAULT_IN_CONTENT, fault->name)))
             count_numbered(matcher, &matcher->old_numbered, fault->kind, fault->name);
     }
@@ -387,11 +382,11 @@ static struct snapshot snapshot_of(const struct baseline *baseline)
     return old;
 }
 
-static bool was_used(struct matcher *matcher, enum kind kind, enum fault_place place,
-                     struct str name, struct str page)
+static bool was_used(struct matcher *matcher, enum kind kind, enum fault_area area, struct str name,
+                     struct str page)
 {
     return table_find(&matcher->used,
-                      use_key(matcher, find_fault(matcher, kind, place, name), page));
+                      use_key(matcher, find_fault(matcher, kind, area, name), page));
 }
 
 void known_mark_baseline(struct baseline *baseline, struct findings *findings,

@@ -233,10 +233,10 @@ static void write_faults(struct writer *writer, const struct findings *findings)
         page_ranges pages[2] = {0};
         ARRAY_EACH (occurrence, &finding->occurrences)
             add_number(writer, &pages[occurrence->in_theme], occurrence->file);
-        for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++)
-            if (pages[place].count)
-                ADD_RECORD(writer, "fault", kind, str_from(fault_place_names[place]),
-                           finding->target, finish_ranges(writer, &pages[place]), map);
+        for (enum fault_area area = FAULT_IN_CONTENT; area <= FAULT_IN_THEME; area++)
+            if (pages[area].count)
+                ADD_RECORD(writer, "fault", kind, str_from(fault_area_names[area]), finding->target,
+                           finish_ranges(writer, &pages[area]), map);
         const struct outcome *last = NULL;
         ARRAY_EACH (occurrence, &finding->occurrences) {
             if (!occurrence->in_theme || occurrence->link == last)
@@ -245,7 +245,7 @@ static void write_faults(struct writer *writer, const struct findings *findings)
             if (table_add(&hrefs,
                           snapshot_fault_key(&key, finding->kind, FAULT_BY_HREF, last->href),
                           &writer->arena))
-                ADD_RECORD(writer, "fault", kind, str_from(fault_place_names[FAULT_BY_HREF]),
+                ADD_RECORD(writer, "fault", kind, str_from(fault_area_names[FAULT_BY_HREF]),
                            last->href, STR(""), map);
         }
     }

@@ -16,40 +16,37 @@ enum {
     SIZE_LIMIT = 256 * 1024 * 1024
 };
 
-const char *const fault_place_names[FAULT_PLACE_COUNT] = {
+const char *const fault_area_names[FAULT_AREA_COUNT] = {
     [FAULT_IN_CONTENT] = "page", [FAULT_IN_THEME] = "theme", [FAULT_BY_HREF] = "href"};
 
-struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_place place,
+struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_area area,
                               struct str name)
 {
     key->size = 0;
     buffer_add_char(key, (char)kind);
-    buffer_add_char(key, (char)place);
+    buffer_add_char(key, (char)area);
     buffer_add(key, name);
     return buffer_str(key);
 }
 
 struct old_fault *snapshot_enter_fault(struct snapshot *snapshot, enum kind kind,
-                                       enum fault_place place, struct str name)
+                                       enum fault_area area, struct str name)
 {
     SCOPED(buffer) key = {0};
 
     struct old_fault *fault =
-        table_obtain(&snapshot->faults, snapshot_fault_key(&key, kind, place, name),
+        table_obtain(&snapshot->faults, snapshot_fault_key(&key, kind, area, name),
                      &snapshot->arena, struct old_fault);
-    *fault = (struct old_fault){kind, place, name, fault->pages};
+    *fault = (struct old_fault){kind, area, name, fault->pages};
     return fault;
 }
 
 struct old_page *snapshot_enter_file(struct snapshot *snapshot, struct str path)
 {
-    uint32_t number = (uint32_t)table_count(&snapshot->files);
+    struct old_page page = {.number = (uint32_t)table_count(&snapshot->files)};
     struct table_entry *entry = table_enter(&snapshot->files, path, &snapshot->arena);
-    if (!entry->value)
-        entry->value = arena_duplicate(&snapshot->arena,
-                                       &(struct old_page){.path = entry->key, .number = number},
-                                       sizeof(struct old_page));
-    return entry->value;
+    page.path = entry->key;
+    return entry->value = entry->value ? entry->value : arena_keep(&snapshot->arena, page);
 }
 
 /* A snapshot or an inventory from elsewhere must not name files outside the folder that stubs go
@@ -98,6 +95,7 @@ struct str snapshot_page_of(struct arena *arena, struct str build,
 
 struct reader {
     struct snapshot *snapshot;
+    struct arena *arena; /* its own */
     const struct checker *checker;
     struct table maps;        /* the set of this run's snapshot_map_name()s */
     bool has_same_host;       /* so the snapshot's faults would be faults in this run too */
@@ -108,7 +106,7 @@ struct reader {
 
 static struct str take(struct reader *reader)
 {
-    return field_take(&reader->snapshot->arena, &reader->line);
+    return field_take(reader->arena, &reader->line);
 }
 
 static bool read_number(struct str text, uint32_t *number)
@@ -131,8 +129,7 @@ static bool read_host(struct reader *reader)
 static void finish_page(struct reader *reader)
 {
     if (reader->ids.count)
-        reader->page->page =
-            page_from_refs(&reader->snapshot->arena, reader->ids.items, reader->ids.count, 0);
+        reader->page->page = page_from_refs(reader->arena, reader->ids.items, reader->ids.count, 0);
     reader->ids.count = 0;
 }
 
@@ -164,13 +161,12 @@ static bool read_anchor(struct reader *reader)
         return false;
     enum ref_role role = str_is(take(reader), "section") ? ROLE_SECTION : ROLE_PLAIN;
     if (anchor.line)
-        array_push_in(
-            &reader->snapshot->arena, &reader->ids,
-            (struct ref_at){.ref = ref_new(&reader->snapshot->arena, REF_ID, role, anchor.id)});
+        array_push_in(reader->arena, &reader->ids,
+                      (struct ref_at){.ref = ref_new(reader->arena, REF_ID, role, anchor.id)});
     struct inventory_object object = {.role = take(reader)};
     object.name = reader->line.size ? take(reader) : anchor.id;
     if (object.role.size)
-        anchor.object = arena_duplicate(&reader->snapshot->arena, &object, sizeof(object));
+        anchor.object = arena_keep(reader->arena, object);
     add_anchor(reader->snapshot, reader->page, anchor);
     return true;
 }
@@ -192,13 +188,13 @@ static bool read_ranges(struct arena *arena, struct old_fault *fault, struct str
 
 static bool read_web_link(struct reader *reader)
 {
-    struct str address = field_take_link(&reader->snapshot->arena, &reader->line);
+    struct str address = field_take_link(reader->arena, &reader->line);
     table_add(&reader->snapshot->web_links, address, NULL);
-    for (enum fault_place place = FAULT_IN_CONTENT; place <= FAULT_IN_THEME; place++) {
+    for (enum fault_area area = FAULT_IN_CONTENT; area <= FAULT_IN_THEME; area++) {
         struct str ranges = take(reader);
         if (ranges.size &&
-            !read_ranges(&reader->snapshot->arena,
-                         snapshot_enter_fault(reader->snapshot, KIND_OF_WEB_LINK, place, address),
+            !read_ranges(reader->arena,
+                         snapshot_enter_fault(reader->snapshot, KIND_OF_WEB_LINK, area, address),
                          ranges))
             return false;
     }
@@ -207,24 +203,24 @@ static bool read_web_link(struct reader *reader)
 
 static bool read_fault(struct reader *reader)
 {
-    struct str kind_name = take(reader), place_name = take(reader),
-               name = field_take_link(&reader->snapshot->arena, &reader->line),
-               ranges = take(reader), map = take(reader);
-    enum fault_place place = 0;
-    while (place < FAULT_PLACE_COUNT && !str_is(place_name, fault_place_names[place]))
-        place++;
+    struct str kind_name = take(reader), area_name = take(reader),
+               name = field_take_link(reader->arena, &reader->line), ranges = take(reader),
+               map = take(reader);
+    enum fault_area area = 0;
+    while (area < FAULT_AREA_COUNT && !str_is(area_name, fault_area_names[area]))
+        area++;
     enum kind kind;
-    if (place == FAULT_PLACE_COUNT)
+    if (area == FAULT_AREA_COUNT)
         return false;
     /* A later release may know more kinds, which this one never finds. */
     if (!kind_find(kind_name, &kind))
         return true;
     /* Earlier releases kept the line breaks in the text of a reference. */
     if (kind == KIND_UNRESOLVED_XREF)
-        name = arena_replace(&reader->snapshot->arena, name, '\n', ' ');
+        name = arena_replace(reader->arena, name, '\n', ' ');
     if (reader->has_same_host && (!map.size || table_find(&reader->maps, map)))
-        return read_ranges(&reader->snapshot->arena,
-                           snapshot_enter_fault(reader->snapshot, kind, place, name), ranges);
+        return read_ranges(reader->arena, snapshot_enter_fault(reader->snapshot, kind, area, name),
+                           ranges);
     reader->snapshot->has_other_settings = true;
     return true;
 }
@@ -253,8 +249,7 @@ static bool read_record(struct reader *reader, unsigned parts)
 const char *snapshot_parse(struct snapshot *snapshot, struct str records, unsigned parts,
                            const struct checker *checker)
 {
-    struct reader reader = {
-        .snapshot = snapshot, .checker = checker, .maps.arena = &snapshot->arena};
+    struct reader reader = {snapshot, &snapshot->arena, checker, .maps.arena = &snapshot->arena};
     ARRAY_EACH (map, &checker->site.maps)
         if (map->tree)
             table_add(&reader.maps, snapshot_map_name(&snapshot->arena, &checker->site, map), NULL);
@@ -345,18 +340,14 @@ void snapshot_free(struct snapshot *snapshot)
     arena_free(&snapshot->arena);
 }
 
-static bool is_plain(uint32_t code)
-{
-    return code > ' ' && code != '\\' && code != 0x7F && code != UTF8_REPLACEMENT;
-}
-
 void field_add(struct buffer *out, struct str text)
 {
     const char *written = text.data;
     for (struct str rest = text; rest.size;) {
         const char *start = rest.data;
         uint32_t code = utf8_take(&rest);
-        if (is_plain(code) || (code == ' ' && rest.size && start != text.data))
+        bool is_plain = code > ' ' && code != '\\' && code != 0x7F && code != UTF8_REPLACEMENT;
+        if (is_plain || (code == ' ' && rest.size && start != text.data))
             continue;
         buffer_add(out, str_between(written, start));
         for (written = start; written < rest.data; written++)

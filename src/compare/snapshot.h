@@ -23,7 +23,7 @@ struct old_anchor {
 struct old_page {
     struct str path;
     struct str build;   /* the folder of the build that it belongs to */
-    uint32_t number;    /* its place in the list of files */
+    uint32_t number;    /* its index in the list of files */
     struct str terms;   /* see predecessors.h */
     struct str refresh; /* where it led, if it was a stub */
     struct str error;   /* why it could not be read, so that its anchors are not known; or empty */
@@ -33,14 +33,14 @@ struct old_page {
 };
 
 /* How a fault is recorded. */
-enum fault_place {
+enum fault_area {
     FAULT_IN_CONTENT, /* by its target */
     FAULT_IN_THEME,   /* by its target */
     FAULT_BY_HREF,    /* one in the theme, by the link as it is written */
-    FAULT_PLACE_COUNT
+    FAULT_AREA_COUNT
 };
 
-extern const char *const fault_place_names[FAULT_PLACE_COUNT];
+extern const char *const fault_area_names[FAULT_AREA_COUNT];
 
 /* The numbers of some files. */
 struct page_range {
@@ -54,7 +54,7 @@ typedef ARRAY(struct page_range) page_ranges; /* ascending */
 
 struct old_fault {
     enum kind kind;
-    enum fault_place place;
+    enum fault_area area;
     struct str name; /* the target or the href */
     page_ranges pages;
 };
@@ -76,12 +76,12 @@ struct snapshot {
 };
 
 /* The one key for a fault. It lasts until the buffer is used again. */
-struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_place place,
+struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_area area,
                               struct str name);
 /* These two give what is there already, or else add it. */
 struct old_page *snapshot_enter_file(struct snapshot *snapshot, struct str path);
 struct old_fault *snapshot_enter_fault(struct snapshot *snapshot, enum kind kind,
-                                       enum fault_place place, struct str name);
+                                       enum fault_area area, struct str name);
 
 /* Whether the build published a page, or with an id, an anchor. */
 bool snapshot_has(const struct snapshot *snapshot, struct arena *scratch, struct str path,

@@ -132,34 +132,27 @@ static bool was_deleted(const struct links_from *links, struct arena *scratch, s
     return false;
 }
 
-/* The URLs that came through streams, with and without their fragments. */
-static struct table list_streamed(const struct links_from *links)
-{
-    struct table urls = {0};
-    TABLE_EACH (entry, &links->files) {
-        const struct input_file *file = entry->value;
-        for (size_t i = 0; file->is_stream && i < file->links.count; i++) {
-            struct str url = file->links.items[i].url;
-            table_add(&urls, url, NULL);
-            table_add(&urls, str_take_until(&url, '#'), NULL);
-        }
-    }
-    return urls;
-}
-
 /* Marks the entries of the --links-from files that this run did not read. Without a built tree,
  * that is also every entry of a page or of the theme. */
 static void mark_unread_files(struct baseline *baseline, const struct links_from *links,
                               const struct checker *checker, struct tree *tree)
 {
-    SCOPED(table) streamed = list_streamed(links);
+    SCOPED(table)
+    streamed = {0}; /* the URLs that came through streams, with and without fragments */
+    TABLE_EACH (entry, &links->files) {
+        const struct input_file *file = entry->value;
+        for (size_t i = 0; file->is_stream && i < file->links.count; i++) {
+            struct str url = file->links.items[i].url;
+            table_add(&streamed, url, NULL);
+            table_add(&streamed, str_take_until(&url, '#'), NULL);
+        }
+    }
     SCOPED(arena) scratch = {0};
     ARRAY_EACH (entry, &baseline->entries) {
         const struct input_file *file =
             entry->in_content ? table_get(&links->files, entry->place) : NULL;
         arena_reset(&scratch);
-        /* A link into the site is named by its path only where --site-url let it be judged there.
-         */
+        /* An entry that names a path in the site was judged with --site-url, and needs it again. */
         bool needs_site = entry->kind != KIND_BAD_URL && !str_equal(entry->target, entry->place) &&
                           !url_list_is_url(entry->target);
         if (file)

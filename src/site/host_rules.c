@@ -9,7 +9,7 @@
 #include <pcre2.h>
 
 enum {
-    /* These are tried one by one, and all the rest in one step. */
+    /* Rules with wildcards or conditions are tried one by one. The rest are found in a table. */
     MOST_OTHERS = 2000,
     MOST_WILDCARDS = 16,
     LONGEST_RULE = 4096,
@@ -405,21 +405,15 @@ void host_rules_free(struct host_rules *rules)
     free(rules);
 }
 
-/* "/a/" of "/a/b"; empty for "/a". */
-static struct str first_folder(struct str path)
-{
-    size_t size = str_find(str_skip(path, 1), "/") + 2;
-    return size <= path.size ? str_head(path, size) : STR("");
-}
-
 struct str host_rules_find_prefix(const struct host_rules *rules)
 {
     struct str prefix = STR("");
     ARRAY_EACH (rule, &rules->all) {
         if (rule->problem)
             continue;
-        prefix = prefix.size ? prefix : first_folder(rule->from);
-        if (!prefix.size || !str_has_prefix(rule->from, prefix) ||
+        if (!prefix.size) /* "/a/" of "/a/b" */
+            prefix = str_head(rule->from, str_find(str_skip(rule->from, 1), "/") + 2);
+        if (prefix.size < 2 || !str_ends(prefix, "/") || !str_has_prefix(rule->from, prefix) ||
             (str_starts(rule->to, "/") && !str_has_prefix(rule->to, prefix)))
             return STR("");
     }

@@ -68,17 +68,6 @@ static bool declares_bare_links(struct str options)
     return str_contains(options, "LINK_SUFFIX: ''") && !str_contains(options, "'dirhtml'");
 }
 
-static bool build_has_bare_links(struct tree *tree, const struct node *page)
-{
-    for (struct node *folder = page->parent; folder; folder = folder->parent) {
-        struct node *options = tree_find(tree, folder, STR("_static/documentation_options.js"));
-        if (options)
-            return tree_test_head(tree, options, &options->declares_bare_links,
-                                  declares_bare_links);
-    }
-    return false;
-}
-
 /* The page that the host serves at a path without .html, which names no file itself; or NULL. Most
  * hosts do that, and a Sphinx build with html_link_suffix = "" is made for one that does. */
 static struct node *bare_find_served(struct tree *tree, struct arena *arena, struct str path,
@@ -89,10 +78,19 @@ static struct node *bare_find_served(struct tree *tree, struct arena *arena, str
         (str_take_suffix(&path, "/") && !(traits & HOSTING_DROPS_SLASH)) || !path.size)
         return NULL;
     struct node *page = bare_find_page(tree, arena, path);
-    return page && ((traits & HOSTING_ADDS_HTML) || build_has_bare_links(tree, page)) ? page : NULL;
+    if (!page || (traits & HOSTING_ADDS_HTML))
+        return page;
+    struct node *options = NULL;
+    for (struct node *folder = page->parent; folder && !options; folder = folder->parent)
+        options = tree_find(tree, folder, STR("_static/documentation_options.js"));
+    return options &&
+                   tree_test_head(tree, options, &options->declares_bare_links, declares_bare_links)
+               ? page
+               : NULL;
 }
 
-/* As opposed to a folder on the way there that could not be listed. */
+/* Whether tree_find() gave the folder at `path` itself, and not one above it that cannot be listed.
+ */
 static bool is_folder_at(const struct node *node, struct str path)
 {
     return node && node->type == NODE_FOLDER && node->path.size == path.size + 1;
@@ -236,12 +234,14 @@ void site_resolve_url(const struct site *site, struct arena *arena, const struct
     resolve_web(site, arena, url_text(arena, url), target);
 }
 
-void site_resolve_from(const struct site *site, struct arena *arena, const struct mount *mount,
-                       const struct node *file, struct str href, struct target *target)
+struct url site_resolve_from(const struct site *site, struct arena *arena,
+                             const struct mount *mount, const struct node *file, struct str href,
+                             struct target *target)
 {
     struct url url = site_url_of(arena, mount, file);
     struct url base = site_base(arena, &url, file->page);
     site_resolve(site, arena, &base, href, target);
+    return base;
 }
 
 static bool move_url(struct arena *arena, struct url *url, const struct url *from,

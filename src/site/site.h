@@ -53,9 +53,10 @@ void site_resolve(const struct site *site, struct arena *arena, const struct url
 /* The same for a URL that a server redirects to. */
 void site_resolve_url(const struct site *site, struct arena *arena, const struct url *url,
                       struct target *target);
-/* Resolves a link of a file that has been parsed. */
-void site_resolve_from(const struct site *site, struct arena *arena, const struct mount *mount,
-                       const struct node *file, struct str href, struct target *target);
+/* Resolves a link of a file that has been parsed. Gives what it was resolved against. */
+struct url site_resolve_from(const struct site *site, struct arena *arena,
+                             const struct mount *mount, const struct node *file, struct str href,
+                             struct target *target);
 
 /* The URL to request for a TARGET_WEB. */
 struct url site_request_url(struct arena *arena, const struct target *target);
