@@ -11,7 +11,7 @@ static void add_change(change_array *changes, struct str old, struct str new)
 /* A URL that is wrapped over several lines stays wrapped. A cut in the ending that the old and the
  * new URL share keeps its distance from the end, and any other its distance from the start. So a
  * paragraph and its msgid get the same cut, even if one of them has further cuts. */
-static void replace_pieces(change_array *changes, struct pieces pieces, struct str new)
+static void replace_pieces(change_array *changes, piece_array pieces, struct str new)
 {
     SCOPED(buffer) joined = {0};
     for (size_t i = 0; i < pieces.count; i++)

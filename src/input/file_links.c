@@ -40,7 +40,8 @@ struct file_link file_link_of(struct arena *arena, struct source_file *file,
     found.place.line = found.line;
     found.place.span = link_span_of(file, link, link->written);
     found.place.quote = quote_of(arena, file->text, link->written);
-    /* Only a page could tell. Link markup is a sign of prose, and a bare URL is not. */
+    /* Only a built page could tell whether this is prose or code. Link markup means prose, but a
+     * bare URL may be either. */
     if (link->around.showing == MAYBE_CODE &&
         (link->syntax == LINK_BARE || link->syntax == LINK_ANGLED))
         found.place.refusal =
@@ -70,14 +71,6 @@ static bool is_made_of_parts(struct str url, struct str after)
     return ascii_is_one_of(str_at(after, 0), "\"'") && !ascii_is_one_of(str_at(after, 1), " \"'\\");
 }
 
-static struct str without_punctuation(struct str url)
-{
-    while (ascii_is_one_of(str_last(url), ".,;:!") ||
-           (str_ends(url, ")") && !str_contains(url, "(")))
-        url.size--;
-    return url;
-}
-
 /* `in_prose` has the addresses at which the links start that were found as such. */
 static void find_in_code(struct file_links *found, struct arena *arena, struct source_file *file,
                          const struct url *site, const struct table *in_prose)
@@ -86,7 +79,8 @@ static void find_in_code(struct file_links *found, struct arena *arena, struct s
     for (size_t at = 0; (at += str_find(str_skip(text, at), "http")) < text.size;) {
         struct str rest = str_skip(text, at),
                    whole = str_head(rest, str_find_any(rest, " \t\r\n\"'`<>[]{}|\\^")),
-                   url = without_punctuation(str_head(whole, str_find(whole, "\xE2\x80")));
+                   url = str_head(whole, str_find(whole, "\xE2\x80"));
+        url = str_strip_end(url, str_contains(url, "(") ? ".,;:!" : ".,;:!)");
         at += whole.size;
         struct url parsed;
         if (str_find_str(url, site->host) == url.size ||
@@ -99,28 +93,18 @@ static void find_in_code(struct file_links *found, struct arena *arena, struct s
             array_push_in(arena, &found->made_of_parts, url);
             continue;
         }
-        uint32_t line = source_file_line(file, rest.data);
-        array_push_in(
-            arena, &found->links,
-            (struct file_link){url,
-                               line,
-                               {.line = line,
-                                .is_in_code = true,
-                                .quote = quote_of(arena, text, str_head(rest, url.size)),
-                                .refusal = "it stands in code or data, which is never edited"}});
+        struct source_place place = {.line = source_file_line(file, rest.data),
+                                     .is_in_code = true,
+                                     .quote = quote_of(arena, text, str_head(rest, url.size)),
+                                     .refusal = "it stands in code or data, which is never edited"};
+        array_push_in(arena, &found->links, (struct file_link){url, place.line, place});
     }
-}
-
-static void read_nothing(struct source_links *links, struct str text)
-{
-    (void)links;
-    (void)text;
 }
 
 struct file_links file_links_read(struct arena *arena, struct str path, struct str bytes,
                                   source_reader *read, const struct url *site)
 {
-    struct source_file *file = source_file_new(path, bytes, read ? read : read_nothing);
+    struct source_file *file = source_file_new(path, bytes, read);
     struct file_links found = {0};
     SCOPED(table) in_prose = {0};
     ARRAY_EACH (link, &file->links.all) {

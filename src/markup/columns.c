@@ -16,20 +16,14 @@ static int compare_with_range(const void *code, const void *item)
     return *(const uint32_t *)code < range->first ? -1 : *(const uint32_t *)code > range->last;
 }
 
-static size_t width_of(uint32_t code)
-{
-    if (code < ranges->first)
-        return 1;
-    const struct range *range =
-        bsearch(&code, ranges, COUNT_OF(ranges), sizeof(*ranges), compare_with_range);
-    return range ? range->width : 1;
-}
-
 /* Removes a character that stands at a column, and gives the column after it. */
 static size_t advance(struct str *line, size_t column)
 {
     uint32_t code = utf8_take(line);
-    return code == '\t' ? column / 8 * 8 + 8 : column + width_of(code);
+    const struct range *range = code < ranges->first ? NULL
+                                                     : bsearch(&code, ranges, COUNT_OF(ranges),
+                                                               sizeof(*ranges), compare_with_range);
+    return code == '\t' ? column / 8 * 8 + 8 : column + (range ? range->width : 1);
 }
 
 size_t columns_of(struct str line)

@@ -32,11 +32,12 @@ static enum showing take_term(struct condition *condition)
         struct str rest = str_trim_start(condition->rest),
                    tag = str_head(rest, str_find_any(rest, " ()\n"));
         condition->rest = str_skip(rest, tag.size);
-        if (str_in_list(tag, "html format_html"))
+        bool is_html = str_in_list(tag, "html format_html");
+        if (!str_take_prefix(&tag, "format_"))
+            str_take_prefix(&tag, "builder_");
+        if (is_html)
             showing = SHOWN;
-        else if ((str_take_prefix(&tag, "format_") || str_take_prefix(&tag, "builder_") ||
-                  tag.size) &&
-                 str_in_list(tag, "latex man texinfo text epub xml pdf gettext"))
+        else if (str_in_list(tag, "latex man texinfo text epub xml pdf gettext"))
             showing = HIDDEN;
     }
     return !is_negated || showing == MAYBE_SHOWN ? showing : showing == SHOWN ? HIDDEN : SHOWN;
@@ -65,14 +66,6 @@ static bool holds_code(struct str name)
                              "unicode meta index");
 }
 
-static bool has_signature(struct str name)
-{
-    return str_contains(name, ":") || str_starts(name, "auto") ||
-           str_in_list(name, "function method class exception attribute property data decorator "
-                             "classmethod staticmethod module option cmdoption envvar confval "
-                             "describe object");
-}
-
 static bool has_title(struct str name)
 {
     return str_starts(name, "version") || str_starts(name, "grid-item") ||
@@ -83,7 +76,12 @@ static bool has_title(struct str name)
 
 static bool has_plain_argument(struct str name)
 {
-    return has_signature(name) ||
+    /* The first of these have a signature. */
+    return str_contains(name, ":") || str_starts(name, "auto") ||
+           str_in_list(
+               name,
+               "function method class exception attribute property data decorator classmethod "
+               "staticmethod module option cmdoption envvar confval describe object") ||
            str_in_list(name, "container only ifconfig rst-class image figure grid div button-link "
                              "include mdinclude raw");
 }
@@ -115,10 +113,11 @@ static void read_entries(struct source_links *links, struct str text, bool is_hi
     links->around.in_toctree = true;
     while (text.size) {
         struct str entry = role_target(str_take_line(&text));
-        if (str_contains(entry, "://"))
-            source_links_add(links, SOURCE_LINK_URL, entry, entry)->is_definition = is_hidden;
-        else if (entry.size)
-            source_links_add(links, SOURCE_LINK_DOCUMENT, entry, entry)->is_definition = is_hidden;
+        if (entry.size)
+            source_links_add(links,
+                             str_contains(entry, "://") ? SOURCE_LINK_URL : SOURCE_LINK_DOCUMENT,
+                             entry, entry)
+                ->is_definition = is_hidden;
     }
 }
 
@@ -147,7 +146,7 @@ static void add_include(struct source_links *links, const struct directive *dire
                               copy_option(links, directive, "start-after"),
                               copy_option(links, directive, "end-before")};
     source_links_add(links, SOURCE_LINK_INCLUDE, path, path)->include =
-        arena_duplicate(&links->arena, &include, sizeof(include));
+        arena_keep(&links->arena, include);
 }
 
 /* For a directive whose content may also come from a file. */
@@ -155,7 +154,7 @@ static source_reader *read_data(struct source_links *links, const struct directi
                                 source_reader *read)
 {
     const struct str *file = find_option(directive, "file");
-    if (file) /* A reader is told no delimiter, so such a file is read as prose. */
+    if (file) /* An included file's reader does not get :delim:, so such a file is read as prose. */
         add_include(links, directive, *file,
                     find_option(directive, "delim") ? links->documents->rst : read);
     return read;

@@ -44,10 +44,7 @@ static size_t add_escape(struct excerpt *excerpt, struct str text)
         return size;
     }
     if (ascii_is_one_of(c, "ntr"))
-        add_piece(excerpt, str_head(text, 2),
-                  c == 'n'   ? STR("\n")
-                  : c == 't' ? STR("\t")
-                             : STR(""));
+        add_piece(excerpt, str_head(text, 2), str_from(c == 'n' ? "\n" : c == 't' ? "\t" : ""));
     else if (ascii_is_one_of(c, "\r\n")) /* the line goes on in the next */
         return 2 + str_starts(text, "\\\r\n");
     else if (ascii_is_one_of(c, "\\\"'/"))
@@ -98,10 +95,10 @@ static struct str in_original(const struct excerpt *excerpt, struct str view)
 
 /* What is whole in the excerpt may have gaps in the original, as a catalog's URL has that goes on
  * in the next string. It is cut at each gap. */
-static struct pieces pieces_in_original(const struct excerpt *excerpt, struct arena *arena,
-                                        struct pieces pieces)
+static piece_array pieces_in_original(const struct excerpt *excerpt, struct arena *arena,
+                                      piece_array pieces)
 {
-    SCOPED_ARRAY ARRAY(struct str) cut = {0};
+    piece_array cut = {0};
     for (size_t i = 0; i < pieces.count; i++) {
         struct str rest = pieces.items[i];
         size_t at = (size_t)(rest.data - excerpt->text.data), end = at + rest.size;
@@ -109,17 +106,13 @@ static struct pieces pieces_in_original(const struct excerpt *excerpt, struct ar
              piece < excerpt->pieces.items + excerpt->pieces.count && piece->at < end; piece++) {
             if (piece->original.data == str_end(piece[-1].original))
                 continue;
-            array_push(&cut, in_original(excerpt, str_head(rest, piece->at - at)));
+            array_push_in(arena, &cut, in_original(excerpt, str_head(rest, piece->at - at)));
             rest = str_skip(rest, piece->at - at);
             at = piece->at;
         }
-        array_push(&cut, in_original(excerpt, rest));
+        array_push_in(arena, &cut, in_original(excerpt, rest));
     }
-    if (cut.count > pieces.count)
-        pieces = (struct pieces){arena_zeroed(arena, cut.count, sizeof(struct str)), cut.count};
-    for (size_t i = 0; i < cut.count; i++)
-        pieces.items[i] = cut.items[i];
-    return pieces;
+    return cut;
 }
 
 void excerpt_read(struct excerpt *excerpt, struct source_links *links, source_reader *read)
@@ -182,5 +175,4 @@ void excerpt_free(struct excerpt *excerpt)
 {
     buffer_free(&excerpt->text);
     array_free(&excerpt->pieces);
-    *excerpt = (struct excerpt){0};
 }

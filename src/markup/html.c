@@ -7,16 +7,6 @@ enum {
     LONGEST_TAG = 4096
 };
 
-static struct source_link *add_attribute(struct source_links *links, struct str written)
-{
-    SCOPED(buffer) value = {0};
-    charref_decode(&value, written);
-    struct source_link *link =
-        source_links_add(links, SOURCE_LINK_URL, buffer_str(&value), written);
-    link->syntax = LINK_ATTRIBUTE;
-    return link;
-}
-
 /* The size of what follows a start tag and is not prose. */
 static size_t code_size(const struct token *token, struct str after)
 {
@@ -50,7 +40,11 @@ size_t read_html_tag(struct source_links *links, struct str text)
         struct str written = str_trim(attributes_get(&token.attributes, wanted[i]));
         if (!written.size)
             continue;
-        struct source_link *link = add_attribute(links, written);
+        SCOPED(buffer) value = {0};
+        charref_decode(&value, written);
+        struct source_link *link =
+            source_links_add(links, SOURCE_LINK_URL, buffer_str(&value), written);
+        link->syntax = LINK_ATTRIBUTE;
         if (str_contains(written, "://") && str_has_prefix(after, written) &&
             str_at(after, written.size) == '<') {
             link->caption = source_links_split(links, str_head(after, written.size));

@@ -215,13 +215,11 @@ static enum leaf find_html(struct str text, bool in_paragraph, struct str *end)
     }
     bool is_alone = !in_paragraph && name.size && rst_name_size(name) == name.size &&
                     !str_contains(name, ":") && str_find(text, ">") + 1 == text.size;
-    return is_alone || str_has_word(STR("article aside blockquote center dd details div dl dt "
-                                        "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr "
-                                        "iframe li main nav ol p section summary table tbody td th "
-                                        "thead tr ul"),
-                                    name)
-               ? HTML_BLOCK
-               : NO_LEAF;
+    bool is_block =
+        str_in_list(name, "article aside blockquote center dd details div dl dt figcaption figure "
+                          "footer form h1 h2 h3 h4 h5 h6 header hr iframe li main nav ol p section "
+                          "summary table tbody td th thead tr ul");
+    return is_alone || is_block ? HTML_BLOCK : NO_LEAF;
 }
 
 /* Gives a line to the open fence, code or HTML. False if it is not theirs. */

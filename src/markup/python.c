@@ -13,7 +13,7 @@ struct python_file {
     struct source_links *links;
     struct str rest;
     bool is_config;
-    struct {
+    struct open_scope {
         struct str name;
         size_t indent;
         bool has_attributes; /* otherwise its variables are local */
@@ -94,7 +94,7 @@ static bool is_plain(const struct python_file *python, struct str before, struct
     while (ascii_is_one_of(str_at(after, 0), " \t") ||
            (python->brackets && ascii_is_one_of(str_at(after, 0), "\r\n#")))
         after = str_skip(after, after.data[0] == '#' ? str_find_any(after, "\r\n") : 1);
-    /* A comment may end the line before, so only what joins two values tells. */
+    /* Anything may stand before it, such as a comment, except an operator or another string. */
     return !string.is_formatted && !ascii_is_one_of(str_last(str_trim(before)), "+%\"'") &&
            (!after.size || ascii_is_one_of(after.data[0], ",;:)]}#\r\n"));
 }
@@ -215,7 +215,8 @@ static void read_comment(struct python_file *python)
                  str_contains(line, "[markdown]") ? read_markdown : read_rst);
 }
 
-/* Reads up to the end of a statement, which brackets and backslashes put off. */
+/* Reads to the end of a statement. In brackets or after a backslash, it goes on in the next line.
+ */
 static void read_to_end(struct python_file *python)
 {
     struct str *rest = &python->rest;
@@ -252,12 +253,9 @@ static void read_statement(struct python_file *python)
     bool opens = python->opens =
         is_function || str_take_prefix(&code, "class ") || str_take_prefix(&code, "cdef class ");
     struct str name = first_name(code);
-    if (opens && python->scope_count < MOST_SCOPES) {
-        python->scopes[python->scope_count].name = name;
-        python->scopes[python->scope_count].has_attributes =
-            !is_function || str_is(name, "__init__");
-        python->scopes[python->scope_count++].indent = python->indent;
-    }
+    if (opens && python->scope_count < MOST_SCOPES)
+        python->scopes[python->scope_count++] =
+            (struct open_scope){name, python->indent, !is_function || str_is(name, "__init__")};
     read_to_end(python);
     code = str_between(code.data, python->rest.data);
     bool assigns =

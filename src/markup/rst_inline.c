@@ -124,14 +124,6 @@ struct str role_target(struct str text)
     return text;
 }
 
-static void add_standard(struct source_links *links, struct str role, struct str target)
-{
-    struct str number = str_skip(target, str_span(target, "0"));
-    source_links_add(links, SOURCE_LINK_STANDARD,
-                     arena_format(&links->arena, "%.*s-%.*s", STR_ARG(role), STR_ARG(number)),
-                     target);
-}
-
 /* Roles such as :issue: take a list, as in "12, 15", where those of extlinks take all as one. */
 static void add_arguments(struct source_links *links, struct str role, struct str target)
 {
@@ -144,15 +136,6 @@ static void add_arguments(struct source_links *links, struct str role, struct st
         if (argument.size)
             source_links_add(links, SOURCE_LINK_ROLE, argument, argument)->role = role;
     }
-}
-
-/* In "python:print", the first part may name an inventory of intersphinx. */
-static void add_foreign_name(struct source_links *links, struct str target)
-{
-    struct str name = target;
-    str_take_until(&name, ':');
-    if (name.size && name.data[0] != ':')
-        source_links_add(links, SOURCE_LINK_ROLE, name, target);
 }
 
 void role_read(struct source_links *links, struct str role, struct str text)
@@ -168,27 +151,24 @@ void role_read(struct source_links *links, struct str role, struct str text)
     } else if (str_is(role, "download")) {
         source_links_add(links, SOURCE_LINK_IMAGE, path_name(target), target);
     } else if (str_in_list(role, "pep rfc")) {
-        add_standard(links, role, target);
+        struct str number = str_skip(target, str_span(target, "0"));
+        source_links_add(links, SOURCE_LINK_STANDARD,
+                         arena_format(&links->arena, "%.*s-%.*s", STR_ARG(role), STR_ARG(number)),
+                         target);
     } else {
         struct source_link *label = source_links_add(links, SOURCE_LINK_LABEL, target, target);
         if (str_contains(role, ":") ||
             str_in_list(role, "ref class func meth attr mod obj data exc const term any numref "
                               "option envvar keyword token eq")) {
-            add_foreign_name(links, target);
+            /* In "python:print", the first part may name an inventory of intersphinx. */
+            struct str name = str_skip(target, str_find(target, ":") + 1);
+            if (name.size && name.data[0] != ':')
+                source_links_add(links, SOURCE_LINK_ROLE, name, target);
             return;
         }
         label->role = arena_copy(&links->arena, role);
         add_arguments(links, label->role, target);
     }
-}
-
-/* For text in single backquotes that names no role. */
-static void role_read_default(struct source_links *links, struct str text)
-{
-    struct str target = role_target(text), name = target;
-    str_take_prefix(&name, "~");
-    str_take_suffix(&name, "()");
-    source_links_add(links, SOURCE_LINK_ROLE, name, target)->has_default_role = true;
 }
 
 static bool is_url_byte(char c)
@@ -297,12 +277,13 @@ static void read_markup(struct source_links *links, enum markup markup, struct s
     } else if (markup == INTERPRETED && str_starts(tail, "_")) {
         if (!role.size)
             read_reference(links, inside, tail.size == 2);
+    } else if (markup == INTERPRETED && (role = role.size ? role : tail).size) {
+        role_read(links, str_skip(str_head(role, role.size - 1), 1), inside);
     } else if (markup == INTERPRETED) {
-        role = role.size ? role : tail;
-        if (role.size)
-            role_read(links, str_skip(str_head(role, role.size - 1), 1), inside);
-        else
-            role_read_default(links, inside);
+        struct str target = role_target(inside), name = target;
+        str_take_prefix(&name, "~");
+        str_take_suffix(&name, "()");
+        source_links_add(links, SOURCE_LINK_ROLE, name, target)->has_default_role = true;
     }
 }
 

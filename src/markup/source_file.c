@@ -34,14 +34,6 @@ source_reader *reader_for(struct str path)
     return NULL;
 }
 
-static bool says_generated(struct str text, source_reader *read)
-{
-    struct str header = str_head(text, HEADER_SIZE);
-    return str_contains(header, "DO NOT EDIT") || str_contains(header, "@generated") ||
-           str_contains(header, ".. _exhale_") ||
-           (read == read_rst && str_contains(text, ":: sphx-glr-signature"));
-}
-
 struct source_file *source_file_new(struct str path, struct str bytes, source_reader *read)
 {
     struct source_file *file = memory_zeroed(1, sizeof(*file));
@@ -49,10 +41,15 @@ struct source_file *source_file_new(struct str path, struct str bytes, source_re
     file->path = arena_copy(arena, path);
     file->bytes = arena_copy(arena, bytes);
     file->text = charset_read_saved(arena, file->bytes);
-    file->is_generated = says_generated(file->text, read);
+    struct str header = str_head(file->text, HEADER_SIZE);
+    file->is_generated = str_contains(header, "DO NOT EDIT") ||
+                         str_contains(header, "@generated") ||
+                         str_contains(header, ".. _exhale_") ||
+                         (read == read_rst && str_contains(file->text, ":: sphx-glr-signature"));
     file->is_misread = read == read_rst && reader_for(path) == read_markdown;
     file->read = read;
-    read(&file->links, file->text);
+    if (read)
+        read(&file->links, file->text);
     return file;
 }
 

@@ -21,7 +21,7 @@ struct source_file {
 /* The reader for a file of this name, or NULL. */
 source_reader *reader_for(struct str path);
 
-/* The path and the bytes are copied. */
+/* The path and the bytes are copied. With no reader, the file has no links. */
 struct source_file *source_file_new(struct str path, struct str bytes, source_reader *read);
 /* NULL if it cannot be read. `path` ends in a NUL. */
 struct source_file *source_file_load(struct str path, source_reader *read);

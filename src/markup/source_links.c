@@ -45,40 +45,31 @@ struct source_link *source_links_add(struct source_links *links, enum source_lin
     struct source_link link = {.type = (uint8_t)type, .around = links->around, .written = written};
     link.value = value.size ? arena_copy(&links->arena, value) : STR("");
     if (type == SOURCE_LINK_URL || type == SOURCE_LINK_ROLE || type == SOURCE_LINK_SETTING)
-        link.address =
-            (struct pieces){arena_duplicate(&links->arena, &written, sizeof(written)), 1};
+        link.address = (piece_array){arena_keep(&links->arena, written), 1, 1};
     array_push(&links->all, link);
     return &links->all.items[links->all.count - 1];
 }
 
-struct pieces source_links_split(struct source_links *links, struct str text)
+piece_array source_links_split(struct source_links *links, struct str text)
 {
-    struct pieces pieces = {0};
-    for (struct str rest = text; str_take_word(&rest).size;)
-        pieces.count++;
-    pieces.items = arena_zeroed(&links->arena, pieces.count, sizeof(struct str));
-    for (size_t i = 0; i < pieces.count; i++)
-        pieces.items[i] = str_take_word(&text);
+    piece_array pieces = {0};
+    for (struct str word; (word = str_take_word(&text)).size;)
+        array_push_in(&links->arena, &pieces, word);
     return pieces;
-}
-
-static struct str join_url(struct arena *arena, struct str text)
-{
-    char *url = arena_alloc(arena, text.size), *out = url;
-    for (size_t i = 0; i < text.size; i++) {
-        bool escaped = text.data[i] == '\\' && i + 1 < text.size;
-        i += escaped;
-        if (escaped || !ascii_is_space(text.data[i]))
-            *out++ = text.data[i];
-    }
-    return str_between(url, out);
 }
 
 struct source_link *source_links_add_wrapped(struct source_links *links, struct str written)
 {
     written = str_trim(written);
     struct source_link *link = source_links_add(links, SOURCE_LINK_URL, STR(""), written);
-    link->value = join_url(&links->arena, written);
+    char *url = arena_alloc(&links->arena, written.size), *out = url;
+    for (size_t i = 0; i < written.size; i++) {
+        bool escaped = written.data[i] == '\\' && i + 1 < written.size;
+        i += escaped;
+        if (escaped || !ascii_is_space(written.data[i]))
+            *out++ = written.data[i];
+    }
+    link->value = str_between(url, out);
     link->address = source_links_split(links, written);
     return link;
 }
@@ -102,7 +93,7 @@ static uint64_t add_to_digest(uint64_t digest, const char *at, const char *end)
 }
 
 /* Adds the text up to the pieces, and passes over them. */
-static uint64_t skip_in_digest(uint64_t digest, const char **at, struct pieces pieces)
+static uint64_t skip_in_digest(uint64_t digest, const char **at, piece_array pieces)
 {
     for (size_t i = 0; i < pieces.count; i++) {
         digest = add_to_digest(digest, *at, pieces.items[i].data);

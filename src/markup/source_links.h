@@ -72,10 +72,7 @@ struct surroundings {
 };
 
 /* A text that may be written in several pieces, as a URL is that goes on in the next line. */
-struct pieces {
-    struct str *items;
-    size_t count;
-};
+typedef ARRAY(struct str) piece_array;
 
 /* How a file is included. */
 struct include {
@@ -101,9 +98,9 @@ struct source_link {
     uint64_t digest; /* of a block: stands for its letters and digits, less those of addresses */
 
     /* Views of the text that was read. */
-    struct str written;    /* all of it, from the first piece to the last */
-    struct pieces address; /* what an edit replaces: a URL, a role's argument or a setting */
-    struct pieces caption; /* the link's text, if that repeats the URL */
+    struct str written;  /* all of it, from the first piece to the last */
+    piece_array address; /* what an edit replaces: a URL, a role's argument or a setting */
+    piece_array caption; /* the link's text, if that repeats the URL */
 };
 
 /* A part of one line whose width matters: of a table's cell or rule, or of a title or its rule. */
@@ -155,7 +152,7 @@ struct source_link *source_links_add_wrapped(struct source_links *links, struct 
 void source_links_add_image(struct source_links *links, struct str value, struct str written);
 void source_links_refer(struct source_links *links, struct str name, struct str written);
 /* The words of a text, as pieces. */
-struct pieces source_links_split(struct source_links *links, struct str text);
+piece_array source_links_split(struct source_links *links, struct str text);
 
 /* Adds a block of prose, and the links that `read` finds in it. */
 void source_links_add_prose(struct source_links *links, struct str text, source_reader *read);

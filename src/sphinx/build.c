@@ -57,8 +57,10 @@ struct node *build_file(const struct build *build, const char *name)
     return tree_child(build->tree, build->root, str_from(name));
 }
 
-static const struct inventory *read_inventory(struct build *build)
+const struct inventory *build_inventory(struct build *build)
 {
+    if (build->inventory)
+        return build->inventory;
     struct builds *builds = build->set;
     const struct node *file = build_file(build, INVENTORY_NAME);
     SCOPED(buffer) bytes = {0};
@@ -74,14 +76,7 @@ static const struct inventory *read_inventory(struct build *build)
     if (problem)
         log_warning("cannot use %s/%s: %s; going on without that inventory",
                     build->tree->folder.data, file->path.data, problem);
-    return inventory;
-}
-
-const struct inventory *build_inventory(struct build *build)
-{
-    if (!build->inventory)
-        build->inventory = read_inventory(build);
-    return build->inventory;
+    return build->inventory = inventory;
 }
 
 struct str build_path(const struct build *build, const struct node *file)
@@ -162,9 +157,14 @@ static const char *find_damage(struct str head, struct str tail)
 }
 
 /* The file may have many megabytes, so as a rule only its start and its end are read. */
-static void read_search_index(struct search_index *index, struct tree *tree,
-                              const struct node *file)
+const struct search_index *build_search_index(struct build *build)
 {
+    struct search_index *index = &build->search_index;
+    struct tree *tree = build->tree;
+    const struct node *file = index->is_read ? NULL : build_file(build, SEARCH_INDEX_NAME);
+    index->is_read = true;
+    if (!file)
+        return index;
     SCOPED(buffer) head = {0}, tail = {0};
     struct file_status status;
     int error = tree_read_part(tree, file, 0, USUAL_HEAD, &head);
@@ -187,15 +187,6 @@ static void read_search_index(struct search_index *index, struct tree *tree,
     for (size_t i = 0; i < json_array_size(list) && !index->damage; i++)
         table_add(&index->documents, json_to_str(json_array_get(list, i)), &index->arena);
     json_decref(list);
-}
-
-const struct search_index *build_search_index(struct build *build)
-{
-    struct search_index *index = &build->search_index;
-    const struct node *file = index->is_read ? NULL : build_file(build, SEARCH_INDEX_NAME);
-    index->is_read = true;
-    if (file)
-        read_search_index(index, build->tree, file);
     return index;
 }
 
@@ -218,9 +209,6 @@ bool build_lists_page(const struct build *build, struct arena *arena, struct str
            (count > 1 && table_find(documents, names[1]) &&
             !tree_find(build->tree, build->root, arena_concat(arena, names[1], STR(".html"))));
 }
-
-/* Sphinx never deletes a page. When a document is renamed or removed, the page that it made stays
- * in the built folder until someone cleans that. */
 
 /* What one build says that it holds. */
 struct contents {
@@ -254,8 +242,8 @@ static bool has_linked_heading(const struct page *page)
     return false;
 }
 
-/* A page that no document lists may also come from a template, or have been copied in. Sphinx
- * deletes no copy of a source either, so where it keeps those, a document's page has one. */
+/* A page that the search index does not list may also come from a template, or have been copied in.
+ * Sphinx never deletes the copies in _sources, so if there are any, a document's page has one. */
 static bool came_from_document(struct arena *arena, const struct build *build,
                                const struct node *file)
 {
@@ -313,8 +301,9 @@ static bool has_listing(const struct table *modules, const struct build *build,
     return table_find(modules, module_of(str_skip(build_path(build, file), strlen("_modules/"))));
 }
 
-/* viewcode writes its index anew with all the modules that it has pages for, unless it has none. A
- * listing that a current document links to stays, whatever the index says. */
+/* viewcode rewrites _modules/index.html with all current modules, so a listing that it lacks is
+ * left over, unless a current document links to it. If no module remains, the old index stays too.
+ */
 static void mark_listings(struct arena *arena, const struct contents *contents)
 {
     const struct build *build = contents->build;

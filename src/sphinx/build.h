@@ -77,8 +77,9 @@ const struct search_index *build_search_index(struct build *build);
 /* Whether that index, once it is read, has the document that makes a page. */
 bool build_lists_page(const struct build *build, struct arena *arena, struct str path);
 
-/* Sets `is_leftover` on each page that surely came from a document or a module which is gone, and
- * gives those in order. The tree's pages must have been read. For the main thread. */
+/* Sphinx never deletes the page of a renamed or removed document. This sets `is_leftover` on each
+ * page that surely came from a document or a module which is gone, and gives those in order. The
+ * tree's pages must have been read. For the main thread. */
 node_array leftovers_mark(struct arena *arena, struct tree *tree, struct builds *builds);
 
 #endif
