@@ -1,6 +1,5 @@
 #include "base/git.h"
 
-#include "base/array.h"
 #include "base/path.h"
 #include "platform/platform.h"
 

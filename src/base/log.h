@@ -5,9 +5,6 @@
 #define BASE_LOG_H
 
 #include "base/arena.h"
-#include "base/str.h"
-
-#include <stdbool.h>
 
 enum log_level {
     LOG_NOTE,

@@ -30,7 +30,7 @@ struct str path_stem(struct str path);
 struct str path_join(struct arena *arena, struct str folder, struct str path);
 /* Without ".", "x/.." and repeated or final slashes. The file system is not consulted. */
 struct str path_normalize(struct arena *arena, struct str path);
-/* The way from `folder`, which is "" or ends in a slash, to `path`. Both start at one place, or
+/* The way from `folder`, which is "" or ends in a slash, to `path`. Both start in one folder, or
  * are absolute. From one drive to another there is no way but `path` itself. */
 struct str path_relative(struct arena *arena, struct str folder, struct str path);
 
@@ -38,7 +38,7 @@ struct str path_relative(struct arena *arena, struct str folder, struct str path
 struct str path_real(struct arena *arena, const char *path);
 /* Whether the real path `path` is the real path `folder` or lies in it. */
 bool path_is_inside(struct str path, struct str folder);
-/* The same place, written from the working folder. */
+/* The same file, written from the working folder. */
 struct str path_from_here(struct arena *arena, const char *path);
 
 #endif

@@ -132,17 +132,7 @@ struct str str_take_until(struct str *text, char separator)
 
 struct str str_take_line(struct str *text)
 {
-    /* The search is in pieces, or a file with only CRs would be read to its end for every line. */
-    enum {
-        PIECE = 256
-    };
-    size_t size = 0;
-    for (size_t plain = PIECE; plain == PIECE; size += plain) {
-        struct str piece = str_head(str_skip(*text, size), PIECE);
-        piece = str_take_until(&piece, '\n');
-        plain = str_take_until(&piece, '\r').size;
-    }
-    struct str line = str_head(*text, size);
+    struct str line = str_head(*text, str_find_any(*text, "\r\n"));
     *text = str_skip(*text, line.size);
     if (!str_take_prefix(text, "\r\n"))
         *text = str_skip(*text, 1);

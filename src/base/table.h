@@ -5,7 +5,6 @@
 #ifndef BASE_TABLE_H
 #define BASE_TABLE_H
 
-#include "base/arena.h"
 #include "base/array.h"
 
 struct table_entry {

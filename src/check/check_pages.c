@@ -1,8 +1,7 @@
-#include "check/check_pages.h"
+#include "check/outcomes.h"
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
-#include "check/checker.h"
 #include "check/judge.h"
 #include "check/local.h"
 

@@ -1,6 +1,5 @@
 #include "check/checker.h"
 
-#include "base/url.h"
 #include "net/address.h"
 
 bool checker_matches_target(const struct checker *checker, enum pattern_use use,

@@ -117,4 +117,8 @@ bool checker_includes(const struct checker *checker, const struct url *url);
 /* Whether --allow-redirect expects a link to end where it does. */
 bool checker_allows_redirect(const struct checker *checker, struct str from, struct str to);
 
+/* In facts.c: fills checker->facts once the tree has been read, and again if pages were read again.
+ * Later stages only read them. For the main thread. */
+void facts_find(struct checker *checker);
+
 #endif

@@ -1,11 +1,11 @@
-#include "check/facts.h"
+/* Works out a tree's versions, its leftover pages and which of them can be deleted, and the rows of
+ * its inventories that lead nowhere. */
+#include "check/checker.h"
 
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "check/judge.h"
-#include "site/page_name.h"
-#include "sphinx/build.h"
 
 static const struct fault inventory_lacks_page = {KIND_STALE_INVENTORY, 0,
                                                   "the inventory names a page that is not there"};

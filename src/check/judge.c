@@ -4,7 +4,6 @@
 #include "check/code_host.h"
 #include "check/local.h"
 #include "check/remote.h"
-#include "check/verdict.h"
 
 static const struct fault circle_of_stubs = {KIND_REDIRECT_LOOP, 0,
                                              "the redirect pages lead round in a circle"};
@@ -26,7 +25,8 @@ static bool ends_in_loop(struct route *route, const struct node *node)
     while (stop < end && (!node || stop->node != node))
         stop++;
     if (stop == end) {
-        /* A stub reports for the links that lead to it, and to them it is one hop more. */
+        /* A stub's own link counts one hop more, as it reports for the links that lead to the stub.
+         */
         bool is_too_long = verdict->hops + (node && route->is_refresh) >= MOST_HOPS;
         if (is_too_long)
             verdict_break(verdict, node ? &too_many_stubs : &endless_redirects);

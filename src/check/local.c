@@ -2,9 +2,7 @@
 
 #include "base/path.h"
 #include "base/percent.h"
-#include "base/url.h"
 #include "check/final_url.h"
-#include "site/site.h"
 
 const struct fault fault_unreadable_page = {KIND_UNREADABLE_PAGE, 0, "cannot read it ({detail})"},
                    fault_unreadable_folder = {KIND_UNREADABLE_PAGE, 0,

@@ -1,6 +1,5 @@
 #include "check/outcomes.h"
 
-#include "base/url.h"
 #include "check/judge.h"
 
 struct link_file link_file_of(struct checker *checker, struct node *file)

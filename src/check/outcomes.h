@@ -271,4 +271,9 @@ static inline bool outcome_at_is_content(const struct file_outcomes *holder,
     return at->in_main || !holder->has_main;
 }
 
+/* In check_pages.c: goes once through every link of every page in the checked tree, on all workers,
+ * and then through those of the style sheets and SVG files that the pages use. The tree's pages
+ * must have been read. Links that need the network are left pending. */
+void check_pages(struct checker *checker, struct outcomes *outcomes);
+
 #endif

@@ -2,7 +2,6 @@
 #ifndef CHECK_PATTERNS_H
 #define CHECK_PATTERNS_H
 
-#include "base/arena.h"
 #include "base/array.h"
 
 struct pattern;

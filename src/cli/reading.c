@@ -1,12 +1,9 @@
 #include "cli/reading.h"
 
-#include "base/file.h"
 #include "base/interrupt.h"
-#include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
-#include "check/facts.h"
-#include "compare/records.h"
+#include "compare/compare.h"
 
 #include <errno.h>
 

@@ -2,8 +2,6 @@
 #include "cli/options.h"
 
 #include "base/charset.h"
-#include "base/file.h"
-#include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/charset.h"
 #include "base/file.h"
-#include "base/log.h"
 #include "base/utf8.h"
 #include "compare/snapshot.h"
 

@@ -1,9 +1,16 @@
-#include "compare/known.h"
+/* Decides which occurrences are old faults, for --since and the baseline alike.
+ *
+ * A fault is a kind and a target, in the content or the theme of a page. An occurrence is known if
+ * its page, or a page that it continues, had that fault. Only a page with no past in its folder
+ * takes over the faults that the theme had on any page.  */
+#include "compare/compare.h"
 
 #include "base/path.h"
 #include "check/local.h"
 #include "compare/predecessors.h"
 #include "sphinx/symbol.h"
+
+typedef ARRAY(const struct old_fault *) fault_array;
 
 struct matcher {
     const struct snapshot *old;
@@ -13,15 +20,10 @@ struct matcher {
     bool theme_has_link; /* of the finding at hand */
     /* A page's path -> how many of its numbered ids are missing, as size_t. */
     struct table old_numbered, new_numbered;
-    const struct fault_list **theme_faults; /* by old page's number; made on first need */
+    fault_array *theme_faults; /* by old page's number; made on first need */
     /* For a baseline, what has covered an occurrence: a set of use_key()s, and one of the pages
      * whose numbered ids have shifted. */
     struct table used, renumbered;
-};
-
-struct fault_list {
-    const struct old_fault *fault;
-    const struct fault_list *next;
 };
 
 static const struct old_fault *find_fault(struct matcher *matcher, enum kind kind,
@@ -171,14 +173,13 @@ static bool differ_by_page(struct str a, struct str b, struct str page, struct s
 static void list_theme_faults(struct matcher *matcher)
 {
     size_t count = table_count(&matcher->old->files);
-    const struct fault_list **lists = matcher->theme_faults =
-        arena_zeroed(&matcher->arena, count, sizeof(const struct fault_list *));
+    matcher->theme_faults = arena_zeroed(&matcher->arena, count, sizeof(fault_array));
     TABLE_EACH (entry, &matcher->old->faults) {
         const struct old_fault *fault = entry->value;
         ARRAY_EACH (range, &fault->pages)
             for (size_t i = range->first;
                  fault->area == FAULT_IN_THEME && i <= range->last && i < count; i++)
-                lists[i] = arena_keep(&matcher->arena, (struct fault_list){fault, lists[i]});
+                array_push_in(&matcher->arena, &matcher->theme_faults[i], fault);
     }
 }
 
@@ -188,10 +189,9 @@ static bool had_link_with_its_name(struct matcher *matcher, const struct finding
 {
     if (!matcher->theme_faults)
         list_theme_faults(matcher);
-    for (const struct fault_list *list = matcher->theme_faults[page->number]; list;
-         list = list->next)
-        if (list->fault->kind == finding->kind &&
-            differ_by_page(list->fault->name, finding->target, path, page->path))
+    ARRAY_EACH (fault, &matcher->theme_faults[page->number])
+        if ((*fault)->kind == finding->kind &&
+            differ_by_page((*fault)->name, finding->target, path, page->path))
             return true;
     return false;
 }
@@ -318,7 +318,7 @@ static void matcher_free(struct matcher *matcher)
 void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
                           struct checker *checker)
 {
-    struct matcher matcher;
+    SCOPED(matcher) matcher;
     matcher_init(&matcher, old, checker);
     struct table added = {.arena = &matcher.arena};
     OUTCOMES_EACH (holder, chunk, at, outcomes) {
@@ -343,17 +343,15 @@ void known_skip_web_links(const struct snapshot *old, struct outcomes *outcomes,
         outcome_set_verdict(link, &outcomes->arena, &verdict);
         stats_count(&outcomes->stats, address_text(link->start), link->target_type, &verdict);
     }
-    matcher_free(&matcher);
 }
 
 void known_mark(const struct snapshot *old, struct findings *findings, struct checker *checker)
 {
     if (!table_count(&old->files))
         return;
-    struct matcher matcher;
+    SCOPED(matcher) matcher;
     matcher_init(&matcher, old, checker);
     mark_known(&matcher, findings);
-    matcher_free(&matcher);
 }
 
 static int compare_ranges(const void *a, const void *b)
@@ -395,7 +393,7 @@ void known_mark_baseline(struct baseline *baseline, struct findings *findings,
     if (!baseline->entries.count)
         return;
     SCOPED(snapshot) old = snapshot_of(baseline);
-    struct matcher matcher;
+    SCOPED(matcher) matcher;
     matcher_init(&matcher, &old, checker);
     mark_known(&matcher, findings);
     ARRAY_EACH (entry, &baseline->entries) {
@@ -407,5 +405,4 @@ void known_mark_baseline(struct baseline *baseline, struct findings *findings,
                  : was_used(&matcher, kind, FAULT_IN_THEME, entry->target, STR("")) ||
                        was_used(&matcher, kind, FAULT_BY_HREF, entry->place, STR("")));
     }
-    matcher_free(&matcher);
 }

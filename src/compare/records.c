@@ -1,13 +1,10 @@
-#include "compare/records.h"
+/* Describes a build in the records of a snapshot. */
+#include "compare/compare.h"
 
 #include "audit/audit.h"
 #include "base/percent.h"
-#include "base/url.h"
-#include "check/check_pages.h"
-#include "check/findings.h"
 #include "check/makers.h"
 #include "compare/predecessors.h"
-#include "compare/snapshot.h"
 #include "sphinx/symbol.h"
 
 struct writer {

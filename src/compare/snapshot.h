@@ -4,9 +4,7 @@
 #ifndef COMPARE_SNAPSHOT_H
 #define COMPARE_SNAPSHOT_H
 
-#include "base/buffer.h"
 #include "check/checker.h"
-#include "sphinx/build.h"
 
 /* A run takes or reads only the parts that it needs. */
 enum snapshot_part {

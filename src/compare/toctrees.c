@@ -1,8 +1,9 @@
-#include "compare/toctrees.h"
+/* Sphinx leaves no trace in a page of a toctree entry whose document is gone. So the copies in
+ * _sources are read, but only if the earlier build had a document that the checked one lacks. */
+#include "compare/compare.h"
 
 #include "audit/audit.h"
 #include "base/path.h"
-#include "markup/source_file.h"
 
 /* The set of their names, each after the folder of its build. */
 static struct table list_gone_documents(const struct snapshot *old, struct checker *checker,

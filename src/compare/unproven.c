@@ -1,9 +1,10 @@
-#include "compare/unproven.h"
+/* Finds the baseline's entries about which a run can say nothing, because it did not check their
+ * links. They stay in the baseline: an entry is fixed only if its link is good or gone. */
+#include "compare/compare.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "input/file_links.h"
 #include "site/page_reader.h"
 
 #define ANY_TARGET STR("\n")

@@ -3,7 +3,6 @@
 #include "base/charset.h"
 #include "base/file.h"
 #include "base/interrupt.h"
-#include "base/log.h"
 
 /* Makes a file's edits, or takes them back. Gives NULL, or why the file was not written. */
 static const char *write_file(const struct planned_file *file, bool takes_back)

@@ -1,11 +1,8 @@
 #include "fix/edits.h"
 
 #include "base/git.h"
-#include "base/log.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "base/url.h"
-#include "fix/plan.h"
 #include "input/file_links.h"
 #include "suggest/depth.h"
 #include "suggest/index_set.h"

@@ -1,9 +1,7 @@
 #include "fix/edits.h"
 
 #include "base/charset.h"
-#include "base/log.h"
 #include "base/path.h"
-#include "base/url.h"
 #include "base/utf8.h"
 
 enum {

@@ -1,10 +1,8 @@
 #include "fix/repair.h"
 
 #include "base/file.h"
-#include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
-#include "base/url.h"
 #include "check/makers.h"
 #include "check/places.h"
 #include "fix/splice.h"

@@ -20,7 +20,7 @@ struct tying {
     struct table url_names;     /* a project or a file -> use_array */
     struct table done;          /* searches that need not be made again */
     struct table out_of_reach;  /* what catalogs that are not the project's have */
-    struct table in_catalog;    /* the address of a paragraph's text -> bool */
+    struct table looked_up, in_catalog; /* sets of the addresses of paragraphs' texts */
     struct arena arena;
 };
 
@@ -55,10 +55,7 @@ static void tie_in(struct tying *tying, const void *owner, struct str name, stru
                    struct edit *edit)
 {
     struct table_entry *entry = entry_of(tying, owner, name, address);
-    if (entry->value)
-        edit_tie(entry->value, edit);
-    else
-        entry->value = edit;
+    edit_tie(entry->value = entry->value ? entry->value : edit, edit);
 }
 
 /* Whether a link gives its address a name of reStructuredText. */
@@ -418,14 +415,12 @@ static void keep_translations(struct tying *tying, struct project_files *project
         tie_translations(tying, project, edit->link);
     if (edit->is_translated || edit->link->around.holder >= HELD_BY_MSGID || !message.size)
         return;
-    struct table_entry *in_catalog =
-        table_enter(&tying->in_catalog, TABLE_KEY(message.data), &tying->arena);
-    if (!in_catalog->value) {
-        project_file_array catalogs =
-            project_files_all_with(&tying->arena, project, key_of_message(&tying->arena, message));
-        in_catalog->value = arena_keep(&tying->arena, (bool){catalogs.count > 0});
-    }
-    if (*(bool *)in_catalog->value)
+    struct str block = TABLE_KEY(message.data);
+    if (table_add(&tying->looked_up, block, &tying->arena) &&
+        project_files_all_with(&tying->arena, project, key_of_message(&tying->arena, message))
+            .count)
+        table_add(&tying->in_catalog, block, &tying->arena);
+    if (table_find(&tying->in_catalog, block))
         edit_refuse(edit, "the paragraph has translations, which cannot be changed with it");
 }
 
@@ -478,7 +473,8 @@ void sets_tie(struct plan *plan)
 {
     struct tying tying = {.plan = plan};
     tying.projects = tying.wanted = tying.firsts = tying.url_names = tying.done =
-        tying.out_of_reach = tying.in_catalog = (struct table){.arena = &tying.arena};
+        tying.out_of_reach = tying.looked_up = tying.in_catalog =
+            (struct table){.arena = &tying.arena};
 
     ARRAY_EACH (edit, &plan->edits)
         table_add(&tying.wanted, key_of(&tying, (*edit)->link), NULL);

@@ -1,6 +1,5 @@
 #include "html/excerpts.h"
 
-#include "base/str.h"
 #include "html/fast_path.h"
 #include "html/scan.h"
 
@@ -212,7 +211,7 @@ static size_t first_sign(struct str html)
     if (!html.size || is_sign(html, 0))
         return 0;
 #if defined(__x86_64__)
-    if (simd_skip_is_available())
+    if (platform_has_avx2())
         at = skip_wide(html, at);
 #endif
     at = skip_narrow(html, at);

@@ -3,7 +3,6 @@
 #ifndef HTML_EXTRACT_H
 #define HTML_EXTRACT_H
 
-#include "base/str.h"
 #include "html/names.h"
 #include "html/page.h"
 

@@ -6,6 +6,7 @@
 #include "base/table.h"
 #include "html/lexer.h"
 #include "html/page.h"
+#include "platform/platform.h"
 
 /* Picks the start tags that may hold an id or a link, and writes them in a form that every version
  * of libxml2 reads as a browser would. */
@@ -27,12 +28,11 @@ struct str tag_filter_accept(struct tag_filter *tag_filter, const struct token *
 /* Writes the tag as one empty element, with only the attributes that matter. */
 void tag_filter_write_tag(struct buffer *out, const struct token *token);
 
-/* Whether this processor has AVX2. If not, the next two functions must not be called. */
-bool simd_skip_is_available(void);
-/* Passes over markup that cannot matter, such as a listing's <span>s, 32 bytes at a time. From a
- * position between tags, it gives a later one, where the lexer goes on by the full rules. No tag in
- * between has an id or a link, starts raw text, SVG or a template, or has a name that starts with
- * the two lower-case letters in `watched`.
+/* This and the next may be called only if platform_has_avx2(). It passes over markup that cannot
+ * matter, such as a listing's <span>s, 32 bytes at a time. From a position between tags, it gives a
+ * later one, where the lexer goes on by the full rules. No tag in between has an id or a link,
+ * starts raw text, SVG or a template, or has a name that starts with the two lower-case letters in
+ * `watched`.
  */
 const char *simd_skip(const char *at, const char *end, const char watched[2]);
 

@@ -5,7 +5,6 @@
 #include "base/buffer.h"
 #include "base/table.h"
 #include "html/lexer.h"
-#include "html/names.h"
 #include "html/page.h"
 
 struct sax;

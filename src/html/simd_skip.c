@@ -11,7 +11,6 @@
 #include "html/fast_path.h"
 
 #include "html/scan.h"
-#include "platform/platform.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -24,11 +23,6 @@ enum {
 };
 
 typedef signed char bytes __attribute__((vector_size(WIDTH), may_alias));
-
-bool simd_skip_is_available(void)
-{
-    return platform_has_avx2();
-}
 
 AVX2 static inline bytes load(const char *at)
 {
@@ -104,11 +98,6 @@ __attribute__((target("avx2,popcnt"))) uint32_t simd_count_lines(const char *at,
 }
 
 #else
-
-bool simd_skip_is_available(void)
-{
-    return false;
-}
 
 const char *simd_skip(const char *at, const char *end, const char watched[2])
 {

@@ -2,7 +2,6 @@
 
 #include "html/charref.h"
 #include "html/extract.h"
-#include "html/page.h"
 
 /* This much tells one data: URL from another, and the rest can run to megabytes. */
 enum {
@@ -14,7 +13,7 @@ struct tag_filter tag_filter_new(const struct names *names, struct str text, boo
 {
     return (struct tag_filter){.lexer = {names, text.data, str_end(text), .vector = vector},
                                .nesting.is_xml = is_xml,
-                               .uses_simd_skip = vector && simd_skip_is_available()};
+                               .uses_simd_skip = vector && platform_has_avx2()};
 }
 
 static bool matters(const struct token *token)

@@ -1,7 +1,6 @@
 #include "html/sax.h"
 
 #include "html/extract.h"
-#include "html/lexer.h"
 
 struct whole_page {
     struct arena *arena;

@@ -2,10 +2,8 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
-#include "base/log.h"
 #include "base/path.h"
 #include "check/local.h"
-#include "input/file_links.h"
 
 struct reader {
     struct links_from *links;
@@ -59,7 +57,7 @@ static void read_listed(struct reader *reader, struct str path, bool is_source)
     file->error = file_read(path.data, &reader->bytes);
     if (!file->error)
         find_links(reader, file, path, is_source ? reader_for(path) : NULL);
-    /* What is too large to read is data. */
+    /* A file that is too large to read, and is no source, is taken for data and passed over. */
     file->error = is_source || file->error != FILE_TOO_LARGE ? file->error : 0;
     file->is_page = is_source || file->links.count || file->error;
 }
@@ -157,14 +155,6 @@ static const struct source_place *place_of(struct arena *arena,
     return place;
 }
 
-static void count_skipped(struct outcomes *outcomes, const struct table *links, enum skip reason)
-{
-    struct verdict verdict = {0};
-    verdict_skip(&verdict, reason);
-    TABLE_EACH (entry, links)
-        stats_count(&outcomes->stats, entry->key, TARGET_FILE, &verdict);
-}
-
 void links_from_add(const struct links_from *links, struct checker *checker,
                     const struct source_settings *settings, struct outcomes *outcomes)
 {
@@ -201,7 +191,7 @@ void links_from_add(const struct links_from *links, struct checker *checker,
         }
     }
 
-    count_skipped(outcomes, &links->relative, SKIP_RELATIVE);
-    count_skipped(outcomes, &links->made_of_parts, SKIP_EXAMPLE);
+    table_merge(&outcomes->stats.skipped[SKIP_RELATIVE], &links->relative);
+    table_merge(&outcomes->stats.skipped[SKIP_EXAMPLE], &links->made_of_parts);
     outcomes_note_sought(outcomes, checker);
 }

@@ -1,6 +1,4 @@
-#include "site/hosting.h"
-
-#include "base/arena.h"
+#include "site/host_rules.h"
 
 /* The rules are those of parseRedirects.ts in cloudflare/workers-sdk, of @netlify/redirect-parser
  * and netlify-redirector, and of internal/redirects in gitlab-pages with its default limits. */

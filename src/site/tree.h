@@ -10,7 +10,6 @@
 
 #include "base/buffer.h"
 #include "base/log.h"
-#include "base/table.h"
 #include "html/parser.h"
 #include "site/host_rules.h"
 #include "site/page_name.h"
@@ -41,7 +40,7 @@ struct node {
     unsigned reader; /* which worker parsed it; its pages share chunks */
     bool is_snippet; /* a piece of HTML under _static/, which a script may put into other pages */
 
-    bool is_leftover;      /* only an earlier build made this page; see check/facts.h */
+    bool is_leftover;      /* only an earlier build made this page; see check/facts.c */
     bool can_be_deleted;   /* it surely is one, and no page that stays links to it */
     atomic_bool is_linked; /* by another file; kept only under _static/ */
     atomic_uchar is_lfs_pointer, declares_bare_links; /* for tree_test_head() */
