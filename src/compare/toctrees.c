@@ -34,8 +34,10 @@ static void check_page(const struct table *gone, struct checker *checker, struct
     const struct node *copy = build_source_copy(build, &arena, file);
     struct str name = copy ? str_skip(build_path(build, copy), strlen("_sources/")) : STR("");
     str_take_suffix(&name, ".txt");
+    /* The copy of a.txt has no second suffix. */
+    source_reader *read = reader_for(name) ? reader_for(name) : read_rst;
     struct source_file *source =
-        copy ? source_file_load(tree_path(build->tree, &arena, copy), reader_for(name)) : NULL;
+        copy ? source_file_load(tree_path(build->tree, &arena, copy), read) : NULL;
     for (size_t i = 0; source && i < source->links.all.count; i++) {
         const struct source_link *link = &source->links.all.items[i];
         if (!link->around.in_toctree || link->around.showing == HIDDEN)
