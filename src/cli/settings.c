@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
-#include "fix/patch.h"
 
 #include <errno.h>
 
