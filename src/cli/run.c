@@ -166,11 +166,12 @@ static void repair(struct run *run)
     if (!repairs.files)
         return;
     SCOPED(findings) before = result->findings;
-    SCOPED(outcomes) outcomes = run->outcomes;
+    struct outcomes old = run->outcomes;
     facts_find(run->checker);
 
     check(run);
     result->repaired = findings_count_gone(&before, &result->findings);
+    outcomes_free(&old);
 }
 
 static bool is_troubled(const struct run *run)
