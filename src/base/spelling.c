@@ -30,14 +30,6 @@ struct str spelling_variant(struct buffer *variant, struct str word)
     return str_between(start, out);
 }
 
-static size_t shared_ending(struct str a, struct str b)
-{
-    size_t size = 0;
-    while (size < a.size && size < b.size && a.data[a.size - 1 - size] == b.data[b.size - 1 - size])
-        size++;
-    return size;
-}
-
 static int compare_starts(const void *a, const void *b)
 {
     return str_compare(*(const struct str *)a, *(const struct str *)b);
@@ -46,7 +38,10 @@ static int compare_starts(const void *a, const void *b)
 static int compare_endings(const void *left, const void *right)
 {
     const struct str *a = left, *b = right;
-    size_t shared = shared_ending(*a, *b);
+    size_t shared = 0;
+    while (shared < a->size && shared < b->size &&
+           a->data[a->size - 1 - shared] == b->data[b->size - 1 - shared])
+        shared++;
     return COMPARE((unsigned char)str_at(*a, a->size - 1 - shared),
                    (unsigned char)str_at(*b, b->size - 1 - shared));
 }

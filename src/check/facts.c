@@ -53,8 +53,8 @@ static bool find_single_page(struct build *build)
             return true;
     const struct node *front = build_file(build, "index.html");
     if (front && front->page)
-        PAGE_EACH_REF (use, ref_at, front->page)
-            if (ref_at->ref->type == REF_ID && str_starts(ref_text(ref_at->ref), "document-"))
+        PAGE_EACH_ID (use, ref_at, front->page)
+            if (str_starts(ref_text(ref_at->ref), "document-"))
                 return true;
     return false;
 }
@@ -67,7 +67,7 @@ static void check_object(struct checker *checker, struct arena *scratch, const s
     struct target target;
     struct verdict verdict;
     site_resolve_from(&checker->site, scratch, &checker->site.home, build->root, href, &target);
-    judge_in_files(checker, scratch, &target, ROLE_PLAIN, &verdict);
+    judge(checker, scratch, &target, ROLE_PLAIN, ASK_THE_FILES, &verdict);
     if (target.type != TARGET_FILE || (verdict.state == LINK_GOOD && !verdict.fragment_unchecked))
         return;
     const struct fault *fault = verdict_is(&verdict, KIND_MISSING_FILE) ? &inventory_lacks_page

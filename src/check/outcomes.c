@@ -58,8 +58,8 @@ struct outcome *outcomes_check_link(struct outcomes *outcomes, struct checker *c
     struct verdict verdict = {.state = LINK_SKIPPED, .skip = SKIP_EXCLUDED};
     site_resolve_from(&checker->site, &scratch, &checker->site.home, root, href, &start);
     if (!is_excluded)
-        judge(checker, &scratch, &start, ROLE_PLAIN, is_from_file ? outcomes->question : 0,
-              &verdict);
+        judge(checker, &scratch, &start, ROLE_PLAIN,
+              is_from_file ? outcomes->question : ASK_THE_FILES, &verdict);
     if (is_from_file && verdict.state != LINK_PENDING)
         stats_count(&outcomes->stats, target_full_name(&scratch, &start), start.type, &verdict);
     if (verdict.state == LINK_GOOD && !verdict.fragment_unchecked)

@@ -15,9 +15,9 @@ enum link_state {
     LINK_BROKEN,
 };
 
-/* What is asked about a link. With none of these, it is whether the link works after a clean build,
- * as far as the files can tell. */
+/* What is asked about a link. */
 enum question {
+    ASK_THE_FILES = 0,         /* does it work after a clean build, as far as the files can tell? */
     ASK_THE_WEB = 1 << 0,      /* otherwise a link that comes to the web is left pending */
     ASK_OFFLINE = 1 << 1,      /* such a link is skipped, even in a run that has the network */
     ASK_AS_PUBLISHED = 1 << 2, /* leftover pages count as there */

@@ -33,35 +33,20 @@ static void add_record(struct buffer *out, const char *name, const struct str *f
     buffer_add_char(out, '\n');
 }
 
-static void list_objects(struct writer *writer, struct build *build)
-{
-    struct arena *arena = &writer->arena;
-    ARRAY_EACH (object, &build_inventory(build)->objects) {
-        arena_reset(&writer->scratch);
-        struct address address =
-            address_new(arena, snapshot_page_of(&writer->scratch, build->root->path, object),
-                        percent_decode(&writer->scratch, object->fragment));
-        table_enter(&writer->objects, address_text(address), NULL)->value = object;
-    }
-}
-
-/* Visits a page's ids, and passes over the chunks that have only links. */
-#define PAGE_EACH_ID(use, ref_at, page)                                                            \
-    for (const struct chunk_use *use = (page)->uses; use < (page)->uses + (page)->use_count;       \
-         use++)                                                                                    \
-        for (const struct ref_at *ref_at = use->chunk_refs->refs_at;                               \
-             use->chunk_refs->id_count &&                                                          \
-             ref_at < use->chunk_refs->refs_at + use->chunk_refs->ref_count;                       \
-             ref_at++)                                                                             \
-            if (ref_at->ref->type == REF_ID)
-
 /* Gathers what tells the anchors that people link to from a theme's or a widget's ids. */
 static void survey_ids(struct writer *writer)
 {
     ARRAY_EACH (folder, &writer->tree->folders) {
         struct build *build = build_of(&writer->checker->builds, writer->tree, *folder);
-        if (build->root == *folder)
-            list_objects(writer, build);
+        if (build->root != *folder)
+            continue;
+        ARRAY_EACH (object, &build_inventory(build)->objects) {
+            arena_reset(&writer->scratch);
+            struct address address = address_new(
+                &writer->arena, snapshot_page_of(&writer->scratch, build->root->path, object),
+                percent_decode(&writer->scratch, object->fragment));
+            table_enter(&writer->objects, address_text(address), NULL)->value = object;
+        }
     }
     ARRAY_EACH (file, &writer->tree->pages) {
         if (!(*file)->page)
@@ -93,7 +78,8 @@ static bool is_worth_guarding(struct writer *writer, const struct page *page,
         return true;
     const size_t *pages = table_get(&writer->page_counts, id);
     bool is_theme = *pages > 1 && *pages * 2 > writer->tree->pages.count;
-    /* A C++ entity's further ids would repeat its one finding. */
+    /* A C++ entity has several ids. The inventory lists one, and the others would repeat its
+     * finding. */
     return !is_theme && !looks_random(id) && !symbol_from_id(&writer->scratch, id).is_sure;
 }
 

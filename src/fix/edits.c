@@ -224,19 +224,6 @@ static int compare_fixes(const void *left, const void *right)
     return str_compare(a->occurrence->file->path, b->occurrence->file->path);
 }
 
-static bool refuse_lost_translations(struct plan *plan)
-{
-    bool has_any = false;
-    ARRAY_EACH (pair, &plan->translated) {
-        if (!edit_is_live(pair->source) ||
-            sets_is_translated_by(pair->source->new_message, pair->msgid->new_message))
-            continue;
-        edit_refuse(pair->source, "the paragraph would no longer match its translation");
-        has_any = true;
-    }
-    return has_any;
-}
-
 static void prove(struct plan *plan)
 {
     ARRAY_EACH (edit, &plan->edits)
@@ -252,7 +239,15 @@ static void prove(struct plan *plan)
         has_changed = false;
         TABLE_EACH (entry, &plan->files)
             has_changed |= proof_make(&plan->arena, entry->value);
-        has_changed = has_changed || refuse_lost_translations(plan);
+        if (has_changed)
+            continue;
+        ARRAY_EACH (pair, &plan->translated) {
+            if (!edit_is_live(pair->source) ||
+                sets_is_translated_by(pair->source->new_message, pair->msgid->new_message))
+                continue;
+            edit_refuse(pair->source, "the paragraph would no longer match its translation");
+            has_changed = true;
+        }
     }
 }
 

@@ -44,7 +44,7 @@ struct growths {
     ptrdiff_t *sums; /* of the columns that those before each one add */
 };
 
-static int compare_with_place(const void *change, const void *at)
+static int compare_with_start(const void *change, const void *at)
 {
     return COMPARE(((const struct change *)change)->old.data, (const char *)at);
 }
@@ -52,7 +52,7 @@ static int compare_with_place(const void *change, const void *at)
 static ptrdiff_t growth_before(const struct growths *growths, const char *at)
 {
     return growths->sums[array_rank_items(growths->changes->items, growths->count,
-                                          sizeof(struct change), at, compare_with_place)];
+                                          sizeof(struct change), at, compare_with_start)];
 }
 
 /* What is put in at a cell's very end counts as in it. */
@@ -106,9 +106,8 @@ static void fit_table(change_array *changes, struct arena *arena, const struct g
                spaces.data[-1] == ' ')
             spaces = (struct str){spaces.data - 1, spaces.size + 1};
         size_t size = padding > 0 ? (size_t)padding : 0;
-        add_change(
-            changes, spaces,
-            (struct str){size ? memset(arena_alloc(arena, size), cell->fill, size) : "", size});
+        char *fill = size ? memset(arena_alloc(arena, size), cell->fill, size) : NULL;
+        add_change(changes, spaces, fill ? (struct str){fill, size} : STR(""));
     }
 }
 

@@ -18,7 +18,7 @@ static bool is_compared(const struct source_link *link)
            (link->type == SOURCE_LINK_ROLE && link->role.size);
 }
 
-static int compare_places(const void *left, const void *right)
+static int compare_positions(const void *left, const void *right)
 {
     const struct edit *a = *(struct edit *const *)left, *b = *(struct edit *const *)right;
     return a->link != b->link ? COMPARE(a->link, b->link) : COMPARE(a->markup.data, b->markup.data);
@@ -169,7 +169,7 @@ static bool holds(struct arena *arena, struct planned_file *file, edit_array *ed
     SCOPED(arena) scratch = {0};
     SCOPED(buffer) text = {0};
     SCOPED(source_links) links = {0};
-    array_sort(edits, compare_places);
+    array_sort(edits, compare_positions);
     SCOPED_ARRAY change_array changes = layout_changes(&scratch, source, edits);
     expected_array expected = list_expected(&scratch, source, edits);
     if (!add_changed(&text, source->text, &changes))

@@ -100,20 +100,21 @@ struct page {
     size_t id_slot_count;
 };
 
-#define PAGE_EACH_REF(use, ref_at, page)                                                           \
+/* Visits the refs of those chunks for which a condition on `use` holds. */
+#define PAGE_EACH_REF_IF(use, ref_at, page, is_wanted)                                             \
     for (const struct chunk_use *use = (page)->uses; use < (page)->uses + (page)->use_count;       \
          use++)                                                                                    \
-        for (const struct ref_at *ref_at = use->chunk_refs->refs_at;                               \
-             ref_at < use->chunk_refs->refs_at + use->chunk_refs->ref_count; ref_at++)
-
-/* The same for the content alone, passing over the theme's chunks whole. */
-#define PAGE_EACH_CONTENT_REF(use, ref_at, page)                                                   \
-    for (const struct chunk_use *use = (page)->uses; use < (page)->uses + (page)->use_count;       \
-         use++)                                                                                    \
-        if (!((page)->traits & ~use->chunk_refs->traits & PAGE_HAS_MAIN))                          \
+        if (is_wanted)                                                                             \
             for (const struct ref_at *ref_at = use->chunk_refs->refs_at;                           \
-                 ref_at < use->chunk_refs->refs_at + use->chunk_refs->ref_count; ref_at++)         \
-                if (page_is_content(page, ref_at))
+                 ref_at < use->chunk_refs->refs_at + use->chunk_refs->ref_count; ref_at++)
+#define PAGE_EACH_REF(use, ref_at, page) PAGE_EACH_REF_IF(use, ref_at, page, true)
+#define PAGE_EACH_CONTENT_REF(use, ref_at, page)                                                   \
+    PAGE_EACH_REF_IF(use, ref_at, page,                                                            \
+                     !((page)->traits & ~use->chunk_refs->traits & PAGE_HAS_MAIN))                 \
+    if (page_is_content(page, ref_at))
+#define PAGE_EACH_ID(use, ref_at, page)                                                            \
+    PAGE_EACH_REF_IF(use, ref_at, page, use->chunk_refs->id_count)                                 \
+    if (ref_at->ref->type == REF_ID)
 
 static inline struct str ref_text(const struct ref *ref)
 {

@@ -41,18 +41,6 @@ static bool is_indented(struct str line)
     return str_starts(line, " ");
 }
 
-/* Takes away the indentation that the lines from `first` on share. */
-static struct lines dedent(struct lines lines, size_t first)
-{
-    size_t least = SIZE_MAX;
-    for (size_t i = first; i < lines.count && least; i++)
-        if (lines.items[i].size && columns_of_indent(str_head(lines.items[i], least)) < least)
-            least = columns_of_indent(lines.items[i]);
-    for (size_t i = first; i < lines.count && least; i++)
-        lines.items[i] = str_skip(lines.items[i], least);
-    return lines;
-}
-
 static size_t count_to_blank(struct lines lines)
 {
     size_t count = 0;
@@ -61,14 +49,21 @@ static size_t count_to_blank(struct lines lines)
     return count;
 }
 
-/* Removes `first` lines, and then those that are indented. Blank ones count unless `is_short`. */
+/* Removes `first` lines, and then those that are indented, which lose the indentation that they
+ * share. Blank ones count unless `is_short`. */
 static struct lines take_indented(struct lines *lines, size_t first, bool is_short)
 {
     size_t count = first;
     while (count < lines->count &&
            (is_indented(lines->items[count]) || (!is_short && !lines->items[count].size)))
         count++;
-    return dedent(take(lines, count), first);
+    size_t least = SIZE_MAX;
+    for (size_t i = first; i < count && least; i++)
+        if (lines->items[i].size && columns_of_indent(str_head(lines->items[i], least)) < least)
+            least = columns_of_indent(lines->items[i]);
+    for (size_t i = first; i < count && least; i++)
+        lines->items[i] = str_skip(lines->items[i], least);
+    return take(lines, count);
 }
 
 /* Removes a block that starts with a marker of this size, and gives it without the marker. */

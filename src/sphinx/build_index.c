@@ -69,10 +69,10 @@ static void add_folder(struct build_index *index, struct node *folder)
     }
 }
 
-static void index_files(struct build_index *index)
+struct spelling *build_index_paths(struct build_index *index)
 {
     if (index->has_files)
-        return;
+        return &index->paths;
     index->has_files = true;
     if (index->build)
         add_folder(index, index->build->root);
@@ -82,6 +82,7 @@ static void index_files(struct build_index *index)
             add_file(index, percent_decode(&index->arena, object->page));
     ARRAY_EACH (object, &inventory_of(index)->objects)
         index->lists_folders |= str_ends(object->page, "/");
+    return &index->paths;
 }
 
 const struct place_list *build_index_find_files(struct build_index *index, struct str name)
@@ -120,8 +121,8 @@ static const struct node *find_page(const struct build *build, struct str path)
     return node && node->is_page && tree_page(build->tree, node) ? node : NULL;
 }
 
-/* Adds the inventory's ids; in a local build, only those that their page has. Rows in a run share
- * the text of their page and of their role, so each is looked at once. */
+/* Adds the inventory's ids; in a local build, only those that their page has. Neighbouring rows
+ * point to one text for their page or their role, which is then looked at only once. */
 static void add_objects(struct build_index *index)
 {
     const struct node *file = NULL;
@@ -151,7 +152,7 @@ static void index_ids(struct build_index *index)
     add_objects(index);
     if (!index->build)
         return;
-    index_files(index);
+    build_index_paths(index);
     ARRAY_EACH (file, &index->pages) {
         struct str path = build_path(index->build, *file);
         const struct page *page =
@@ -347,23 +348,16 @@ const struct inventory_object *build_index_object_at(struct build_index *index, 
     return NULL;
 }
 
-struct spelling *build_index_paths(struct build_index *index)
-{
-    index_files(index);
-    return &index->paths;
-}
-
 bool build_index_links_to_folders(struct build_index *index)
 {
-    index_files(index);
+    build_index_paths(index);
     return index->lists_folders || !index->has_page_outside_folder;
 }
 
 bool build_index_has_folder(struct build_index *index, struct str folder)
 {
-    index_files(index);
     if (table_add(&index->folders, STR(""), NULL))
-        ARRAY_EACH (path, &index->paths.words)
+        ARRAY_EACH (path, &build_index_paths(index)->words)
             for (struct str above = path_folder(*path); table_add(&index->folders, above, NULL);)
                 above = path_parent(above);
     return table_find(&index->folders, folder) != NULL;
