@@ -4,7 +4,7 @@
 struct link_key {
     uint32_t line;
     struct str href;
-    int on_equal; /* the order of an occurrence that has both */
+    int on_equal; /* the result of comparing with an occurrence of this line and href */
 };
 
 static int compare_with_key(const void *item, const void *wanted)

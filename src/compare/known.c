@@ -223,7 +223,8 @@ static bool was_on_page(struct matcher *matcher, const struct finding *finding,
                         const struct occurrence *occurrence, const struct old_page *page)
 {
     struct str path = occurrence->file->path;
-    /* Format 1 may have a link behind a stray end tag as the theme's. */
+    /* A stray </div> ends the content early. Stored files may list the links after it as the
+     * theme's. */
     if ((occurrence->in_theme || !occurrence->in_content) &&
         (had_target(matcher, finding, FAULT_IN_THEME, path, page) ||
          (!str_equal(path, page->path) && had_link_with_its_name(matcher, finding, path, page))))
@@ -247,7 +248,7 @@ static bool is_known(struct matcher *matcher, const struct finding *finding,
     for (size_t i = 0; i < before->count; i++)
         if (was_on_page(matcher, finding, occurrence, before->pages[i]))
             return true;
-    /* Format 1 may have a link behind a stray end tag as the theme's, though the theme lacks it. */
+    /* A baseline may list a link after a stray </div> as the theme's, though the theme lacks it. */
     if (is_baseline)
         return !occurrence->in_content && !matcher->theme_has_link &&
                had_fault(matcher, finding->kind, FAULT_IN_THEME, finding->target, NULL);

@@ -33,14 +33,14 @@ static void leave_open(struct open_links *open, struct str page, struct str targ
 
 static void add_link(struct open_links *open, struct str page, const struct outcome *link)
 {
-    /* These kinds are named after something that a link leads to, so any link that was not followed
-     * may be theirs. */
+    /* The target of these kinds is a stub or page on a link's way. So any link that was not
+     * followed may be the one behind such an entry. */
     const uint32_t indirect =
         1 << KIND_REDIRECT_LOOP | 1 << KIND_DUPLICATE_ID | 1 << KIND_UNREADABLE_PAGE;
     bool is_broken = link->state == LINK_BROKEN;
     /* An entry of the finding's own kind is left to known.c. */
     uint32_t mask = is_broken && !link->finding->is_off ? ~(UINT32_C(1) << link->kind) : UINT32_MAX;
-    /* The published copy of the site says nothing of the tree's own file. */
+    /* A link that is good on the published site may still be missing from the tree. */
     if (link->state == LINK_GOOD && !link->fragment_unchecked)
         mask = 1 << KIND_MISSING_FILE | 1 << KIND_MISSING_ANCHOR;
     if (is_broken ? !(link->fault->traits & FAULT_OF_FRAGMENT) : link->state != LINK_GOOD)
@@ -95,8 +95,8 @@ static bool was_passed_over(const struct outcomes *outcomes, struct tree *tree, 
            !table_find(&outcomes->audited, path);
 }
 
-/* Whether a link that leaves the tree may mean one of its style sheets, which was then not read.
- * The entries of a style sheet are the theme's, and do not name it. */
+/* Whether a page names one of the tree's style sheets by a URL that was not resolved into the tree,
+ * so that it was not read. A baseline's entries do not say which style sheet they are from. */
 static bool passed_over_a_sheet(const struct outcomes *outcomes, struct tree *tree)
 {
     OUTCOMES_EACH (holder, chunk, at, outcomes) {

@@ -147,7 +147,7 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
     SCOPED(arena) arena = {0};
     SCOPED(page_text) page = page_text_new(bytes);
     struct str path = places->file->path;
-    written_links links =
+    SCOPED_ARRAY written_links links =
         link_tags_find(&arena, page.text,
                        str_ends_nocase(path, ".svg") || str_ends_nocase(path, ".xhtml"), last_line);
     splice_array splices = list_splices(&arena, places, &links, page.text);
@@ -160,7 +160,6 @@ static splice_array repair_bytes(const struct file_places *places, struct str by
         log_warning("not repairing %s, since its encoding hides where the links are", path.data);
         array_free(&splices);
     }
-    array_free(&links);
     return splices;
 }
 

@@ -72,8 +72,9 @@ static bool is_made_of_parts(struct str url, struct str after)
 }
 
 /* `in_prose` has the addresses at which the links start that were found as such. */
-static void find_in_code(struct file_links *found, struct arena *arena, struct source_file *file,
-                         const struct url *site, const struct table *in_prose)
+static void find_in_code(file_link_array *found, struct arena *arena, struct source_file *file,
+                         const struct url *site, const struct table *in_prose,
+                         struct table *made_of_parts)
 {
     struct str text = file->text;
     for (size_t at = 0; (at += str_find(str_skip(text, at), "http")) < text.size;) {
@@ -90,39 +91,40 @@ static void find_in_code(struct file_links *found, struct arena *arena, struct s
             continue;
         url = arena_copy(arena, url);
         if (is_made_of_parts(whole, str_skip(text, at))) {
-            array_push_in(arena, &found->made_of_parts, url);
+            table_add(made_of_parts, url, NULL);
             continue;
         }
         struct source_place place = {.line = source_file_line(file, rest.data),
                                      .is_in_code = true,
                                      .quote = quote_of(arena, text, str_head(rest, url.size)),
                                      .refusal = "it stands in code or data, which is never edited"};
-        array_push_in(arena, &found->links, (struct file_link){url, place.line, place});
+        array_push_in(arena, found, (struct file_link){url, place.line, place});
     }
 }
 
-struct file_links file_links_read(struct arena *arena, struct str path, struct str bytes,
-                                  source_reader *read, const struct url *site)
+file_link_array file_links_read(struct arena *arena, struct str path, struct str bytes,
+                                source_reader *read, const struct url *site,
+                                struct unchecked_links *unchecked)
 {
     struct source_file *file = source_file_new(path, bytes, read);
-    struct file_links found = {0};
+    file_link_array found = {0};
     SCOPED(table) in_prose = {0};
     ARRAY_EACH (link, &file->links.all) {
         if (!is_in_prose(link))
             continue;
         if (!str_contains(link->value, ":") && link->value.size) {
-            array_push_in(arena, &found.relative, arena_copy(arena, link->value));
+            table_add(&unchecked->relative, path_join(arena, path_folder(path), link->value), NULL);
         } else if (is_whole_url(link)) {
-            array_push_in(arena, &found.links, file_link_of(arena, file, link));
+            array_push_in(arena, &found, file_link_of(arena, file, link));
             table_add(&in_prose, TABLE_KEY(link->written.data), NULL);
             if (link->caption.count)
                 table_add(&in_prose, TABLE_KEY(link->caption.items->data), NULL);
         }
     }
-    /* The rest of a catalog only repeats the sources, and a NUL is a sign of what is no text. */
+    /* The rest of a catalog only repeats the sources, and a file with a NUL is no text. */
     if (site && !str_in_list(path_extension(path), ".po .pot") &&
         !memchr(file->text.data, '\0', file->text.size))
-        find_in_code(&found, arena, file, site, &in_prose);
+        find_in_code(&found, arena, file, site, &in_prose, &unchecked->made_of_parts);
     source_file_free(file);
     return found;
 }

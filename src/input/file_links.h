@@ -13,11 +13,10 @@ struct file_link {
 
 typedef ARRAY(struct file_link) file_link_array;
 
-/* What one file has. All of it is in the arena. */
-struct file_links {
-    file_link_array links;
-    ARRAY(struct str) relative;      /* links that have no meaning without a page */
-    ARRAY(struct str) made_of_parts; /* the site's URLs in code that adds to them */
+/* The sets of links that cannot be checked. Both live in an arena. */
+struct unchecked_links {
+    struct table relative;      /* they have no meaning without a page */
+    struct table made_of_parts; /* the site's URLs in code that adds to them */
 };
 
 /* Whether a file's name is that of a source: reStructuredText, Markdown, a notebook, Python, C,
@@ -26,8 +25,9 @@ bool file_links_is_source(struct str path);
 
 /* Finds the links of a source's prose, with `read`, which may be NULL. With a `site`, it then finds
  * the URLs under that which stand anywhere else in the text. */
-struct file_links file_links_read(struct arena *arena, struct str path, struct str bytes,
-                                  source_reader *read, const struct url *site);
+file_link_array file_links_read(struct arena *arena, struct str path, struct str bytes,
+                                source_reader *read, const struct url *site,
+                                struct unchecked_links *unchecked);
 
 /* A written link of a file that has been read. */
 struct file_link file_link_of(struct arena *arena, struct source_file *file,

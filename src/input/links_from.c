@@ -36,19 +36,6 @@ static struct str tidy_path(struct arena *arena, const char *path)
                : str_from(path);
 }
 
-static void find_links(struct reader *reader, struct input_file *file, struct str path,
-                       source_reader *read)
-{
-    struct links_from *links = reader->links;
-    struct file_links found =
-        file_links_read(&links->arena, path, buffer_str(&reader->bytes), read, reader->site);
-    file->links = found.links;
-    ARRAY_EACH (href, &found.relative)
-        table_add(&links->relative, path_join(&links->arena, path_folder(path), *href), NULL);
-    ARRAY_EACH (url, &found.made_of_parts)
-        table_add(&links->made_of_parts, *url, NULL);
-}
-
 static void read_listed(struct reader *reader, struct str path, bool is_source)
 {
     struct input_file *file = enter_file(reader, path);
@@ -56,7 +43,9 @@ static void read_listed(struct reader *reader, struct str path, bool is_source)
         return;
     file->error = file_read(path.data, &reader->bytes);
     if (!file->error)
-        find_links(reader, file, path, is_source ? reader_for(path) : NULL);
+        file->links = file_links_read(&reader->links->arena, path, buffer_str(&reader->bytes),
+                                      is_source ? reader_for(path) : NULL, reader->site,
+                                      &reader->links->unchecked);
     /* A file that is too large to read, and is no source, is taken for data and passed over. */
     file->error = is_source || file->error != FILE_TOO_LARGE ? file->error : 0;
     file->is_page = is_source || file->links.count || file->error;
@@ -105,7 +94,8 @@ static bool read_file(struct reader *reader, const char *given)
     if (error)
         return log_failure("--links-from %s: %s", given, file_error(error));
     if (file_links_is_source(path) && !str_ends_nocase(path, ".txt")) {
-        find_links(reader, file, path, reader_for(path));
+        file->links = file_links_read(arena, path, buffer_str(&reader->bytes), reader_for(path),
+                                      reader->site, &reader->links->unchecked);
         return true;
     }
     size_t line;
@@ -121,8 +111,8 @@ bool links_from_read(struct links_from *links, const char *const *paths, size_t 
                      const struct checker *checker, const struct source_settings *settings)
 {
     const struct url *site = &checker->site.home.prefix;
-    links->files.arena = links->real_paths.arena = links->relative.arena =
-        links->made_of_parts.arena = &links->arena;
+    links->files.arena = links->real_paths.arena = links->unchecked.relative.arena =
+        links->unchecked.made_of_parts.arena = &links->arena;
     struct reader reader = {
         links, checker, settings, settings->built_folder && url_is_web(site) ? site : NULL, {0}};
     bool good = true;
@@ -191,7 +181,7 @@ void links_from_add(const struct links_from *links, struct checker *checker,
         }
     }
 
-    table_merge(&outcomes->stats.skipped[SKIP_RELATIVE], &links->relative);
-    table_merge(&outcomes->stats.skipped[SKIP_EXAMPLE], &links->made_of_parts);
+    table_merge(&outcomes->stats.skipped[SKIP_RELATIVE], &links->unchecked.relative);
+    table_merge(&outcomes->stats.skipped[SKIP_EXAMPLE], &links->unchecked.made_of_parts);
     outcomes_note_sought(outcomes, checker);
 }

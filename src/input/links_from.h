@@ -21,8 +21,8 @@ struct links_from {
     struct table real_paths; /* of those files, so that none is read twice */
     path_array given;        /* the real paths of the arguments */
     path_array folders;      /* that were listed, as reports name them */
-    struct table relative, made_of_parts; /* sets of links that cannot be checked */
-    bool is_incomplete;                   /* a folder could not be listed, which has been logged */
+    struct unchecked_links unchecked;
+    bool is_incomplete; /* a folder could not be listed, which has been logged */
 };
 
 /* Reads each of the paths: a folder, a source, a list, or "-". It logs why it failed. */

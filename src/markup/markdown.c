@@ -82,7 +82,7 @@ static void read_html_block(struct source_links *links, struct str text)
 }
 
 /* Removes a directive's options: lines of ":name: value", or YAML between two of "---". */
-static void take_options(struct str *text, struct directive *directive)
+static void take_options(struct arena *arena, struct str *text, struct directive *directive)
 {
     bool is_yaml = str_is(str_trim(first_line(*text)), "---");
     if (is_yaml)
@@ -98,7 +98,7 @@ static void take_options(struct str *text, struct directive *directive)
         if (value.size > 1 && ascii_is_one_of(value.data[0], "\"'") &&
             str_last(value) == value.data[0])
             value = (struct str){value.data + 1, value.size - 2};
-        array_push(&directive->options, (struct directive_option){name, value});
+        array_push_in(arena, &directive->options, (struct directive_option){name, value});
     }
 }
 
@@ -120,9 +120,8 @@ static void read_fence(struct source_links *links, struct str text)
     }
     struct surroundings around = links->around;
     if (!str_is(directive.name, "eval-rst"))
-        take_options(&text, &directive);
+        take_options(&links->arena, &text, &directive);
     directive_read(links, &directive)(links, text);
-    array_free(&directive.options);
     links->around = around;
 }
 

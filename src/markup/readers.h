@@ -29,8 +29,8 @@ void role_read(struct source_links *links, struct str role, struct str text);
 struct str role_target(struct str text);
 /* Adds what a target leads to: a URL, or another name with an underscore after it. */
 struct source_link *rst_add_destination(struct source_links *links, struct str text);
-/* The name of the next anonymous target. */
-struct str rst_anonymous_target(struct source_links *links);
+/* A name for the next anonymous target or reference. No other file has it, even an included one. */
+struct str rst_anonymous_name(struct source_links *links, unsigned *counter);
 /* The size of the simple name that starts the text, such as "py:class" or "a-b"; or 0. */
 size_t rst_name_size(struct str text);
 

@@ -216,7 +216,7 @@ static void read_text(struct source_links *links, struct lines *lines)
 static void add_target(struct source_links *links, struct str name, struct str destination)
 {
     if (str_is(name, "_"))
-        name = rst_anonymous_target(links);
+        name = rst_anonymous_name(links, &links->anonymous_urls);
     if (!str_trim(destination).size)
         return;
     struct source_link *link = rst_add_destination(links, destination);

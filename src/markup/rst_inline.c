@@ -67,22 +67,16 @@ size_t rst_name_size(struct str text)
     return size;
 }
 
-/* The names are unique to one file, whatever includes it. */
-static struct str anonymous_name(struct source_links *links, unsigned *counter)
+struct str rst_anonymous_name(struct source_links *links, unsigned *counter)
 {
     return arena_format(&links->arena, "`%p %u", (void *)links, ++*counter);
-}
-
-struct str rst_anonymous_target(struct source_links *links)
-{
-    return anonymous_name(links, &links->anonymous_urls);
 }
 
 /* Adds a reference to a name, or to the next anonymous target. */
 static void refer(struct source_links *links, struct str name, bool is_anonymous)
 {
-    source_links_refer(links, is_anonymous ? anonymous_name(links, &links->anonymous_uses) : name,
-                       name);
+    source_links_refer(
+        links, is_anonymous ? rst_anonymous_name(links, &links->anonymous_uses) : name, name);
 }
 
 struct source_link *rst_add_destination(struct source_links *links, struct str text)

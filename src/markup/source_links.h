@@ -51,7 +51,7 @@ enum link_holder {
     HELD_BY_DATA, /* a file of JSON or YAML */
 };
 
-/* Whether a page shows the text. Of two that apply, the later one counts. */
+/* Whether a page shows the text. Where two of these apply, the one further down counts. */
 enum showing {
     SHOWN,
     MAYBE_SHOWN, /* under a condition that only the build knows */
@@ -110,7 +110,7 @@ struct cell {
     uint32_t level;       /* the greater, the further inside other tables */
     uint32_t left, right; /* columns */
     uint32_t room;        /* by how many columns its text may grow */
-    char fill;            /* what widens it; NUL if nothing follows that would have to move */
+    char fill;            /* the sign that pads it; NUL if it ends its line, and so needs none */
 };
 
 /* A zeroed one is ready. */

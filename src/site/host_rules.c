@@ -224,25 +224,18 @@ static const char *check_words(struct host_rule *rule)
                                : NULL;
 }
 
-static const char *read_rule(struct host_rule *rule, struct arena *arena,
-                             const struct hosting *hosting)
-{
-    struct str rest = rule->text;
-    const char *problem = hosting->traits & RULES_FAIL_TOGETHER ? check_words(rule) : NULL;
-    if (rest.size > (hosting->longest_rule ? hosting->longest_rule : LONGEST_RULE))
-        return "it is too long";
-    problem = problem ? problem : read_from(rule, arena, hosting->traits, take_field(&rest));
-    problem = problem ? problem : compile(rule, arena, hosting);
-    return problem ? problem : read_rest(rule, arena, hosting, rest);
-}
-
 struct host_rule host_rule_parse(struct arena *arena, const struct hosting *hosting,
                                  struct str text, uint32_t line)
 {
     struct host_rule rule = {.line = line, .text = text};
-    while (take_field(&text).size)
+    for (struct str rest = text; take_field(&rest).size;)
         rule.word_count++;
-    rule.problem = read_rule(&rule, arena, hosting);
+    const char *problem = hosting->traits & RULES_FAIL_TOGETHER ? check_words(&rule) : NULL;
+    if (text.size > (hosting->longest_rule ? hosting->longest_rule : LONGEST_RULE))
+        problem = "it is too long";
+    problem = problem ? problem : read_from(&rule, arena, hosting->traits, take_field(&text));
+    problem = problem ? problem : compile(&rule, arena, hosting);
+    rule.problem = problem ? problem : read_rest(&rule, arena, hosting, text);
     return rule;
 }
 
@@ -329,7 +322,7 @@ bool host_rules_is_certain(const struct host_rules *rules, const struct host_rul
     return !rule->needs_query && !rule->has_conditions && is_for_site(rules, rule);
 }
 
-/* A host counts a rule before it has read all of it, so one with a problem may take up room too. */
+/* A host counts a rule before it has read all of it, so a bad rule may count towards its limits. */
 static void apply_limits(struct host_rules *rules)
 {
     const struct hosting *hosting = rules->hosting;

@@ -264,15 +264,6 @@ static bool is_in_inventory(struct arena *arena, struct contents *contents, stru
            (str_take_suffix(&path, "index.html") && table_find(pages, path));
 }
 
-static bool is_leftover(struct arena *arena, struct contents *contents, const struct node *file)
-{
-    const struct build *build = contents->build;
-    struct str path = build_path(build, file);
-    return table_count(&build->search_index.documents) && !build_lists_page(build, arena, path) &&
-           !build_is_auxiliary_page(path) && !str_is(path, "index.html") &&
-           came_from_document(arena, build, file) && !is_in_inventory(arena, contents, path);
-}
-
 /* "pkg/mod" for each way of writing the address of that listing, from _modules/ on. */
 static struct str module_of(struct str address)
 {
@@ -340,11 +331,14 @@ node_array leftovers_mark(struct arena *arena, struct tree *tree, struct builds 
             table_obtain(&by_build, TABLE_KEY(build), arena, struct contents);
         contents->build = build;
         contents->inventory_pages.arena = arena;
-        bool is_generated = (file->page->traits & PAGE_IS_GENERATED) && !file->is_symlink;
-        file->is_leftover = is_generated && is_leftover(arena, contents, file);
         struct str path = build_path(build, file);
-        bool is_listing =
-            is_generated && str_starts(path, "_modules/") && !build_lists_page(build, arena, path);
+        bool is_unlisted = (file->page->traits & PAGE_IS_GENERATED) && !file->is_symlink &&
+                           !build_lists_page(build, arena, path);
+        file->is_leftover = is_unlisted && table_count(&build->search_index.documents) &&
+                            !build_is_auxiliary_page(path) && !str_is(path, "index.html") &&
+                            came_from_document(arena, build, file) &&
+                            !is_in_inventory(arena, contents, path);
+        bool is_listing = is_unlisted && str_starts(path, "_modules/");
         array_push_in(arena, is_listing ? &contents->listings : &contents->others, file);
     }
     TABLE_EACH (entry, &by_build)
