@@ -67,13 +67,6 @@ bool code_host_owns_fragment(const struct url *url, struct str fragment)
            (str_take_prefix(&fragment, "r") && str_is_digits(fragment));
 }
 
-bool code_host_has_anchor(const struct answer *answer, struct arena *scratch, struct str fragment)
-{
-    struct str id = arena_concat(scratch, STR("user-content-"), fragment);
-    return answer_has_fragment(answer, scratch, id) ||
-           answer_has_fragment(answer, scratch, arena_lower(scratch, id));
-}
-
 /* What follows "blob/", "tree/" or "raw/", up to the next slash; or "". */
 static struct str revision_of(const struct url *url)
 {

@@ -3,7 +3,6 @@
 #define CHECK_CODE_HOST_H
 
 #include "base/url.h"
-#include "net/resource.h"
 
 bool code_host_is_known(const struct url *url);
 /* An "edit this page" or "new issue" link, which needs a login or a file that is not merged yet. */
@@ -12,8 +11,6 @@ bool code_host_is_edit_link(const struct url *url);
 bool code_host_leaves_wiki_page(const struct url *from, const struct url *to);
 /* A fragment such as L10-L20 or issuecomment-1, which the host's scripts act on. */
 bool code_host_owns_fragment(const struct url *url, struct str fragment);
-/* Whether a rendered README has the anchor, under the prefix that these hosts give its ids. */
-bool code_host_has_anchor(const struct answer *answer, struct arena *scratch, struct str fragment);
 /* The path of the same file or folder on the branch HEAD, which these hosts take for the default
  * one; or "" if the URL names no branch. */
 struct str code_host_on_default_branch(struct arena *arena, const struct url *url);

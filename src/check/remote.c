@@ -1,6 +1,5 @@
 #include "check/remote.h"
 
-#include "base/url.h"
 #include "check/code_host.h"
 #include "check/final_url.h"
 #include "net/address.h"
@@ -51,24 +50,11 @@ static const struct fault sold_domain = {KIND_INSECURE_ASSET, 0,
 static const struct fault silent_too_long = {
     KIND_DEAD_URL, 0, "the request timed out, and has not succeeded for longer than --grace"};
 
-static const struct fault *fault_of_failure(const struct answer *answer)
-{
-    if (answer->failure == FAILURE_BAD_URL)
-        return &bad_request;
-    if (failure_is_definite(answer->failure))
-        return &dead_host;
-    return answer->failure == FAILURE_OTHER && answer->detail ? &other_failure : &no_answer;
-}
-
-/* Only these statuses show that a page is gone. Sites turn robots away with nearly any other. */
-static bool is_definite_refusal(int status)
-{
-    return status == 404 || status == 410 || status == 414;
-}
-
 static void judge_failure(struct route *route, const struct answer *answer)
 {
     struct verdict *verdict = route->verdict;
+    /* Only these statuses show that a page is gone. Sites turn robots away with most others. */
+    bool is_gone = answer->status == 404 || answer->status == 410 || answer->status == 414;
     verdict->failure = answer->failure;
     verdict->detail = str_from(answer->detail);
     verdict->was_not_requested = answer->was_not_requested;
@@ -78,20 +64,16 @@ static void judge_failure(struct route *route, const struct answer *answer)
         verdict_skip(verdict, SKIP_PRIVATE);
     else if (answer->is_put_off)
         verdict_break(verdict, &put_off);
+    else if (answer->failure == FAILURE_BAD_URL)
+        verdict_break(verdict, &bad_request);
+    else if (answer->failure == FAILURE_OTHER && answer->detail)
+        verdict_break(verdict, &other_failure);
     else if (answer->failure)
-        verdict_break(verdict, fault_of_failure(answer));
+        verdict_break(verdict, failure_is_definite(answer->failure) ? &dead_host : &no_answer);
     else if (answer->is_challenge)
         verdict_break(verdict, &challenged);
     else
-        verdict_break(verdict, is_definite_refusal(answer->status) ? &refused : &doubtful_status);
-}
-
-/* Whether the reader was sent on by a server, and not as the user expects. */
-static bool was_diverted(const struct route *route)
-{
-    return route->request_count > 1 &&
-           !checker_allows_redirect(route->checker, route->start->name,
-                                    url_text(route->arena, &route->verdict->end.url));
+        verdict_break(verdict, is_gone ? &refused : &doubtful_status);
 }
 
 /* Finds sign-in pages, and error pages that claim success, at the end of a route with status 200.
@@ -107,7 +89,9 @@ static const struct fault *doubt_about_arrival(const struct route *route,
     if (answer->notice == NOTICE_NOT_FOUND && !final_url_speaks_of_errors(first) &&
         !code_host_is_known(end))
         return &error_title;
-    if (!was_diverted(route))
+    /* The rest is for a reader whom a server has sent on, and not as the user expects. */
+    if (route->request_count <= 1 ||
+        checker_allows_redirect(route->checker, route->start->name, url_text(route->arena, end)))
         return NULL;
     if (final_url_is_error_page(end) && !final_url_speaks_of_errors(first))
         return &error_page;
@@ -130,11 +114,14 @@ static bool wants_anchor(const struct verdict *verdict)
            fragment.data[0] != '/' && !code_host_owns_fragment(url, fragment);
 }
 
+/* Code hosts put "user-content-" before the ids of a rendered README. */
 static bool has_anchor(const struct route *route, const struct answer *answer)
 {
-    struct str fragment = route->verdict->end.fragment;
+    struct str fragment = route->verdict->end.fragment,
+               id = arena_concat(route->arena, STR("user-content-"), fragment);
     return answer_has_fragment(answer, route->arena, fragment) ||
-           code_host_has_anchor(answer, route->arena, fragment);
+           answer_has_fragment(answer, route->arena, id) ||
+           answer_has_fragment(answer, route->arena, arena_lower(route->arena, id));
 }
 
 /* For a host such as Colab, which answers 200 even if the file that it is to show is gone. */
@@ -358,19 +345,6 @@ static struct link_history note(const struct route *route, struct str fragment, 
                         route->was_asked);
 }
 
-/* A page and each of its anchors have a history of their own, as they have findings. */
-static struct link_history note_link(const struct route *route, enum health health)
-{
-    const struct verdict *verdict = route->verdict;
-    struct str fragment = route->start->fragment;
-    bool blames_fragment = fragment.size && verdict->state == LINK_BROKEN &&
-                           (verdict->fault->traits & FAULT_OF_FRAGMENT);
-    struct link_history noted = note(route, STR(""), blames_fragment ? HEALTH_GOOD : health);
-    if (blames_fragment || (fragment.size && health == HEALTH_GOOD))
-        noted = note(route, fragment, health);
-    return noted;
-}
-
 /* Dates the failure of a link, and applies --grace. Without a cache it does nothing. */
 static void grace_apply(struct route *route)
 {
@@ -381,7 +355,13 @@ static void grace_apply(struct route *route)
         verdict->state == LINK_PENDING || verdict->state == LINK_SKIPPED)
         return;
     enum health health = health_of(verdict);
-    struct link_history noted = note_link(route, health);
+    /* A page and each of its anchors have a history of their own, as they have findings. */
+    struct str fragment = route->start->fragment;
+    bool blames_fragment = fragment.size && verdict->state == LINK_BROKEN &&
+                           (verdict->fault->traits & FAULT_OF_FRAGMENT);
+    struct link_history noted = note(route, STR(""), blames_fragment ? HEALTH_GOOD : health);
+    if (blames_fragment || (fragment.size && health == HEALTH_GOOD))
+        noted = note(route, fragment, health);
     verdict->failing_since = (int64_t)noted.failing_since;
     if (history->grace <= 0)
         return;
