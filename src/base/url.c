@@ -361,14 +361,6 @@ bool host_is_within(struct str host, struct str domain)
     return str_equal_nocase(host, domain);
 }
 
-bool host_is_within_any(struct str host, const char *domains)
-{
-    for (struct str rest = str_from(domains); rest.size;)
-        if (host_is_within(host, str_take_word(&rest)))
-            return true;
-    return false;
-}
-
 enum {
     LONGEST_PASSWORD = 512
 };

@@ -70,8 +70,6 @@ bool host_parse(struct arena *arena, struct str text, struct str *host);
 
 /* Whether a host is `domain` or lies under it. A final dot makes no difference. */
 bool host_is_within(struct str host, struct str domain);
-/* The same for any of a space-separated list of domains. */
-bool host_is_within_any(struct str host, const char *domains);
 
 /* Keeps a password, which is all that stands before the host's '@', out of what is shown or stored,
  * however the link is spelled and whether or not it is a valid URL. A link that has none is

@@ -81,17 +81,25 @@ bool address_is_private(const struct sockaddr *address)
     return is_private(ipv6);
 }
 
+static bool is_within_any(struct str host, const char *domains)
+{
+    for (struct str rest = str_from(domains); rest.size;)
+        if (host_is_within(host, str_take_word(&rest)))
+            return true;
+    return false;
+}
+
 bool address_host_is_private(struct str host)
 {
     struct ip_address address;
     if (parse_address(host, &address))
         return is_private(address);
-    return host_is_within_any(host, "localhost localdomain local internal home.arpa");
+    return is_within_any(host, "localhost localdomain local internal home.arpa");
 }
 
 bool address_host_is_example(struct str host)
 {
-    return host_is_within_any(host, "example.com example.net example.org example test invalid");
+    return is_within_any(host, "example.com example.net example.org example test invalid");
 }
 
 bool address_host_is_in_network(struct str host, struct str network)

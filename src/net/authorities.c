@@ -1,9 +1,15 @@
-#include "net/authorities.h"
+/* Finds the certificate authorities to trust. The paths compiled into libcurl are of no use, since
+ * the one in a wheel runs on other machines than it was built on. The first of these counts:
+ *
+ * 1. --cacert: a file, and nothing else.
+ * 2. REQUESTS_CA_BUNDLE or CURL_CA_BUNDLE: a file or folder, and nothing else, as in Requests.
+ * 3. SSL_CERT_FILE and SSL_CERT_DIR, in place of the system's file and folder, as in OpenSSL.
+ * 4. The system's own: its file and folder, or Windows' certificate store. macOS's Keychain counts
+ *    too if libcurl can ask it, which conda-forge's cannot. */
+#include "net/client.h"
 
 #include "base/file.h"
 #include "base/path.h"
-
-#include <stdlib.h>
 
 static const char *variable(struct arena *arena, const char *name)
 {
@@ -23,38 +29,22 @@ static const char *fault_of_file(const char *path)
                : "it holds no certificate in PEM form";
 }
 
-/* OpenSSL finds a certificate in a folder only by a name such as "5ed36f99.0". */
-static bool is_hashed_name(struct str name)
-{
-    return str_span(name, "0123456789abcdefABCDEF") == 8 && str_is(str_skip(name, 8), ".0");
-}
-
-/* One certificate of a folder, or NULL if it has none. */
+/* One certificate of a folder, or NULL if it has none. OpenSSL finds a certificate there only by a
+ * name such as "5ed36f99.0". */
 static const char *find_in_folder(struct arena *arena, const char *folder)
 {
     SCOPED(arena) names = {0};
     SCOPED_ARRAY folder_listing entries = {0};
     file_list(&names, folder, &entries);
     ARRAY_EACH (entry, &entries) {
-        if (!is_hashed_name(entry->name))
+        if (str_span(entry->name, ASCII_DIGITS "abcdefABCDEF") != 8 ||
+            !str_is(str_skip(entry->name, 8), ".0"))
             continue;
         const char *path = path_join(arena, str_from(folder), entry->name).data;
         if (!fault_of_file(path))
             return path;
     }
     return NULL;
-}
-
-/* The first of the folders that holds certificates, with one of those as the file. */
-static struct authorities first_in_folders(struct arena *arena, const char *folders)
-{
-    for (struct str rest = str_from(folders); rest.size;) {
-        const char *folder = arena_copy(arena, str_take_until(&rest, ':')).data;
-        const char *file = find_in_folder(arena, folder);
-        if (file)
-            return (struct authorities){.file = file, .folders = folder};
-    }
-    return (struct authorities){0};
 }
 
 static struct authorities unusable(struct arena *arena, const char *setting, const char *path,
@@ -89,15 +79,15 @@ static struct authorities as_openssl_does(struct arena *arena)
         const char *path = arena_copy(arena, str_take_until(&rest, ':')).data;
         file = fault_of_file(path) ? NULL : path;
     }
-    struct authorities found = first_in_folders(arena, folders ? folders : system.folders);
-    if (!found.file && !file)
-        return (struct authorities){
-            .problem = "this system has none (install ca-certificates, or see --cacert)"};
-    return (struct authorities){.file = file ? file : found.file,
-                                .folders = !found.file ? NULL
-                                           : folders   ? folders
-                                                       : found.folders,
-                                .uses_store = uses_store};
+    for (struct str rest = str_from(folders ? folders : system.folders); rest.size;) {
+        const char *folder = arena_copy(arena, str_take_until(&rest, ':')).data;
+        const char *sample = find_in_folder(arena, folder);
+        if (sample)
+            return (struct authorities){file ? file : sample, folders ? folders : folder,
+                                        uses_store, NULL};
+    }
+    const char *none = "this system has none (install ca-certificates, or see --cacert)";
+    return (struct authorities){file, NULL, file && uses_store, file ? NULL : none};
 }
 
 struct authorities authorities_find(struct arena *arena, const char *cacert)

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <sqlite3.h>
-#include <stdlib.h>
 #include <time.h>
 
 #define APPLICATION_ID "AnWa"
@@ -186,8 +185,11 @@ bool cache_get(struct cache *cache, struct arena *arena, struct str url, struct 
     return succeeded(cache, sqlite3_finalize(select)) && is_found;
 }
 
-/* The same as prepare(), within the transaction that cache_commit() ends. */
-static sqlite3_stmt *prepare_change(struct cache *cache, const char *sql, struct str key)
+/* Runs a statement within the transaction that cache_commit() ends. Its parameter 1 is the key, 2
+ * to 4 are as many numbers as it takes, and 5 and 6 are the location and ids of `result`, if that
+ * is given. SQLite stores a whole number as an integer in a column of that type. */
+static void change(struct cache *cache, const char *sql, struct str key, const double numbers[],
+                   const struct cached *result)
 {
     if (!cache->writing)
         cache->writing = execute(
@@ -196,33 +198,28 @@ static sqlite3_stmt *prepare_change(struct cache *cache, const char *sql, struct
             "CREATE TABLE IF NOT EXISTS failures(link TEXT PRIMARY KEY, "
             "checked INTEGER, since REAL, health INTEGER); "
             "CREATE TABLE IF NOT EXISTS links(link TEXT PRIMARY KEY, checked REAL, past INTEGER)");
-    return prepare(cache, sql, key);
-}
-
-static void make_change(struct cache *cache, sqlite3_stmt *change)
-{
-    if (change)
-        sqlite3_step(change);
-    succeeded(cache, sqlite3_finalize(change));
+    sqlite3_stmt *statement = prepare(cache, sql, key);
+    if (!statement)
+        return;
+    for (int i = 2; numbers && i <= 4 && i <= sqlite3_bind_parameter_count(statement); i++)
+        sqlite3_bind_double(statement, i, numbers[i - 2]);
+    if (result) {
+        sqlite3_bind_blob(statement, 5, result->location.data, (int)result->location.size,
+                          SQLITE_STATIC);
+        sqlite3_bind_blob(statement, 6, result->ids.data, (int)result->ids.size, SQLITE_STATIC);
+    }
+    sqlite3_step(statement);
+    succeeded(cache, sqlite3_finalize(statement));
 }
 
 void cache_put(struct cache *cache, struct str url, const struct cached *result)
 {
-    sqlite3_stmt *change = prepare_change(
-        cache,
-        !result                 ? "DELETE FROM results WHERE url = ?"
-        : result->is_for_search ? "INSERT OR REPLACE INTO searches VALUES (?, ?, ?, ?, ?, ?)"
-                                : "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",
-        url);
-    if (change && result) {
-        sqlite3_bind_int64(change, 2, time(NULL));
-        sqlite3_bind_int(change, 3, result->status);
-        sqlite3_bind_blob(change, 4, result->location.data, (int)result->location.size,
-                          SQLITE_STATIC);
-        sqlite3_bind_int(change, 5, (int)result->flags);
-        sqlite3_bind_blob(change, 6, result->ids.data, (int)result->ids.size, SQLITE_STATIC);
-    }
-    make_change(cache, change);
+#define INSERT(table) "INSERT OR REPLACE INTO " table " VALUES (?1, ?2, ?3, ?5, ?4, ?6)"
+    if (result)
+        change(cache, result->is_for_search ? INSERT("searches") : INSERT("results"), url,
+               (double[]){(double)time(NULL), result->status, result->flags}, result);
+    else
+        change(cache, "DELETE FROM results WHERE url = ?", url, NULL, NULL);
 }
 
 void cache_commit(struct cache *cache)
@@ -255,11 +252,6 @@ struct record {
     bool is_unsaved;
 };
 
-static struct record *record_of(struct history *history, struct str link)
-{
-    return table_obtain(&history->links, link, history->links.arena, struct record);
-}
-
 /* Reads the rows of a link, a time and a number. There may be no such table yet. Any other trouble
  * shows again on writing. */
 static void load_rows(struct history *history, const char *sql, bool are_failures)
@@ -269,8 +261,9 @@ static void load_rows(struct history *history, const char *sql, bool are_failure
         return;
     sqlite3_bind_double(select, 1, history->now - history->cache->kept);
     while (sqlite3_step(select) == SQLITE_ROW) {
+        struct str link = str_from((const char *)sqlite3_column_text(select, 0));
         struct record *record =
-            record_of(history, str_from((const char *)sqlite3_column_text(select, 0)));
+            table_obtain(&history->links, link, history->links.arena, struct record);
         double when = sqlite3_column_double(select, 1);
         /* A clock that was once wrong must not keep a link in grace for years. */
         if (when <= 0 || when > history->now)
@@ -324,7 +317,8 @@ double history_last_asked(const struct history *history, struct str link)
 struct link_history history_note(struct history *history, struct str link, enum health health,
                                  bool was_asked)
 {
-    struct record *record = record_of(history, link);
+    struct record *record =
+        table_obtain(&history->links, link, history->links.arena, struct record);
     if (health > record->seen)
         record->seen = health;
     history->has_new_failure |= health == HEALTH_BROKEN && record->earlier.health != HEALTH_BROKEN;
@@ -344,41 +338,24 @@ void history_take_back(struct history *history)
     }
 }
 
-static void save_past(const struct history *history, struct str link, const struct record *record)
-{
-    enum past past = record->seen == HEALTH_GOOD ? PAST_GOOD : record->past;
-    if (record->seen == HEALTH_BROKEN && history->cache->is_new)
-        past = PAST_BROKEN_FROM_START;
-    sqlite3_stmt *change =
-        prepare_change(history->cache, "INSERT OR REPLACE INTO links VALUES (?, ?, ?)", link);
-    if (change) {
-        sqlite3_bind_double(change, 2, history->now);
-        sqlite3_bind_int(change, 3, (int)past);
-    }
-    make_change(history->cache, change);
-}
-
 void history_save(struct history *history)
 {
+    struct cache *cache = history->cache;
     TABLE_EACH (entry, &history->links) {
         struct record *record = entry->value;
         if (!record->is_unsaved)
             continue;
         record->is_unsaved = false;
-        save_past(history, entry->key, record);
+        enum past past = record->seen == HEALTH_GOOD ? PAST_GOOD : record->past;
+        if (record->seen == HEALTH_BROKEN && cache->is_new)
+            past = PAST_BROKEN_FROM_START;
+        change(cache, "INSERT OR REPLACE INTO links VALUES (?, ?, ?)", entry->key,
+               (double[3]){history->now, past}, NULL);
         struct failure_row failure = carry_on(record->earlier, record->seen, history->now);
-        if (failure.since <= 0 && record->earlier.since <= 0)
-            continue;
-        sqlite3_stmt *change =
-            prepare_change(history->cache,
-                           failure.since > 0 ? "INSERT OR REPLACE INTO failures VALUES (?, ?, ?, ?)"
-                                             : "DELETE FROM failures WHERE link = ?",
-                           entry->key);
-        if (change && failure.since > 0) {
-            sqlite3_bind_int64(change, 2, time(NULL));
-            sqlite3_bind_double(change, 3, failure.since);
-            sqlite3_bind_int(change, 4, (int)failure.health);
-        }
-        make_change(history->cache, change);
+        if (failure.since > 0)
+            change(cache, "INSERT OR REPLACE INTO failures VALUES (?, ?, ?, ?)", entry->key,
+                   (double[]){(double)time(NULL), failure.since, failure.health}, NULL);
+        else if (record->earlier.since > 0)
+            change(cache, "DELETE FROM failures WHERE link = ?", entry->key, NULL, NULL);
     }
 }

@@ -67,8 +67,7 @@ enum past {
 };
 
 struct link_history {
-    double
-        failing_since; /* in the way that was noted; a Unix time, or 0 if it is not known to be */
+    double failing_since; /* the Unix time at which the noted failure began, or 0 */
     enum past past;
 };
 

@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "net/address.h"
 #include "net/hosts.h"
-#include "net/idn.h"
 #include "net/proxy.h"
 #include "platform/platform.h"
 #include "platform/sockets.h"
@@ -78,8 +77,7 @@ bool client_start(struct client *client, struct arena *arena)
     curl->global_init(CURL_GLOBAL_DEFAULT);
     client->multi = memory_checked(curl->multi_init());
     curl->multi_setopt(client->multi, (CURLMoption)MULTI_QUICK_EXIT, 1L);
-    /* From 8.17, libcurl that is given no folder of authorities takes any that it was built with.
-     */
+    /* From 8.17, a libcurl that is given no folder of authorities takes its built-in one. */
     const curl_version_info_data *version = curl->version_info(CURLVERSION_NOW);
     client->gives_folders = version->version_num >= 0x081100;
 #if LIBCURL_VERSION_NUM >= 0x074600
@@ -351,16 +349,6 @@ struct transfer *transfer_start(struct client *client, struct request *request)
     return transfer;
 }
 
-static enum failure failure_to_connect(const struct transfer *transfer)
-{
-    if (transfer->proxy)
-        return FAILURE_PROXY;
-    if (transfer->address_refused && !transfer->socket_opened)
-        return FAILURE_PRIVATE;
-    return number_of(transfer, CURLINFO_OS_ERRNO) == SOCKET_REFUSED ? FAILURE_REFUSED
-                                                                    : FAILURE_UNREACHABLE;
-}
-
 static enum failure failure_of(const struct transfer *transfer, CURLcode result)
 {
     long tunnel_status = number_of(transfer, CURLINFO_HTTP_CONNECTCODE);
@@ -380,7 +368,12 @@ static enum failure failure_of(const struct transfer *transfer, CURLcode result)
     case CURLE_COULDNT_RESOLVE_HOST:
         return transfer->proxy ? FAILURE_TUNNEL : FAILURE_NO_ADDRESS;
     case CURLE_COULDNT_CONNECT:
-        return failure_to_connect(transfer);
+        if (transfer->proxy)
+            return FAILURE_PROXY;
+        if (transfer->address_refused && !transfer->socket_opened)
+            return FAILURE_PRIVATE;
+        return number_of(transfer, CURLINFO_OS_ERRNO) == SOCKET_REFUSED ? FAILURE_REFUSED
+                                                                        : FAILURE_UNREACHABLE;
     case CURLE_OPERATION_TIMEDOUT:
         return FAILURE_TIMEOUT;
     case CURLE_PEER_FAILED_VERIFICATION: {

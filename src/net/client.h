@@ -3,7 +3,6 @@
 #define NET_CLIENT_H
 
 #include "base/buffer.h"
-#include "net/authorities.h"
 #include "net/request.h"
 
 #include <curl/curl.h>
@@ -26,6 +25,18 @@ struct libcurl {
 #define LIBCURL_MEMBER(name) __typeof__(curl_##name) *(name);
     LIBCURL_FUNCTIONS(LIBCURL_MEMBER)
 };
+
+/* With OpenSSL, libcurl falls back on its own path for a file that is not given. So there is one,
+ * unless there is a problem. Windows has no use for folders. */
+struct authorities {
+    const char *file;
+    const char *folders; /* with colons between them; or NULL */
+    bool uses_store;     /* the system's */
+    const char *problem; /* why no certificate can be verified, or NULL */
+};
+
+/* In authorities.c, which gives the order of the search. `cacert` may be NULL. */
+struct authorities authorities_find(struct arena *arena, const char *cacert);
 
 /* What all transfers share. */
 struct client {

@@ -28,7 +28,7 @@ static json_t *read_commit(struct str rest)
 /* The API also reads git's expressions, such as "main~1". */
 static bool is_plain_name(struct str name)
 {
-    return name.size && str_span(name, ASCII_ALNUM "._-") == name.size;
+    return str_is_made_of(name, ASCII_ALNUM "._-");
 }
 
 static json_t *read_tag(struct str rest)

@@ -1,4 +1,6 @@
-#include "net/headers.h"
+/* The user's --header rules: which of them go with a request, and keeping secret their values and
+ * the signed URLs that they lead to. */
+#include "net/request.h"
 
 #include "base/buffer.h"
 #include "base/percent.h"

@@ -1,4 +1,6 @@
-#include "net/idn.h"
+/* International host names. Some builds of libcurl ask a name server for them as they are, and
+ * others follow older rules than browsers do, so libcurl is only ever given ASCII. */
+#include "net/request.h"
 
 #include "platform/platform.h"
 
@@ -8,17 +10,12 @@ enum {
     LONGEST_NAME = 256
 };
 
-static bool is_ascii(struct str text)
-{
-    for (size_t i = 0; i < text.size; i++)
-        if ((unsigned char)text.data[i] > 0x7F)
-            return false;
-    return true;
-}
-
 enum failure idn_convert(struct arena *arena, struct str *host)
 {
-    if (is_ascii(*host))
+    size_t plain = 0;
+    while (plain < host->size && (unsigned char)host->data[plain] <= 0x7F)
+        plain++;
+    if (plain == host->size)
         return FAILURE_NONE;
     char ascii[LONGEST_NAME];
     int error = platform_host_to_ascii(arena_copy(arena, *host).data, ascii, sizeof(ascii));

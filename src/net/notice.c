@@ -1,6 +1,5 @@
-#include "net/notice.h"
-
-#include "base/arena.h"
+/* Recognises a page that is only a notice in place of the real one. */
+#include "net/resource.h"
 
 #include <libxml/HTMLparser.h>
 
@@ -81,36 +80,29 @@ static struct str take_word(struct str *text)
 /* The words of one part of a title, counted by what they suggest. */
 struct wording {
     unsigned all, of_errors, of_articles;
-    bool denies, names_finding, names_existence, has_number;
+    bool is_message; /* they say that something was not found */
 };
 
 static struct wording read_wording(struct str part)
 {
     struct wording wording = {0};
+    unsigned denials = 0, of_finding = 0, of_existence = 0, numbers = 0, fillers = 0;
     for (struct str word; (word = take_word(&part)).size; wording.all++) {
-        bool denies = str_in_list(word, "not cannot t no"); /* the t of "doesn't" */
-        bool names_finding = str_in_list(word, "found find");
-        bool names_existence = str_in_list(word, "exist exists");
-        wording.names_existence |= names_existence;
-        wording.denies |= denies;
-        wording.names_finding |= names_finding;
-        wording.has_number |= str_is(word, "404");
-        wording.of_errors +=
-            denies || names_finding || names_existence ||
-            str_in_list(word, "404 error page file document content resource url the this that "
+        denials += str_in_list(word, "not cannot t no"); /* the t of "doesn't" */
+        of_finding += str_in_list(word, "found find");
+        of_existence += str_in_list(word, "exist exists");
+        numbers += str_is(word, "404");
+        fillers +=
+            str_in_list(word, "error page file document content resource url the this that "
                               "requested we you re are looking for is was be can could couldn "
                               "does doesn longer oops sorry");
         wording.of_articles += str_in_list(word, "how what why fix fixes fixing causes explained "
                                                  "means meaning handling errors status issue");
     }
+    wording.of_errors = denials + of_finding + of_existence + numbers + fillers;
+    /* A bare "not exists" is a keyword of SQL. */
+    wording.is_message = numbers || (denials && (of_finding || (of_existence && wording.all > 2)));
     return wording;
-}
-
-/* A bare "not exists" is a keyword of SQL. */
-static bool is_message(const struct wording *part)
-{
-    return part->has_number ||
-           (part->denies && (part->names_finding || (part->names_existence && part->all > 2)));
 }
 
 /* The title must be the bare message, with at most the site's name beside it. A name in several
@@ -126,7 +118,7 @@ static bool says_not_found(struct str title)
         struct str text = take_part(&title);
         struct wording part = read_wording(text);
         if (part.of_errors == part.all) {
-            says_so |= is_message(&part);
+            says_so |= part.is_message;
             continue;
         }
         has_digits |= str_find_any(text, "0123456789") < text.size;

@@ -1,4 +1,6 @@
-#include "net/outage.h"
+/* Tells trouble on this side, such as a lost network or a proxy that lets nothing through, from the
+ * trouble of single hosts. That shows only in all the answers together. */
+#include "net/resource.h"
 
 #include "net/address.h"
 #include "net/proxy.h"
@@ -141,11 +143,7 @@ struct outage outage_find(const struct table *resources, const struct table *wit
         if (is_ours && (!outage.cause || rank_of(failure_of(answer)) < rank_of(outage.cause)))
             outage.cause = failure_of(answer);
     }
+    size_t rank = rank_of(outage.cause);
+    outage.words = rank < COUNT_OF(causes) ? causes[rank].words : "the network failed";
     return outage;
-}
-
-const char *outage_describe(const struct outage *outage)
-{
-    size_t rank = rank_of(outage->cause);
-    return rank < COUNT_OF(causes) ? causes[rank].words : "the network failed";
 }

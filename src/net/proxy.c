@@ -1,6 +1,5 @@
 #include "net/proxy.h"
 
-#include "base/url.h"
 #include "net/address.h"
 
 #include <stdlib.h>

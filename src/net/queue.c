@@ -1,13 +1,10 @@
 #include "net/queue.h"
 
-#include "base/arena.h"
-#include "net/idn.h"
 #include "platform/platform.h"
 #include "platform/sockets.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 static const double first_wait = 0.5, longest_back_off = 8, longest_guessed_wait = 15;
 /* For a host that has only ever refused, all further waits must fit into this time. */
@@ -196,13 +193,6 @@ static void poll_lookup(struct queue *queue, double now)
             greater(queue->not_before, now + back_off(queue->lookups, longest_back_off));
 }
 
-static unsigned most_in_flight(const struct queue *queue)
-{
-    /* Requests that wait for the first connection would all arrive at once when it is made. */
-    bool must_connect_first = queue->settings->host_rate > 0 && !queue->has_settled;
-    return queue->pace->refusals || must_connect_first ? 1 : queue->settings->host_connections;
-}
-
 struct request *queue_take_ready(struct queue *queue, double now, double *wake)
 {
     struct pace *pace = queue->pace;
@@ -210,7 +200,10 @@ struct request *queue_take_ready(struct queue *queue, double now, double *wake)
         poll_lookup(queue, now);
     if (pace->is_given_up)
         queue->given_up = FAILURE_LIMITING_HOST;
-    if (queue->given_up || queue_is_empty(queue) || queue->active >= most_in_flight(queue))
+    /* Requests that wait for the first connection would all arrive at once when it is made. */
+    bool must_connect_first = queue->settings->host_rate > 0 && !queue->has_settled;
+    unsigned most = pace->refusals || must_connect_first ? 1 : queue->settings->host_connections;
+    if (queue->given_up || queue_is_empty(queue) || queue->active >= most)
         return NULL;
     const struct request *retry = queue->retries.first;
     double due = greater(pace_next_start(pace, queue->settings->host_rate), queue->not_before);
@@ -232,24 +225,18 @@ struct request *queue_take_ready(struct queue *queue, double now, double *wake)
     return request;
 }
 
+/* Whether the trouble may be gone at the next try. */
 static bool may_pass(const struct response *response)
 {
-    switch (response->failure) {
-    case FAILURE_NONE:
-        return !response->is_accepted && !response->is_challenge &&
-               (response->status == 408 || response->status == 425 ||
-                (response->status >= 500 && response->status < 600 && response->status != 501));
-    case FAILURE_REFUSED:
-    case FAILURE_UNREACHABLE:
-    case FAILURE_PROXY:
-    case FAILURE_TUNNEL:
-    case FAILURE_TIMEOUT:
-    case FAILURE_CUT_SHORT:
-    case FAILURE_OTHER:
-        return true;
-    default:
-        return false;
-    }
+    enum failure failure = response->failure;
+    if (failure)
+        return failure == FAILURE_REFUSED || failure == FAILURE_UNREACHABLE ||
+               failure == FAILURE_PROXY || failure == FAILURE_TUNNEL ||
+               failure == FAILURE_TIMEOUT || failure == FAILURE_CUT_SHORT ||
+               failure == FAILURE_OTHER;
+    return !response->is_accepted && !response->is_challenge &&
+           (response->status == 408 || response->status == 425 ||
+            (response->status >= 500 && response->status < 600 && response->status != 501));
 }
 
 static bool has_answered_before(const struct request *request)

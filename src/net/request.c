@@ -37,30 +37,22 @@ const char *failure_describe(enum failure failure)
 
 const char *status_describe(int status)
 {
-    switch (status) {
-    case 401:
-    case 403:
-        return ", so it may need a login or turn robots away";
-    case 400:
-    case 406:
-    case 412:
-    case 418:
-    case 426:
-    case 431:
-    case 444:
-    case 999:
-        return ", as some sites do to turn robots away";
-    case 451:
-        return ", so it may be withheld only from some countries, or from robots";
-    case 404:
-        return " Not Found";
-    case 410:
-        return " Gone";
-    case 429:
-        return " Too Many Requests";
-    default:
-        return status >= 300 && status < 400 ? " with no place to go" : "";
-    }
+    static const struct {
+        int statuses[8];
+        const char *words;
+    } rows[] = {
+        {{401, 403}, ", so it may need a login or turn robots away"},
+        {{400, 406, 412, 418, 426, 431, 444, 999}, ", as some sites do to turn robots away"},
+        {{451}, ", so it may be withheld only from some countries, or from robots"},
+        {{404}, " Not Found"},
+        {{410}, " Gone"},
+        {{429}, " Too Many Requests"},
+    };
+    for (size_t row = 0; row < COUNT_OF(rows); row++)
+        for (size_t i = 0; i < COUNT_OF(rows->statuses) && rows[row].statuses[i]; i++)
+            if (rows[row].statuses[i] == status)
+                return rows[row].words;
+    return status >= 300 && status < 400 ? " with no place to go" : "";
 }
 
 bool failure_is_definite(enum failure failure)

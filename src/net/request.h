@@ -2,7 +2,36 @@
 #ifndef NET_REQUEST_H
 #define NET_REQUEST_H
 
-#include "net/headers.h"
+#include "base/table.h"
+#include "base/url.h"
+
+/* A rule of --header. */
+struct header {
+    struct url prefix;
+    struct str name, value;
+    bool is_exact;   /* it is for the URL in `prefix` alone, query included */
+    bool is_for_all; /* it has no prefix, and holds no secret */
+};
+
+typedef ARRAY(struct header) header_array;
+
+/* Of the rules for a name that apply to a URL, the one with the longest prefix; or NULL. */
+const struct header *headers_choose(const header_array *headers, struct str name,
+                                    const struct url *url);
+
+/* Whether a request for the URL carries a header that may hold a secret. */
+bool headers_send_secret(const header_array *headers, const struct url *url);
+
+struct secrets {
+    const header_array *headers;
+    struct table signed_urls; /* it lives in an arena */
+};
+
+/* A server may answer a login by redirecting to a URL whose query admits whoever has it. */
+void secrets_note_redirect(struct secrets *secrets, const struct url *from, const struct url *to);
+
+/* Text from a server, with any secret that it echoes hidden, even if it is percent-encoded. */
+struct str secrets_hide(const struct secrets *secrets, struct arena *arena, struct str text);
 
 struct net_settings {
     double timeout, max_time, max_wait, cache_age;
@@ -98,6 +127,9 @@ const char *status_describe(int status);
 bool failure_is_definite(enum failure failure);
 /* Whether a failure befalls many URLs at once, through no fault of theirs. */
 bool failure_is_wholesale(enum failure failure);
+
+/* Makes a host the name to give to libcurl or a name server, or empties it and says why. */
+enum failure idn_convert(struct arena *arena, struct str *host);
 
 static inline bool status_is_success(int status)
 {

@@ -236,8 +236,7 @@ static bool refreshes_only_without_scripts(const struct page *page, struct str h
     return false;
 }
 
-/* Follows a quick refresh like a redirect. A slow one is most often there to log out or to
- * reload. */
+/* Follows a quick refresh like a redirect. A slow one most often logs out or reloads. */
 static void read_refresh(struct answer *answer, struct arena *arena, const struct request *request,
                          const struct response *response, const struct page *page)
 {

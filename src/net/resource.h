@@ -2,10 +2,8 @@
 #ifndef NET_RESOURCE_H
 #define NET_RESOURCE_H
 
-#include "base/table.h"
 #include "html/parser.h"
 #include "net/cache.h"
-#include "net/notice.h"
 #include "net/request.h"
 
 enum {
@@ -19,6 +17,16 @@ enum hop {
     HOP_STUB,
     HOP_ANCHOR /* a script of --write-redirects sends the fragment to its new place */
 };
+
+/* A page may be only a notice in place of the real one. */
+enum notice {
+    NOTICE_NONE,
+    NOTICE_NOT_FOUND, /* its title says so, and it has little text */
+    NOTICE_SIGN_IN,   /* its title says so, and it asks for a password */
+};
+
+/* For a page that comes with status 200. */
+enum notice notice_in_page(struct str html);
 
 struct answer {
     const struct url *url; /* that gave it; set by web_get() */
@@ -61,6 +69,21 @@ struct resource {
 
 /* Where a resource redirects, if that is among those given, by URL, and has been answered. */
 struct resource *resource_next(const struct table *resources, const struct resource *resource);
+
+/* Trouble on this side, as opposed to that of single hosts. See outage.c. */
+struct outage {
+    enum failure cause; /* what kept some or all links from being checked, or FAILURE_NONE */
+    const char *words;  /* that describe the cause */
+    size_t suspects;    /* the hosts whose failure an answer from further hosts might explain */
+    bool is_total;      /* no host was reached */
+    bool is_news;       /* an answer's `is_ours` has changed */
+};
+
+/* Sets `is_ours` in the answers of `resources`. The witnesses are only evidence. With
+ * `doubts_refusals`, it is an outage too if every one of several hosts refuses the connection, as
+ * behind some firewalls. */
+struct outage outage_find(const struct table *resources, const struct table *witnesses,
+                          bool doubts_refusals);
 
 /* The ids of all fetched pages, since a link that is judged later may ask for any of them. Past a
  * few megabytes they go to a temporary database. A zeroed one is ready. For one thread. */

@@ -1,10 +1,7 @@
 #include "net/web.h"
 
-#include "base/log.h"
-#include "base/url.h"
 #include "net/address.h"
 #include "net/github.h"
-#include "net/outage.h"
 #include "net/queue.h"
 #include "net/recall.h"
 
@@ -48,9 +45,8 @@ struct web {
     struct recall recall;
 };
 
-static void send_request(struct web *web, struct resource *resource)
+static void send_request(struct web *web, struct request *request)
 {
-    struct request *request = &resource->request;
     request->goes_first = web->is_fetching;
     if (!github_offer(&web->github, request))
         fetcher_add(&web->fetcher, request);
@@ -60,7 +56,7 @@ static void submit(struct web *web, struct resource *resource)
 {
     resource->pending = true;
     if (web->is_fetching) {
-        send_request(web, resource);
+        send_request(web, &resource->request);
         return;
     }
     struct str link =
@@ -86,17 +82,6 @@ static int compare_turns(const void *left, const void *right)
 {
     const struct resource *const *a = left, *const *b = right;
     return COMPARE((*a)->last_asked, (*b)->last_asked);
-}
-
-/* What has waited longest goes first, so that a job too long for one run goes on in the next. */
-static void start_fetching(struct web *web)
-{
-    array_sort(&web->turns, compare_turns);
-    ARRAY_EACH (turn, &web->turns)
-        send_request(web, *turn);
-    web->turns.count = 0;
-    web->is_fetching = true;
-    github_send(&web->github);
 }
 
 static struct resource *find(struct web *web, const struct url *url)
@@ -387,27 +372,15 @@ static void run_all_tasks(struct web *web, size_t count, web_task *task, void *c
             task(context, *index);
         }
         web->due.count = 0;
-        start_fetching(web);
+        /* What has waited longest goes first, so a job too long for one run goes on in the next. */
+        array_sort(&web->turns, compare_turns);
+        ARRAY_EACH (turn, &web->turns)
+            send_request(web, &(*turn)->request);
+        web->turns.count = 0;
+        web->is_fetching = true;
+        github_send(&web->github);
     } while (fetcher_wait(&web->fetcher, progress));
     web->is_fetching = false;
-}
-
-/* Asks hosts whose links are cached or unchanged, once each. If more of them answer than others
- * have failed, the network works. */
-static bool ask_witnesses(struct web *web, size_t suspects, struct progress *progress)
-{
-    TABLE_EACH (entry, &web->witnesses) {
-        struct resource *witness = entry->value;
-        if (web->witnesses_asked > 2 * suspects || witness->answer.failure ||
-            table_find(&web->fetcher.queues, entry->key))
-            continue;
-        web->witnesses_asked++;
-        fetcher_add(&web->fetcher, &witness->request);
-        witness->request.attempts = web->settings->retries;
-    }
-    while (fetcher_wait(&web->fetcher, progress))
-        continue;
-    return web->witnesses_asked > 0;
 }
 
 /* True if that changes what any failure means. */
@@ -416,11 +389,24 @@ static bool find_outage(struct web *web, struct progress *progress)
     /* Without --grace, refused connections fail the run as they are. */
     bool doubts_refusals = web->settings->grace > 0;
     web->outage = outage_find(&web->resources, &web->witnesses, doubts_refusals);
-    if (!web->outage.suspects || web->witnesses_asked ||
-        !ask_witnesses(web, web->outage.suspects, progress))
+    if (!web->outage.suspects || web->witnesses_asked)
         return web->outage.is_news;
-    web->outage = outage_find(&web->resources, &web->witnesses, doubts_refusals);
-    return true;
+    /* Hosts whose links are cached or unchanged are asked, once each. If more of them answer than
+     * others have failed, the network works. */
+    TABLE_EACH (entry, &web->witnesses) {
+        struct resource *witness = entry->value;
+        if (web->witnesses_asked > 2 * web->outage.suspects || witness->answer.failure ||
+            table_find(&web->fetcher.queues, entry->key))
+            continue;
+        web->witnesses_asked++;
+        fetcher_add(&web->fetcher, &witness->request);
+        witness->request.attempts = web->settings->retries;
+    }
+    while (fetcher_wait(&web->fetcher, progress))
+        continue;
+    if (web->witnesses_asked)
+        web->outage = outage_find(&web->resources, &web->witnesses, doubts_refusals);
+    return web->witnesses_asked || web->outage.is_news;
 }
 
 void web_settle(struct web *web, size_t count, web_task *task, void *context,
@@ -470,7 +456,7 @@ const char *web_describe_trouble(struct web *web)
                          : problem                                   ? problem
                                                                      : "their file is damaged";
     return arena_format(&web->arena, "%s%s%s; %s (--offline checks the rest alone)",
-                        outage_describe(&web->outage), *detail ? ": " : "", detail,
+                        web->outage.words, *detail ? ": " : "", detail,
                         web->outage.is_total ? "no host was reached, so external links were skipped"
                                              : "the links concerned were skipped")
         .data;

@@ -39,8 +39,7 @@ bool web_get(struct web *web, const struct url *url, enum need need, struct answ
 bool web_get_end(struct web *web, const struct url *url, enum need need, struct answer *answer);
 /* The same for the whole of the file there. */
 bool web_get_file(struct web *web, const struct url *url, struct answer *answer);
-/* For a URL that web_get() was given. If it is still to be fetched, that is done as for an <img>.
- */
+/* Has a URL that web_get() has left pending fetched as an <img> would be. */
 void web_want_image(struct web *web, const struct url *url);
 /* Asks for a URL anew if its answer came from the cache. True if so, or if it is pending anyway. */
 bool web_distrust(struct web *web, const struct url *url);
