@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "causes/wording.h"
 #include "compare/baseline.h"
-#include "fix/patch.h"
+#include "fix/edits.h"
 #include "fix/repair.h"
 #include "report/description.h"
 #include "report/repository.h"
