@@ -1,7 +1,6 @@
 #include "targets.h"
 
-#include "fix/proof.h"
-#include "fix/spell.h"
+#include "fix/plan.h"
 
 static source_reader *const readers[] = {read_rst,      read_markdown, read_python,
                                          read_config,   read_notebook, read_comments,

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "compare/snapshot.h"
-#include "fix/proof.h"
+#include "fix/plan.h"
 #include "net/cache.h"
 
 static void measures_edit_distance_up_to_a_bound(void **state)
