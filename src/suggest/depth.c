@@ -31,7 +31,7 @@ static struct proposal *try_depth(const struct query *query, struct str href, st
     struct checker *checker = query->searcher->checker;
     struct proposal tried = {.grounds = GROUNDS_MAKER, .reason = reason, .href = href};
     site_resolve(&checker->site, query->arena, &query->base, href, &tried.target);
-    judge_in_files(checker, query->arena, &tried.target, ROLE_PLAIN, &tried.verdict);
+    judge(checker, query->arena, &tried.target, ROLE_PLAIN, ASK_THE_FILES, &tried.verdict);
     if (tried.verdict.state == LINK_GOOD && !tried.verdict.fragment_unchecked)
         tried.state = PROPOSAL_FOUND;
     return arena_keep(query->arena, tried);

@@ -358,7 +358,7 @@ struct proposal *proofs_judge(const struct query *query, struct proposal *propos
         return proposal;
     struct checker *checker = query->searcher->checker;
     site_resolve(&checker->site, arena, &query->base, search_href(query, proposal), &written);
-    judge_link(checker, arena, &written, query->link->ref->role, &proposal->verdict);
+    judge(checker, arena, &written, query->link->ref->role, ASK_THE_WEB, &proposal->verdict);
     if (proposal->verdict.state == LINK_PENDING)
         proposal->state = PROPOSAL_PENDING;
     if (proposal->verdict.state == LINK_BROKEN)

@@ -140,7 +140,7 @@ struct proposal *search_try(const struct query *query, const struct url *base, s
     struct proposal *tried = arena_new(query->arena, struct proposal);
     const struct verdict *verdict = &tried->verdict;
     site_resolve(&checker->site, query->arena, base, href, &tried->target);
-    judge_link(checker, query->arena, &tried->target, ROLE_PLAIN, &tried->verdict);
+    judge(checker, query->arena, &tried->target, ROLE_PLAIN, ASK_THE_WEB, &tried->verdict);
     tried->state = PROPOSAL_FOUND;
 
     if (verdict->state == LINK_PENDING)
