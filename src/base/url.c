@@ -201,6 +201,11 @@ struct str url_text(struct arena *arena, const struct url *url)
     return arena_concat(arena, arena_concat(arena, text, url->path), url->query);
 }
 
+struct str url_host_and_port(struct arena *arena, const struct url *url)
+{
+    return url->port ? arena_format(arena, "%.*s:%u", STR_ARG(url->host), url->port) : url->host;
+}
+
 bool url_same_origin(const struct url *a, const struct url *b)
 {
     return a->scheme == b->scheme && a->port == b->port && str_equal(a->host, b->host);

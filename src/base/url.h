@@ -51,6 +51,8 @@ static inline struct str url_anchor(const struct url *url)
 
 /* The URL without its fragment. It ends in a NUL. */
 struct str url_text(struct arena *arena, const struct url *url);
+/* "a.org:8080", or "a.org" with the scheme's own port. */
+struct str url_host_and_port(struct arena *arena, const struct url *url);
 bool url_same_origin(const struct url *a, const struct url *b);
 /* Apart from user, password and fragment. */
 bool url_equal(const struct url *a, const struct url *b);

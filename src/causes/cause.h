@@ -2,8 +2,7 @@
 #ifndef CAUSES_CAUSE_H
 #define CAUSES_CAUSE_H
 
-#include "check/findings.h"
-#include "trace/place.h"
+#include "fix/edits.h"
 
 /* The causes that are reported in a way of their own. */
 enum cause_type {
@@ -66,5 +65,36 @@ unsigned occurrence_rank(const struct occurrence *occurrence);
 bool occurrence_has_line_to_edit(const struct occurrence *occurrence);
 /* A finding's first occurrence of the best rank. */
 const struct occurrence *finding_lead(const struct finding *finding);
+
+struct causes {
+    struct arena arena;
+    /* Errors first. Within a severity the authors' own, and then by file and line. */
+    ARRAY(struct cause *) list;
+};
+
+/* The findings must be explained, and must outlive the causes. */
+struct causes causes_find(const struct findings *findings, const struct edits *edits,
+                          struct tree *tree);
+/* Says that --fix has made its edits, and so is no remedy any more. */
+void causes_note_edited(struct causes *causes);
+
+/* Fills in the fields of a sentence. "{message}" stands for what is wrong with the cause's first
+ * finding, and "{links}" for the links of its maker or setting. wording.c has the others. */
+struct str wording_fill(struct arena *arena, const char *sentence, const struct cause *cause);
+
+/* What is wrong, such as "no such file". */
+struct str message_of_finding(struct arena *arena, const struct finding *finding);
+/* The C or C++ name that a link is about, or "". */
+struct str message_symbol(struct arena *arena, const struct outcome *link);
+/* A broken link as it is written. For a markup error that is the text at fault, in quotes. */
+struct str message_link(struct arena *arena, const struct outcome *link);
+
+struct remedy {
+    struct str text; /* our own words, but for an escaped host name; may be empty */
+    bool is_plain;   /* it says no more than the place and its suggestion do */
+};
+
+/* What to do about a cause. `repairable` is how many of its findings --repair would mend. */
+struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t repairable);
 
 #endif

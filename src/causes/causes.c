@@ -1,13 +1,48 @@
-#include "causes/causes.h"
+/* Groups the findings that have one cause. Every finding belongs to exactly one, and a finding that
+ * shares nothing is a cause of its own. Causes are found within a build, and joined across the
+ * versions of a site. For the main thread. */
+#include "causes/rules.h"
 
 #include "audit/audit.h"
-#include "causes/rules.h"
+
+unsigned occurrence_rank(const struct occurrence *occurrence)
+{
+    const struct link_file *file = occurrence->file;
+    const struct source_place *source = file->source;
+    unsigned writer = occurrence->in_theme ? 2 : occurrence->maker != MAKER_NONE,
+             version = file->version ? file->version->index : 0,
+             vagueness = source && source->line            ? 0
+                         : source && !occurrence->in_theme ? 1
+                                                           : 2;
+    /* Each counts for more than all that follow it. */
+    return (unsigned)link_file_is_frozen(file) << 30 | (unsigned)file->is_leftover << 29 |
+           writer << 27 | version << 2 | vagueness;
+}
+
+bool occurrence_has_line_to_edit(const struct occurrence *occurrence)
+{
+    const struct source_place *source = occurrence->file->source;
+    return source && source->line && (!occurrence->maker || occurrence->maker == MAKER_THEME);
+}
+
+const struct occurrence *finding_lead(const struct finding *finding)
+{
+    const struct occurrence *lead = finding->occurrences.items;
+    unsigned best = occurrence_rank(lead);
+    ARRAY_EACH (occurrence, &finding->occurrences) {
+        unsigned rank = occurrence_rank(occurrence);
+        if (rank < best) {
+            best = rank;
+            lead = occurrence;
+        }
+    }
+    return lead;
+}
 
 struct grouping {
     const struct findings *findings;
     struct causes causes;
     struct suspect suspect;
-    struct arena scratch;
     const struct cause_text *no_text;
     /* Beside the findings: */
     const struct occurrence **leads;
@@ -15,19 +50,13 @@ struct grouping {
     uint32_t *principals; /* the index of the finding whose cause it takes; mostly its own */
 };
 
-/* Whether the finding is an entry of objects.inv or of the search index. */
-static bool is_of_list(const struct finding *finding)
-{
-    return finding->kind == KIND_STALE_INVENTORY ||
-           finding->outcome->fault == &fault_search_lacks_page;
-}
-
-/* If a page also links to that entry's target, the entry joins the cause of that link. The list is
- * sorted by target, so only the neighbours are searched. */
+/* An entry of objects.inv or of the search index joins the cause of a page's link to the same
+ * target. The list is sorted by target, so only the neighbours are searched. */
 static uint32_t find_principal(const struct grouping *grouping, size_t index)
 {
     struct finding *const *all = grouping->findings->list.items;
-    if (!is_of_list(all[index]))
+    if (all[index]->kind != KIND_STALE_INVENTORY &&
+        all[index]->outcome->fault != &fault_search_lacks_page)
         return (uint32_t)index;
     size_t first = index;
     while (first && str_equal(all[first - 1]->target, all[index]->target))
@@ -40,39 +69,43 @@ static uint32_t find_principal(const struct grouping *grouping, size_t index)
     return (uint32_t)index;
 }
 
-/* `key` is NULL for a finding that is a cause of its own. */
-static struct cause *add_cause(struct grouping *grouping, const struct cause_rule *rule,
-                               const struct cause_key *key)
+/* The key is the suspect's. The last rule has none, since it is for a finding by itself. */
+static struct cause *add_cause(struct grouping *grouping, const struct cause_rule *rule)
 {
     struct arena *arena = &grouping->causes.arena;
     struct cause *cause = arena_new(arena, struct cause);
     *cause = (struct cause){.rule = (uint8_t)(rule - cause_rules),
                             .type = (uint8_t)rule->type,
                             .text = grouping->no_text};
-    if (key) {
-        struct cause_text text = {grouping->findings, arena_copy(arena, key->subject),
-                                  arena_copy(arena, key->replacement), key->is_in_build};
-        cause->text = arena_duplicate(arena, &text, sizeof(text));
-    }
+    const struct cause_key *key = &grouping->suspect.key;
+    if (rule->find_key)
+        cause->text = arena_keep(
+            arena, (struct cause_text){grouping->findings, arena_copy(arena, key->subject),
+                                       arena_copy(arena, key->replacement), key->is_in_build});
     array_push_in(arena, &grouping->causes.list, cause);
     return cause;
 }
 
+/* Whether a rule gives a key to a finding that has no cause yet. If so, `bytes` holds the key. */
 static bool find_key(struct grouping *grouping, const struct cause_rule *rule, size_t index,
-                     struct cause_key *key)
+                     struct buffer *bytes)
 {
     if (grouping->owners[index] || grouping->principals[index] != index)
         return false;
-    grouping->suspect.finding = grouping->findings->list.items[index];
-    grouping->suspect.lead = grouping->leads[index];
-    *key = (struct cause_key){0};
-    if (grouping->scratch.size)
-        arena_reset(&grouping->scratch);
-    return rule->find_key(&grouping->suspect, key);
-}
-
-static struct str key_bytes(struct buffer *bytes, const struct cause_key *key)
-{
+    struct suspect *suspect = &grouping->suspect;
+    const struct cause_key *key = &suspect->key;
+    suspect->finding = grouping->findings->list.items[index];
+    suspect->lead = grouping->leads[index];
+    suspect->kind = suspect->finding->kind;
+    suspect->fault = suspect->finding->outcome->fault;
+    suspect->maker = suspect->lead->maker;
+    suspect->link = suspect->lead->link;
+    suspect->source = suspect->lead->file->source;
+    suspect->key = (struct cause_key){0};
+    if (suspect->scratch.size)
+        arena_reset(&suspect->scratch);
+    if (!rule->find_key(suspect))
+        return false;
     uintptr_t numbers[] = {key->is_in_build << 8 | key->maker, key->mistake, key->subject.size,
                            key->document.size};
     bytes->size = 0;
@@ -80,7 +113,7 @@ static struct str key_bytes(struct buffer *bytes, const struct cause_key *key)
     buffer_add(bytes, key->document);
     buffer_add(bytes, key->subject);
     buffer_add(bytes, key->replacement);
-    return buffer_str(bytes);
+    return true;
 }
 
 /* Hashes the keys that a rule gives, and clears each hash that stands only once. On a badly broken
@@ -91,10 +124,9 @@ static uint32_t *hash_shared_keys(struct grouping *grouping, const struct cause_
     size_t count = grouping->findings->list.count, slots = 8 * count;
     uint32_t *hashes = memory_zeroed(count, sizeof(*hashes));
     uint8_t *seen = memory_zeroed(slots, sizeof(*seen));
-    struct cause_key key;
     for (size_t i = 0; i < count; i++)
-        if (find_key(grouping, rule, i, &key))
-            hashes[i] = (uint32_t)str_hash(key_bytes(bytes, &key)) | 1U << 31;
+        if (find_key(grouping, rule, i, bytes))
+            hashes[i] = (uint32_t)str_hash(buffer_str(bytes)) | 1U << 31;
     for (size_t i = 0; i < count; i++)
         if (hashes[i])
             seen[hashes[i] % slots] = seen[hashes[i] % slots] ? 2 : 1;
@@ -113,18 +145,17 @@ static void apply_rule(struct grouping *grouping, const struct cause_rule *rule)
     struct table causes = {.arena = &arena}, counts = causes; /* by key; by key and version */
     SCOPED(buffer) bytes = {0};
     uint32_t *numbers = hash_shared_keys(grouping, rule, &bytes); /* then: its key's, plus one */
-    struct cause_key key;
     for (size_t i = 0; i < grouping->findings->list.count; i++) {
-        if (!numbers[i] || !find_key(grouping, rule, i, &key))
+        if (!numbers[i] || !find_key(grouping, rule, i, &bytes))
             continue;
-        struct table_entry *entry = table_enter(&causes, key_bytes(&bytes, &key), &arena);
+        struct table_entry *entry = table_enter(&causes, buffer_str(&bytes), &arena);
         numbers[i] = (uint32_t)(entry - causes.entries.items) + 1;
         if (entry->value)
             continue;
         if (rule->where == IN_ONE_BUILD)
             buffer_add(&bytes, TABLE_KEY(grouping->leads[i]->file->version));
         if (++*table_obtain(&counts, buffer_str(&bytes), &arena, size_t) == rule->least)
-            entry->value = add_cause(grouping, rule, &key);
+            entry->value = add_cause(grouping, rule);
     }
     for (size_t i = 0; i < grouping->findings->list.count && table_count(&causes); i++)
         if (numbers[i])
@@ -161,7 +192,7 @@ static void fill_causes(struct grouping *grouping, const struct cause_rule *alon
     size_t count = grouping->findings->list.count;
     for (size_t i = 0; i < count; i++) {
         struct cause **owner = &grouping->owners[grouping->principals[i]];
-        *owner = *owner ? *owner : add_cause(grouping, alone, NULL);
+        *owner = *owner ? *owner : add_cause(grouping, alone);
         grouping->owners[i] = *owner;
         grouping->owners[i]->count++;
     }
@@ -194,13 +225,12 @@ struct causes causes_find(const struct findings *findings, const struct edits *e
     if (!count)
         return (struct causes){0};
     SCOPED(arena) arena = {0};
-    struct evidence evidence = {findings, tree, {.arena = &arena}};
     struct grouping grouping = {
         .findings = findings,
-        .suspect = {.edits = edits, .evidence = &evidence, .scratch = &grouping.scratch},
-        .leads = memory_zeroed(count, sizeof(const struct occurrence *)),
-        .owners = memory_zeroed(count, sizeof(struct cause *)),
-        .principals = memory_zeroed(count, sizeof(uint32_t)),
+        .suspect = {.edits = edits, .all = findings, .tree = tree, .answers.arena = &arena},
+        .leads = arena_zeroed(&arena, count, sizeof(const struct occurrence *)),
+        .owners = arena_zeroed(&arena, count, sizeof(struct cause *)),
+        .principals = arena_zeroed(&arena, count, sizeof(uint32_t)),
     };
     grouping.no_text = arena_keep(&grouping.causes.arena, (struct cause_text){.all = findings});
     for (size_t i = 0; i < count; i++)
@@ -215,10 +245,7 @@ struct causes causes_find(const struct findings *findings, const struct edits *e
         (*cause)->is_edited = edits_mend(
             edits, cause_setting(*cause) ? cause_setting(*cause) : (*cause)->lead->file->source);
     array_sort(&grouping.causes.list, compare_causes);
-    free(grouping.leads);
-    free(grouping.owners);
-    free(grouping.principals);
-    arena_free(&grouping.scratch);
+    arena_free(&grouping.suspect.scratch);
     return grouping.causes;
 }
 

@@ -1,8 +1,8 @@
-#include "causes/remedy.h"
+/* What to do about a cause, or who can do something where its authors cannot. */
+#include "causes/rules.h"
 
 #include "audit/audit.h"
 #include "audit/slip.h"
-#include "causes/rules.h"
 #include "check/local.h"
 
 /* For the links that --repair cannot mend. */
@@ -223,14 +223,6 @@ static struct remedy remedy_in_sources(struct arena *arena, const struct cause *
                            false};
 }
 
-/* Whether the suggestion only adds https://, and is a guess because the run was offline. */
-static bool lacks_unchecked_https(const struct outcome *link)
-{
-    struct str fix = link->suggestion ? link->suggestion->href : STR("");
-    return str_take_prefix(&fix, "https://") && str_equal(fix, link->href) &&
-           !link->suggestion->certain;
-}
-
 struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t repairable)
 {
     const char *text = remedy_without_build(arena, cause);
@@ -243,9 +235,13 @@ struct remedy remedy_of(struct arena *arena, const struct cause *cause, size_t r
                                   "files, or accept them with --write-baseline."),
                               cause->type == CAUSE_ALONE}
             : remedy_in_sources(arena, cause);
+    /* A suggestion that only adds https:// to www.a.org is a guess if the run was offline. */
+    const struct outcome *link = cause->lead->link;
+    struct str guess =
+        link->suggestion && !link->suggestion->certain ? link->suggestion->href : STR("");
     if (!repairable && (is_frozen || cause->maker == MAKER_THEME) &&
-        !occurrence_has_line_to_edit(cause->lead) && lacks_unchecked_https(cause->lead->link) &&
-        str_starts(cause->lead->link->href, "www."))
+        !occurrence_has_line_to_edit(cause->lead) && str_take_prefix(&guess, "https://") &&
+        str_equal(guess, link->href) && str_starts(guess, "www."))
         return (struct remedy){arena_format(arena,
                                             "%.*s Without --offline, --repair adds https:// in the "
                                             "built pages if that URL works.",

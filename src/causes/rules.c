@@ -8,59 +8,56 @@
 #include "check/makers.h"
 #include "net/hosts.h"
 #include "suggest/depth.h"
-#include "trace/place.h"
 
 /* Makes a path in the tree the subject of a key, and says whether there is one. */
-static bool set_path(struct cause_key *key, const struct suspect *suspect, struct str path)
+static bool set_path(struct suspect *suspect, struct str path)
 {
+    struct cause_key *key = &suspect->key;
     const struct version *version = suspect->lead->file->version;
-    key->is_in_build = version && suspect->evidence->all->facts->versions.count > 1 &&
-                       str_has_prefix(path, version->folder);
+    key->is_in_build =
+        version && suspect->all->facts->versions.count > 1 && str_has_prefix(path, version->folder);
     key->subject = key->is_in_build ? str_skip(path, version->folder.size) : path;
     return path.size > 0;
 }
 
-static bool same_leftovers(const struct suspect *suspect, struct cause_key *key)
+static bool same_leftovers(struct suspect *suspect)
 {
-    (void)key;
     return suspect->lead->file->is_leftover;
 }
 
 /* Whether the mistake may be in the line that uses the setting, as in a mistyped :issue:`999`. */
 static bool may_be_mistyped(const struct suspect *suspect)
 {
-    const struct source_place *source = suspect->lead->file->source;
+    const struct source_place *source = suspect->source;
     return source != source->setting && source->line &&
            !edits_mend(suspect->edits, source->setting) &&
            !str_starts(source->setting->setting_name, "intersphinx");
 }
 
-static bool same_setting(const struct suspect *suspect, struct cause_key *key)
+static bool same_setting(struct suspect *suspect)
 {
-    const struct source_place *source = suspect->lead->file->source,
-                              *setting = source ? source->setting : NULL;
-    key->mistake = (uintptr_t)setting;
+    const struct source_place *source = suspect->source, *setting = source ? source->setting : NULL;
+    suspect->key.mistake = (uintptr_t)setting;
     /* The setting is not blamed for an unverified link, nor for one that --fix mends by changing
      * the role's argument. */
-    if (!setting || suspect->finding->kind == KIND_UNVERIFIED ||
+    if (!setting || suspect->kind == KIND_UNVERIFIED ||
         (edits_mend(suspect->edits, source) && !edits_mend(suspect->edits, setting)))
         return false;
     return !may_be_mistyped(suspect) || !setting->setting_prefix.size ||
-           !evidence_ask(suspect->evidence, evidence_some_link_works, setting->setting_prefix);
+           !evidence_ask(suspect, evidence_some_link_works, setting->setting_prefix);
 }
 
-static bool only_link_of_setting(const struct suspect *suspect, struct cause_key *key)
+static bool only_link_of_setting(struct suspect *suspect)
 {
-    return same_setting(suspect, key) && !may_be_mistyped(suspect);
+    return same_setting(suspect) && !may_be_mistyped(suspect);
 }
 
 /* The source has "train.py", and the page "http://train.py". In backquotes, it is the argument of
  * a role that adds the scheme. */
-static bool same_linkified_word(const struct suspect *suspect, struct cause_key *key)
+static bool same_linkified_word(struct suspect *suspect)
 {
-    (void)key;
-    const struct source_place *source = suspect->lead->file->source;
-    struct str href = suspect->lead->link->href;
+    const struct source_place *source = suspect->source;
+    struct str href = suspect->link->href;
     return source && str_at(source->quote.text, source->quote.start - 1U) != '`' &&
            str_take_prefix(&href, "http://") && !str_starts(href, "www.") &&
            str_equal(href, str_head(str_skip(source->quote.text, source->quote.start),
@@ -68,128 +65,120 @@ static bool same_linkified_word(const struct suspect *suspect, struct cause_key 
 }
 
 /* Many URLs were not requested for one reason, such as the time running out. */
-static bool same_failure(const struct suspect *suspect, struct cause_key *key)
+static bool same_failure(struct suspect *suspect)
 {
     const struct verdict *verdict = suspect->finding->outcome->verdict;
-    key->mistake = verdict ? verdict->failure : 0;
-    return key->mistake && failure_is_wholesale(verdict->failure);
+    suspect->key.mistake = verdict ? verdict->failure : 0;
+    return suspect->key.mistake && failure_is_wholesale(verdict->failure);
 }
 
-static bool same_refusing_host(const struct suspect *suspect, struct cause_key *key)
+static bool same_refusing_host(struct suspect *suspect)
 {
     const struct outcome *link = suspect->finding->outcome;
     if (link->kind != KIND_UNVERIFIED || !link->verdict || (link->fault->traits & FAULT_UNFINISHED))
         return false;
     const struct url *url = &link->verdict->end.url;
-    key->subject = url->port
-                       ? arena_format(suspect->scratch, "%.*s:%u", STR_ARG(url->host), url->port)
-                       : url->host;
+    suspect->key.subject = url_host_and_port(&suspect->scratch, url);
     /* A host that only ever refuses is not asked for the rest of its links. */
     return (link->fault->traits & FAULT_OF_HOST) ||
            (link->verdict->failure == FAILURE_LIMITING_HOST &&
             !host_has(url->host, HOST_LIMITS_RATE));
 }
 
-static bool same_failing_host(const struct suspect *suspect, struct cause_key *key)
+static bool same_failing_host(struct suspect *suspect)
 {
     const struct verdict *verdict = suspect->finding->outcome->verdict;
     if (verdict)
-        *key = (struct cause_key){.mistake = verdict->failure, .subject = verdict->end.url.host};
-    return verdict && key->mistake && !failure_is_wholesale(verdict->failure);
+        suspect->key =
+            (struct cause_key){.mistake = verdict->failure, .subject = verdict->end.url.host};
+    return verdict && verdict->failure && !failure_is_wholesale(verdict->failure);
 }
 
-static bool same_linkcode(const struct suspect *suspect, struct cause_key *key)
+static bool same_linkcode(struct suspect *suspect)
 {
-    key->mistake = suspect->finding->kind == KIND_MOVED;
-    return suspect->lead->maker == MAKER_LINKCODE && suspect->finding->kind != KIND_UNVERIFIED;
+    suspect->key.mistake = suspect->kind == KIND_MOVED;
+    return suspect->maker == MAKER_LINKCODE && suspect->kind != KIND_UNVERIFIED;
 }
 
 /* Certain links, guessed links and lost addresses each have a remedy of their own. */
-static bool same_renamed_scope(const struct suspect *suspect, struct cause_key *key)
+static bool same_renamed_scope(struct suspect *suspect)
 {
-    const struct suggestion *advice = outcome_advice(suspect->lead->link);
-    if (advice && !suspect->lead->maker)
-        *key = (struct cause_key){
-            .subject = advice->old_scope,
-            .replacement = advice->new_scope,
-            .mistake = kind_is_removal(suspect->finding->kind) ? 2 : advice->certain};
-    return key->subject.size || key->replacement.size;
+    const struct suggestion *advice = outcome_advice(suspect->link);
+    if (advice && !suspect->maker)
+        suspect->key =
+            (struct cause_key){.subject = advice->old_scope,
+                               .replacement = advice->new_scope,
+                               .mistake = kind_is_removal(suspect->kind) ? 2 : advice->certain};
+    return suspect->key.subject.size || suspect->key.replacement.size;
 }
 
 /* A page of objects is gone, or has none left. */
-static bool same_vanished_api(const struct suspect *suspect, struct cause_key *key)
+static bool same_vanished_api(struct suspect *suspect)
 {
-    (void)key;
-    const struct finding *finding = suspect->finding;
-    struct str page = suspect->lead->link->start.page;
-    if (!kind_is_removal(finding->kind) || outcome_has_certain_fix(suspect->lead->link))
+    struct str page = suspect->link->start.page;
+    if (!kind_is_removal(suspect->kind) || outcome_has_certain_fix(suspect->link))
         return false;
     bool had_object = false;
-    ARRAY_EACH (each, &finding->occurrences)
+    ARRAY_EACH (each, &suspect->finding->occurrences)
         had_object |=
             id_names_object(each->link->start.id) || str_starts(each->link->start.id, "module-");
-    struct str holder = finding->kind == KIND_REMOVED_PAGE ? path_folder(page) : page;
-    return had_object && !evidence_ask(suspect->evidence, evidence_has_objects, page) &&
-           !evidence_missing_folder(suspect->evidence, page).size &&
-           !evidence_ask(suspect->evidence, evidence_most_moved, holder);
+    struct str holder = suspect->kind == KIND_REMOVED_PAGE ? path_folder(page) : page;
+    return had_object && !evidence_ask(suspect, evidence_has_objects, page) &&
+           !evidence_missing_folder(suspect, page).size &&
+           !evidence_ask(suspect, evidence_most_moved, holder);
 }
 
-static bool same_page_lost_them(const struct suspect *suspect, struct cause_key *key)
+static bool same_page_lost_them(struct suspect *suspect)
 {
-    *key = (struct cause_key){.subject = suspect->lead->link->start.page};
-    return suspect->finding->kind == KIND_REMOVED_ANCHOR;
+    suspect->key = (struct cause_key){.subject = suspect->link->start.page};
+    return suspect->kind == KIND_REMOVED_ANCHOR;
 }
 
-static bool module_without_page(const struct suspect *suspect, struct cause_key *key)
+static bool module_without_page(struct suspect *suspect)
 {
-    (void)key;
     return maker_lists_module_without_page(suspect->lead);
 }
 
-static bool object_without_id(const struct suspect *suspect, struct cause_key *key)
+static bool object_without_id(struct suspect *suspect)
 {
-    (void)key;
-    const struct occurrence *lead = suspect->lead;
-    return lead->maker == MAKER_VIEWCODE && !lead->link->suggestion &&
-           suspect->finding->kind == KIND_MISSING_ANCHOR &&
-           maker_links_back_to_no_id(suspect->evidence->tree, lead);
+    return suspect->maker == MAKER_VIEWCODE && !suspect->link->suggestion &&
+           suspect->kind == KIND_MISSING_ANCHOR &&
+           maker_links_back_to_no_id(suspect->tree, suspect->lead);
 }
 
 /* Sphinx wrote the id, and its inventory says so. A theme or a later step has taken it away. */
-static bool same_dropped_ids(const struct suspect *suspect, struct cause_key *key)
+static bool same_dropped_ids(struct suspect *suspect)
 {
-    (void)key;
-    return suspect->finding->is_in_inventory && suspect->finding->kind == KIND_MISSING_ANCHOR;
+    return suspect->finding->is_in_inventory && suspect->kind == KIND_MISSING_ANCHOR;
 }
 
-static bool same_wrong_depth(const struct suspect *suspect, struct cause_key *key)
+static bool same_wrong_depth(struct suspect *suspect)
 {
-    key->maker = suspect->lead->maker;
-    return key->maker == MAKER_THEME ? depth_is_fixed_in_template(suspect->lead->link)
-                                     : (key->maker == MAKER_DIAGRAM || key->maker == MAKER_MATH) &&
-                                           depth_is_the_mistake(suspect->lead->link);
+    enum maker maker = suspect->key.maker = suspect->maker;
+    return maker == MAKER_THEME ? depth_is_fixed_in_template(suspect->link)
+                                : (maker == MAKER_DIAGRAM || maker == MAKER_MATH) &&
+                                      depth_is_the_mistake(suspect->link);
 }
 
 /* This comes before the rules for folders, since a broken stub or markup error often points into a
  * folder that is missing too. */
-static bool same_known_maker(const struct suspect *suspect, struct cause_key *key)
+static bool same_known_maker(struct suspect *suspect)
 {
-    key->maker = suspect->lead->maker;
-    key->mistake = key->maker == MAKER_STUB ? suspect->finding->kind : 0;
-    return key->maker == MAKER_STUB || key->maker == MAKER_MARKUP || key->maker == MAKER_SINGLEHTML;
+    enum maker maker = suspect->key.maker = suspect->maker;
+    suspect->key.mistake = maker == MAKER_STUB ? suspect->kind : 0;
+    return maker == MAKER_STUB || maker == MAKER_MARKUP || maker == MAKER_SINGLEHTML;
 }
 
-static bool same_missing_modindex(const struct suspect *suspect, struct cause_key *key)
+static bool same_missing_modindex(struct suspect *suspect)
 {
     struct str target = suspect->finding->target;
-    return suspect->finding->kind == KIND_MISSING_FILE && str_contains(target, "py-modindex") &&
-           set_path(key, suspect, target);
+    return suspect->kind == KIND_MISSING_FILE && str_contains(target, "py-modindex") &&
+           set_path(suspect, target);
 }
 
-static bool same_path_before_url(const struct suspect *suspect, struct cause_key *key)
+static bool same_path_before_url(struct suspect *suspect)
 {
-    (void)key;
-    const struct outcome *link = suspect->lead->link;
+    const struct outcome *link = suspect->link;
     struct str before = str_head(link->href, str_find(link->href, "://"));
     return before.size < link->href.size && link->target_type != TARGET_WEB &&
            (str_ends(before, "/http") || str_ends(before, "/https")) &&
@@ -197,45 +186,42 @@ static bool same_path_before_url(const struct suspect *suspect, struct cause_key
 }
 
 /* Sphinx copies only the images that it knows of, and rewrites their addresses as it does so. */
-static bool same_uncopied_image(const struct suspect *suspect, struct cause_key *key)
+static bool same_uncopied_image(struct suspect *suspect)
 {
-    (void)key;
-    const struct source_place *source = suspect->lead->file->source;
-    struct str href = suspect->lead->link->href;
+    const struct source_place *source = suspect->source;
+    struct str href = suspect->link->href;
     struct str before = source ? str_head(source->quote.text, source->quote.start) : STR("");
-    return suspect->finding->kind == KIND_MISSING_FILE &&
+    return suspect->kind == KIND_MISSING_FILE &&
            (str_ends(before, "src=\"") || str_ends(before, "src='")) &&
            str_in_list(path_extension(href), ".png .jpg .jpeg .gif .svg .webp") &&
            (source->is_copy ||
-            file_is_regular(path_join(suspect->scratch, path_folder(source->path), href).data));
+            file_is_regular(path_join(&suspect->scratch, path_folder(source->path), href).data));
 }
 
 /* html_baseurl makes all canonical links, so this comes before the rules for folders. */
-static bool same_canonical(const struct suspect *suspect, struct cause_key *key)
+static bool same_canonical(struct suspect *suspect)
 {
-    const struct finding *finding = suspect->finding;
-    ARRAY_EACH (occurrence, &finding->occurrences)
+    ARRAY_EACH (occurrence, &suspect->finding->occurrences)
         if (!occurrence->link->is_in_page || occurrence->link->ref->role != ROLE_CANONICAL ||
             occurrence->maker == MAKER_STUB)
             return false;
-    *key = (struct cause_key){.mistake = finding->kind};
-    return finding->kind != KIND_UNVERIFIED;
+    suspect->key.mistake = suspect->kind;
+    return suspect->kind != KIND_UNVERIFIED;
 }
 
-static bool same_href(const struct suspect *suspect, struct cause_key *key)
+static bool same_href(struct suspect *suspect)
 {
-    const struct finding *finding = suspect->finding;
-    const struct outcome *link = suspect->lead->link;
+    const struct outcome *link = suspect->link;
     /* Generated links are left to the rule for their maker. */
-    if (suspect->lead->maker && suspect->lead->maker != MAKER_THEME)
+    if (suspect->maker && suspect->maker != MAKER_THEME)
         return false;
-    ARRAY_EACH (occurrence, &finding->occurrences)
+    ARRAY_EACH (occurrence, &suspect->finding->occurrences)
         if (occurrence->link != link && !str_equal(occurrence->link->href, link->href))
             return false;
-    *key = (struct cause_key){.subject = link->href, .mistake = finding->kind};
+    suspect->key = (struct cause_key){.subject = link->href, .mistake = suspect->kind};
     /* Two documents that both get "#usage" wrong have made two mistakes. */
     return link->is_in_page && link->href.size &&
-           !(str_starts(link->href, "#") && suspect->lead->file->source && !suspect->lead->maker);
+           !(str_starts(link->href, "#") && suspect->source && !suspect->maker);
 }
 
 /* Whether the finding is that a file of the checked tree is not there. */
@@ -250,7 +236,7 @@ static bool lacks_file(const struct finding *finding)
 }
 
 /* Sphinx copies each download to a folder of its own, _downloads/HASH/. */
-static bool same_downloads(const struct suspect *suspect, struct cause_key *key)
+static bool same_downloads(struct suspect *suspect)
 {
     enum {
         HASH_SIZE = 32
@@ -260,31 +246,28 @@ static bool same_downloads(const struct suspect *suspect, struct cause_key *key)
         return false;
     folder = path_folder(folder);
     return str_ends(folder, "_downloads/") && lacks_file(suspect->finding) &&
-           !evidence_missing_folder(suspect->evidence, folder).size &&
-           set_path(key, suspect, folder);
+           !evidence_missing_folder(suspect, folder).size && set_path(suspect, folder);
 }
 
-static bool same_missing_folder(const struct suspect *suspect, struct cause_key *key)
+static bool same_missing_folder(struct suspect *suspect)
 {
-    const struct finding *finding = suspect->finding;
-    bool is_removed =
-        finding->kind == KIND_REMOVED_PAGE && !outcome_has_certain_fix(suspect->lead->link);
-    struct str folder = is_removed || lacks_file(finding)
-                            ? evidence_missing_folder(suspect->evidence, finding->target)
-                            : STR("");
-    return set_path(key, suspect, folder) &&
-           !(is_removed && evidence_ask(suspect->evidence, evidence_most_moved, folder));
+    bool is_removed = suspect->kind == KIND_REMOVED_PAGE && !outcome_has_certain_fix(suspect->link);
+    if (!is_removed && !lacks_file(suspect->finding))
+        return false;
+    struct str folder = evidence_missing_folder(suspect, suspect->finding->target);
+    return set_path(suspect, folder) &&
+           !(is_removed && evidence_ask(suspect, evidence_most_moved, folder));
 }
 
 /* "/other/a.html" and "/other/b/c.html" both lead to "/other/". */
-static bool same_outside_folder(const struct suspect *suspect, struct cause_key *key)
+static bool same_outside_folder(struct suspect *suspect)
 {
     struct str folder = path_folder(suspect->finding->target), rest = folder;
     while (str_take_prefix(&rest, "/") || str_take_prefix(&rest, "../"))
         continue;
     bool has_folder = str_take_until(&rest, '/').size;
-    key->subject = str_head(folder, folder.size - rest.size);
-    return suspect->finding->kind == KIND_OUTSIDE_TREE && has_folder;
+    suspect->key.subject = str_head(folder, folder.size - rest.size);
+    return suspect->kind == KIND_OUTSIDE_TREE && has_folder;
 }
 
 static bool is_word_byte(char c)
@@ -293,30 +276,29 @@ static bool is_word_byte(char c)
 }
 
 /* A template that writes "#{{ pagename }}" makes another link on each page. */
-static bool same_but_for_own_name(const struct suspect *suspect, struct cause_key *key)
+static bool same_but_for_own_name(struct suspect *suspect)
 {
-    const struct occurrence *lead = suspect->lead;
-    if (!lead->link->is_in_page || (lead->maker && lead->maker != MAKER_THEME) ||
-        suspect->finding->kind == KIND_UNVERIFIED)
+    if (!suspect->link->is_in_page || (suspect->maker && suspect->maker != MAKER_THEME) ||
+        suspect->kind == KIND_UNVERIFIED)
         return false;
-    struct str href = depth_without_climb(lead->link->href), names[2];
-    size_t count = build_document_names(link_file_path_in_build(lead->file), names);
+    struct str href = depth_without_climb(suspect->link->href), names[2];
+    size_t count = build_document_names(link_file_path_in_build(suspect->lead->file), names);
     for (size_t i = 0; i < count; i++) {
         size_t start = str_find_str(href, names[i]), end = start + names[i].size;
         if (start == href.size || is_word_byte(str_at(href, start - 1)) ||
             is_word_byte(str_at(href, end)))
             continue;
-        *key = (struct cause_key){.subject = arena_format(suspect->scratch, "%.*s{page}%.*s",
-                                                          STR_ARG(str_head(href, start)),
-                                                          STR_ARG(str_skip(href, end))),
-                                  .mistake = suspect->finding->kind};
+        suspect->key.subject =
+            arena_format(&suspect->scratch, "%.*s{page}%.*s", STR_ARG(str_head(href, start)),
+                         STR_ARG(str_skip(href, end)));
+        suspect->key.mistake = suspect->kind;
         return true;
     }
     return false;
 }
 
 /* If a sidebar or an index lists a missing page, Sphinx did build it, so the links are right. */
-static bool same_folder_lacks_pages(const struct suspect *suspect, struct cause_key *key)
+static bool same_folder_lacks_pages(struct suspect *suspect)
 {
     const struct finding *finding = suspect->finding;
     bool is_listed = finding->is_in_inventory;
@@ -324,27 +306,25 @@ static bool same_folder_lacks_pages(const struct suspect *suspect, struct cause_
         is_listed |= each->maker == MAKER_THEME || each->maker == MAKER_INDEX;
     if (!is_listed || !lacks_file(finding) || !path_is_page(finding->target))
         return false;
-    set_path(key, suspect, path_folder(document_name(finding->target)));
-    key->subject = key->subject.size ? key->subject : STR("./");
+    set_path(suspect, path_folder(document_name(finding->target)));
+    suspect->key.subject = suspect->key.subject.size ? suspect->key.subject : STR("./");
     return true;
 }
 
-static bool same_maker(const struct suspect *suspect, struct cause_key *key)
+static bool same_maker(struct suspect *suspect)
 {
-    const struct finding *finding = suspect->finding;
-    bool is_theme = suspect->lead->maker == MAKER_THEME;
-    *key = (struct cause_key){.maker = suspect->lead->maker,
-                              .mistake =
-                                  is_theme ? (uintptr_t)finding->outcome->fault : finding->kind};
+    bool is_theme = suspect->maker == MAKER_THEME;
+    suspect->key.maker = suspect->maker;
+    suspect->key.mistake = is_theme ? (uintptr_t)suspect->fault : suspect->kind;
     /* Each of the theme's external links was typed by hand, and so is a mistake of its own. */
-    return key->maker && !(is_theme && finding->outcome->target_type == TARGET_WEB);
+    return suspect->maker && !(is_theme && suspect->finding->outcome->target_type == TARGET_WEB);
 }
 
 /* For "a/x.rst" and its suggestion "a/x.html", the key is "rst" and "html": the targets without
  * the whole words that they share at each end. */
-static bool same_rewrite(const struct suspect *suspect, struct cause_key *key)
+static bool same_rewrite(struct suspect *suspect)
 {
-    const struct outcome *link = suspect->lead->link;
+    const struct outcome *link = suspect->link;
     const struct suggestion *advice = outcome_advice(link);
     if (!advice || !link->ref)
         return false;
@@ -363,18 +343,18 @@ static bool same_rewrite(const struct suspect *suspect, struct cause_key *key)
            (is_word_byte(str_at(old, old.size - end - 1)) ||
             is_word_byte(str_at(new, new.size - end - 1))))
         end--;
-    *key = (struct cause_key){.subject = str_skip(str_head(old, old.size - end), start),
-                              .replacement = str_skip(str_head(new, new.size - end), start),
-                              .mistake = suspect->finding->kind * 2U + advice->certain};
-    return key->subject.size || key->replacement.size;
+    suspect->key = (struct cause_key){.subject = str_skip(str_head(old, old.size - end), start),
+                                      .replacement = str_skip(str_head(new, new.size - end), start),
+                                      .mistake = suspect->kind * 2U + advice->certain};
+    return suspect->key.subject.size || suspect->key.replacement.size;
 }
 
 /* One step mends all the findings of each of these, whoever links to them. */
-static bool same_remedy(const struct suspect *suspect, struct cause_key *key)
+static bool same_remedy(struct suspect *suspect)
 {
-    enum kind kind = suspect->finding->kind;
-    const struct fault *fault = suspect->finding->outcome->fault;
-    key->mistake = (uintptr_t)fault;
+    enum kind kind = suspect->kind;
+    const struct fault *fault = suspect->fault;
+    suspect->key.mistake = (uintptr_t)fault;
     return fault == &fault_needs_host || fault == &fault_dead_symlink ||
            fault == &fault_compressed || fault == &fault_search_lacks_page ||
            fault == &fault_switcher_lacks_slash || fault == &fault_breathe_box ||
@@ -382,30 +362,28 @@ static bool same_remedy(const struct suspect *suspect, struct cause_key *key)
 }
 
 /* An author who gets the markup of one link wrong often does so throughout the document. */
-static bool same_slip_in_document(const struct suspect *suspect, struct cause_key *key)
+static bool same_slip_in_document(struct suspect *suspect)
 {
-    key->document = link_file_path_in_build(suspect->lead->file);
-    key->mistake = (uintptr_t)suspect->finding->outcome->fault;
-    return !suspect->lead->maker && suspect->finding->kind == KIND_LINK_AS_TEXT;
+    suspect->key.document = link_file_path_in_build(suspect->lead->file);
+    suspect->key.mistake = (uintptr_t)suspect->fault;
+    return !suspect->maker && suspect->kind == KIND_LINK_AS_TEXT;
 }
 
 /* The links of a hand-made table of contents all break together. */
-static bool same_page_lacks_anchors(const struct suspect *suspect, struct cause_key *key)
+static bool same_page_lacks_anchors(struct suspect *suspect)
 {
-    const struct occurrence *lead = suspect->lead;
-    key->document = link_file_path_in_build(lead->file);
-    key->mistake = (uintptr_t)suspect->finding->outcome->fault;
-    return !lead->maker && suspect->finding->kind == KIND_MISSING_ANCHOR &&
-           !lead->link->suggestion && set_path(key, suspect, lead->link->start.page);
+    suspect->key.document = link_file_path_in_build(suspect->lead->file);
+    suspect->key.mistake = (uintptr_t)suspect->fault;
+    return !suspect->maker && suspect->kind == KIND_MISSING_ANCHOR && !suspect->link->suggestion &&
+           set_path(suspect, suspect->link->start.page);
 }
 
 /* The same broken target in several versions of a site. */
-static bool same_target(const struct suspect *suspect, struct cause_key *key)
+static bool same_target(struct suspect *suspect)
 {
-    const struct finding *finding = suspect->finding;
-    *key = (struct cause_key){.maker = suspect->lead->maker,
-                              .mistake = (uintptr_t)finding->outcome->fault + finding->kind};
-    return set_path(key, suspect, finding->target) && key->is_in_build;
+    suspect->key.maker = suspect->maker;
+    suspect->key.mistake = (uintptr_t)suspect->fault + suspect->kind;
+    return set_path(suspect, suspect->finding->target) && suspect->key.is_in_build;
 }
 
 const struct cause_rule cause_rules[] = {

@@ -1,4 +1,5 @@
-#include "causes/wording.h"
+/* Puts findings and causes into words, where those depend on the data. rules.c has the rest. */
+#include "causes/cause.h"
 
 #include "sphinx/symbol.h"
 
@@ -38,14 +39,12 @@ static struct str tell_maker(struct arena *arena, const struct cause *cause)
 static struct str tell_rewrite(struct arena *arena, const struct cause *cause)
 {
     const char *verb = outcome_has_certain_fix(cause->lead->link) ? "need" : "may need";
-    if (!cause->text->subject.size)
-        return arena_format(arena, "these links %s '%.*s' added", verb,
-                            STR_ARG(cause->text->replacement));
-    if (!cause->text->replacement.size)
-        return arena_format(arena, "these links %s '%.*s' removed", verb,
-                            STR_ARG(cause->text->subject));
-    return arena_format(arena, "these links %s '%.*s' in place of '%.*s'", verb,
-                        STR_ARG(cause->text->replacement), STR_ARG(cause->text->subject));
+    struct str old = cause->text->subject, new = cause->text->replacement;
+    if (!old.size || !new.size)
+        return arena_format(arena, "these links %s '%.*s' %s", verb, STR_ARG(old.size ? old : new),
+                            old.size ? "removed" : "added");
+    return arena_format(arena, "these links %s '%.*s' in place of '%.*s'", verb, STR_ARG(new),
+                        STR_ARG(old));
 }
 
 static void add_cause_field(struct buffer *out, struct arena *arena, struct str name,

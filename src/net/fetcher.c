@@ -40,11 +40,6 @@ static void set_up(struct fetcher *fetcher)
     client->curl.multi_setopt(client->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)kept_open);
 }
 
-struct str fetcher_host(struct arena *arena, const struct url *url)
-{
-    return url->port ? arena_format(arena, "%.*s:%u", STR_ARG(url->host), url->port) : url->host;
-}
-
 static struct pace *pace_of(struct fetcher *fetcher, const struct host *host, struct str name)
 {
     struct pace *pace = table_obtain(&fetcher->paces,
@@ -56,7 +51,7 @@ static struct pace *pace_of(struct fetcher *fetcher, const struct host *host, st
 
 struct pace *fetcher_pace(struct fetcher *fetcher, const struct url *url)
 {
-    struct str name = fetcher_host(fetcher->arena, url);
+    struct str name = url_host_and_port(fetcher->arena, url);
     const struct queue *queue = table_get(&fetcher->queues, name);
     return queue ? queue->pace : pace_of(fetcher, hosts_find(name), name);
 }
@@ -64,8 +59,9 @@ struct pace *fetcher_pace(struct fetcher *fetcher, const struct url *url)
 void fetcher_add(struct fetcher *fetcher, struct request *request)
 {
     struct pace *pace = fetcher_pace(fetcher, &request->url);
-    request->queue = table_obtain(&fetcher->queues, fetcher_host(fetcher->arena, &request->url),
-                                  fetcher->arena, struct queue);
+    request->queue =
+        table_obtain(&fetcher->queues, url_host_and_port(fetcher->arena, &request->url),
+                     fetcher->arena, struct queue);
     request->queue->settings = fetcher->client.settings;
     request->queue->pace = pace;
     queue_add(request);

@@ -19,7 +19,7 @@ struct fetcher {
     struct arena *arena;
     struct client client;
 
-    struct table queues; /* "host:port" -> struct queue */
+    struct table queues; /* url_host_and_port() -> struct queue */
     struct table paces;  /* the same, or the names in a row of hosts.c -> struct pace */
     size_t turn;         /* the queue that is asked next */
     ARRAY(struct transfer *) active;
@@ -29,9 +29,6 @@ struct fetcher {
 };
 
 void fetcher_free(struct fetcher *fetcher);
-
-/* The key of a URL's queue. */
-struct str fetcher_host(struct arena *arena, const struct url *url);
 
 /* The pace that a URL's queue has, or will start with. */
 struct pace *fetcher_pace(struct fetcher *fetcher, const struct url *url);

@@ -33,7 +33,7 @@ struct web {
     struct table resources; /* URL -> struct resource */
     struct secrets secrets;
     /* For each host that the run need not ask, a URL that can show whether the network works. */
-    struct table witnesses; /* fetcher_host() -> struct resource */
+    struct table witnesses; /* url_host_and_port() -> struct resource */
     size_t witnesses_asked;
     struct id_store store;
 
@@ -120,7 +120,7 @@ static struct resource *new_resource(struct web *web, const struct url *url)
 static void add_witness(struct web *web, const struct url *url, bool is_good)
 {
     struct table_entry *entry =
-        table_enter(&web->witnesses, fetcher_host(&web->scratch, url), &web->arena);
+        table_enter(&web->witnesses, url_host_and_port(&web->scratch, url), &web->arena);
     struct resource *witness = entry->value ? entry->value : new_resource(web, url);
     witness->is_good_witness |= is_good || witness->answer.from_cache || witness->has_stand_in;
     fetcher_pace(&web->fetcher, url)->serves_us |= witness->is_good_witness;

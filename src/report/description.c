@@ -1,11 +1,8 @@
-#include "report/description.h"
+/* Describes a cause for the reports, and counts findings by version. */
+#include "report/report.h"
 
 #include "base/path.h"
-#include "causes/remedy.h"
 #include "causes/rules.h"
-#include "causes/wording.h"
-#include "fix/repair.h"
-#include "trace/place.h"
 
 enum {
     FEW_EXAMPLES = 3,
@@ -34,11 +31,10 @@ static struct str subject_of(struct arena *arena, const struct cause *cause, boo
 
 /* Whether a link has the source line of the one before it, as when a target is used twice. A list
  * of places names that line once. */
-static bool repeats_line(struct example example)
+static bool repeats_line(const struct occurrence *occurrence)
 {
-    const struct occurrence *occurrence = example.occurrence;
     const struct source_place *source = occurrence->file->source;
-    if (!source || !source->line || occurrence == example.finding->occurrences.items)
+    if (!source || !source->line || occurrence == occurrence->link->finding->occurrences.items)
         return false;
     const struct source_place *last = occurrence[-1].file->source;
     return last && last->line == source->line && str_equal(last->path, source->path) &&
@@ -47,11 +43,11 @@ static bool repeats_line(struct example example)
 
 /* Whether an occurrence would only repeat an example: it has the same source line, or is the same
  * link on the same page of another version. */
-static bool is_repeat(const struct description *description, const struct occurrence *occurrence)
+static bool is_repeat(const example_array *examples, const struct occurrence *occurrence)
 {
     const struct source_place *source = occurrence->file->source;
-    for (size_t i = 0; i < description->example_count && i < MOST_EXAMPLES; i++) {
-        const struct occurrence *shown = description->examples[i].occurrence;
+    for (size_t i = 0; i < examples->count && i < MOST_EXAMPLES; i++) {
+        const struct occurrence *shown = examples->items[i];
         const struct source_place *other = shown->file->source;
         bool is_same_line = occurrence->maker && source && source->line && other &&
                             other->line == source->line && str_equal(other->file, source->file);
@@ -66,27 +62,26 @@ static bool is_repeat(const struct description *description, const struct occurr
 }
 
 /* Puts an example among the best `most`, behind those of its own rank. */
-static void offer(struct description *description, size_t first, size_t most,
-                  struct example example)
+static void offer(example_array *examples, size_t first, size_t most,
+                  const struct occurrence *example)
 {
-    unsigned rank = occurrence_rank(example.occurrence);
-    size_t at = description->example_count;
-    while (at > first && occurrence_rank(description->examples[at - 1].occurrence) > rank)
+    unsigned rank = occurrence_rank(example);
+    size_t at = examples->count;
+    while (at > first && occurrence_rank(examples->items[at - 1]) > rank)
         at--;
-    if (at >= most || repeats_line(example) || is_repeat(description, example.occurrence))
+    if (at >= most || repeats_line(example) || is_repeat(examples, example))
         return;
-    description->example_count += description->example_count < most;
-    memmove(description->examples + at + 1, description->examples + at,
-            (description->example_count - at - 1) * sizeof(example));
-    description->examples[at] = example;
+    examples->count += examples->count < most;
+    for (size_t i = examples->count - 1; i > at; i--)
+        examples->items[i] = examples->items[i - 1];
+    examples->items[at] = example;
 }
 
-static bool has_new_advice(const struct description *description,
-                           const struct occurrence *occurrence)
+static bool has_new_advice(const example_array *examples, const struct occurrence *occurrence)
 {
     const struct suggestion *advice = !occurrence->in_theme ? occurrence->link->suggestion : NULL;
-    for (size_t i = 0; advice && i < description->example_count; i++) {
-        const struct suggestion *shown = description->examples[i].occurrence->link->suggestion;
+    for (size_t i = 0; advice && i < examples->count; i++) {
+        const struct suggestion *shown = examples->items[i]->link->suggestion;
         if (shown && str_equal(shown->href, advice->href))
             return false;
     }
@@ -94,21 +89,18 @@ static bool has_new_advice(const struct description *description,
 }
 
 /* Where the findings are few, further places of the first one fill the list. */
-static void add_further_places(struct description *description, const struct finding *finding)
+static void add_further_places(example_array *examples, const struct finding *finding)
 {
-    size_t leads = description->example_count;
+    size_t leads = examples->count;
     ARRAY_EACH (occurrence, &finding->occurrences)
         if (leads < FEW_EXAMPLES && !occurrence->file->is_leftover &&
-            (!occurrence->in_theme || description->example_count < FEW_EXAMPLES))
-            offer(description, leads, FEW_EXAMPLES, (struct example){finding, occurrence});
+            (!occurrence->in_theme || examples->count < FEW_EXAMPLES))
+            offer(examples, leads, FEW_EXAMPLES, occurrence);
     ARRAY_EACH (occurrence, &finding->occurrences)
-        if (leads == 1 && description->example_count < MOST_WITH_ADVICE &&
-            has_new_advice(description, occurrence))
-            description->examples[description->example_count++] =
-                (struct example){finding, occurrence};
+        if (leads == 1 && examples->count < MOST_WITH_ADVICE &&
+            has_new_advice(examples, occurrence))
+            examples->items[examples->count++] = occurrence;
 }
-
-typedef ARRAY(struct example) example_array;
 
 /* Of the examples that have the same page in their versions, and the same link unless `by_page`,
  * keeps the best. The first stays where it is. */
@@ -118,7 +110,7 @@ static void drop_repeats(example_array *examples, bool by_page)
     struct table kept = {.arena = &arena};
     SCOPED(buffer) key = {0};
     ARRAY_EACH (example, examples) {
-        const struct occurrence *occurrence = example->occurrence;
+        const struct occurrence *occurrence = *example;
         key.size = 0;
         buffer_add(&key, link_file_path_in_build(occurrence->file));
         buffer_add_char(&key, '\0');
@@ -126,10 +118,9 @@ static void drop_repeats(example_array *examples, bool by_page)
             buffer_add(&key, message_link(&arena, occurrence->link));
         size_t count = table_count(&kept);
         struct table_entry *entry = table_enter(&kept, buffer_str(&key), &arena);
-        struct example *best = &examples->items[entry - kept.entries.items];
+        const struct occurrence **best = &examples->items[entry - kept.entries.items];
         if (table_count(&kept) > count ||
-            (best > examples->items &&
-             occurrence_rank(occurrence) < occurrence_rank(best->occurrence)))
+            (best > examples->items && occurrence_rank(occurrence) < occurrence_rank(*best)))
             *best = *example;
     }
     examples->count = table_count(&kept);
@@ -137,18 +128,18 @@ static void drop_repeats(example_array *examples, bool by_page)
 
 static int compare_lines(const void *left, const void *right)
 {
-    const struct example *a = left, *b = right;
-    int order = str_compare(a->occurrence->file->path, b->occurrence->file->path);
-    order = order ? order : COMPARE(a->occurrence->line, b->occurrence->line);
-    return order ? order : str_compare(a->finding->target, b->finding->target);
+    const struct occurrence *const *a = left, *const *b = right;
+    int order = str_compare((*a)->file->path, (*b)->file->path);
+    order = order ? order : COMPARE((*a)->line, (*b)->line);
+    return order ? order : str_compare((*a)->link->finding->target, (*b)->link->finding->target);
 }
 
 /* Chooses among the leads of a cause's findings, of which the cause's own is the first. */
-static void choose_examples(struct description *description, struct arena *arena,
-                            const struct cause *cause, example_array *leads)
+static example_array choose_examples(struct arena *arena, const struct cause *cause,
+                                     example_array *leads, bool is_joined)
 {
     bool is_markup = cause->maker == MAKER_MARKUP && cause_first(cause)->is_markup_error;
-    if (description->versions.count > 1)
+    if (is_joined)
         drop_repeats(leads, false);
     /* One example a page, so that a document with many mistakes does not crowd out the others. */
     if (cause->type == CAUSE_LEFTOVERS || (is_markup && leads->count > MOST_EXAMPLES))
@@ -162,42 +153,45 @@ static void choose_examples(struct description *description, struct arena *arena
         most = is_markup                       ? MOST_DOCUMENTS
                : leads->count <= MOST_EXAMPLES ? MOST_EXAMPLES
                                                : SOME_EXAMPLES;
-    description->examples = arena_alloc(arena, (most + MOST_WITH_ADVICE) * sizeof(struct example));
-    description->examples[description->example_count++] = leads->items[0];
+    example_array examples = {.capacity = most + MOST_WITH_ADVICE};
+    examples.items = arena_alloc(arena, examples.capacity * sizeof(*examples.items));
+    examples.items[examples.count++] = leads->items[0];
     for (size_t i = 1; i < leads->count; i++)
-        offer(description, 1, most, leads->items[i]);
+        offer(&examples, 1, most, leads->items[i]);
     if (cause->type == CAUSE_DOCUMENT)
-        array_sort_items(description->examples + 1, description->example_count - 1,
-                         sizeof(struct example), compare_lines);
+        array_sort_items(examples.items + 1, examples.count - 1, sizeof(*examples.items),
+                         compare_lines);
     if (cause->type != CAUSE_LEFTOVERS)
-        add_further_places(description, cause_first(cause));
+        add_further_places(&examples, cause_first(cause));
+    return examples;
 }
 
 /* Each finding's place to edit comes before those that repeat its link. */
-static void list_all(struct description *description, struct arena *arena,
-                     const example_array *leads)
+static example_array list_all(struct arena *arena, const example_array *leads, size_t lines)
 {
-    description->examples = arena_alloc(arena, description->lines * sizeof(struct example));
+    example_array all = {arena_alloc(arena, lines * sizeof(*all.items)), 0, lines};
     ARRAY_EACH (lead, leads) {
-        description->examples[description->example_count++] = *lead;
-        ARRAY_EACH (occurrence, &lead->finding->occurrences) {
-            struct example other = {lead->finding, occurrence};
-            if (occurrence != lead->occurrence && !repeats_line(other))
-                description->examples[description->example_count++] = other;
-        }
+        all.items[all.count++] = *lead;
+        ARRAY_EACH (occurrence, &(*lead)->link->finding->occurrences)
+            if (occurrence != *lead && !repeats_line(occurrence))
+                all.items[all.count++] = occurrence;
     }
+    return all;
 }
 
-struct description description_of(struct arena *arena, const struct findings *findings,
-                                  const struct cause *cause, bool was_repaired, bool wants_all)
+struct description report_cause(struct report *report, const struct cause *cause, bool wants_all)
 {
+    const struct findings *findings = &report->result->findings;
+    struct arena *arena = &report->described;
+    arena_reset(arena);
     struct description description = {
         .what = wording_fill(arena, cause_rules[cause->rule].sentence, cause),
         .versions = versions_count(arena, findings, cause)};
-    description.subject = subject_of(arena, cause, description.versions.count > 1);
+    bool is_joined = description.versions.count > 1;
+    description.subject = subject_of(arena, cause, is_joined);
     example_array leads = {0};
     size_t repairable = 0;
-    array_push_in(arena, &leads, (struct example){cause_first(cause), cause->lead});
+    array_push_in(arena, &leads, cause->lead);
     CAUSE_EACH (index, cause) {
         const struct finding *finding = findings->list.items[*index];
         const struct occurrence *lead =
@@ -205,21 +199,23 @@ struct description description_of(struct arena *arena, const struct findings *fi
         description.counts[finding->severity]++;
         description.places += finding->occurrences.count;
         ARRAY_EACH (occurrence, &finding->occurrences)
-            description.lines +=
-                occurrence == lead || !repeats_line((struct example){finding, occurrence});
-        repairable += !was_repaired && repair_would_mend(findings->facts, lead) &&
+            description.lines += occurrence == lead || !repeats_line(occurrence);
+        /* Once --repair has run, it is no remedy. */
+        repairable += !report->result->was_repaired && repair_would_mend(findings->facts, lead) &&
                       (cause->type == CAUSE_DEPTH || !occurrence_has_line_to_edit(lead));
-        if (finding != cause_first(cause))
-            array_push_in(arena, &leads, (struct example){finding, lead});
+        if (lead != cause->lead)
+            array_push_in(arena, &leads, lead);
     }
-    if (wants_all)
-        list_all(&description, arena, &leads);
-    else
-        choose_examples(&description, arena, cause, &leads);
+    description.examples = wants_all ? list_all(arena, &leads, description.lines)
+                                     : choose_examples(arena, cause, &leads, is_joined);
 
     struct remedy remedy = remedy_of(arena, cause, repairable);
+    /* `make anchorwatch O=--repair` would hand the option to Sphinx. */
+    if (report->is_for_sphinx && str_contains(remedy.text, " --"))
+        remedy.text =
+            arena_concat(arena, remedy.text, STR(" Options go into ANCHORWATCH_OPTIONS."));
     description.remedy = remedy.text;
-    description.remedy_is_plain = remedy.is_plain;
+    description.to_do = remedy.is_plain ? STR("") : remedy.text;
     return description;
 }
 

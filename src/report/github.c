@@ -3,25 +3,17 @@
 
 #include "base/utf8.h"
 
-static void add_escaped(struct buffer *out, struct str text, const char *signs)
+static void add_annotation(struct report *report, struct buffer *out,
+                           const struct occurrence *occurrence, struct location place,
+                           struct str text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (ascii_is_one_of(text.data[i], signs))
-            buffer_format(out, "%%%02X", (unsigned)text.data[i]);
-        else
-            buffer_add_char(out, text.data[i]);
-    }
-}
-
-static void add_annotation(struct report *report, struct buffer *out, const struct finding *finding,
-                           struct location place, struct str text)
-{
+    const struct finding *finding = occurrence->link->finding;
     buffer_format(out, "::%s file=", severity_names[finding->severity]);
-    add_escaped(out, report_visible(report, place.path), "%:,");
+    report_add_escaped(out, report_visible(report, place.path), "%:,", "%%%02X");
     if (place.line)
         buffer_format(out, ",line=%u", (unsigned)place.line);
     buffer_format(out, ",title=%s::", kinds[finding->kind].name);
-    add_escaped(out, text, "%");
+    report_add_escaped(out, text, "%", "%%%02X");
     buffer_add_char(out, '\n');
 }
 
@@ -35,28 +27,27 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
         description_add_count(&text, &description);
         buffer_add_text(&text, "). Here, ");
     }
-    buffer_add(&text, report_describe(report, cause_first(cause), cause->lead));
+    buffer_add(&text, report_describe(report, cause->lead));
     if (cause->type == CAUSE_ALONE && !cause->lead->in_theme && description.places > 1) {
         buffer_add_text(&text, "; it stands in ");
         buffer_add_count(&text, description.places, "place");
     }
-    if (description.remedy.size && !description.remedy_is_plain)
-        buffer_format(&text, ". %.*s", STR_ARG(description.remedy));
-    add_annotation(report, out, description.examples[0].finding,
-                   report_cause_location(report, cause), buffer_finish(&text, &report->arena));
+    if (description.to_do.size)
+        buffer_format(&text, ". %.*s", STR_ARG(description.to_do));
+    add_annotation(report, out, cause->lead, report_cause_location(report, cause),
+                   buffer_finish(&text, &report->arena));
 }
 
 static void add_further_places(struct report *report, struct buffer *out, const struct cause *cause)
 {
-    struct description description = report_cause(report, cause, report->verbose);
-    for (size_t i = 1; i < description.example_count; i++) {
-        struct example example = description.examples[i], last = description.examples[i - 1];
-        bool repeats_theme = example.occurrence->in_theme && example.finding == last.finding &&
-                             last.occurrence->in_theme;
-        if (report->verbose ? !repeats_theme : !example.occurrence->maker)
-            add_annotation(report, out, example.finding,
-                           report_location(report, example.occurrence),
-                           report_describe(report, example.finding, example.occurrence));
+    example_array examples = report_cause(report, cause, report->verbose).examples;
+    for (size_t i = 1; i < examples.count; i++) {
+        const struct occurrence *example = examples.items[i], *last = examples.items[i - 1];
+        bool repeats_theme =
+            example->in_theme && last->in_theme && example->link->finding == last->link->finding;
+        if (report->verbose ? !repeats_theme : !example->maker)
+            add_annotation(report, out, example, report_location(report, example),
+                           report_describe(report, example));
         report_pass_on(report, out);
     }
 }

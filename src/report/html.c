@@ -1,9 +1,7 @@
 /* One self-contained page. This file gives the data, and report.html draws it. */
-#include "base/json.h"
 #include "base/path.h"
 #include "base/percent.h"
 #include "base/template.h"
-#include "base/url.h"
 #include "report/report.h"
 
 /* These keep the page to a few megabytes, however broken the site is. */
@@ -40,7 +38,7 @@ static json_t *source_of(struct report *report, const struct source_place *sourc
     json_put_str(object, "file", source->file);
     json_put_number(object, "line", source->line);
     if (!source->is_copy)
-        json_put_str(object, "url", repository_page_of(&report->repositories, source->path));
+        json_put_str(object, "url", report_source_page(report, source->path));
     return object;
 }
 
@@ -124,8 +122,8 @@ static json_t *cause_of(struct report *report, const struct cause *cause, size_t
     json_t *object = json_object(), *findings = json_array();
     if (cause->type != CAUSE_ALONE || (description.versions.count > 1 && cause->count > 1))
         json_put_str(object, "summary", description_sentence(&report->arena, &description));
-    if (description.remedy.size && !description.remedy_is_plain)
-        json_put_str(object, "remedy", description.remedy);
+    if (description.to_do.size)
+        json_put_str(object, "remedy", description.to_do);
     if (cause_setting(cause))
         json_put(object, "source", source_of(report, cause_setting(cause)));
     if (report_quoted_place(cause)) {

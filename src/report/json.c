@@ -1,7 +1,6 @@
 /* The report for scripts. It holds no time, so the same site always gives the same bytes.
  * It may have millions of occurrences, each on a line of its own. So it is written as it is made,
  * and what the occurrences of one link share is put into JSON once. */
-#include "base/json.h"
 #include "base/path.h"
 #include "report/report.h"
 
@@ -178,16 +177,6 @@ static json_t *fixed_of(const struct result *result)
     return list;
 }
 
-static void add_versions(struct report *report, struct buffer *out)
-{
-    struct version_totals totals = versions_count(&report->arena, &report->result->findings, NULL);
-    ARRAY_EACH (total, &totals) {
-        buffer_add_text(out, total == totals.items ? ",\n \"versions\": [\n" : ",\n");
-        json_write(out, version_as_json(total), 0);
-    }
-    buffer_add_text(out, totals.count ? "]" : "");
-}
-
 /* The paths are those by which the user can delete the pages. */
 static void add_leftovers(struct report *report, struct buffer *out)
 {
@@ -209,7 +198,12 @@ void report_json(struct report *report, struct buffer *out)
     const struct result *result = report->result;
     buffer_add_text(out, "{\"version\": 1,\n \"summary\": ");
     json_write(out, summary_of(result), 0);
-    add_versions(report, out);
+    struct version_totals totals = versions_count(&report->arena, &result->findings, NULL);
+    ARRAY_EACH (total, &totals) {
+        buffer_add_text(out, total == totals.items ? ",\n \"versions\": [\n" : ",\n");
+        json_write(out, version_as_json(total), 0);
+    }
+    buffer_add_text(out, totals.count ? "]" : "");
     buffer_add_text(out, ",\n \"causes\": [");
     ARRAY_EACH (cause, &result->causes.list) {
         buffer_add_text(out, cause == result->causes.list.items ? "\n" : ",\n");

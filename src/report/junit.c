@@ -7,12 +7,7 @@ static void add_xml(struct buffer *out, struct str text)
 {
     SCOPED(buffer) visible = {0};
     utf8_add_visible(&visible, text);
-    for (size_t i = 0; i < visible.size; i++) {
-        if (ascii_is_one_of(visible.data[i], "<>&\"'"))
-            buffer_format(out, "&#%d;", visible.data[i]);
-        else
-            buffer_add_char(out, visible.data[i]);
-    }
+    report_add_escaped(out, buffer_str(&visible), "<>&\"'", "&#%d;");
 }
 
 static void add_attribute(struct buffer *out, const char *name, struct str value)
@@ -45,7 +40,7 @@ static void add_case(struct report *report, struct buffer *out, const struct fin
         if (place.line)
             buffer_format(out, ":%u", (unsigned)place.line);
         buffer_add_text(out, ": ");
-        add_xml(out, report_describe(report, finding, occurrence));
+        add_xml(out, report_describe(report, occurrence));
         buffer_add_char(out, '\n');
     }
     buffer_format(out, "</%s></testcase>\n", outcome);

@@ -1,5 +1,4 @@
 /* The "sphinx" format: the JSON lines of output.json, which sphinx-build -b linkcheck writes. */
-#include "base/json.h"
 #include "report/report.h"
 
 static json_t *line_of(struct report *report, const struct finding *finding,

@@ -84,11 +84,10 @@ static void add_versions(struct report *report, struct buffer *out)
                       totals.count - MOST_ROWS);
 }
 
-static void add_link(struct report *report, struct buffer *out, struct example example)
+static void add_link(struct report *report, struct buffer *out, const struct outcome *link)
 {
-    const struct outcome *link = example.occurrence->link;
     struct str symbol = message_symbol(&report->arena, link);
-    add_code(out, link->href.size ? message_link(&report->arena, link) : example.finding->target);
+    add_code(out, link->href.size ? message_link(&report->arena, link) : link->finding->target);
     if (symbol.size) {
         buffer_add_text(out, " (");
         add_code(out, symbol);
@@ -118,24 +117,21 @@ static void add_place(struct report *report, struct buffer *out, struct location
                              : place.path);
 }
 
-static void add_example(struct report *report, struct buffer *out, struct example example)
-{
-    buffer_add_text(out, "  - ");
-    add_place(report, out, report_location(report, example.occurrence));
-    buffer_add_text(out, ": ");
-    add_link(report, out, example);
-    add_advice(report, out, ". ", example.occurrence->link);
-    buffer_add_char(out, '\n');
-}
-
 /* Lists places from the example `first` on. It stops once the text is past the limit. */
 static void add_examples(struct report *report, struct buffer *out,
                          const struct description *description, size_t first, enum detail detail)
 {
     size_t shown = first;
-    for (; shown < description->example_count && detail != DETAIL_NONE && out->size <= SIZE_LIMIT;
-         shown++)
-        add_example(report, out, description->examples[shown]);
+    while (shown < description->examples.count && detail != DETAIL_NONE &&
+           out->size <= SIZE_LIMIT) {
+        const struct occurrence *example = description->examples.items[shown++];
+        buffer_add_text(out, "  - ");
+        add_place(report, out, report_location(report, example));
+        buffer_add_text(out, ": ");
+        add_link(report, out, example->link);
+        add_advice(report, out, ". ", example->link);
+        buffer_add_char(out, '\n');
+    }
     if (shown && shown < description->lines) {
         buffer_add_text(out, "  - and ");
         buffer_add_count(out, description->lines - shown, "more place");
@@ -150,7 +146,7 @@ static void add_lone_finding(struct report *report, struct buffer *out, const st
     if (place.line)
         buffer_format(out, "Line %u: ", (unsigned)place.line);
     if (!cause_first(cause)->quote) {
-        add_link(report, out, description->examples[0]);
+        add_link(report, out, cause->lead->link);
         buffer_add_text(out, ": ");
     }
     add_words(out, description->what);
@@ -195,8 +191,8 @@ static void add_cause(struct report *report, struct buffer *out, const struct ca
     }
     if (since.size)
         buffer_format(out, "\n  - Failing since %s", since.data);
-    if (description.remedy.size && !description.remedy_is_plain)
-        buffer_format(out, "\n  - **To do:** %.*s", STR_ARG(description.remedy));
+    if (description.to_do.size)
+        buffer_format(out, "\n  - **To do:** %.*s", STR_ARG(description.to_do));
     buffer_add_char(out, '\n');
     add_examples(report, out, &description, cause->type == CAUSE_ALONE, detail);
 }

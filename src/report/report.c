@@ -24,7 +24,7 @@ bool report_write(struct report report, const struct format *format)
 {
     SCOPED(buffer) out = {0};
     report.paths.arena = &report.lasting;
-    report.repositories = (struct repositories){report.paths, report.paths, report.paths};
+    report.checkouts = report.repositories = report.source_pages = report.paths;
     report.draft = draft_open(report.file);
     report.reader = report.sources->tree ? page_reader_new(report.sources->tree) : NULL;
     format->write(&report, &out);
@@ -92,19 +92,6 @@ struct str report_link_text(struct report *report, const struct cause *cause)
     return str_equal(text, href) ? STR("") : quote_of(&report->arena, text, text).text;
 }
 
-struct description report_cause(struct report *report, const struct cause *cause, bool wants_all)
-{
-    const struct result *result = report->result;
-    arena_reset(&report->described);
-    struct description about = description_of(&report->described, &result->findings, cause,
-                                              result->was_repaired, wants_all);
-    /* `make anchorwatch O=--repair` would hand the option to Sphinx. */
-    if (report->is_for_sphinx && str_contains(about.remedy, " --"))
-        about.remedy = arena_concat(&report->described, about.remedy,
-                                    STR(" Options go into ANCHORWATCH_OPTIONS."));
-    return about;
-}
-
 static struct str day_of(struct arena *arena, time_t time)
 {
     struct tm day;
@@ -141,6 +128,15 @@ struct str report_visible(struct report *report, struct str text)
     struct buffer visible = {0};
     utf8_add_visible(&visible, text);
     return buffer_finish(&visible, &report->arena);
+}
+
+void report_add_escaped(struct buffer *out, struct str text, const char *signs, const char *format)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (ascii_is_one_of(text.data[i], signs))
+            buffer_format(out, format, text.data[i]);
+        else
+            buffer_add_char(out, text.data[i]);
 }
 
 bool report_lists(const struct occurrence *occurrence, bool *theme_listed)
@@ -181,10 +177,10 @@ static void add_count(struct buffer *out, const char *before, size_t count, cons
     buffer_add_count(out, count, noun);
 }
 
-struct str report_describe(struct report *report, const struct finding *finding,
-                           const struct occurrence *occurrence)
+struct str report_describe(struct report *report, const struct occurrence *occurrence)
 {
     const struct outcome *link = occurrence->link;
+    const struct finding *finding = link->finding;
     struct buffer text = {0};
     buffer_add(&text, message_of_finding(&report->arena, finding));
     if (!finding->quote)
@@ -245,10 +241,8 @@ void report_add_summary(const struct result *result, struct buffer *out)
     buffer_add_text(out, stats_skipped(stats) ? ")" : "");
     add_clause(out, table_count(&stats->unchecked_fragments), "fragment", " not checked");
     add_clause(out, stats->cached, "answer", " from the cache");
-    if (stats->overdue) {
-        separator = " (";
-        add_share(out, &separator, stats->overdue, "overdue, to be asked first in the next run)");
-    }
+    separator = " (";
+    add_share(out, &separator, stats->overdue, "overdue, to be asked first in the next run)");
     add_clause(out, result->not_requested, "link", " never requested");
     add_clause(out, stats->excluded_pages, "page", " excluded");
     buffer_add_text(out, result->is_out_of_date ? "; the build is out of date" : "");

@@ -1,9 +1,9 @@
-#include "report/repository.h"
+/* The web address of a source file at its code host. */
+#include "report/report.h"
 
 #include "base/git.h"
 #include "base/path.h"
 #include "base/percent.h"
-#include "base/url.h"
 
 /* The queries turn off the rendering of Markdown and reStructuredText, which has no lines. */
 static const struct layout {
@@ -66,18 +66,18 @@ static struct repository *read_repository(struct arena *arena, struct str top)
     return found;
 }
 
-struct str repository_page_of(struct repositories *known, struct str path)
+struct str report_source_page(struct report *report, struct str path)
 {
-    struct arena *arena = known->by_path.arena;
-    struct str *page = table_obtain(&known->by_path, path, arena, struct str);
+    struct arena *arena = &report->lasting;
+    struct str *page = table_obtain(&report->source_pages, path, arena, struct str);
     if (page->data)
         return *page;
     *page = STR("");
     path = path_real(arena, arena_copy(arena, path).data);
-    const struct checkout *checkout = git_checkout_of(&known->checkouts, path);
+    const struct checkout *checkout = git_checkout_of(&report->checkouts, path);
     if (!checkout || !git_lists(checkout, &checkout->tracked, path))
         return *page;
-    struct table_entry *entry = table_enter(&known->by_top, checkout->top, arena);
+    struct table_entry *entry = table_enter(&report->repositories, checkout->top, arena);
     const struct repository *repository = entry->value =
         entry->value ? entry->value : read_repository(arena, checkout->top);
     struct str inside =

@@ -1,5 +1,4 @@
 /* SARIF 2.1.0, as code scanning services read it. */
-#include "base/json.h"
 #include "base/log.h"
 #include "base/percent.h"
 #include "report/report.h"
@@ -18,13 +17,8 @@ static json_t *message_of(struct str text)
 static struct str escape_message(struct arena *arena, struct str text)
 {
     struct buffer escaped = {0};
-    for (size_t i = 0; i < text.size; i++) {
-        if (ascii_is_one_of(text.data[i], "[]\\"))
-            buffer_add_char(&escaped, '\\');
-        else if (ascii_is_one_of(text.data[i], "{}"))
-            buffer_add_char(&escaped, text.data[i]);
-        buffer_add_char(&escaped, text.data[i]);
-    }
+    text = str_substitute(arena, str_substitute(arena, text, "{", "{{"), "}", "}}");
+    report_add_escaped(&escaped, text, "[]\\", "\\%c");
     return buffer_finish(&escaped, arena);
 }
 
@@ -44,37 +38,28 @@ static json_t *rule_of(struct arena *arena, const struct kind_info *kind)
                      kind->severity == SEVERITY_ERROR ? "error" : "warning");
 }
 
-static json_t *location_of(struct report *report, struct location place)
+/* The fingerprint leaves lines out, so that it outlives edits above the link. `repeat` tells apart
+ * a page's links to one target. */
+static json_t *result_of(struct report *report, const struct occurrence *occurrence, size_t repeat)
 {
-    struct str uri = percent_encode(&report->arena, place.path, PERCENT_FILE_NAME "[]^|");
-    return json_pack("[{s{s{so} s{sI}}}]", "physicalLocation", "artifactLocation", "uri",
-                     json_from_str(uri), "region", "startLine",
-                     (json_int_t)(place.line ? place.line : 1));
-}
-
-/* It leaves lines out, so that it outlives edits above the link. `repeat` tells apart a page's
- * links to one target. */
-static struct str fingerprint_of(struct report *report, const struct finding *finding,
-                                 const struct occurrence *occurrence, size_t repeat)
-{
-    struct str identity = arena_format(
-        &report->arena, "%s\n%.*s\n%.*s", kinds[finding->kind].name, STR_ARG(finding->target),
-        STR_ARG(!occurrence->in_theme ? occurrence->file->path : STR("")));
-    return arena_format(&report->arena, "%016llx:%zu",
-                        (unsigned long long)str_fingerprint(identity), repeat);
-}
-
-static json_t *result_of(struct report *report, const struct finding *finding,
-                         const struct occurrence *occurrence, size_t repeat)
-{
+    const struct finding *finding = occurrence->link->finding;
+    struct arena *arena = &report->arena;
+    struct str identity =
+        arena_format(arena, "%s\n%.*s\n%.*s", kinds[finding->kind].name, STR_ARG(finding->target),
+                     STR_ARG(!occurrence->in_theme ? occurrence->file->path : STR("")));
     /* GitHub's uploader adds a primaryLocationLineHash, and warns of each that is not its own. */
-    json_t *fingerprint = json_from_str(fingerprint_of(report, finding, occurrence, repeat));
-    return json_pack(
-        "{ss si ss so so s{so}}", "ruleId", kinds[finding->kind].name, "ruleIndex",
-        (int)finding->kind, "level", severity_names[finding->severity], "message",
-        message_of(escape_message(&report->arena, report_describe(report, finding, occurrence))),
-        "locations", location_of(report, report_location(report, occurrence)),
-        "partialFingerprints", "anchorwatch/v1", fingerprint);
+    struct str fingerprint =
+        arena_format(arena, "%016llx:%zu", (unsigned long long)str_fingerprint(identity), repeat);
+    struct location place = report_location(report, occurrence);
+    struct str uri = percent_encode(arena, place.path, PERCENT_FILE_NAME "[]^|");
+    json_t *locations = json_pack("[{s{s{so} s{sI}}}]", "physicalLocation", "artifactLocation",
+                                  "uri", json_from_str(uri), "region", "startLine",
+                                  (json_int_t)(place.line ? place.line : 1));
+    return json_pack("{ss si ss so so s{ss}}", "ruleId", kinds[finding->kind].name, "ruleIndex",
+                     (int)finding->kind, "level", severity_names[finding->severity], "message",
+                     message_of(escape_message(arena, report_describe(report, occurrence))),
+                     "locations", locations, "partialFingerprints", "anchorwatch/v1",
+                     fingerprint.data);
 }
 
 /* Adds a finding's first `most` results, of which its lead is always one. */
@@ -93,8 +78,7 @@ static void add_results(struct report *report, json_t *results, const struct fin
             page = occurrence->file->path;
         }
         if (occurrence == lead || ++others < most)
-            json_append(results,
-                        result_of(report, finding, occurrence, !occurrence->in_theme ? repeat : 1));
+            json_append(results, result_of(report, occurrence, !occurrence->in_theme ? repeat : 1));
         arena_reset(&report->arena);
     }
 }

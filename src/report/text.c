@@ -34,14 +34,20 @@ static void add(struct printer *printer, const char *style, struct str text)
     buffer_add_text(printer->out, styled ? PLAIN : "");
 }
 
+/* The same, and ends the line. */
+static void add_last(struct printer *printer, const char *style, struct str text)
+{
+    add(printer, style, text);
+    buffer_add_char(printer->out, '\n');
+}
+
 /* Adds an indented line that starts with a label. */
 static void add_labelled(struct printer *printer, const char *style, struct str label,
                          struct str text)
 {
     buffer_add_text(printer->out, "    ");
     add(printer, style, label);
-    add(printer, "", text);
-    buffer_add_char(printer->out, '\n');
+    add_last(printer, "", text);
 }
 
 static void add_location(struct printer *printer, const char *style, struct str path, uint32_t line)
@@ -68,14 +74,12 @@ static struct str source_name(const struct source_place *source)
 static void add_lead(struct printer *printer, const char *style,
                      const struct occurrence *occurrence)
 {
+    const struct link_file *file = occurrence->file;
     if (report_has_line(occurrence))
-        add_location(printer, style, source_name(occurrence->file->source),
-                     occurrence->file->source->line);
+        add_location(printer, style, source_name(file->source), file->source->line);
     else
-        add_location(
-            printer, style,
-            path_join(&printer->report->arena, occurrence->file->folder, occurrence->file->path),
-            occurrence->line);
+        add_location(printer, style, path_join(&printer->report->arena, file->folder, file->path),
+                     occurrence->line);
 }
 
 static void add_advice(struct printer *printer, const struct outcome *link)
@@ -88,8 +92,8 @@ static void add_advice(struct printer *printer, const struct outcome *link)
     buffer_add_text(printer->out, "    ");
     add(printer, GREEN, advice->certain ? STR("fix: ") : STR("try: "));
     add(printer, "", advice->href);
-    add(printer, FAINT, arena_format(&printer->report->arena, " (%.*s)", STR_ARG(advice->reason)));
-    buffer_add_char(printer->out, '\n');
+    add_last(printer, FAINT,
+             arena_format(&printer->report->arena, " (%.*s)", STR_ARG(advice->reason)));
 }
 
 /* Where a link comes from, as far as its location does not show; or "". */
@@ -139,8 +143,7 @@ static void add_lead_details(struct printer *printer, const struct cause *cause,
             has_page ? arena_format(arena, "built as %.*s:%u%s", STR_ARG(page),
                                     lead->line ? (unsigned)lead->line : 1, origin.size ? ", " : "")
                      : STR(""));
-        add(printer, FAINT, origin);
-        buffer_add_char(printer->out, '\n');
+        add_last(printer, FAINT, origin);
         return;
     }
     if (has_page)
@@ -183,9 +186,8 @@ static void add_quote(struct printer *printer, const struct cause *cause)
     struct str marks = arena_format(&report->arena, "^%*s", (int)(end - first - (end > first)), "");
     add(printer, FAINT,
         arena_format(&report->arena, "    %*s%*s", (int)margin.size, "| ", (int)first, ""));
-    add(printer, cause->severity == SEVERITY_ERROR ? RED : YELLOW,
-        arena_replace(&report->arena, marks, ' ', '~'));
-    buffer_add_char(printer->out, '\n');
+    add_last(printer, cause->severity == SEVERITY_ERROR ? RED : YELLOW,
+             arena_replace(&report->arena, marks, ' ', '~'));
 }
 
 static void add_headline(struct printer *printer, const struct cause *cause,
@@ -219,8 +221,7 @@ static void add_headline(struct printer *printer, const struct cause *cause,
     buffer_add_text(out, kinds[cause_first(cause)->kind].name);
     if (names_maker)
         buffer_format(out, ", %s", maker_names[cause->maker]);
-    buffer_add_text(out, printer->report->color ? "]" PLAIN : "]");
-    buffer_add_char(out, '\n');
+    buffer_add_text(out, printer->report->color ? "]" PLAIN "\n" : "]\n");
     if (cause->type != CAUSE_LEFTOVERS)
         add_quote(printer, cause);
 
@@ -244,8 +245,7 @@ static void add_rest(struct printer *printer, size_t count)
     buffer_add_text(printer->out, "  and ");
     buffer_add_number(printer->out, count);
     buffer_add_text(printer->out, " more");
-    add(printer, FAINT, STR(" (--verbose lists all)"));
-    buffer_add_char(printer->out, '\n');
+    add_last(printer, FAINT, STR(" (--verbose lists all)"));
 }
 
 /* The remedy is to delete the pages, so their links are not listed. */
@@ -253,10 +253,10 @@ static void add_leftovers(struct printer *printer, const struct description *des
 {
     struct report *report = printer->report;
     const node_array *all = &report->result->findings.facts->leftovers;
-    size_t shown = report->verbose ? all->count : description->example_count;
+    size_t shown = report->verbose ? all->count : description->examples.count;
     for (size_t i = 0; i < shown; i++) {
         const struct node *page =
-            report->verbose ? all->items[i] : description->examples[i].occurrence->file->node;
+            report->verbose ? all->items[i] : description->examples.items[i]->file->node;
         buffer_add_text(printer->out, "  ");
         add_location(printer, "", path_join(&report->arena, str_from(report->folder), page->path),
                      0);
@@ -272,20 +272,20 @@ static void add_cause(struct printer *printer, const struct cause *cause)
     struct description description = report_cause(printer->report, cause, printer->report->verbose);
     printer->advised = NULL;
     add_headline(printer, cause, &description);
-    if (description.remedy.size && !description.remedy_is_plain)
-        add_labelled(printer, GREEN, STR("remedy: "), description.remedy);
+    if (description.to_do.size)
+        add_labelled(printer, GREEN, STR("remedy: "), description.to_do);
     if (cause->type == CAUSE_LEFTOVERS) {
         add_leftovers(printer, &description);
     } else {
-        for (size_t i = !cause_setting(cause); i < description.example_count; i++) {
-            const struct occurrence *occurrence = description.examples[i].occurrence;
+        for (size_t i = !cause_setting(cause); i < description.examples.count; i++) {
+            const struct occurrence *occurrence = description.examples.items[i];
             buffer_add_text(printer->out, "  ");
             add_lead(printer, "", occurrence);
             add_link(printer, occurrence);
             add_advice(printer, occurrence->link);
             report_pass_on(printer->report, printer->out);
         }
-        add_rest(printer, description.lines - description.example_count);
+        add_rest(printer, description.lines - description.examples.count);
     }
     buffer_add_char(printer->out, '\n');
     report_pass_on(printer->report, printer->out);
@@ -318,11 +318,10 @@ static void add_fixed(struct printer *printer)
     for (; shown < result->fixed.count && (shown < FIXED_SHOWN || printer->report->verbose);
          shown++) {
         const struct baseline_entry *entry = result->fixed.items[shown];
-        add(printer, "",
-            arena_format(&printer->report->arena, "  %s %.*s, in %.*s", kinds[entry->kind].name,
-                         STR_ARG(entry->target),
-                         STR_ARG(entry->in_content ? entry->place : STR("the theme"))));
-        buffer_add_char(printer->out, '\n');
+        add_last(printer, "",
+                 arena_format(&printer->report->arena, "  %s %.*s, in %.*s",
+                              kinds[entry->kind].name, STR_ARG(entry->target),
+                              STR_ARG(entry->in_content ? entry->place : STR("the theme"))));
     }
     add_rest(printer, result->fixed.count - shown);
     buffer_add_char(printer->out, '\n');
@@ -335,8 +334,7 @@ static void add_version_totals(struct printer *printer)
     if (!totals.count || !report->result->findings.list.count)
         return;
     bool has_frozen = false;
-    add(printer, FAINT, STR(" errors warnings version"));
-    buffer_add_char(printer->out, '\n');
+    add_last(printer, FAINT, STR(" errors warnings version"));
     ARRAY_EACH (total, &totals) {
         buffer_format(printer->out, "%7zu %8zu ", total->counts[SEVERITY_ERROR],
                       total->counts[SEVERITY_WARNING]);
@@ -390,11 +388,10 @@ void report_text(struct report *report, struct buffer *out)
         struct buffer summary = {0};
         report_add_summary(result, &summary);
         buffer_format(&summary, "; %.2f s", result->seconds);
-        add(&printer,
-            result->counts[SEVERITY_ERROR]                          ? RED
-            : result->counts[SEVERITY_WARNING] || !result->complete ? YELLOW
-                                                                    : GREEN,
-            buffer_finish(&summary, &report->arena));
-        buffer_add_char(out, '\n');
+        add_last(&printer,
+                 result->counts[SEVERITY_ERROR]                          ? RED
+                 : result->counts[SEVERITY_WARNING] || !result->complete ? YELLOW
+                                                                         : GREEN,
+                 buffer_finish(&summary, &report->arena));
     }
 }
