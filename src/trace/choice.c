@@ -1,6 +1,6 @@
-#include "trace/choice.h"
-
-#include "trace/project_files.h"
+/* Chooses, among the places that could have made a link, the one that fits its context in the page.
+ * If none fits, or two on different lines fit alike, none is chosen. */
+#include "trace/tracer.h"
 
 /* What a sign of fit is worth. Each outweighs all of those below it. */
 enum {
@@ -24,11 +24,6 @@ struct fit {
     size_t far;              /* all words around it */
     size_t owner;            /* names at the end of the object's that the docstring's shares */
 };
-
-struct choice choice_new(const struct link_context *context, struct str href, struct arena *scratch)
-{
-    return (struct choice){.context = context, .href = href, .scratch = scratch};
-}
 
 size_t choice_count_shared_names(struct str a, struct str b)
 {
@@ -101,7 +96,7 @@ static bool is_other_name(struct str href, const struct source_link *link)
     struct str name = link->value;
     while (str_take_prefix(&name, "~") || str_take_prefix(&name, "."))
         continue;
-    struct str end = str_skip(href, href.size > name.size ? href.size - name.size : 0);
+    struct str end = str_tail(href, name.size);
     return link->type == SOURCE_LINK_LABEL && !str_contains(href, "#term-") &&
            str_equal_nocase(end, name) && !str_equal(end, name);
 }
@@ -159,18 +154,18 @@ static unsigned score_use(const struct choice *choice, const struct use *use, un
                       (names_role ? FOR_ROLE_NAME : 0) + fit.far * PER_FAR_WORD);
 }
 
-static bool share_start(const struct use *a, const struct use *b)
-{
-    return use_written(a).data - a->file->text.data == use_written(b).data - b->file->text.data;
-}
-
 void choice_consider(struct choice *choice, const struct use *use, unsigned traits)
 {
     unsigned score =
         use->at.size ? score_use(choice, use, traits) : score_definition(choice, use, traits);
     if (!score)
         return;
-    bool is_beside = choice->score && uses_share_line(&choice->best, use);
+    /* One file may have been read twice: as a page's source, and as one of the project's. */
+    const struct use *best = &choice->best;
+    const char *at = use_written(use).data,
+               *best_at = choice->score ? use_written(best).data : NULL;
+    bool is_beside = choice->score && str_equal(best->file->path, use->file->path) &&
+                     source_file_line(best->file, best_at) == source_file_line(use->file, at);
     if (score > choice->score) {
         choice->runner_up = is_beside ? choice->runner_up : choice->score;
         choice->best = *use;
@@ -179,7 +174,8 @@ void choice_consider(struct choice *choice, const struct use *use, unsigned trai
         choice->shares_line = false;
     } else if (!is_beside) {
         choice->runner_up = score > choice->runner_up ? score : choice->runner_up;
-    } else if (score == choice->score && !share_start(&choice->best, use)) {
+    } else if (score == choice->score &&
+               best_at - best->file->text.data != at - use->file->text.data) {
         choice->shares_line = true;
     }
 }
@@ -195,7 +191,7 @@ bool choice_may_be(const struct choice *choice, const struct use *use)
             fit.own == choice->context->own.count);
 }
 
-const struct use *choice_result(const struct choice *choice)
+bool choice_is_clear(const struct choice *choice)
 {
-    return choice->score >= choice->runner_up + CLEAR_LEAD ? &choice->best : NULL;
+    return choice->score >= choice->runner_up + CLEAR_LEAD;
 }

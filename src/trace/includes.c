@@ -122,12 +122,10 @@ static void add_link(struct inclusion *inclusion, struct source_file *file,
 
 static void add_setting(struct inclusion *inclusion, const char *name)
 {
-    const struct project_file *config =
-        inclusion->files ? project_files_get(inclusion->files,
-                                             path_join(&inclusion->uses->arena,
-                                                       inclusion->source_folder, STR("conf.py")),
-                                             read_config)
-                         : NULL;
+    if (!inclusion->files)
+        return;
+    struct str path = path_join(&inclusion->uses->arena, inclusion->source_folder, STR("conf.py"));
+    const struct project_file *config = project_files_get(inclusion->files, path, read_config);
     if (config)
         add_shared(inclusion, config->source, config->source->text, name, 0);
 }

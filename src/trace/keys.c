@@ -6,15 +6,7 @@
 
 struct str keys_undo_ampersands(struct arena *arena, struct str href)
 {
-    if (!str_contains(href, "&amp;"))
-        return href;
-    struct buffer plain = {0};
-    while (href.size) {
-        size_t size = str_find(href, "&amp;") + 1;
-        buffer_add(&plain, str_head(href, size));
-        href = str_skip(href, size + strlen("amp;"));
-    }
-    return buffer_finish(&plain, arena);
+    return str_contains(href, "&amp;") ? str_substitute(arena, href, "&amp;", "&") : href;
 }
 
 static struct str make_key(struct arena *arena, enum source_link_type type, struct str text)
@@ -48,15 +40,10 @@ struct str key_of_translated(struct arena *arena, struct str key)
     return key.size ? arena_concat(arena, STR("~"), key) : key;
 }
 
-static struct str last_name(struct str name)
-{
-    size_t dot = str_find_last(name, '.');
-    return dot < name.size ? str_skip(name, dot + 1) : name;
-}
-
 struct str key_of_owner(struct arena *arena, struct str name)
 {
-    return make_key(arena, SOURCE_LINK_TEXT, last_name(name));
+    size_t dot = str_find_last(name, '.');
+    return make_key(arena, SOURCE_LINK_TEXT, dot < name.size ? str_skip(name, dot + 1) : name);
 }
 
 struct str key_of_link(struct arena *arena, const struct source_link *link, struct str document)

@@ -6,7 +6,6 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "trace/keys.h"
-#include "trace/tracer.h"
 
 enum {
     PAGES_PER_THREAD = 16
@@ -23,9 +22,8 @@ struct placing {
 };
 
 /* What tells one link from another in a page. An unresolved reference has only its name. */
-static struct str key_of(const struct traced_line *entry)
+static struct str key_of(const struct outcome *link)
 {
-    const struct outcome *link = entry->occurrence->link;
     return link->ref ? ref_text(link->ref) : link->href.size ? link->href : link->start.page;
 }
 
@@ -33,7 +31,7 @@ static int compare_links(const struct traced_line *a, const struct traced_line *
 {
     int order = COMPARE(a->occurrence->link->kind, b->occurrence->link->kind);
     order = order ? order : COMPARE(a->occurrence->maker, b->occurrence->maker);
-    return order ? order : str_compare(key_of(a), key_of(b));
+    return order ? order : str_compare(key_of(a->occurrence->link), key_of(b->occurrence->link));
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -175,7 +173,7 @@ static void place_links(struct placing *placing, struct traced_line *entries, si
     struct tracer *tracer = placing->tracer;
     const struct occurrence *first = entries->occurrence;
     arena_reset(&tracer->scratch);
-    struct trace_group group = {key_of(entries),
+    struct trace_group group = {key_of(first->link),
                                 arena_zeroed(&tracer->scratch, count, sizeof(struct trace)), count,
                                 first->maker == MAKER_NONE};
     for (size_t i = 0; i < count; i++)
@@ -236,24 +234,6 @@ static bool place_like(struct placing *placing, const struct traced_line *done,
     return true;
 }
 
-/* Places the sorted entries of one document, page by page. Each version has one. */
-static void place_document(struct placing *placing, struct traced_line *entries, size_t count)
-{
-    struct traced_line *traced = NULL;
-    size_t traced_count = 0;
-    for (size_t first = 0, end; first < count && !interrupt_requested(); first = end) {
-        const struct node *page = entries[first].occurrence->file->node;
-        for (end = first + 1; end < count && entries[end].occurrence->file->node == page;)
-            end++;
-        if (end - first == traced_count &&
-            place_like(placing, traced, &entries[first], traced_count))
-            continue;
-        traced = &entries[first];
-        traced_count = end - first;
-        place_page(placing, traced, traced_count);
-    }
-}
-
 /* The documents that are to be placed, which threads take in turn. */
 struct backlog {
     struct placing *placings; /* one for each thread */
@@ -261,11 +241,23 @@ struct backlog {
     ARRAY(size_t) starts; /* of each document's entries, and then their end */
 };
 
-static void place_next(void *context, size_t index, size_t thread)
+/* Places the sorted entries of one document, page by page. Each version has one. */
+static void place_document(void *context, size_t index, size_t thread)
 {
     const struct backlog *backlog = context;
-    const size_t *start = &backlog->starts.items[index];
-    place_document(&backlog->placings[thread], backlog->entries + start[0], start[1] - start[0]);
+    struct placing *placing = &backlog->placings[thread];
+    struct traced_line *first = backlog->entries + backlog->starts.items[index],
+                       *last = backlog->entries + backlog->starts.items[index + 1], *traced = NULL;
+    for (size_t count, traced_count = 0; first < last && !interrupt_requested(); first += count) {
+        const struct node *page = first->occurrence->file->node;
+        for (count = 1; first + count < last && first[count].occurrence->file->node == page;)
+            count++;
+        if (count == traced_count && place_like(placing, traced, first, count))
+            continue;
+        traced = first;
+        traced_count = count;
+        place_page(placing, first, count);
+    }
 }
 
 /* A sidebar may give millions of occurrences, of few links. */
@@ -284,8 +276,7 @@ static void place_theme(struct placing *placing, const struct finding *finding,
         if (occurrence->link != link) {
             link = occurrence->link;
             arena_reset(&placing->tracer->scratch);
-            place =
-                find_theme_place(placing, key_of(&(struct traced_line){occurrence, NULL, false}));
+            place = find_theme_place(placing, key_of(link));
         }
         if (place)
             array_push(&lines->all, (struct traced_line){occurrence, place, false});
@@ -339,10 +330,10 @@ struct traced_lines lines_find(const struct findings *findings, struct tracer *t
         .placings = arena_zeroed(&lines.arena, settings->jobs, sizeof(struct placing))};
     placing_init(backlog.placings, tracer);
     const struct project *project = &tracer->files.project;
-    if (project->folder_problem)
-        log_warning("%s", project->folder_problem);
-    if (project->git_problem)
-        log_warning("%s", project->git_problem);
+    if (project->listing.folder_problem)
+        log_warning("%s", project->listing.folder_problem);
+    if (project->listing.git_problem)
+        log_warning("%s", project->listing.git_problem);
     list_documents(&backlog, &lines, findings, tracer);
     /* Pages share a project's files. Without one, each has only its own source to look in, so
      * further threads can work with empty tracers of their own. */
@@ -353,7 +344,7 @@ struct traced_lines lines_find(const struct findings *findings, struct tracer *t
     for (size_t i = 1; i < threads; i++)
         placing_init(&backlog.placings[i],
                      arena_keep(&lines.arena, (struct tracer){.settings = settings}));
-    parallel_each(backlog.starts.count - 1, threads, place_next, &backlog);
+    parallel_each(backlog.starts.count - 1, threads, place_document, &backlog);
     ARRAY_EACH (finding, &findings->list)
         if (project_exists(project) && !interrupt_requested())
             place_theme(backlog.placings, *finding, &lines);

@@ -1,4 +1,5 @@
-#include "trace/page_context.h"
+/* What stands around a link in a built page. */
+#include "trace/tracer.h"
 
 #include "sphinx/symbol.h"
 
@@ -7,19 +8,6 @@ enum {
     FAR_WORDS = 20,
     HEAD_SIZE = 1024
 };
-
-void page_context_open(struct page_context *context, const struct node *page)
-{
-    context->page = page;
-    context->headings.count = 0;
-}
-
-void page_context_free(struct page_context *context)
-{
-    page_reader_free(context->reader);
-    array_free(&context->headings);
-    arena_free(&context->scratch);
-}
 
 static int compare_with_line(const void *heading, const void *line)
 {

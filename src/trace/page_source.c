@@ -1,4 +1,5 @@
-#include "trace/page_source.h"
+/* Finds the source file of a page, and reads it with all that it includes. */
+#include "trace/tracer.h"
 
 #include "base/file.h"
 #include "base/git.h"
@@ -29,8 +30,7 @@ static const struct node *find_copy(const struct build *build, struct arena *scr
     return copy && copy->type == NODE_FILE ? copy : NULL;
 }
 
-/* Takes the file in a folder as the source if it is there and, given `expected`, has those bytes.
- */
+/* Takes the file in a folder as the source if it is there, and has any `expected` bytes. */
 static bool try_folder(struct page_source *source, const struct project *project, struct str folder,
                        const struct str *expected)
 {
@@ -47,20 +47,6 @@ static bool try_folder(struct page_source *source, const struct project *project
     source->folder = folder;
     source->is_ignored = project_exists(project) && !project_find(project, path).size;
     return true;
-}
-
-static bool try_usual_folders(struct page_source *source, const struct project *project,
-                              const struct tree *tree, struct str copy)
-{
-    for (size_t i = 0; i < COUNT_OF(usual_folders); i++) {
-        struct str folder = str_from(usual_folders[i]);
-        if (str_starts(folder, ".."))
-            folder =
-                path_normalize(&source->arena, path_join(&source->arena, tree->folder, folder));
-        if (try_folder(source, project, folder, &copy))
-            return true;
-    }
-    return false;
 }
 
 static bool try_name(struct page_source *source, const struct build *build,
@@ -84,9 +70,15 @@ static bool try_name(struct page_source *source, const struct build *build,
         }
     if (!copy)
         return false;
-    if (!files->config_folders.count && !is_one_of_many &&
-        try_usual_folders(source, project, build->tree, bytes))
-        return true;
+    for (size_t i = 0;
+         i < COUNT_OF(usual_folders) && !files->config_folders.count && !is_one_of_many; i++) {
+        struct str folder = str_from(usual_folders[i]);
+        if (str_starts(folder, ".."))
+            folder = path_normalize(&source->arena,
+                                    path_join(&source->arena, build->tree->folder, folder));
+        if (try_folder(source, project, folder, &bytes))
+            return true;
+    }
     source->file = source_file_new(copy_path, bytes, reader_for(source->name));
     source->is_copy = true;
     source->is_of_project &= !is_one_of_many;

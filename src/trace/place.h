@@ -3,7 +3,15 @@
 #define TRACE_PLACE_H
 
 #include "markup/source_file.h"
-#include "trace/quote.h"
+
+/* The line of a source that a report shows for a link. */
+struct quote {
+    struct str text;      /* one line, with no password; empty if there is no quote */
+    uint16_t start, size; /* of the link in it */
+};
+
+/* `link` is a view of `text`. Where a long line is cut, "..." stands for the rest. */
+struct quote quote_of(struct arena *arena, struct str text, struct str link);
 
 /* Finds a written link again, once its file has been read anew. */
 struct link_span {
@@ -29,8 +37,7 @@ struct source_place {
     struct str setting_name;   /* of such a line: "extlinks['issue']" or "rst_epilog" */
     struct str setting_prefix; /* likewise: what all its links start with, or "" */
 
-    /* Why it must not be edited, if that shows already; or NULL. fix/edits.c finds further reasons.
-     */
+    /* Why it must not be edited, or NULL. fix/edits.c may find further reasons. */
     const char *refusal;
 };
 

@@ -96,17 +96,8 @@ struct listing project_list_folder(struct arena *arena, const char *folder,
     if (settings->built_folder)
         walk.built_folder = path_real(arena, settings->built_folder);
     walk_folder(&walk, path_real(arena, folder), true);
-
     array_sort(&walk.found.files, compare_paths);
     return walk.found;
-}
-
-static bool has_file_in(const path_array *files, struct str folder)
-{
-    ARRAY_EACH (path, files)
-        if (path_is_inside(*path, folder))
-            return true;
-    return false;
 }
 
 struct project project_new(const struct source_settings *settings)
@@ -121,18 +112,16 @@ struct project project_new(const struct source_settings *settings)
     project.source_folder = sources ? path_real(arena, sources) : project.folder;
     if (!project.folder.size)
         project.folder = project.source_folder;
-    struct listing found = project_list_folder(arena, project.folder.data, settings);
-    project.files = found.files;
-    project.git_problem = found.git_problem;
-    project.folder_problem = found.folder_problem;
+    project.listing = project_list_folder(arena, project.folder.data, settings);
+    path_array *files = &project.listing.files;
+    ARRAY_EACH (path, files)
+        if (path_is_inside(*path, project.source_folder))
+            return project;
     /* --source-dir counts even where it is ignored, or lies outside --project-dir. */
-    if (!has_file_in(&project.files, project.source_folder)) {
-        path_array more = project_list_folder(arena, project.source_folder.data, settings).files;
-        ARRAY_EACH (path, &more)
-            array_push_in(arena, &project.files, *path);
-
-        array_sort(&project.files, compare_paths);
-    }
+    path_array more = project_list_folder(arena, project.source_folder.data, settings).files;
+    ARRAY_EACH (path, &more)
+        array_push_in(arena, files, *path);
+    array_sort(files, compare_paths);
     return project;
 }
 
@@ -140,9 +129,8 @@ struct str project_find(const struct project *project, struct str path)
 {
     SCOPED(arena) scratch = {0};
     struct str real = path_real(&scratch, arena_copy(&scratch, path).data);
-    const struct str *found = project->files.count
-                                  ? bsearch(&real, project->files.items, project->files.count,
-                                            sizeof(real), compare_paths)
-                                  : NULL;
-    return found ? *found : STR("");
+    const path_array *files = &project->listing.files;
+    size_t rank = array_rank(files, &real, compare_paths);
+    return rank < files->count && str_equal(files->items[rank], real) ? files->items[rank]
+                                                                      : STR("");
 }

@@ -3,11 +3,9 @@
 #ifndef TRACE_PROJECT_H
 #define TRACE_PROJECT_H
 
-#include "base/array.h"
 #include "base/table.h"
 
 /* What the user said of the sources. */
-
 struct source_settings {
     const char *source_folder;  /* or NULL */
     const char *project_folder; /* or NULL */
@@ -24,8 +22,7 @@ typedef ARRAY(struct str) path_array;
 
 struct listing {
     path_array files; /* real paths, sorted */
-    /* Each is a whole message, or NULL. Where git fails, the files that it ignores are listed too.
-     */
+    /* Each is a whole message, or NULL. If git fails, the files it ignores are listed too. */
     const char *git_problem, *folder_problem;
 };
 
@@ -35,10 +32,9 @@ struct listing project_list_folder(struct arena *arena, const char *folder,
 
 struct project {
     struct arena arena;
-    path_array files;                         /* real paths, sorted */
-    struct str folder;                        /* a real path */
-    struct str source_folder;                 /* the real path of --source-dir, or else `folder` */
-    const char *git_problem, *folder_problem; /* as in a listing */
+    struct listing listing;
+    struct str folder;        /* a real path */
+    struct str source_folder; /* the real path of --source-dir, or else `folder` */
 };
 
 /* Lists --project-dir, or else the git work tree that holds --source-dir, or else --source-dir.

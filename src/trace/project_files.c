@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "trace/keys.h"
 
-#include <stdatomic.h>
-
 enum {
     MOST_FILES = 100, /* for one key */
     FILES_PER_THREAD = 200
@@ -13,7 +11,7 @@ enum {
 
 struct index_entry {
     uint64_t hash; /* of a key */
-    size_t file;   /* an index of project.files */
+    size_t file;   /* an index of project.listing.files */
 };
 
 /* Adds a setting's usual folder, and those that conf.py names. */
@@ -47,7 +45,7 @@ void project_files_init(struct project_files *files, const struct source_setting
     struct arena *arena = &project->arena;
     files->checkouts.arena = files->catalogs.arena = files->loaded.arena =
         files->shared_parts.arena = files->scripts.arena = arena;
-    ARRAY_EACH (path, &project->files) {
+    ARRAY_EACH (path, &project->listing.files) {
         struct str name = path_name(*path), folder = path_folder(*path);
         str_take_suffix(&folder, "/");
         if (str_is(name, "conf.py") && !settings->source_folder)
@@ -82,7 +80,7 @@ void project_files_free(struct project_files *files)
     arena_free(&files->project.arena);
 }
 
-/* `path` is one of project.files. */
+/* `path` is one of project.listing.files. */
 static const struct project_file *load(struct project_files *files, struct str path,
                                        source_reader *read)
 {
@@ -128,7 +126,7 @@ const path_array *project_files_named(struct project_files *files, struct str na
 {
     if (table_count(&files->scripts))
         return table_get(&files->scripts, name);
-    ARRAY_EACH (path, &files->project.files) {
+    ARRAY_EACH (path, &files->project.listing.files) {
         if (!str_ends(*path, ".py"))
             continue;
         path_array *paths =
@@ -233,7 +231,7 @@ static void index_next(void *context, size_t number, size_t thread)
 {
     const struct indexing *work = context;
     struct share *share = &work->shares[thread];
-    struct str path = work->files->project.files.items[number];
+    struct str path = work->files->project.listing.files.items[number];
     source_reader *read = reader_in_index(work->files, path);
     struct source_file *file = read ? source_file_load(path, read) : NULL;
     if (file && (!file->is_generated || read == read_catalog) &&
@@ -248,9 +246,10 @@ static void make_index(struct project_files *files)
 {
     if (files->is_indexed)
         return;
-    size_t count = parallel_thread_count(files->project.files.count, FILES_PER_THREAD, files->jobs);
+    size_t count =
+        parallel_thread_count(files->project.listing.files.count, FILES_PER_THREAD, files->jobs);
     struct indexing work = {.files = files, .shares = memory_zeroed(count, sizeof(struct share))};
-    parallel_each(files->project.files.count, count, index_next, &work);
+    parallel_each(files->project.listing.files.count, count, index_next, &work);
     for (struct share *share = work.shares; share < work.shares + count; share++) {
         ARRAY_EACH (entry, &share->entries)
             array_push(&files->index, *entry);
@@ -291,7 +290,7 @@ static project_file_array list_files(struct arena *arena, struct project_files *
         size_t number = files->index.items[i].file;
         if (position_of(files, wanted, number) == position_of(files, wanted, number + 1))
             continue;
-        struct str path = files->project.files.items[number];
+        struct str path = files->project.listing.files.items[number];
         const struct project_file *file = load(files, path, reader_in_index(files, path));
         if (file)
             array_push_in(arena, &found, file);

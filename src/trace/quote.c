@@ -1,4 +1,5 @@
-#include "trace/quote.h"
+/* The line of a source that a report shows for a link. */
+#include "trace/place.h"
 
 #include "base/url.h"
 #include "base/utf8.h"

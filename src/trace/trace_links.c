@@ -46,8 +46,7 @@ static bool words_agree(struct tracer *tracer, const struct trace_group *group, 
         return false;
     struct link_context context = page_context_find(
         &tracer->context, group->traces[index].page_line, group->href, count_before(group, index));
-    struct choice choice = choice_new(&context, group->href, &tracer->scratch);
-    return choice_may_be(&choice, use);
+    return choice_may_be(&(struct choice){&context, group->href, .scratch = &tracer->scratch}, use);
 }
 
 static bool pair_up(struct tracer *tracer, const struct trace_group *group,
@@ -99,70 +98,52 @@ static enum role_fit fit_role(struct tracer *tracer, const struct use *use, stru
                : ROLE_MAY_MAKE_IT;
 }
 
-static void consider_use(struct choice *choice, struct tracer *tracer, const struct use *use,
-                         unsigned traits)
-{
-    enum role_fit fit = fit_role(tracer, use, choice->href);
-    if (fit != ROLE_MAKES_OTHERS)
-        choice_consider(choice, use, traits | (fit == ROLE_MAKES_IT ? CANDIDATE_IS_SURE : 0));
-}
-
 static void consider(struct choice *choice, struct tracer *tracer, const struct use_list *list,
                      unsigned traits)
 {
     if (!list || list->used.count + list->definitions.count > MOST_CANDIDATES)
         return;
-    ARRAY_EACH (use, &list->used)
-        if (traits & CANDIDATE_IS_OWN || may_feed_page(&tracer->source, use->link))
-            consider_use(choice, tracer, use, traits);
+    ARRAY_EACH (use, &list->used) {
+        if (!(traits & CANDIDATE_IS_OWN) && !may_feed_page(&tracer->source, use->link))
+            continue;
+        enum role_fit fit = fit_role(tracer, use, choice->href);
+        if (fit != ROLE_MAKES_OTHERS)
+            choice_consider(choice, use, traits | (fit == ROLE_MAKES_IT ? CANDIDATE_IS_SURE : 0));
+    }
     ARRAY_EACH (use, &list->definitions)
         choice_consider(choice, use, traits);
 }
 
-/* Where to look for a link: in one set of uses or none, and perhaps in the project. */
-struct scope {
-    const struct uses *uses;
-    bool has_project;
-};
-
-static struct choice choose(struct tracer *tracer, struct scope scope, const struct href_keys *keys,
-                            struct choice choice)
+/* Looks in a set of uses, which may be NULL, and perhaps in the project. */
+static void choose(struct choice *choice, struct tracer *tracer, const struct uses *uses,
+                   bool in_project, const struct href_keys *keys)
 {
-    struct str owner = key_of_owner(&tracer->scratch, choice.context->object);
+    struct str owner = key_of_owner(&tracer->scratch, choice->context->object);
     for (size_t k = 0; k < keys->count; k++) {
         unsigned traits = k < keys->sure_count ? CANDIDATE_IS_SURE : 0;
-        if (scope.uses)
-            consider(&choice, tracer, uses_find(scope.uses, keys->keys[k]),
-                     traits | CANDIDATE_IS_OWN);
-        if (!scope.has_project)
+        if (uses)
+            consider(choice, tracer, uses_find(uses, keys->keys[k]), traits | CANDIDATE_IS_OWN);
+        if (!in_project)
             continue;
         project_file_array files =
             project_files_with(&tracer->scratch, &tracer->files, keys->keys[k], owner);
         ARRAY_EACH (file, &files)
-            consider(&choice, tracer, uses_find(&(*file)->uses, keys->keys[k]), traits);
+            consider(choice, tracer, uses_find(&(*file)->uses, keys->keys[k]), traits);
     }
-    return choice;
 }
 
 /* A link that is written once makes one link in the page. If several chose it, only the one that
- * fits best keeps it. */
+ * fits best keeps it. In a group that is too large to compare, none does. */
 static void drop_rivals(const struct trace_group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
         struct trace *trace = &group->traces[i];
         for (size_t j = 0; j < group->count && trace->score && trace->use.file; j++)
-            if (j != i && group->traces[j].use.at.data == trace->use.at.data &&
-                group->traces[j].score >= trace->score)
+            if (group->count > MOST_CANDIDATES ||
+                (j != i && group->traces[j].use.at.data == trace->use.at.data &&
+                 group->traces[j].score >= trace->score))
                 trace->use.file = NULL;
     }
-}
-
-static bool has_any(const struct uses *uses, const struct href_keys *keys)
-{
-    for (size_t k = 0; uses && k < keys->count; k++)
-        if (uses_find(uses, keys->keys[k]))
-            return true;
-    return false;
 }
 
 static size_t owner_fit(struct tracer *tracer, struct str object, const struct source_file *file,
@@ -210,9 +191,13 @@ const char *trace_refusal(struct tracer *tracer, const struct choice *choice)
 
 /* Gives a place to those of the group that have none yet. `href` is empty if they are no links. */
 static void trace_by_context(struct tracer *tracer, const struct trace_group *group,
-                             struct scope scope, const struct href_keys *keys, struct str href)
+                             const struct uses *uses, bool in_project, const struct href_keys *keys,
+                             struct str href)
 {
-    if (!scope.has_project && !has_any(scope.uses, keys))
+    bool has_candidates = in_project;
+    for (size_t k = 0; k < keys->count && !has_candidates; k++)
+        has_candidates = uses_find(uses, keys->keys[k]);
+    if (!has_candidates)
         return;
     for (size_t i = 0; i < group->count; i++) {
         struct trace *trace = &group->traces[i];
@@ -220,9 +205,9 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
             continue;
         struct link_context context =
             page_context_find(&tracer->context, trace->page_line, href, count_before(group, i));
-        struct choice choice =
-            choose(tracer, scope, keys, choice_new(&context, href, &tracer->scratch));
-        if (!choice_result(&choice))
+        struct choice choice = {&context, href, .scratch = &tracer->scratch};
+        choose(&choice, tracer, uses, in_project, keys);
+        if (!choice_is_clear(&choice))
             continue;
         bool is_single = choice.traits & CANDIDATE_IS_OWN && choice.best.at.size &&
                          choice.best.link->around.holder == HELD_BY_DOCUMENT &&
@@ -230,11 +215,7 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
         *trace = (struct trace){trace->page_line, choice.best, trace_refusal(tracer, &choice),
                                 is_single ? choice.score : 0, NULL};
     }
-    if (group->count <= MOST_CANDIDATES)
-        drop_rivals(group);
-    else
-        for (size_t i = 0; i < group->count; i++)
-            group->traces[i].use.file = group->traces[i].score ? NULL : group->traces[i].use.file;
+    drop_rivals(group);
 }
 
 /* Words cannot place a role on a line that has only roles, since the page shows their captions. But
@@ -264,32 +245,20 @@ static void pair_roles(struct tracer *tracer, const struct trace_group *group,
                                : "only its place among the roles speaks for this line"};
 }
 
-/* The one file of the project that has the very text of the page's source; or NULL. Many builds
- * copy a changelog into the source folder. */
-static const struct project_file *find_original(struct tracer *tracer, struct str key)
-{
-    const struct project_file *original = NULL;
-    size_t count = 0;
-    project_file_array files = project_files_with(&tracer->scratch, &tracer->files, key, STR(""));
-    ARRAY_EACH (file, &files) {
-        if (str_equal((*file)->source->text, tracer->source.file->text)) {
-            original = *file;
-            count++;
-        }
-    }
-    return count == 1 ? original : NULL;
-}
-
-/* Moves a use from the page's source to the same place in its original, if it has one. */
+/* Many builds copy a changelog into the source folder. If just one file of the project has the very
+ * text of the page's source, this moves a use to the same place in that file. */
 static struct use in_original(struct tracer *tracer, struct use use)
 {
-    const struct project_file *original =
-        find_original(tracer, key_of_link(&tracer->scratch, use.link, STR("")));
-    size_t index = (size_t)(use.link - use.file->links.all.items);
-    if (!original || original->source->links.all.count != use.file->links.all.count)
+    struct str key = key_of_link(&tracer->scratch, use.link, STR(""));
+    project_file_array files = project_files_with(&tracer->scratch, &tracer->files, key, STR(""));
+    struct source_file *original = NULL;
+    size_t count = 0;
+    ARRAY_EACH (file, &files)
+        if (str_equal((*file)->source->text, use.file->text) && !count++)
+            original = (*file)->source;
+    if (count != 1 || original->links.all.count != use.file->links.all.count)
         return use;
-    const struct source_link *link = &original->source->links.all.items[index];
-    return use_of(original->source, link);
+    return use_of(original, &original->links.all.items[use.link - use.file->links.all.items]);
 }
 
 static struct conf_link *find_setting(struct tracer *tracer, const struct trace *trace,
@@ -314,20 +283,19 @@ void trace_links(struct tracer *tracer, const struct trace_group *group)
     bool has_project = source->is_of_project && group->is_authors;
     bool has_original = has_project && page_source_is_derived(source);
     if (has_original)
-        trace_by_context(tracer, group, (struct scope){NULL, true}, &keys, group->href);
+        trace_by_context(tracer, group, NULL, true, &keys, group->href);
 
     struct trace_group own = *group;
     own.traces =
         arena_duplicate(&tracer->scratch, group->traces, group->count * sizeof(struct trace));
     if (!pair_up(tracer, &own, &keys) && group->is_authors) {
-        trace_by_context(tracer, &own, (struct scope){&source->uses, has_project}, &keys,
-                         group->href);
+        trace_by_context(tracer, &own, &source->uses, has_project, &keys, group->href);
         pair_roles(tracer, &own, &keys);
     }
 
     const struct project_file *catalog = group->is_authors ? tracer->catalog : NULL;
     if (catalog)
-        trace_by_context(tracer, group, (struct scope){&catalog->uses, false}, &keys, group->href);
+        trace_by_context(tracer, group, &catalog->uses, false, &keys, group->href);
     for (size_t i = 0; i < group->count; i++) {
         struct trace *trace = &group->traces[i];
         if (trace->use.file)
@@ -383,33 +351,28 @@ static void choose_reference(struct tracer *tracer, const struct trace_group *gr
     do
         context = page_context_find(&tracer->context, trace->page_line, STR(""), skip++);
     while (context.has_words && (!have_same_words(context.text, group->href) || equals--));
-    struct choice choice = choice_new(&context, STR(""), &tracer->scratch);
+    struct choice choice = {&context, STR(""), .scratch = &tracer->scratch};
     ARRAY_EACH (use, found)
         choice_consider(&choice, use, CANDIDATE_IS_OWN | CANDIDATE_IS_SURE);
-    if (choice_result(&choice))
+    if (choice_is_clear(&choice))
         trace->use = choice.best;
-}
-
-static void trace_references(struct tracer *tracer, const struct trace_group *group)
-{
-    use_array found = find_references(tracer, group->href, false);
-    for (size_t i = 0; i < group->count && found.count; i++)
-        if (found.count == group->count)
-            group->traces[i].use = found.items[i];
-        else
-            choose_reference(tracer, group, i, &found);
-    struct href_keys keys = {{key_of_label(&tracer->scratch, group->href)}, 1, 1};
-    if ((found.count || !pair_up(tracer, group, &keys)) && tracer->source.is_of_project)
-        trace_by_context(tracer, group, (struct scope){NULL, true}, &keys, (struct str){0});
 }
 
 void trace_names(struct tracer *tracer, const struct trace_group *group)
 {
     /* A lost entry of a toctree has no line in the page, and so comes first. */
     struct trace_group rest = *group;
-    use_array entries = find_references(tracer, group->href, true);
+    use_array entries = find_references(tracer, rest.href, true);
     for (size_t i = 0; i < entries.count && rest.count && !rest.traces->page_line;
          i++, rest.count--)
         rest.traces++->use = entries.items[i];
-    trace_references(tracer, &rest);
+    use_array found = find_references(tracer, rest.href, false);
+    for (size_t i = 0; i < rest.count && found.count; i++)
+        if (found.count == rest.count)
+            rest.traces[i].use = found.items[i];
+        else
+            choose_reference(tracer, &rest, i, &found);
+    struct href_keys keys = {{key_of_label(&tracer->scratch, rest.href)}, 1, 1};
+    if ((found.count || !pair_up(tracer, &rest, &keys)) && tracer->source.is_of_project)
+        trace_by_context(tracer, &rest, NULL, true, &keys, (struct str){0});
 }

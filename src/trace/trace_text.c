@@ -31,9 +31,8 @@ static bool ends_in_literal(struct str text, bool in_rst)
 {
     size_t open = 0;
     while ((text = str_skip(text, str_find(text, "`"))).size) {
-        size_t ticks = 0;
-        while (str_take_prefix(&text, "`"))
-            ticks++;
+        size_t ticks = str_span(text, "`");
+        text = str_skip(text, ticks);
         if (!in_rst || ticks > 1)
             open = !open ? ticks : ticks == open || in_rst ? 0 : open;
     }
@@ -93,15 +92,11 @@ static use_array find_hits(struct arena *arena, const struct uses *uses, struct 
 static bool has_neighbour(const struct link_context *context, const struct use *hit)
 {
     struct str text = hit->file->text;
-    if (context->near_after) {
-        struct words after = words_from_start(str_between(str_end(hit->at), str_end(text)), 1);
-        if (words_have(&after, 1, context->after.items[0]))
-            return true;
-    }
-    if (!context->near_before)
-        return !context->near_after;
-    struct words before = words_from_end(str_between(text.data, hit->at.data), 1);
-    return words_have(&before, 1, context->before.items[0]);
+    struct words after = words_from_start(str_between(str_end(hit->at), str_end(text)), 1),
+                 before = words_from_end(str_between(text.data, hit->at.data), 1);
+    return (!context->near_after && !context->near_before) ||
+           (context->near_after && words_have(&after, 1, context->after.items[0])) ||
+           (context->near_before && words_have(&before, 1, context->before.items[0]));
 }
 
 static void consider(struct choice *choice, const struct uses *uses, struct str markup,
@@ -116,10 +111,10 @@ static void consider(struct choice *choice, const struct uses *uses, struct str 
 static void trace_one(struct tracer *tracer, struct trace *trace,
                       const struct link_context *context, struct str markup)
 {
-    struct choice choice = choice_new(context, STR(""), &tracer->scratch);
+    struct choice choice = {context, STR(""), .scratch = &tracer->scratch};
     if (tracer->catalog)
         consider(&choice, &tracer->catalog->uses, markup, STR(""));
-    if (!choice_result(&choice))
+    if (!choice_is_clear(&choice))
         consider(&choice, &tracer->source.uses, markup, STR(""));
     if (tracer->source.is_of_project && context->object.size) {
         struct str owner = key_of_owner(&tracer->scratch, context->object);
@@ -128,7 +123,7 @@ static void trace_one(struct tracer *tracer, struct trace *trace,
         ARRAY_EACH (file, &files)
             consider(&choice, &(*file)->uses, markup, owner);
     }
-    if (choice_result(&choice))
+    if (choice_is_clear(&choice))
         *trace =
             (struct trace){trace->page_line, choice.best, trace_refusal(tracer, &choice), 0, NULL};
 }

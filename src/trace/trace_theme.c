@@ -35,36 +35,27 @@ bool trace_is_for_theme(const struct source_link *link)
     return rank_of(link) == RANK_THEME;
 }
 
-struct tally {
-    struct use best;
-    enum rank rank;
-    size_t count; /* of the places of that rank */
-    bool is_link_elsewhere;
-};
-
-static void tally_uses(struct tally *tally, const use_array *uses)
-{
-    ARRAY_EACH (use, uses) {
-        enum rank rank = rank_of(use->link);
-        tally->is_link_elsewhere |= rank == RANK_NONE && use->link->type == SOURCE_LINK_URL;
-        if (rank > tally->rank)
-            *tally = (struct tally){*use, rank, 1, tally->is_link_elsewhere};
-        else if (rank == tally->rank && use->link != tally->best.link)
-            tally->count++;
-    }
-}
-
 struct use trace_theme(struct tracer *tracer, struct str href)
 {
-    struct tally tally = {.rank = RANK_NONE};
+    struct use best = {0};
+    enum rank highest = RANK_NONE;
+    bool has_rival = false, is_link_elsewhere = false;
     struct str key = key_of_url(&tracer->scratch, href);
     project_file_array files = project_files_with(&tracer->scratch, &tracer->files, key, STR(""));
     ARRAY_EACH (file, &files) {
         const struct use_list *list = uses_find(&(*file)->uses, key);
-        if (list)
-            tally_uses(&tally, &list->written);
+        for (size_t i = 0; list && i < list->written.count; i++) {
+            const struct use *use = &list->written.items[i];
+            enum rank rank = rank_of(use->link);
+            is_link_elsewhere |= rank == RANK_NONE && use->link->type == SOURCE_LINK_URL;
+            has_rival |= rank == highest && use->link != best.link;
+            if (rank > highest) {
+                best = *use;
+                highest = rank;
+                has_rival = false;
+            }
+        }
     }
-    bool is_clear =
-        tally.rank > RANK_CONSTANT || (tally.rank == RANK_CONSTANT && !tally.is_link_elsewhere);
-    return is_clear && tally.count == 1 ? tally.best : (struct use){0};
+    bool is_clear = highest > RANK_CONSTANT || (highest == RANK_CONSTANT && !is_link_elsewhere);
+    return is_clear && !has_rival ? best : (struct use){0};
 }

@@ -16,16 +16,16 @@ void tracer_start(struct tracer *tracer)
                         .context.reader = settings->tree ? page_reader_new(settings->tree) : NULL};
     project_files_init(&tracer->files, settings);
     if (tracer->files.config)
-        conf_links_read(&tracer->conf, tracer->files.config->source);
+        tracer->conf = conf_links_read(&tracer->files.project.arena, tracer->files.config->source);
 }
 
 void tracer_free(struct tracer *tracer)
 {
     page_source_free(&tracer->source);
-
     arena_free(&tracer->scratch);
-    page_context_free(&tracer->context);
-    arena_free(&tracer->conf.arena);
+    page_reader_free(tracer->context.reader);
+    array_free(&tracer->context.headings);
+    arena_free(&tracer->context.scratch);
     project_files_free(&tracer->files);
 }
 
@@ -36,13 +36,13 @@ static int64_t written_at(struct tracer *tracer, const struct node *file)
 
 void tracer_open(struct tracer *tracer, const struct node *page)
 {
-    if (tracer->page == page)
+    if (tracer->context.page == page)
         return;
     const struct build *build = build_of(tracer->builds, tracer->tree, page->parent);
-    tracer->page = page;
     page_source_free(&tracer->source);
     page_source_read(&tracer->source, build, page, &tracer->files);
-    page_context_open(&tracer->context, page);
+    tracer->context.page = page;
+    tracer->context.headings.count = 0;
     tracer->page_folder = path_folder(build_path(build, page));
     tracer->catalog =
         tracer->source.is_of_project && table_count(&tracer->files.catalogs)
@@ -62,8 +62,8 @@ struct trace_group tracer_find(struct tracer *tracer, struct str href)
 {
     ARRAY(struct trace) traces = {0};
     arena_reset(&tracer->scratch);
-    PAGE_EACH_REF (use, ref_at, tracer->page->page)
-        if (ref_at->ref->type != REF_ID && page_is_content(tracer->page->page, ref_at) &&
+    PAGE_EACH_REF (use, ref_at, tracer->context.page->page)
+        if (ref_at->ref->type != REF_ID && page_is_content(tracer->context.page->page, ref_at) &&
             str_equal(ref_text(ref_at->ref), href))
             array_push_in(&tracer->scratch, &traces,
                           (struct trace){.page_line = use->line + ref_at->line});

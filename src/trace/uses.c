@@ -16,14 +16,6 @@ void uses_add(struct uses *uses, struct source_file *file, const struct source_l
     array_push_in(arena, definitions, use_of(file, link));
 }
 
-/* One file may have been read twice: as a page's source, and as one of the project's. */
-bool uses_share_line(const struct use *a, const struct use *b)
-{
-    return str_equal(a->file->path, b->file->path) &&
-           source_file_line(a->file, use_written(a).data) ==
-               source_file_line(b->file, use_written(b).data);
-}
-
 struct resolution {
     struct uses *uses;
     struct str document;

@@ -52,9 +52,6 @@ void uses_finish(struct uses *uses, struct str document);
 void uses_borrow(struct uses *uses, struct str key);
 void uses_free(struct uses *uses);
 
-/* Whether two links are written on one line of one file. */
-bool uses_share_line(const struct use *a, const struct use *b);
-
 /* NULL if no link has that key. */
 static inline const struct use_list *uses_find(const struct uses *uses, struct str key)
 {

@@ -50,7 +50,7 @@ struct words words_from_end(struct str text, size_t most)
 {
     size_t reach = (most + 8) * BYTES_PER_WORD, seen = 0;
     uint32_t latest[MOST_WORDS];
-    text = str_skip(text, text.size > reach ? text.size - reach : 0);
+    text = str_tail(text, reach);
     for (uint32_t word; take_word(&text, &word);)
         latest[seen++ % MOST_WORDS] = word;
     struct words words = {.count = 0};
