@@ -9,6 +9,10 @@
 #include "base/percent.h"
 #include "html/excerpts.h"
 
+enum {
+    MOST_CANONICALS = 8 /* that are tried, since a build has them wrong on all pages or on none */
+};
+
 static const struct fault leftover_page = {
     KIND_STALE_PAGE, 0, "no current document makes this page; an earlier build may have left it"};
 const struct fault fault_unresolved_reference = {KIND_UNRESOLVED_XREF, 0,
@@ -16,16 +20,6 @@ const struct fault fault_unresolved_reference = {KIND_UNRESOLVED_XREF, 0,
 static const struct fault no_nojekyll = {KIND_NEEDS_NOJEKYLL, 0,
                                          "without .nojekyll at the root, GitHub Pages hides this "
                                          "folder (sphinx.ext.githubpages adds it)"};
-
-static void audit_inventories(struct auditor *auditor)
-{
-    TABLE_EACH (entry, &auditor->checker->facts.inventory_gaps) {
-        const struct inventory_gap *gap = entry->value;
-        auditor_blame(auditor, gap->inventory,
-                      (struct other_fault){
-                          .fault = gap->fault, .target = {gap->page, gap->id}, .href = gap->href});
-    }
-}
 
 /* Reports a file that should not be there. No link is at fault, so the place gets no node, and is
  * not traced to a source. */
@@ -108,8 +102,7 @@ static void audit_lists(struct auditor *auditor)
             array_push(&auditor->outcomes->unread, inventory->path);
         if (checker_wants(checker, KIND_STALE_PAGE))
             audit_stale_pages(auditor, build);
-        /* GitHub Pages looks for .nojekyll at the root of the site, however many builds lie below.
-         */
+        /* GitHub Pages looks for .nojekyll only at the site's root, and not in each build. */
         if (checker_wants(checker, KIND_NEEDS_NOJEKYLL) && build_file(build, "_static") &&
             !tree_child(auditor->tree, auditor->tree->root, STR(".nojekyll")))
             report_file(auditor, &no_nojekyll, build_file(build, "_static"));
@@ -118,8 +111,14 @@ static void audit_lists(struct auditor *auditor)
             audit_search(auditor, build);
         }
     }
-    if (checker_wants(checker, KIND_STALE_INVENTORY))
-        audit_inventories(auditor);
+    TABLE_EACH (entry, &checker->facts.inventory_gaps) {
+        const struct inventory_gap *gap = entry->value;
+        if (checker_wants(checker, KIND_STALE_INVENTORY))
+            auditor_blame(auditor, gap->inventory,
+                          (struct other_fault){.fault = gap->fault,
+                                               .target = {gap->page, gap->id},
+                                               .href = gap->href});
+    }
     if (checker_wants(checker, KIND_BROKEN_METADATA)) {
         audit_switchers(auditor);
         audit_host_rules(auditor);
@@ -194,46 +193,29 @@ bool audit_is_out_of_date(struct checker *checker, const char *source_folder)
 }
 
 /* The dirhtml builder writes a/index.html, and some versions name a.html as its canonical address.
- * Gives what stands before that name, or nothing. */
-static struct str find_site_of_wrong_canonical(struct arena *arena, const struct node *file)
+ * If a page has that fault, this says so and gives true. */
+static bool note_wrong_canonical(const struct node *file)
 {
+    SCOPED(arena) arena = {0};
     struct str document = file->path;
     if (!file->page || file->page->refresh || !str_take_suffix(&document, "/index.html"))
-        return STR("");
+        return false;
     struct str wrong =
-        arena_concat(arena, percent_encode(arena, document, PERCENT_FILE_NAME), STR(".html"));
+        arena_concat(&arena, percent_encode(&arena, document, PERCENT_FILE_NAME), STR(".html"));
     PAGE_EACH_REF (use, ref_at, file->page) {
-        struct str href = ref_text(ref_at->ref);
-        struct url url;
         if (ref_at->ref->role != ROLE_CANONICAL)
             continue;
-        struct str site = str_head(href, href.size - wrong.size);
-        return str_has_suffix(href, wrong) && str_ends(site, "/") &&
-                       url_parse_web(arena, site, &url)
-                   ? site
-                   : STR("");
+        struct str site = ref_text(ref_at->ref);
+        struct url url;
+        if (!str_take_suffix(&site, wrong.data) || !str_ends(site, "/") ||
+            !url_parse_web(&arena, site, &url))
+            return false;
+        log_note("the canonical link of %s ends in .html, which this build does not write; "
+                 "--site-url %.*s checks such links",
+                 file->path.data, STR_ARG(site));
+        return true;
     }
-    return STR("");
-}
-
-static void note_canonicals(struct tree *tree)
-{
-    enum {
-        MOST_TRIED = 8 /* a build has this fault on all of its pages, or on none */
-    };
-    SCOPED(arena) arena = {0};
-    size_t tried = 0;
-    for (size_t i = 0; i < tree->pages.count && tried < MOST_TRIED; i++) {
-        const struct node *file = tree->pages.items[i];
-        tried += page_is_index(file->path);
-        struct str site = find_site_of_wrong_canonical(&arena, file);
-        if (site.size) {
-            log_note("the canonical link of %s ends in .html, which this build does not write; "
-                     "--site-url %.*s checks such links",
-                     file->path.data, STR_ARG(site));
-            break;
-        }
-    }
+    return false;
 }
 
 static void note_rules(const struct host_rules *rules)
@@ -262,7 +244,10 @@ void audit_log_notes(const struct checker *checker, const struct outcomes *outco
         note_rules(tree->host_rules);
     if (url_is_web(&checker->site.home.prefix))
         return;
-    note_canonicals(tree);
+    for (size_t i = 0, tried = 0; i < tree->pages.count && tried < MOST_CANONICALS &&
+                                  !note_wrong_canonical(tree->pages.items[i]);
+         i++)
+        tried += page_is_index(tree->pages.items[i]->path);
     size_t count = table_count(&outcomes->stats.skipped[SKIP_NO_SITE_URL]);
     if (count)
         log_note("--site-url would check %zu more of the addresses in the sitemap, the version "

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/json.h"
-#include "base/url.h"
 #include "html/scan.h"
 #include "sphinx/sitemap.h"
 
@@ -33,12 +32,6 @@ static void check_location(void *context, struct str location, uint32_t line, bo
         table_enter(&sitemaps->files, target.node->path, NULL)->value = target.node;
 }
 
-static void give_up(struct sitemaps *sitemaps, uint32_t line, const char *reason)
-{
-    array_push(&sitemaps->auditor->outcomes->unread, sitemaps->file->path);
-    auditor_blame_file(sitemaps->auditor, &unreadable, sitemaps->file, line, str_from(reason));
-}
-
 void audit_sitemap(struct auditor *auditor, const struct build *build)
 {
     enum {
@@ -53,12 +46,16 @@ void audit_sitemap(struct auditor *auditor, const struct build *build)
     for (size_t i = 0; i < table_count(&sitemaps.files); i++) {
         sitemaps.file = sitemaps.files.entries.items[i].value;
         auditor_note_read(auditor, sitemaps.file);
-        uint32_t line;
+        uint32_t line = 0;
         int error = tree_read(auditor->tree, sitemaps.file, &bytes);
-        if (error || bytes.size > SIZE_LIMIT)
-            give_up(&sitemaps, 0, error ? file_error(error) : "larger than the limit of 50 MiB");
-        else if (!sitemap_read(buffer_str(&bytes), check_location, &sitemaps, &line))
-            give_up(&sitemaps, line, "it is not well-formed XML");
+        const char *problem = error                     ? file_error(error)
+                              : bytes.size > SIZE_LIMIT ? "larger than the limit of 50 MiB"
+                                                        : NULL;
+        if (!problem && sitemap_read(buffer_str(&bytes), check_location, &sitemaps, &line))
+            continue;
+        array_push(&auditor->outcomes->unread, sitemaps.file->path);
+        auditor_blame_file(auditor, &unreadable, sitemaps.file, line,
+                           str_from(problem ? problem : "it is not well-formed XML"));
     }
 }
 

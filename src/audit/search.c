@@ -110,21 +110,6 @@ static void add_script(struct auditor *auditor, struct search_page *page, const 
             1 + (uint32_t)str_count(str_between(page->html.data, tag->text.data), '\n');
 }
 
-static void read_scripts(struct auditor *auditor, struct search_page *page)
-{
-    struct names names;
-    names_init(&names);
-    struct lexer lexer = {
-        .names = &names, .at = page->html.data, .end = str_end(page->html), .vector = true};
-    for (struct token tag; lexer_next(&lexer, &tag);) {
-        if (tag.is_end || !str_is_nocase(tag.name, "script"))
-            continue;
-        buffer_add(&page->inline_code, lexer_take_raw_text(&lexer, &tag));
-        if (attributes_has(&tag.attributes, ATTRIBUTE_SRC))
-            add_script(auditor, page, &tag);
-    }
-}
-
 /* Whether a script gives a value to one of the names in a list, as in "window.jQuery = x". */
 static bool assigns(struct str code, const char *names)
 {
@@ -159,7 +144,7 @@ static bool needs_jquery(const struct search_page *page)
 {
     struct str code = buffer_str(&page->inline_code);
     size_t load = str_find(code, "Search.loadIndex(");
-    struct str before = str_skip(str_head(code, load), load > 60 ? load - 60 : 0);
+    struct str before = str_tail(str_head(code, load), 60);
     bool waits =
         load < code.size && (str_contains(before, "jQuery(") || str_contains(before, "$("));
     ARRAY_EACH (script, &page->scripts)
@@ -192,14 +177,23 @@ static const struct fault *find_fault(struct auditor *auditor, const struct sear
 static void check_page(struct auditor *auditor, struct node *file)
 {
     SCOPED(buffer) html = {0};
-    /* Sphinx's script shows its results in that element, so a page without it has another search.
-     */
+    /* Sphinx's script shows its results in that element. Other searches have their own. */
     if (!file || !file->page || file->page->base ||
         !page_count_id(file->page, STR("search-results")) ||
         tree_read(auditor->tree, file, &html) != 0)
         return;
     struct search_page page = {.file = file, .html = buffer_str(&html)};
-    read_scripts(auditor, &page);
+    struct names names;
+    names_init(&names);
+    struct lexer lexer = {
+        .names = &names, .at = page.html.data, .end = str_end(page.html), .vector = true};
+    for (struct token tag; lexer_next(&lexer, &tag);) {
+        if (tag.is_end || !str_is_nocase(tag.name, "script"))
+            continue;
+        buffer_add(&page.inline_code, lexer_take_raw_text(&lexer, &tag));
+        if (attributes_has(&tag.attributes, ATTRIBUTE_SRC))
+            add_script(auditor, &page, &tag);
+    }
     const struct fault *fault = find_fault(auditor, &page);
     if (fault)
         auditor_blame_file(auditor, fault, file, page.tools_line, STR(""));

@@ -81,8 +81,7 @@ static struct str as_in_source(const struct slips *slips, const struct prose *pr
     return arena_replace(slips->arena, buffer_finish(&text, slips->arena), '\n', ' ');
 }
 
-/* Adds a slip whose `wrong` is a part of the prose that holds the byte `at`. Gives where it ends.
- */
+/* Adds a slip whose `wrong` is a part of the prose around the byte `at`. Gives where it ends. */
 static size_t slip_add(struct slips *slips, const struct prose *prose, size_t at, struct slip slip)
 {
     size_t end = (size_t)(str_end(slip.wrong) - prose->text.data);
@@ -277,20 +276,6 @@ struct quote {
     bool is_code, is_cite;
 };
 
-static bool find_quote(const struct prose *prose, size_t at, struct quote *quote)
-{
-    unsigned wanted = prose->styles[at] & (PROSE_CODE | PROSE_MARK);
-    for (size_t i = at + 1; i < prose->text.size && i - at < SLIP_LONGEST_ADDRESS; i++) {
-        if (prose->text.data[i] != '`' || (prose->styles[i] & (PROSE_CODE | PROSE_MARK)) != wanted)
-            continue;
-        *quote =
-            (struct quote){str_head(prose->text, at), str_skip(str_head(prose->text, i), at + 1),
-                           str_skip(prose->text, i + 1), wanted & PROSE_CODE, wanted == PROSE_MARK};
-        return true;
-    }
-    return false;
-}
-
 static bool is_word_byte(char c)
 {
     return ascii_is_alnum(c) || (unsigned char)c >= 0x80;
@@ -364,9 +349,7 @@ static size_t find_in_code(struct slips *slips, const struct prose *prose,
 static size_t find_in_cite(struct slips *slips, const struct prose *prose,
                            const struct quote *quote)
 {
-    struct str inside = quote->inside, text, address;
-    while (str_take_suffix(&inside, "_"))
-        continue;
+    struct str inside = str_strip_end(quote->inside, "_"), text, address;
     if (!split_link(inside, &text, &address))
         return 0;
     size_t stray =
@@ -441,17 +424,24 @@ static size_t find_role(struct slips *slips, const struct prose *prose, const st
 
 static size_t slip_at_backquote(struct slips *slips, const struct prose *prose, size_t at)
 {
-    struct quote quote;
-    if (!find_quote(prose, at, &quote))
+    unsigned style = prose->styles[at] & (PROSE_CODE | PROSE_MARK);
+    struct str text = str_head(prose->text, at + SLIP_LONGEST_ADDRESS);
+    size_t close = at + 1;
+    while (close < text.size &&
+           (text.data[close] != '`' || (prose->styles[close] & (PROSE_CODE | PROSE_MARK)) != style))
+        close++;
+    if (close == text.size)
         return 0;
+    struct quote quote = {str_head(text, at), str_skip(str_head(text, close), at + 1),
+                          str_skip(prose->text, close + 1), style & PROSE_CODE,
+                          style == PROSE_MARK};
     size_t end = find_role(slips, prose, &quote);
     end = end ? end
               : (quote.is_code   ? find_in_code
                  : quote.is_cite ? find_in_cite
                                  : find_in_text)(slips, prose, &quote);
     /* A tag's closing mark opens nothing, but a backquote in the text may. */
-    return end || !(quote.is_code || quote.is_cite) ? end
-                                                    : (size_t)(quote.after.data - prose->text.data);
+    return end || !(quote.is_code || quote.is_cite) ? end : close + 1;
 }
 
 static size_t slip_at_target(struct slips *slips, const struct prose *prose, size_t at)

@@ -150,6 +150,5 @@ size_t findings_count_gone(const struct findings *before, const struct findings 
 
 void findings_free(struct findings *findings)
 {
-
     arena_free(&findings->arena);
 }

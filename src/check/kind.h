@@ -1,6 +1,4 @@
-/* The kinds of finding, the makers and the reasons for skipping a link. Their names are part of the
- * interface.
- */
+/* The kinds of finding, the makers and the reasons for skipping a link. Their names are public. */
 #ifndef CHECK_KIND_H
 #define CHECK_KIND_H
 

@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "base/path.h"
-#include "base/url.h"
 #include "base/utf8.h"
 #include "check/places.h"
 #include "html/prose.h"

@@ -9,9 +9,8 @@
  * pages that have a broken link in their content. */
 void makers_find(struct findings *findings, struct checker *checker);
 
-/* Whether a link is an entry of _modules/index.html for a module that viewcode wrote no page for,
- * as it does for a compiled one. No other page may link there. The link must have been explained.
- */
+/* Whether a link is an entry of _modules/index.html, and the only link, to a module that viewcode
+ * wrote no page for, such as a compiled one. Suggestions must have been made. */
 static inline bool maker_lists_module_without_page(const struct occurrence *occurrence)
 {
     return occurrence->is_lone_module && !outcome_has_certain_fix(occurrence->link);
