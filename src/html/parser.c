@@ -10,7 +10,24 @@
 
 enum {
     USUAL_CHUNK_SIZE = 1024,
-    MOST_TAGS_PER_CHUNK = 256
+    MOST_TAGS_PER_CHUNK = 256,
+    TAG_MEMORY_LIMIT = 512 * 1024,
+    LONGEST_REMEMBERED = 2048,
+    /* libxml2 is called before the page's end once this much is waiting: */
+    FULL_DOCUMENT = 128 * 1024,
+    FULL_USES = 8192,
+};
+
+struct parsed_tag {
+    const struct ref **refs;
+    size_t ref_count;
+};
+
+/* A tag as it stands in a chunk. Its refs may not yet be known. */
+struct tag_use {
+    struct parsed_tag *tag; /* NULL for a ref of raw text, which `ref_at` has already */
+    struct chunk_refs *chunk_refs;
+    struct ref_at ref_at;
 };
 
 struct parser {
@@ -18,12 +35,21 @@ struct parser {
     struct names names;
     struct arena arena;
     struct buffer decoded;
-    struct tag_cache tag_cache;
     struct chunks chunks;
     ARRAY(struct chunk_use) uses;
     struct table whole_refs;
     bool keeps_excerpts;
     ARRAY(struct html_excerpt) spans; /* beside `uses` */
+
+    /* The tag cache. It gathers filtered tags, and has libxml2 parse the new ones in one go. */
+    struct table remembered; /* a tag as the tag filter wrote it -> struct parsed_tag */
+    struct arena tag_memory; /* for those; it is emptied when full */
+    struct buffer document;
+    ARRAY(struct parsed_tag *) unparsed;
+    size_t next_unparsed, tags_parsed;
+    ARRAY(struct tag_use) tag_uses;
+    ARRAY(const struct ref *) refs;
+    ARRAY(struct ref_at) refs_at;
 };
 
 struct parser *parser_new(enum parser_mode mode)
@@ -31,13 +57,89 @@ struct parser *parser_new(enum parser_mode mode)
     struct parser *parser = memory_zeroed(1, sizeof(*parser));
     parser->mode = mode;
     names_init(&parser->names);
-    parser->tag_cache = (struct tag_cache){.names = &parser->names, .arena = &parser->arena};
     return parser;
 }
 
 void parser_keep_excerpts(struct parser *parser, bool keeps)
 {
     parser->keeps_excerpts = keeps;
+}
+
+static void add_tag(struct parser *parser, const struct token *token, struct chunk_refs *chunk_refs,
+                    struct ref_at ref_at)
+{
+    size_t start = parser->document.size;
+    tag_filter_write_tag(&parser->document, token);
+    struct str written = str_skip(buffer_str(&parser->document), start);
+    struct table_entry unremembered = {0}, *entry = &unremembered;
+    if (written.size <= LONGEST_REMEMBERED)
+        entry = table_enter(&parser->remembered, written, &parser->tag_memory);
+    if (entry->value) {
+        parser->document.size = start;
+    } else {
+        entry->value = arena_new(&parser->tag_memory, struct parsed_tag);
+        array_push(&parser->unparsed, entry->value);
+    }
+    array_push(&parser->tag_uses, (struct tag_use){entry->value, chunk_refs, ref_at});
+}
+
+static void add_ref(void *context, enum ref_type type, enum ref_role role, struct str text,
+                    uint32_t line)
+{
+    (void)line;
+    struct parser *parser = context;
+    array_push(&parser->refs, ref_new(&parser->arena, type, role, text));
+}
+
+/* The document is flat, so libxml2 reports one element for each tag, in order. */
+static void on_element(void *context, const struct token *token, const struct sax *sax)
+{
+    (void)sax;
+    struct parser *parser = context;
+    if (parser->next_unparsed++ >= parser->unparsed.count)
+        return;
+    struct parsed_tag *tag = parser->unparsed.items[parser->next_unparsed - 1];
+    parser->refs.count = 0;
+    extract_refs(token->element, &token->attributes, add_ref, parser);
+    tag->ref_count = parser->refs.count;
+    tag->refs = arena_duplicate(&parser->tag_memory, parser->refs.items,
+                                tag->ref_count * sizeof(const struct ref *));
+}
+
+static void fill_chunks(struct parser *parser)
+{
+    const struct tag_use *uses = parser->tag_uses.items;
+    for (size_t i = 0; i < parser->tag_uses.count; i++) {
+        if (!uses[i].tag)
+            array_push(&parser->refs_at, uses[i].ref_at);
+        for (size_t n = 0; uses[i].tag && n < uses[i].tag->ref_count; n++) {
+            struct ref_at ref_at = uses[i].ref_at;
+            ref_at.ref = uses[i].tag->refs[n];
+            array_push(&parser->refs_at, ref_at);
+        }
+        if (i + 1 == parser->tag_uses.count || uses[i + 1].chunk_refs != uses[i].chunk_refs) {
+            chunk_refs_fill(uses[i].chunk_refs, &parser->arena, parser->refs_at.items,
+                            parser->refs_at.count);
+            parser->refs_at.count = 0;
+        }
+    }
+}
+
+/* Fills the chunks. False if libxml2 did not report every tag. */
+static bool flush_tags(struct parser *parser)
+{
+    bool parsed =
+        sax_parse(&parser->names, buffer_str(&parser->document), on_element, NULL, parser) &&
+        parser->next_unparsed == parser->unparsed.count;
+    fill_chunks(parser);
+    parser->tags_parsed += parser->unparsed.count;
+    parser->document.size = parser->unparsed.count = parser->next_unparsed =
+        parser->tag_uses.count = 0;
+    if (!parsed || parser->tag_memory.size > TAG_MEMORY_LIMIT) {
+        table_clear(&parser->remembered);
+        arena_reset(&parser->tag_memory);
+    }
+    return parsed;
 }
 
 /* Whether a tag starts a chunk depends on its own bytes and on `gap`, the distance from the tag
@@ -64,7 +166,7 @@ static void add_text_ref(void *context, enum ref_type type, enum ref_role role, 
     struct ref_at ref_at = raw->start;
     ref_at.ref = ref_new(&raw->parser->arena, type, role, buffer_str(&valid));
     ref_at.line += line;
-    tag_cache_add_ref(&raw->parser->tag_cache, raw->chunk_refs, ref_at);
+    array_push(&raw->parser->tag_uses, (struct tag_use){NULL, raw->chunk_refs, ref_at});
 }
 
 static void read_tag(struct parser *parser, struct tag_filter *tag_filter,
@@ -77,7 +179,7 @@ static void read_tag(struct parser *parser, struct tag_filter *tag_filter,
                             .in_main = was_in_main || nesting->main_depth > 0,
                             .in_graphic = nesting->graphics > 0};
     ref_at.is_reference = !ref_at.in_main && extract_is_reference(&token->attributes);
-    tag_cache_add(&parser->tag_cache, token, chunk_refs, ref_at);
+    add_tag(parser, token, chunk_refs, ref_at);
     if (!text.size)
         return;
     ref_at.line += scan_count_lines(token->text.data, text.data, tag_filter->lexer.vector);
@@ -91,7 +193,7 @@ static uint32_t count_lines(const struct tag_filter *tag_filter, const char *at,
                                       : scan_count_lines(at, end, tag_filter->lexer.vector);
 }
 
-/* Filters up to the start of the next chunk. The chunk is filled when the tag cache is flushed. */
+/* Filters up to the start of the next chunk. The chunk is filled by flush_tags(). */
 static struct chunk read_chunk(struct parser *parser, struct tag_filter *tag_filter)
 {
     const struct lexer *lexer = &tag_filter->lexer;
@@ -145,8 +247,9 @@ static struct page *read_filtered(struct parser *parser, struct str text, const 
         line += chunk->lines;
         tag_filter.nesting = chunk->after;
         text = str_skip(text, chunk->text.size);
-        if (!text.size || tag_cache_is_full(&parser->tag_cache))
-            parsed = tag_cache_flush(&parser->tag_cache) && parsed;
+        if (!text.size || parser->document.size >= FULL_DOCUMENT ||
+            parser->tag_uses.count >= FULL_USES)
+            parsed = flush_tags(parser) && parsed;
     }
     if (!parsed)
         chunks_forget(&parser->chunks);
@@ -173,13 +276,19 @@ const struct page *parser_read(struct parser *parser, struct str bytes, enum syn
 
 size_t parser_tags_parsed(const struct parser *parser)
 {
-    return parser->tag_cache.tags_parsed;
+    return parser->tags_parsed;
 }
 
 void parser_trim(struct parser *parser)
 {
     buffer_free(&parser->decoded);
-    tag_cache_free(&parser->tag_cache);
+    table_free(&parser->remembered);
+    arena_free(&parser->tag_memory);
+    buffer_free(&parser->document);
+    array_free(&parser->unparsed);
+    array_free(&parser->tag_uses);
+    array_free(&parser->refs);
+    array_free(&parser->refs_at);
     chunks_forget(&parser->chunks);
     array_free(&parser->uses);
     array_free(&parser->spans);
