@@ -10,18 +10,4 @@
 void judge(struct checker *checker, struct arena *arena, const struct target *target,
            enum ref_role role, unsigned question, struct verdict *verdict);
 
-static inline void judge_in_files(struct checker *checker, struct arena *arena,
-                                  const struct target *target, enum ref_role role,
-                                  struct verdict *verdict)
-{
-    judge(checker, arena, target, role, 0, verdict);
-}
-
-static inline void judge_link(struct checker *checker, struct arena *arena,
-                              const struct target *target, enum ref_role role,
-                              struct verdict *verdict)
-{
-    judge(checker, arena, target, role, ASK_THE_WEB, verdict);
-}
-
 #endif

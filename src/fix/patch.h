@@ -1,1 +1,0 @@
-#include "fix/edits.h"

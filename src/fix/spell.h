@@ -1,1 +1,0 @@
-#include "fix/plan.h"
