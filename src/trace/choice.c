@@ -13,7 +13,6 @@ enum {
     MOST_OWNER_NAMES = 7,
     OWNER_AS_WORDS = 2,   /* the right object's docstring is as good as this many words */
     ENOUGH_WORDS = 4,     /* to believe a place that nothing else ties to the page */
-    CLEAR_LEAD = 2,       /* far words may match by chance */
     LONGEST_TITLE = 14,   /* words between a link's text and its URL */
     LONGEST_FIELD = 1000, /* bytes of a line before a link */
 };
@@ -189,9 +188,4 @@ bool choice_may_be(const struct choice *choice, const struct use *use)
     return fit.near * 2 >= fit.near_count &&
            (fit.near_count || use->link->type != SOURCE_LINK_URL ||
             fit.own == choice->context->own.count);
-}
-
-bool choice_is_clear(const struct choice *choice)
-{
-    return choice->score >= choice->runner_up + CLEAR_LEAD;
 }

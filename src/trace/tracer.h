@@ -114,10 +114,17 @@ struct choice {
 };
 
 void choice_consider(struct choice *choice, const struct use *use, unsigned traits);
-/* Whether the words allow a place that something else speaks for. */
+/* Whether the words around a link allow a place that was found otherwise, as by counting. */
 bool choice_may_be(const struct choice *choice, const struct use *use);
+enum {
+    CLEAR_LEAD = 2 /* in points, since a word far from the link may match by chance */
+};
+
 /* Whether `best` is set, and is clearly ahead. */
-bool choice_is_clear(const struct choice *choice);
+static inline bool choice_is_clear(const struct choice *choice)
+{
+    return choice->score >= choice->runner_up + CLEAR_LEAD;
+}
 
 /* How many names two dotted names have in common at their ends. */
 size_t choice_count_shared_names(struct str a, struct str b);
