@@ -98,7 +98,7 @@ static void add_script(struct auditor *auditor, struct search_page *page, const 
     struct verdict verdict = auditor_judge(
         auditor, &(struct stated_link){src, ROLE_SCRIPT, page->file, page->file, 0}, &target);
     struct node *file = verdict.end.mount == &auditor->checker->site.home ? verdict.end.node : NULL;
-    /* No script can rely on one that runs whenever it arrives, as those of analytics do. */
+    /* An async script, such as for analytics, may run at any time, so no other depends on it. */
     if (verdict.state != LINK_GOOD || !file) {
         page->has_unknown |= !str_contains(tag->text, " async") || str_contains(src, "jquery");
         return;
@@ -139,7 +139,7 @@ static bool supplies(struct auditor *auditor, const struct search_page *page,
     return assigns(buffer_str(&page->inline_code), names);
 }
 
-/* Sphinx's own script did until version 5. Themes also wait for it to load the index. */
+/* Sphinx's search used jQuery until version 5, and some themes use it to load the index. */
 static bool needs_jquery(const struct search_page *page)
 {
     struct str code = buffer_str(&page->inline_code);

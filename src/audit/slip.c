@@ -166,7 +166,7 @@ static struct str without_marks(struct arena *arena, const struct prose *prose, 
     return buffer_finish(&plain, arena);
 }
 
-/* On a Markdown page, a link with no slip of its own stands in HTML or in a docstring. */
+/* Writes a link in the syntax of the page's source, or as reStructuredText if that is unknown. */
 static struct str write_link(const struct slips *slips, const struct prose *prose, struct str text,
                              struct str address)
 {

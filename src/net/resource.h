@@ -58,7 +58,7 @@ struct resource {
     struct answer answer;
     bool pending, unsaved;
     bool has_stand_in;    /* a lapsed result in the cache, in case the run does not get to it */
-    bool is_good_witness; /* it is a witness, and the cache has lately seen its host answer */
+    bool is_good_witness; /* it tests the network, and the cache shows its host answered lately */
     bool is_limited;      /* it was asked for under a struct request_limit */
     bool is_recalled;     /* the answer is an earlier run's search's, and serves only a search */
     struct cached *for_searches; /* the response, if it is to be cached for them */

@@ -133,7 +133,7 @@ void web_add_witness(struct web *web, const struct url *url)
     add_witness(web, url, false);
 }
 
-/* A URL counts against each limit that wants it, so that it does not matter which came first. */
+/* Each search that wants a URL pays for it, so that the order of the searches does not matter. */
 static bool is_within_limit(struct web *web, struct resource *resource, bool needs_request)
 {
     struct request_limit *limit = web->limit;

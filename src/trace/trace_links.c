@@ -218,8 +218,8 @@ static void trace_by_context(struct tracer *tracer, const struct trace_group *gr
     drop_rivals(group);
 }
 
-/* Words cannot place a role on a line that has only roles, since the page shows their captions. But
- * the roles whose argument ends the href may be as many as its links. */
+/* A line such as ":issue:`1` :issue:`2`" has no words to compare, since the page shows captions. If
+ * as many roles fit the href as the page has such links, they are paired in order. */
 static void pair_roles(struct tracer *tracer, const struct trace_group *group,
                        const struct href_keys *keys)
 {
