@@ -115,7 +115,8 @@ def test_links_from_quotes_sources_and_code(site):
 
 def test_the_line_is_the_one_that_fix_replaced(site):
     site.write({"api.html": ""})
-    assert quote_and_marked(report_on(site, "`a <Api.html>`_", "Api.html", "--fix"))[1] == "Api.html"
+    report = report_on(site, "`a <Api.html>`_", "Api.html", "--fix")
+    assert quote_and_marked(report)[1] == "Api.html"
     assert "api.html" in (site.top / "docs/index.rst").read_text()
 
 

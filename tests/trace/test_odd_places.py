@@ -46,7 +46,7 @@ def test_a_label_of_sphinxs_own(site, label):
 def test_a_word_that_linkify_took_for_a_host(site):
     module("myst_parser"), module("linkify_it")
     build(site, {"conf.py": "extensions = ['myst_parser']\nmyst_enable_extensions = ['linkify']\n",
-                 "a.md": "# A\n\nNot `train.py` here.\n\nRun train.py now.\n\nThen train.py too.\n"})
+                 "a.md": "# A\n\nNot `train.py` here.\n\nRun train.py now.\n\nOr train.py too.\n"})
     (site.top / "empty").mkdir()
     assert places(site, "--map=http://train.py=empty") == {"http://train.py": ["a.md:5", "a.md:7"]}
 
