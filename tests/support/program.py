@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -40,7 +41,8 @@ def module(name):
     except ImportError:
         found = None
     # Without Sphinx, Python takes the folder tests/sphinx for an empty package.
-    return found if getattr(found, "__file__", None) else lacking(f"the Python module {name}")
+    is_real = getattr(found, "__file__", None) or name in sys.builtin_module_names
+    return found if is_real else lacking(f"the Python module {name}")
 
 
 def run(*arguments, env=None, **options):
