@@ -301,7 +301,12 @@ def test_fix_makes_the_patchs_edits_and_leaves_the_report(cases):
         case.options["source-dir"] = "docs"
         case.maybe_gate()
         before, plain = contents(case.top / "docs"), case.run()
-        assert case.run({"fix": True}).all == plain.all
+        fixed = case.run({"fix": True}).all
+        # Only the remedy for a line that has been edited differs.
+        for cause, plain_cause in zip(fixed["causes"], plain.all["causes"]):
+            if "this run has edited the line" in cause.get("remedy", ""):
+                cause["remedy"] = plain_cause["remedy"]
+        assert fixed == plain.all
         assert changed_lines(before, contents(case.top / "docs")) == plain.edits
 
 
