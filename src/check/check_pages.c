@@ -5,23 +5,12 @@
 #include "check/judge.h"
 #include "check/local.h"
 
-static struct node *follow_path(struct tree *tree, struct node *folder, struct str path)
-{
-    while (folder && str_take_prefix(&path, "../"))
-        folder = folder->parent;
-    /* Any of these may make a URL mean something other than the file of that name. */
-    if (!folder || str_find_any(path, "%:?\\ \t\r\n") < path.size ||
-        (unsigned char)str_at(path, 0) < ' ' || str_starts(path, "/") || str_ends(path, "/"))
-        return NULL;
-    return tree_find(tree, folder, path);
-}
-
 /* The page that `href` leads to, if that is a plain relative path to a page that was read and is no
  * stub, with a fragment, if any, that stands there exactly once. */
 static const struct node *find_good(struct tree *tree, struct node *page, struct str href)
 {
     struct str id = href, path = str_take_until(&id, '#');
-    struct node *file = path.size ? follow_path(tree, page->parent, path) : page;
+    struct node *file = path.size ? tree_follow_plain(tree, page->parent, path) : page;
     if (!file || !file->walked || !file->page || file->page->refresh || href.size > URL_SIZE_LIMIT)
         return NULL;
     if (file->is_snippet || file->is_leftover || tree_is_lfs_pointer(tree, file))

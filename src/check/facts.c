@@ -154,16 +154,34 @@ static void keep_page(struct keeper *keeper, struct node *page)
     }
 }
 
-static void keep_target(struct keeper *keeper, const struct node *page, const struct ref *ref)
+static bool is_first_in(struct keeper *keeper, const void *subject, const struct node *scope)
+{
+    const struct node **last =
+        table_obtain(&keeper->folders, TABLE_KEY(subject), &keeper->arena, const struct node *);
+    bool is_first = *last != scope;
+    *last = scope;
+    return is_first;
+}
+
+/* `scope` is what the link is resolved against: the page if it has a <base>, or else its folder. */
+static void keep_target(struct keeper *keeper, struct node *page, struct node *scope,
+                        const struct ref *ref)
 {
     struct checker *checker = keeper->checker;
     struct tree *tree = checker_tree(checker);
     struct arena *scratch = &keeper->scratch;
+    struct str href = ref_text(ref), path = str_head(href, str_find_any(href, "#"));
+    struct node *end = page->page->base ? NULL
+                       : path.size      ? tree_follow_plain(tree, scope, path)
+                                        : page;
+    keep_page(keeper, end);
+    if (end || !is_first_in(keeper, ref, str_starts(href, "https://") ? tree->root : scope))
+        return;
     struct target target;
     struct verdict verdict;
     arena_reset(scratch);
-    site_resolve_from(&checker->site, scratch, &checker->site.home, page, ref_text(ref), &target);
-    struct node *end = target.node;
+    site_resolve_from(&checker->site, scratch, &checker->site.home, page, href, &target);
+    end = target.node;
     if (!end && target.type == TARGET_FILE) {
         judge(checker, scratch, &target, ref->role, ASK_AS_PUBLISHED, &verdict);
         end = verdict.end.node;
@@ -172,15 +190,6 @@ static void keep_target(struct keeper *keeper, const struct node *page, const st
     for (struct str rest = target.url.path; !end && rest.size; str_take_until(&rest, '/'))
         end = tree_find(tree, tree->root, page_as_file(scratch, percent_decode(scratch, rest)));
     keep_page(keeper, end);
-}
-
-static bool is_first_in(struct keeper *keeper, const void *subject, const struct node *scope)
-{
-    const struct node **last =
-        table_obtain(&keeper->folders, TABLE_KEY(subject), &keeper->arena, const struct node *);
-    bool is_first = *last != scope;
-    *last = scope;
-    return is_first;
 }
 
 /* A leftover with no copy of its source in _sources may have been copied in by hand, so it stays.
@@ -205,8 +214,8 @@ static void find_deletable(struct checker *checker)
             const struct chunk_refs *chunk = page->page->uses[n].chunk_refs;
             size_t count = is_first_in(&keeper, chunk, scope) ? chunk->ref_count : 0;
             for (const struct ref_at *at = chunk->refs_at; at < chunk->refs_at + count; at++)
-                if (at->ref->type == REF_LINK && is_first_in(&keeper, at->ref, scope))
-                    keep_target(&keeper, page, at->ref);
+                if (at->ref->type == REF_LINK)
+                    keep_target(&keeper, page, scope, at->ref);
         }
     }
     arena_free(&keeper.scratch);

@@ -273,6 +273,17 @@ struct node *tree_find(struct tree *tree, struct node *folder, struct str path)
     return node;
 }
 
+struct node *tree_follow_plain(struct tree *tree, struct node *folder, struct str path)
+{
+    while (folder && str_take_prefix(&path, "../"))
+        folder = folder->parent;
+    /* Any of these may make a URL mean something other than the file of that name. */
+    if (!folder || str_find_any(path, "%:?\\ \t\r\n") < path.size ||
+        (unsigned char)str_at(path, 0) < ' ' || str_starts(path, "/") || str_ends(path, "/"))
+        return NULL;
+    return tree_find(tree, folder, path);
+}
+
 bool tree_has_dead_symlink(struct tree *tree, struct str path)
 {
     for (struct node *folder = tree->root; folder->type == NODE_FOLDER && path.size;) {

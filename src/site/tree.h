@@ -106,6 +106,9 @@ struct node *tree_child(struct tree *tree, struct node *folder, struct str name)
 /* What a decoded path from `folder` leads to, or NULL. If a folder on the way cannot be listed,
  * that folder is the result, and its `error` is set. */
 struct node *tree_find(struct tree *tree, struct node *folder, struct str path);
+/* The same for the path of a link, which is much quicker than resolving it as a URL. NULL also if
+ * the path is not a plain relative one. */
+struct node *tree_follow_plain(struct tree *tree, struct node *folder, struct str path);
 
 /* Whether a path that tree_find() does not find is, or goes through, a symlink to nothing. */
 bool tree_has_dead_symlink(struct tree *tree, struct str path);
