@@ -112,7 +112,8 @@ static uint32_t read_content(struct page_reader *reader)
 static bool starts_block(struct str line)
 {
     line = str_trim_start(str_head(line, 80));
-    return str_take_prefix(&line, "<") &&
+    /* Most lines of a page with code start with <span>, so those are refused first. */
+    return str_take_prefix(&line, "<") && !str_starts(line, "span") &&
            str_in_list(str_head(line, str_find_any(line, " >")),
                        "p dt dd dl div li tr td section table h1 h2 h3");
 }

@@ -178,6 +178,14 @@ static bool lfs_is_pointer(struct str head)
 
 bool tree_is_lfs_pointer(const struct tree *tree, struct node *file)
 {
+    /* Most files are too large to be one, which is seen without opening them. */
+    if (atomic_load(&file->is_lfs_pointer) == UNTESTED) {
+        SCOPED(arena) scratch = {0};
+        struct file_status status;
+        if (platform_status(tree_path(tree, &scratch, file).data, true, &status) == 0 &&
+            status.size >= LFS_POINTER_LIMIT)
+            atomic_store(&file->is_lfs_pointer, TEST_FAILED);
+    }
     return tree_test_head(tree, file, &file->is_lfs_pointer, lfs_is_pointer);
 }
 
