@@ -120,5 +120,8 @@ bool checker_allows_redirect(const struct checker *checker, struct str from, str
 /* In facts.c: fills checker->facts once the tree has been read, and again if pages were read again.
  * Later stages only read them. For the main thread. */
 void facts_find(struct checker *checker);
+/* Sets `can_be_deleted` on the leftovers. That follows every link once more, so it is done only for
+ * the reports that list them. */
+void facts_mark_deletable(struct checker *checker);
 
 #endif

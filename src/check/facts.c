@@ -194,8 +194,10 @@ static void keep_target(struct keeper *keeper, struct node *page, struct node *s
 
 /* A leftover with no copy of its source in _sources may have been copied in by hand, so it stays.
  * So does each that a symlink or a staying page leads to, even by a link that is not checked. */
-static void find_deletable(struct checker *checker)
+void facts_mark_deletable(struct checker *checker)
 {
+    if (!checker->facts.leftovers.count)
+        return;
     struct keeper keeper = {checker, .folders.arena = &keeper.arena};
     ARRAY_EACH (each, &checker_tree(checker)->pages) {
         struct node *page = *each;
@@ -243,8 +245,6 @@ void facts_find(struct checker *checker)
     }
     ARRAY_EACH (page, &tree->pages)
         checker_build(checker, *page)->version.pages++;
-    if (facts->leftovers.count)
-        find_deletable(checker);
     array_sort(&versions, compare_versions);
     ARRAY_EACH (version, &versions) {
         (*version)->index = (uint32_t)facts->versions.count;

@@ -380,6 +380,11 @@ static enum exit_code run_stages(struct run *run, double start)
     compare(run);
     explain(run);
     fix(run);
+    bool lists_leftovers = settings->verbose;
+    ARRAY_EACH (output, &settings->reports)
+        lists_leftovers |= output->format->write == report_json;
+    if (lists_leftovers)
+        facts_mark_deletable(run->checker);
     result->seconds = clock_now() - start;
     run->troubled |= !output_write(settings, &run->sources, result);
     note_what_sphinx_changes(run);

@@ -260,8 +260,9 @@ static void add_leftovers(struct printer *printer, const struct description *des
         buffer_add_text(printer->out, "  ");
         add_location(printer, "", path_join(&report->arena, str_from(report->folder), page->path),
                      0);
-        buffer_add_text(printer->out,
-                        page->can_be_deleted ? "can be deleted\n" : "may still be needed\n");
+        buffer_add_text(printer->out, !report->verbose       ? "left by an earlier build\n"
+                                      : page->can_be_deleted ? "can be deleted\n"
+                                                             : "may still be needed\n");
         report_pass_on(report, printer->out);
     }
     add_rest(printer, all->count - shown);

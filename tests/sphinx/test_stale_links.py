@@ -125,5 +125,7 @@ def test_a_leftover_that_is_still_needed_is_not_listed(site, files, options):
     assert site.check(*options).data["leftovers"] == ["html/unused.html"]
     with (site.path / "old.html").open("a") as page:
         page.write(links("gone.html"))
-    for verbose in ([], ["--verbose"]) if files else ():
-        assert "old.html: may still be needed" in site.run(*options, *verbose).stdout
+    if files:
+        assert "can be deleted\n" not in site.run(*options).stdout
+        listed = site.run(*options, "--verbose").stdout
+        assert "old.html: may still be needed" in listed and "unused.html: can be deleted" in listed
