@@ -36,7 +36,9 @@ def test_extreme_input(site, name):
     # A sanitizer reserves far more address space than the cap.
     report = site.check(**({} if SANITIZED else limited(resource.RLIMIT_AS, 2 << 30)))
     assert REST in report.pairs
-    assert [each["kind"] for each in report.findings if each["target"] != REST[1]] == kinds
+    # libxml2 2.9 gives up on the paragraph with that role, and later versions read it.
+    assert [each["kind"] for each in report.findings
+            if each["target"] not in (REST[1], ":ref:`x`")] == kinds
 
 
 def test_an_inventory_bomb(site):
