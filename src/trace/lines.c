@@ -8,7 +8,8 @@
 #include "trace/keys.h"
 
 enum {
-    PAGES_PER_THREAD = 16
+    PAGES_PER_THREAD = 16,
+    MOST_LOADS_BY_HAND = 20
 };
 
 struct placing {
@@ -260,6 +261,16 @@ static void place_document(void *context, size_t index, size_t thread)
     }
 }
 
+/* Where a page does not mark its content, a script or a style sheet that many pages load comes from
+ * the theme or an extension. Seeking it in each page's source would double the time of a run. */
+static bool is_shared_asset(const struct finding *finding, const struct occurrence *occurrence)
+{
+    const struct outcome *link = occurrence->link;
+    return finding->occurrences.count > MOST_LOADS_BY_HAND && link->is_in_page &&
+           (link->ref->role == ROLE_SCRIPT || link->ref->role == ROLE_STYLE_SHEET) &&
+           !(occurrence->file->node->page->traits & PAGE_HAS_MAIN);
+}
+
 /* A sidebar may give millions of occurrences, of few links. */
 static void place_theme(struct placing *placing, const struct finding *finding,
                         struct traced_lines *lines)
@@ -271,7 +282,8 @@ static void place_theme(struct placing *placing, const struct finding *finding,
         bool is_themes = occurrence->maker == MAKER_THEME && occurrence->link->ref && file->node &&
                          file->node->is_page,
              is_in_switcher = file->version && str_ends(file->path, ".json");
-        if (!(is_themes || is_in_switcher) || !link_file_is_current(file))
+        if (!(is_themes || is_in_switcher || is_shared_asset(finding, occurrence)) ||
+            !link_file_is_current(file))
             continue;
         if (occurrence->link != link) {
             link = occurrence->link;
@@ -306,6 +318,7 @@ static void list_documents(struct backlog *backlog, struct traced_lines *lines,
         ARRAY_EACH (occurrence, &(*finding)->occurrences) {
             struct node *page = occurrence->in_theme ? NULL : occurrence->file->node;
             if (page && link_file_is_current(occurrence->file) &&
+                !is_shared_asset(*finding, occurrence) &&
                 (project_exists(&tracer->files.project) ||
                  build_of(tracer->builds, tracer->tree, page->parent)->has_sources))
                 array_push(&lines->all, (struct traced_line){.occurrence = occurrence});

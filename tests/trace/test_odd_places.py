@@ -108,3 +108,12 @@ def test_a_target_that_is_used_twice_has_its_line_once(site, name, place, verbos
     text = run("html", "--offline", "-f", name, *verbose, cwd=site.top).stdout
     assert text.count(place) == 1
     assert " more" not in text and text.count("index.rst") == 1
+
+
+@pytest.mark.parametrize("count, wrapper, traced", [
+    (21, "div", 0), (20, "div", 20), (21, "main", 21)])
+def test_a_script_of_many_pages_is_not_laid_to_their_sources(site, count, wrapper, traced):
+    for n in range(count):
+        site.write({f"{n}.html": f'<{wrapper}><script src="gone.js"></script></{wrapper}>',
+                    f"_sources/{n}.rst.txt": "T\n=\n"})
+    assert len(places(site)["gone.js"]) == traced
