@@ -43,7 +43,7 @@ const char *baseline_parse(struct baseline *baseline, struct str bytes, size_t *
             is_signed = true;
             if (!str_is(row, FORMAT))
                 problem = "this baseline is in the format of a later version; upgrade anchorwatch";
-        } else if (str_take_prefix(&row, PRESENT)) {
+        } else if (!str_starts(row, PRESENT "\t") && str_take_prefix(&row, PRESENT)) {
             array_push_in(&baseline->arena, &baseline->present, field_take(&baseline->arena, &row));
         } else if (row.size && row.data[0] != '#') {
             if (!is_signed)
