@@ -487,7 +487,8 @@ static struct str missed_by_breathe(struct arena *arena, struct str text)
         name.size++;
     text = str_skip(text, name.size);
     text = str_skip(text, str_find(text, "("));
-    return name.size ? arena_concat(arena, name, str_take_until(&text, '"')) : directive;
+    return name.size ? arena_concat(arena, name, str_take_until(&text, '"'))
+                     : arena_copy(arena, directive);
 }
 
 /* Each rule looks at one byte, and gives how far it has read, or 0 if there is no slip. */
