@@ -100,6 +100,10 @@ def test_what_is_written_is_the_same_bytes_on_every_system(wine, qemu, tmp_path,
         files = {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()}
         for each, duration in (("text", rb"; [\d.]+ s\n"), ("junit", rb' time="[\d.]+"')):
             files[each] = re.sub(duration, b"", files[each])
+        # The native libxml2 may be older, and miss a link's text in malformed HTML.
+        for each in ("text", "markdown", "html") if name == "cases" else ():
+            files[each] = re.sub(
+                rb'    text: x\n|  - Text: `x`\n|"linkText":"x?"', b"", files[each])
         shutil.rmtree(tmp_path / "out")
         return files
 
