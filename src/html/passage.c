@@ -135,7 +135,8 @@ struct passage *passage_read(struct arena *arena, const struct names *names, str
 {
     struct pass pass = {
         .arena = arena, .passage = arena_new(arena, struct passage), .first_line = first_line};
-    sax_parse(names, html, on_element, on_text, &pass);
+    if (!sax_has_huge_tag(names, html))
+        sax_parse(names, html, on_element, on_text, &pass);
     pass.passage->text = buffer_finish(&pass.text, arena);
     array_sort(&pass.passage->links, compare_links);
     return pass.passage;

@@ -146,7 +146,8 @@ bool prose_read(const struct names *names, const struct html_excerpt *excerpt, p
                                   .nesting = excerpt->before,
                                   .first_line = excerpt->line,
                                   .line = excerpt->line};
-    bool parsed = sax_parse(names, excerpt->html, on_element, on_text, &writer);
+    bool parsed = !sax_has_huge_tag(names, excerpt->html) &&
+                  sax_parse(names, excerpt->html, on_element, on_text, &writer);
     end_prose(&writer);
     buffer_free(&writer.text);
     buffer_free(&writer.styles);

@@ -148,6 +148,18 @@ bool sax_parse(const struct names *names, struct str html, sax_element_sink *ele
     return finished;
 }
 
+bool sax_has_huge_tag(const struct names *names, struct str html)
+{
+    enum {
+        MOST_ATTRIBUTES = 5000
+    };
+    struct lexer lexer = {.names = names, .at = html.data, .end = str_end(html), .vector = true};
+    for (struct token tag; html.size > MOST_ATTRIBUTES && lexer_next(&lexer, &tag);)
+        if (tag.text.size > MOST_ATTRIBUTES && str_count(tag.text, '=') > MOST_ATTRIBUTES)
+            return true;
+    return false;
+}
+
 void sax_limit_depth(const struct sax *sax)
 {
     enum {

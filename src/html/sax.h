@@ -25,6 +25,8 @@ bool sax_follows_html5(void);
 bool sax_parse(const struct names *names, struct str html, sax_element_sink *element,
                sax_text_sink *text, void *context);
 
+/* Whether a tag has thousands of attributes. libxml2 compares each with all before it. */
+bool sax_has_huge_tag(const struct names *names, struct str html);
 /* During a call for a tag: gives up if very many elements are open. libxml2 before 2.14 goes
  * through them all for each stray end tag, which would take minutes on a page made of those. */
 void sax_limit_depth(const struct sax *sax);

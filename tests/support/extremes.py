@@ -41,6 +41,8 @@ EXTREMES = {
         f'<a id="i{n}" href="#i{n}">' for n in range(1_000_000)) + END), ANCHOR),
     "200,000 attributes": (page(lambda: "<a " + " ".join(
         f'a{n}="x"' for n in range(200000)) + ' href="#gone">'), ANCHOR),
+    "as many in a paragraph with a sign of markup": (page(lambda: "<p><b " + " ".join(
+        f'a{n}="x"' for n in range(200000)) + ">:ref:<cite>x</cite></p>" + END), ANCHOR),
     "C++ id 20,000 deep": (page(
         lambda: f'<a href="#_CPPv4{"I" * 20000}0{"E" * 20000}1a">'), ANCHOR),
     "comment and script openers": (page(
