@@ -265,10 +265,11 @@ static void place_document(void *context, size_t index, size_t thread)
  * the theme or an extension. Seeking it in each page's source would double the time of a run. */
 static bool is_shared_asset(const struct finding *finding, const struct occurrence *occurrence)
 {
-    const struct outcome *link = occurrence->link;
-    return finding->occurrences.count > MOST_LOADS_BY_HAND && link->is_in_page &&
-           (link->ref->role == ROLE_SCRIPT || link->ref->role == ROLE_STYLE_SHEET) &&
-           !(occurrence->file->node->page->traits & PAGE_HAS_MAIN);
+    const struct ref *ref = occurrence->link->ref;
+    const struct node *file = occurrence->file->node;
+    return finding->occurrences.count > MOST_LOADS_BY_HAND && ref && file && file->page &&
+           (ref->role == ROLE_SCRIPT || ref->role == ROLE_STYLE_SHEET) &&
+           !(file->page->traits & PAGE_HAS_MAIN);
 }
 
 /* A sidebar may give millions of occurrences, of few links. */
