@@ -43,7 +43,7 @@ const char *baseline_parse(struct baseline *baseline, struct str bytes, size_t *
             is_signed = true;
             if (!str_is(row, FORMAT))
                 problem = "this baseline is in the format of a later version; upgrade anchorwatch";
-        } else if (!str_starts(row, PRESENT "\t") && str_take_prefix(&row, PRESENT)) {
+        } else if (str_take_prefix(&row, PRESENT)) {
             array_push_in(&baseline->arena, &baseline->present, field_take(&baseline->arena, &row));
         } else if (row.size && row.data[0] != '#') {
             if (!is_signed)
@@ -154,7 +154,8 @@ void baseline_write(const struct baseline *baseline, struct buffer *out)
         line.size = 0;
         buffer_add_text(&line, PRESENT);
         field_add(&line, *path);
-        table_add(&lines, buffer_str(&line), &arena);
+        if (path->size)
+            table_add(&lines, buffer_str(&line), &arena);
     }
     table_sort(&lines);
     buffer_add_text(out, BASELINE_SIGNATURE FORMAT "\n");
