@@ -46,17 +46,28 @@ static int compare_endings(const void *left, const void *right)
                    (unsigned char)str_at(*b, b->size - 1 - shared));
 }
 
+/* The first letter of a word's variant, or 0. */
+static unsigned char initial_of(struct str word)
+{
+    return (unsigned char)ascii_lower(str_at(word, str_span(word, "-_. ")));
+}
+
+/* Words are indexed one initial at a time: most ids of a C++ page have one that is never sought. */
 struct str spelling_find_variant(struct spelling *spelling, struct str word)
 {
     struct table *variants = &spelling->by_variant;
-    for (size_t i = 0, count = table_count(variants) ? 0 : spelling->words.count; i < count; i++) {
+    unsigned char initial = initial_of(word);
+    for (size_t i = spelling->has_initial[initial] ? 0 : spelling->words.count; i--;) {
         struct str *each = &spelling->words.items[i];
+        if (initial_of(*each) != initial)
+            continue;
         size_t known = table_count(variants);
         struct table_entry *entry =
             table_enter(variants, spelling_variant(&spelling->variant, *each), &spelling->arena);
         const struct str *other = table_count(variants) > known ? each : entry->value;
         entry->value = other && str_equal(*other, *each) ? each : NULL;
     }
+    spelling->has_initial[initial] = true;
     struct str variant = spelling_variant(&spelling->variant, word);
     const struct str *found = variant.size ? table_get(variants, variant) : NULL;
     return found ? *found : STR("");

@@ -11,6 +11,7 @@ struct spelling {
     /* These are made on first need: */
     struct str *by_start, *by_ending; /* the words, sorted */
     struct table by_variant;          /* -> the one word that has it, or NULL if several do */
+    bool has_initial[256];            /* whether that has the words that start so */
     struct arena arena;
     struct buffer variant;
 };
