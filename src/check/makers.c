@@ -221,10 +221,9 @@ static void read_markup(struct arena *arena, struct page_reader *reader,
     }
 }
 
-static void read_page(void *context, size_t index, size_t thread)
+static void read_file(const struct markup_reading *reading, const struct file_places *places,
+                      size_t thread)
 {
-    const struct markup_reading *reading = context;
-    const struct file_places *places = &reading->places.items[index];
     struct page_reader *reader = reading->threads[thread].reader;
     struct str last = {0};
     bool has_sign = false;
@@ -247,11 +246,21 @@ static void read_page(void *context, size_t index, size_t thread)
     }
 }
 
-/* Equal files share one parsed page, and a reader then reads only the first. */
 static int compare_pages(const void *left, const void *right)
 {
     const struct file_places *a = left, *b = right;
     return COMPARE((uintptr_t)a->file->page, (uintptr_t)b->file->page);
+}
+
+/* Equal files share one parsed page. One thread takes them all, and reads only the first. */
+static void read_page(void *context, size_t index, size_t thread)
+{
+    const struct markup_reading *reading = context;
+    const struct file_places *all = reading->places.items;
+    if (index && !compare_pages(&all[index - 1], &all[index]))
+        return;
+    for (size_t i = index; i < reading->places.count && !compare_pages(&all[i], &all[index]); i++)
+        read_file(reading, &all[i], thread);
 }
 
 void makers_find(struct findings *findings, struct checker *checker)

@@ -112,10 +112,11 @@ static uint32_t read_content(struct page_reader *reader)
 static bool starts_block(struct str line)
 {
     line = str_trim_start(str_head(line, 80));
-    /* Most lines of a page with code start with <span>, so those are refused first. */
+    /* Most lines start with <span>, <a> or an end tag, so those are refused first. */
     return str_take_prefix(&line, "<") && !str_starts(line, "span") &&
+           !ascii_is_one_of(str_at(line, 0), "/a") &&
            str_in_list(str_head(line, str_find_any(line, " >")),
-                       "p dt dd dl div li tr td section table h1 h2 h3");
+                       "li p div dd dt dl tr td section table h1 h2 h3");
 }
 
 /* Where the list that starts the text has ended. */
