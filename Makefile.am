@@ -82,7 +82,7 @@ fuzz:
 	$(srcdir)/tests/fuzz/run $(TARGETS)
 
 bench: anchorwatch$(EXEEXT)
-	PYTHONDONTWRITEBYTECODE=1 $(PYTHON) $(srcdir)/tests/bench ./anchorwatch$(EXEEXT) $(BENCH)
+	$(srcdir)/tests/run --bench ./anchorwatch$(EXEEXT) $(BENCH)
 
 .PHONY: fuzz bench install-manuals uninstall-manuals
 
