@@ -163,10 +163,10 @@ def test_a_hang_up_stops_the_run_unless_it_is_ignored(tmp_path, server, is_ignor
 
     started, server.routes = queue.Queue(), {"/a": hang_up}
     (tmp_path / "list").write_text(server.url + "/a\n")
-    trap = "trap '' HUP; " * is_ignored
+    handler = signal.SIG_IGN if is_ignored else signal.SIG_DFL  # the tests may run under nohup
     process = subprocess.Popen(
-        ["sh", "-c", trap + 'exec "$0" --allow-private --links-from=list', PROGRAM], cwd=tmp_path,
-        stderr=subprocess.PIPE, text=True)
+        [PROGRAM, "--allow-private", "--links-from=list"], cwd=tmp_path, stderr=subprocess.PIPE,
+        text=True, preexec_fn=lambda: signal.signal(signal.SIGHUP, handler))
     started.put(process)
     assert ("interrupted" in process.communicate()[1]) != is_ignored
     assert process.returncode == (0 if is_ignored else 2)

@@ -184,8 +184,10 @@ def test_a_look_up_that_fails_for_a_moment_is_made_again(site):
 
 @pytest.mark.parametrize("signal, options", [([], ["--max-time=0.5"]), (["-sINT", "1"], [])])
 def test_a_look_up_that_hangs_does_not_hold_up_the_end(site, signal, options):
-    """The resolver would wait for a minute. The first `timeout` kills a run that waits for it."""
-    prefix = ["timeout", "-sKILL", "20", *["timeout", "--preserve-status"] * bool(signal), *signal]
+    """The resolver would wait for a minute. The first `timeout` kills a run that waits for it.
+    Without --foreground the second would signal twice, and a second Ctrl-C gives no report."""
+    prefix = ["timeout", "-sKILL", "20",
+              *["timeout", "--preserve-status", "--foreground"] * bool(signal), *signal]
     report = on_island(site.link("http://hangs.org/"), "dns", *options, prefix=prefix,
                        RES_OPTIONS="timeout:30 attempts:2")
     assert (report.code, report.kinds) == (2, ["unverified"])
