@@ -172,6 +172,15 @@ def test_a_link_to_a_deleted_document_is_an_error(project, between):
     assert project.make(options="--severity stale-link=warning")[0] == 0
 
 
+@pytest.mark.parametrize("text", [".. image:: pictures/a.svg", ":download:`pictures/a.svg`"])
+def test_a_deleted_file_puts_its_page_out_of_date(project, text):
+    project.write(text).source.write({"pictures/a.svg": "<svg/>"})
+    project.make(target="html")
+    shutil.rmtree(project.source.path / "pictures")
+    assert project.make(options="--strict")[0] == 1
+    assert written_by(project, options="--strict")[::2] == (1, set())
+
+
 def test_old_navigation_to_a_deleted_document_is_no_error(project):
     project.write(TOCTREE, ON_EVERY_PAGE, a="A\n=\n", b="B\n=\n").make(target="html")
     (project.source.path / "a.rst").unlink()

@@ -55,6 +55,11 @@ def has_edited_source(env: BuildEnvironment, built: int) -> bool:
     return any(built < time_of(Path(env.srcdir, name)) < started for name in sources)
 
 
+def has_lost_image(env: BuildEnvironment) -> bool:
+    """Its document reads the same without it, but the page does not."""
+    return not all(Path(env.srcdir, name).exists() for name in env.images)
+
+
 def has_new_shared_input(app: Sphinx, env: BuildEnvironment, pages: Path) -> bool:
     """Files to copy, or viewcode's pages if they were deleted."""
     if any(getattr(env, "_viewcode_modules", {}).values()) and not (pages / "_modules").exists():
@@ -72,7 +77,7 @@ class Update:
 
     def __init__(self, app: Sphinx, builder: Any, pages: Path) -> None:
         self.builder, self.env = builder, builder.env
-        self.is_needed = (not has_same_settings(builder, pages)
+        self.is_needed = (not has_same_settings(builder, pages) or has_lost_image(self.env)
                           or has_new_shared_input(app, self.env, pages))
         self.outdated = {app.config.root_doc}  # older versions of Sphinx need one to do anything
         self.old_outline: object = None
