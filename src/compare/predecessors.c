@@ -135,11 +135,11 @@ static bool are_alike(struct str a, struct str b)
     return (shared * 2 >= fewer && shared > 1) || str_equal(a, b);
 }
 
-/* A stub may stay where a renamed page was. */
+/* A stub or a leftover may stay where a renamed page was. */
 static bool is_gone(struct predecessor_finder *finder, const struct build_page *old)
 {
     const struct node *now = find_now(finder, old->path);
-    return !now || (now->page && now->page->refresh);
+    return !now || now->is_leftover || (now->page && now->page->refresh);
 }
 
 static bool may_continue(struct predecessor_finder *finder, const struct build_page *old,

@@ -129,3 +129,13 @@ def test_a_leftover_that_is_still_needed_is_not_listed(site, files, options):
         assert "can be deleted\n" not in site.run(*options).stdout
         listed = site.run(*options, "--verbose").stdout
         assert "old.html: may still be needed" in listed and "unused.html: can be deleted" in listed
+
+
+def test_a_page_is_renamed_although_its_leftover_stays(site):
+    text = ":orphan:\n\nA\n=\n\n`x <gone.html>`__\n"
+    source = Site(site.top / "docs").write({"conf.py": "", "index.rst": "T\n=\n", "a.rst": text})
+    sphinx_build(source.path, site.path)
+    site.check("--write-snapshot=base")
+    (source.path / "a.rst").rename(source.path / "b.rst")
+    sphinx_build(source.path, site.path)
+    assert (site.path / "a.html").exists() and site.check("--since=base").findings == []
