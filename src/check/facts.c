@@ -163,27 +163,19 @@ static bool is_first_in(struct keeper *keeper, const void *subject, const struct
     return is_first;
 }
 
-/* `scope` is what the link is resolved against: the page if it has a <base>, or else its folder. */
-static void keep_target(struct keeper *keeper, struct node *page, struct node *scope,
-                        const struct ref *ref)
+static void keep_address(struct keeper *keeper, const struct node *base, struct str href,
+                         enum ref_role role)
 {
     struct checker *checker = keeper->checker;
     struct tree *tree = checker_tree(checker);
     struct arena *scratch = &keeper->scratch;
-    struct str href = ref_text(ref), path = str_head(href, str_find_any(href, "#"));
-    struct node *end = page->page->base ? NULL
-                       : path.size      ? tree_follow_plain(tree, scope, path)
-                                        : page;
-    keep_page(keeper, end);
-    if (end || !is_first_in(keeper, ref, str_starts(href, "https://") ? tree->root : scope))
-        return;
     struct target target;
     struct verdict verdict;
     arena_reset(scratch);
-    site_resolve_from(&checker->site, scratch, &checker->site.home, page, href, &target);
-    end = target.node;
+    site_resolve_from(&checker->site, scratch, &checker->site.home, base, href, &target);
+    struct node *end = target.node;
     if (!end && target.type == TARGET_FILE) {
-        judge(checker, scratch, &target, ref->role, ASK_AS_PUBLISHED, &verdict);
+        judge(checker, scratch, &target, role, ASK_AS_PUBLISHED, &verdict);
         end = verdict.end.node;
     }
     /* Without --site-url, a whole URL may lead into the tree from any of its folders on. */
@@ -192,14 +184,30 @@ static void keep_target(struct keeper *keeper, struct node *page, struct node *s
     keep_page(keeper, end);
 }
 
+/* `scope` is what the link is resolved against: the page if it has a <base>, or else its folder. */
+static void keep_target(struct keeper *keeper, struct node *page, struct node *scope,
+                        const struct ref *ref)
+{
+    struct tree *tree = checker_tree(keeper->checker);
+    struct str href = ref_text(ref), path = str_head(href, str_find_any(href, "#"));
+    struct node *end = page->page->base ? NULL
+                       : path.size      ? tree_follow_plain(tree, scope, path)
+                                        : page;
+    keep_page(keeper, end);
+    if (!end && is_first_in(keeper, ref, str_starts(href, "https://") ? tree->root : scope))
+        keep_address(keeper, page, href, ref->role);
+}
+
 /* A leftover with no copy of its source in _sources may have been copied in by hand, so it stays.
- * So does each that a symlink or a staying page leads to, even by a link that is not checked. */
+ * So does each that a symlink, a host's rule or a staying page leads to, even by a link that is not
+ * checked. */
 void facts_mark_deletable(struct checker *checker)
 {
     if (!checker->facts.leftovers.count)
         return;
     struct keeper keeper = {checker, .folders.arena = &keeper.arena};
-    ARRAY_EACH (each, &checker_tree(checker)->pages) {
+    const struct tree *tree = checker_tree(checker);
+    ARRAY_EACH (each, &tree->pages) {
         struct node *page = *each;
         const struct build *build = checker_build(checker, page);
         page->can_be_deleted = page->is_leftover && !is_behind_symlink(page) &&
@@ -208,6 +216,10 @@ void facts_mark_deletable(struct checker *checker)
         if (page->page && !page->can_be_deleted)
             array_push_in(&keeper.arena, &keeper.staying, page);
     }
+    for (size_t i = 0; tree->host_rules && i < tree->host_rules->all.count; i++)
+        if (!tree->host_rules->all.items[i].problem)
+            keep_address(&keeper, tree->root, tree->host_rules->all.items[i].to,
+                         ROLE_RULE_DESTINATION);
     for (size_t i = 0; i < keeper.staying.count; i++) {
         struct node *page = keeper.staying.items[i],
                     *scope = page->page->base ? page : page->parent;

@@ -108,7 +108,9 @@ def test_pages_that_are_meant_to_be_there_are_no_leftovers(site, conf):
     ({"a.html": links("old.html")}, []), ({"a.html": links("old.html")}, ["--exclude-page=^a"]),
     ({"a.html": stub("old.html")}, []), ({"a.html": links("alias/old.html")}, []),
     ({"a.html": links("https://h.org/docs/old.html")}, []),
-    ({"a.html": links("old")}, ["--host=github"]), ({}, [])])
+    ({"a.html": links("old")}, ["--host=github"]), ({}, []),
+    ({"_redirects": "/go /old.html 301\n"}, ["--host=netlify"]),
+    ({"_redirects": "/go/* /old 301\n"}, ["--host=cloudflare"])])
 def test_a_leftover_that_is_still_needed_is_not_listed(site, files, options):
     """old.html is needed, and next.html through it."""
     names = ["old", "next", "unused"]
