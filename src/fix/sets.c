@@ -230,8 +230,8 @@ static void tie_in_pages(struct tying *tying)
  * it shows, and `<URL>`_ is named after its URL. An include's start-after may quote any URL. */
 static bool is_in_name(const struct source_link *link, const struct source_link *naming)
 {
-    bool is_visible =
-        link->syntax == LINK_BARE || link->syntax == LINK_ANGLED || link->caption.count;
+    bool is_visible = link->syntax == LINK_BARE || link->syntax == LINK_ANGLED ||
+                      link->caption.count || link->has_no_text;
     return naming->include || (link->around.in_title && (is_visible || defines_name(link))) ||
            (defines_name(link) && !link->is_definition && str_contains(link->name, "://"));
 }
@@ -259,6 +259,10 @@ static const use_array *find_url_names(struct tying *tying, struct project_files
 
 static void guard_name(struct tying *tying, struct edit *edit, struct project_files *project)
 {
+    /* Only names with "http" in them are sought, so the uses of this title's are not known. */
+    if (edit->link->around.in_title && edit->link->has_no_text &&
+        !str_contains(edit->link->value, "http"))
+        edit_refuse(edit, "the title's id would change with the address that it shows");
     const use_array *names = find_url_names(tying, project, edit->file->source);
     ARRAY_EACH (use, names) {
         if (!is_in_name(edit->link, use->link))

@@ -103,6 +103,7 @@ static void read_reference(struct source_links *links, struct str text, bool is_
     }
     struct str title = str_trim(str_head(text, open));
     struct source_link *link = rst_add_destination(links, address);
+    link->has_no_text = !title.size;
     if (!is_anonymous)
         link->name = source_links_make_name(&links->arena, title.size ? title : link->value);
     if (str_contains(title, "://") && str_equal(title, link->value))

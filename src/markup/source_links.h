@@ -86,6 +86,7 @@ struct source_link {
     bool is_definition;    /* it makes no link where it stands, but only where `name` is used */
     bool has_default_role; /* so it is a link only if the project has set one that links */
     bool is_partial;       /* code adds to this string, or a {placeholder} follows this URL */
+    bool has_no_text;      /* `<a.html>`__, which shows its address */
     struct surroundings around;
     struct str value;
     struct str name; /* by which references use it, from source_links_make_name(); or empty */

@@ -253,12 +253,24 @@ def test_text_that_the_page_does_not_show_is_not_its_link(site, condition):
 
 @pytest.mark.parametrize("text, is_edited", [
     (f"See U\n{'=' * 30}\n\n`See U`_\n", False), ("`<U>`_ and `U`_\n", False),
+    (f"See `<U>`__\n{'=' * 40}\n\n`See U`_\n", False),
     ("`U <U>`_ and `U`_\n", False), (f"See U\n{'=' * 30}\n\nText.\n", True), ("`<U>`_\n", True)])
 def test_a_name_that_holds_the_url(site, text, is_edited):
     project = Project(site, {"docs/index.rst": text})
     assert project.build() == ""
     assert ("that a reference uses" in project.fix()) != is_edited
     assert bool(project.changed()) == is_edited and project.build() == ""
+
+
+@pytest.mark.parametrize("link, rule, is_edited", [
+    ("`<a.rst>`__", "=", False), ("`<a.rst>`_", "=", False), ("`this <a.rst>`__", "=", True),
+    ("`<a.rst>`__", "", True)])
+def test_a_title_that_shows_a_relative_address_keeps_its_id(site, link, rule, is_edited):
+    project = Project(site, {"docs/index.rst": f"See {link}\n{rule * 30}\n",
+                             "docs/a.rst": ":orphan:\n\nA\n=\n"})
+    project.build()
+    assert ("the title's id" in project.fix()) != is_edited
+    assert bool(project.changed()) == is_edited
 
 
 def test_lines_of_links_in_every_construct(site):
