@@ -98,9 +98,10 @@ static void add_script(struct auditor *auditor, struct search_page *page, const 
     struct verdict verdict = auditor_judge(
         auditor, &(struct stated_link){src, ROLE_SCRIPT, page->file, page->file, 0}, &target);
     struct node *file = verdict.end.mount == &auditor->checker->site.home ? verdict.end.node : NULL;
-    /* An async script, such as for analytics, may run at any time, so no other depends on it. */
+    /* An async or deferred script, such as for analytics, may run last, so none depends on it. */
+    bool is_late = str_contains(tag->text, " async") || str_contains(tag->text, " defer");
     if (verdict.state != LINK_GOOD || !file) {
-        page->has_unknown |= !str_contains(tag->text, " async") || str_contains(src, "jquery");
+        page->has_unknown |= !is_late || str_contains(src, "jquery");
         return;
     }
     array_push_in(&auditor->outcomes->arena, &page->scripts, file);

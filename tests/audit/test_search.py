@@ -90,10 +90,11 @@ def test_a_theme_is_blamed_just_if_its_search_is_dead(site, browser, theme, buil
     assert works(browser, site, page) == (complaints(site) == [])
 
 
-def test_jquery_is_called_and_not_loaded(site, browser):
+@pytest.mark.parametrize("when", ["async", "defer"])
+def test_jquery_is_called_and_not_loaded(site, browser, when):
     page = build(site)
     call_jquery_and_load_none(page)
-    edit(page, "</head>", '<script async src="https://stats.example.org/a.js"></script></head>')
+    edit(page, "</head>", f'<script {when} src="https://stats.example.org/a.js"></script></head>')
     assert complaints(site) == ["search does not work, since its page calls jQuery and loads none"]
     assert not works(browser, site, page)
 
