@@ -106,7 +106,8 @@ static void check(struct run *run)
     if (run->settings->folder) {
         check_pages(run->checker, outcomes);
         audit_site(run->checker, &run->since.web_links, outcomes);
-        toctrees_check(&run->since, run->checker, outcomes);
+        if (run->settings->since)
+            toctrees_check(run->checker, outcomes);
     }
     links_from_add(&run->links_from, run->checker, &run->sources, outcomes);
     if (run->settings->since)

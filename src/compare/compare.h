@@ -23,8 +23,8 @@ void known_mark_baseline(struct baseline *baseline, struct findings *findings,
 void records_write(struct checker *checker, const struct links_from *listed, unsigned parts,
                    struct buffer *out);
 
-/* Adds the toctree entries whose document the earlier build had and the checked one lacks. */
-void toctrees_check(const struct snapshot *old, struct checker *checker, struct outcomes *outcomes);
+/* Adds the toctree entries that name no document of their build. */
+void toctrees_check(struct checker *checker, struct outcomes *outcomes);
 
 /* Sets `is_unproven` of the entries whose links this run did not check. The outcomes must have kept
  * the unchecked links, and their findings must have `is_off`. `tree` is NULL if none was checked.

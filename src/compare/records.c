@@ -116,12 +116,9 @@ static void write_file(struct writer *writer, struct str path, unsigned parts)
     struct str build = predecessors_build_of(writer->checker, file),
                refresh = page && page->refresh ? ref_text(page->refresh) : STR("");
     arena_reset(scratch);
-    bool has_document = is_page && build_lists_page(checker_build(writer->checker, file), scratch,
-                                                    str_skip(path, build.size));
     ADD_RECORD(writer, "file", path, build, str_from(is_page ? "page" : ""),
                str_equal(refresh, password_hide(scratch, refresh)) ? refresh : STR(""),
-               str_from(is_page && !page ? node_error(file) : ""),
-               str_from(has_document ? "document" : ""));
+               str_from(is_page && !page ? node_error(file) : ""));
     if (page && parts & SNAPSHOT_LINKS)
         ADD_RECORD(writer, "terms", predecessors_terms_of(scratch, page));
     if (page && parts & SNAPSHOT_ANCHORS && !build_is_auxiliary_page(str_skip(path, build.size)))
@@ -261,6 +258,7 @@ void records_write(struct checker *checker, const struct links_from *listed, uns
     if (parts & SNAPSHOT_LINKS) {
         check_pages(checker, &outcomes);
         audit_site(checker, NULL, &outcomes);
+        toctrees_check(checker, &outcomes);
         add_inventories(checker, listed, &outcomes);
     }
     SCOPED(findings) findings = findings_gather(&outcomes, &checker->facts);

@@ -143,7 +143,6 @@ static bool read_file(struct reader *reader)
     page->refresh = take(reader);
     page->refresh = password_is_in(page->refresh) ? STR("") : page->refresh;
     page->error = take(reader);
-    page->has_document = str_is(take(reader), "document");
     return page->path.size && str_has_prefix(page->path, page->build);
 }
 

@@ -1,66 +1,52 @@
-/* Sphinx leaves no trace in a page of a toctree entry whose document is gone. So the copies in
- * _sources are read, but only if the earlier build had a document that the checked one lacks. */
+/* Sphinx leaves no trace in a page of a toctree entry that names no document. So the copies in
+ * _sources are read. That takes time, so it is done only for a snapshot and for --since. */
 #include "compare/compare.h"
 
 #include "audit/audit.h"
 #include "base/path.h"
 
-/* The set of their names, each after the folder of its build. */
-static struct table list_gone_documents(const struct snapshot *old, struct checker *checker,
-                                        struct arena *arena)
+/* `folder` is that of the toctree's document. The entry may have its source's suffix. */
+static bool is_lost(const struct table *documents, struct arena *arena, struct str folder,
+                    struct str entry)
 {
-    struct tree *tree = checker_tree(checker);
-    struct table gone = {.arena = arena};
-    TABLE_EACH (entry, &old->pages) {
-        const struct old_page *page = entry->value;
-        struct node *root = tree_find(tree, tree->root, page->build);
-        struct build *build =
-            root && page->has_document ? build_of(&checker->builds, tree, root) : NULL;
-        if (!build || !table_count(&build_search_index(build)->documents) ||
-            build_lists_page(build, arena, str_skip(page->path, page->build.size)))
-            continue;
-        struct str names[2];
-        for (size_t i = build_document_names(page->path, names); i-- > 0;)
-            table_add(&gone, names[i], NULL);
-    }
-    return gone;
+    /* Sphinx's own names, a glob, or a template that the project fills in. */
+    if (str_in_list(entry, "self genindex modindex search") ||
+        str_find_any(entry, "*?[{") < entry.size)
+        return false;
+    folder = str_take_prefix(&entry, "/") ? STR("") : folder;
+    struct str name = path_normalize(arena, path_join(arena, folder, entry));
+    return !table_find(documents, name) && !table_find(documents, path_stem(name));
 }
 
-static void check_page(const struct table *gone, struct checker *checker, struct node *file,
-                       struct outcomes *outcomes)
+static void check_page(struct checker *checker, struct node *file, struct outcomes *outcomes)
 {
     SCOPED(arena) arena = {0};
-    const struct build *build = checker_build(checker, file);
+    SCOPED(buffer) bytes = {0};
+    struct build *build = checker_build(checker, file);
+    const struct table *documents = &build_search_index(build)->documents;
     const struct node *copy = build_source_copy(build, &arena, file);
-    struct str name = copy ? str_skip(build_path(build, copy), strlen("_sources/")) : STR("");
+    if (!copy || !build_lists_page(build, &arena, build_path(build, file)) ||
+        tree_read(build->tree, copy, &bytes) != 0 || !str_contains(buffer_str(&bytes), "toctree"))
+        return;
+    struct str name = str_skip(build_path(build, copy), strlen("_sources/"));
     str_take_suffix(&name, ".txt");
     /* The copy of a.txt has no second suffix. */
-    source_reader *read = reader_for(name) ? reader_for(name) : read_rst;
     struct source_file *source =
-        copy ? source_file_load(tree_path(build->tree, &arena, copy), read) : NULL;
-    for (size_t i = 0; source && i < source->links.all.count; i++) {
-        const struct source_link *link = &source->links.all.items[i];
-        if (!link->around.in_toctree || link->around.showing == HIDDEN)
-            continue;
-        struct str entry = link->value,
-                   folder = str_take_prefix(&entry, "/") ? STR("") : path_folder(name);
-        entry = reader_for(entry) ? path_stem(entry) : entry;
-        if (table_find(gone,
-                       arena_concat(&arena, build->root->path,
-                                    path_normalize(&arena, path_join(&arena, folder, entry)))))
+        source_file_new(name, buffer_str(&bytes), reader_for(name) ? reader_for(name) : read_rst);
+    ARRAY_EACH (link, &source->links.all)
+        if (link->around.in_toctree && link->type == SOURCE_LINK_DOCUMENT &&
+            link->around.showing != HIDDEN &&
+            is_lost(documents, &arena, path_folder(name), link->value))
             outcomes_add_fault(outcomes, checker,
                                &(struct other_fault){.fault = &fault_unresolved_reference,
                                                      .target.page = link->value,
                                                      .file = link_file_of(checker, file)});
-    }
     source_file_free(source);
 }
 
-void toctrees_check(const struct snapshot *old, struct checker *checker, struct outcomes *outcomes)
+void toctrees_check(struct checker *checker, struct outcomes *outcomes)
 {
-    SCOPED(arena) arena = {0};
-    struct table gone = list_gone_documents(old, checker, &arena);
     ARRAY_EACH (file, &checker_tree(checker)->pages)
-        if (table_count(&gone) && (*file)->page && !(*file)->is_leftover)
-            check_page(&gone, checker, *file, outcomes);
+        if (checker_wants(checker, KIND_UNRESOLVED_XREF) && (*file)->page)
+            check_page(checker, *file, outcomes);
 }

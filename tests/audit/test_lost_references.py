@@ -146,14 +146,22 @@ def toctree(*lines):
 @pytest.mark.parametrize("text, lines", [
     (toctree("", "kept", "gone"), [4]),
     (toctree(":hidden:", "", "Title <../sub/gone.rst>", "/sub/gone", "deep/index"), [4, 5, 6]),
-    (toctree("", "never", "stub", "left", "/gone", "https://example.org/"), []),
+    (toctree("", "never", "stub", "left", "/gone", "https://example.org/"), [3, 4, 5, 6]),
+    (toctree(":glob:", "", "self", "genindex", "k*", "{{ name }}", "kept.py", "T <kept>"), []),
     (":doc:`gone`\n\n.. only:: latex\n\n   .. toctree::\n\n      gone\n", []),
 ])
-def test_a_toctree_entry_whose_document_was_removed(site, text, lines):
+def test_a_toctree_entry_that_names_no_document(site, text, lines):
     Site(site.top / "base").write({**built("sub/kept", "sub/gone", "sub/deep/index", "sub/a"),
                                    "sub/stub.html": stub("kept.html"), "sub/left.html": page()})
     report = site.write(built("sub/kept", **{"sub/a": text})).check("--since=base")
     assert (report.code, sorted(line for _, line, _ in places(report))) == (bool(lines), lines)
+
+
+def test_a_toctree_entry_that_named_none_before_is_known(site):
+    site.write(built("a", index=toctree("", "a", "old"))).check("--write-snapshot=base")
+    assert site.check("--since=base").findings == []
+    site.write(built("a", index=toctree("", "old", "typo")))
+    assert levels(site.check("--since=base")) == {"typo": "error"}
 
 
 def test_no_document_is_gone_for_want_of_a_search_index_or_of_its_whole_version(site):

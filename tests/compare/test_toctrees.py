@@ -1,4 +1,4 @@
-"""--since finds the toctree entries whose document is gone."""
+"""--since finds the toctree entries that name no document."""
 
 import shutil
 
