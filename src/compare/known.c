@@ -272,6 +272,15 @@ static bool had_web_link(struct matcher *matcher, const struct occurrence *occur
     return outcome_is_minor(link) || is_known(matcher, &finding, occurrence);
 }
 
+/* The end of those occurrences of a finding that are in the same file as `first`. */
+static struct occurrence *end_of_file(const struct finding *finding, struct occurrence *first)
+{
+    struct occurrence *end = first, *last = finding->occurrences.items + finding->occurrences.count;
+    while (end < last && str_equal(end->file->path, first->file->path))
+        end++;
+    return end;
+}
+
 static void mark_known(struct matcher *matcher, struct findings *findings)
 {
     TABLE_EACH (entry, &matcher->old->faults) {
@@ -290,9 +299,18 @@ static void mark_known(struct matcher *matcher, struct findings *findings)
         matcher->theme_has_link = false;
         ARRAY_EACH (occurrence, &finding->occurrences)
             matcher->theme_has_link |= occurrence->in_theme;
-        ARRAY_EACH (occurrence, &finding->occurrences)
+        bool is_counted = finding->kind == KIND_UNRESOLVED_XREF && matcher->old->knows_references;
+        struct finding counted = *finding;
+        struct occurrence *end = finding->occurrences.items;
+        ARRAY_EACH (occurrence, &finding->occurrences) {
+            if (is_counted && occurrence == end) {
+                end = end_of_file(finding, occurrence);
+                counted.target = snapshot_counted_name(&matcher->arena, finding->target,
+                                                       (size_t)(end - occurrence));
+            }
             occurrence->is_known |=
-                is_known(matcher, finding, occurrence) || had_web_link(matcher, occurrence);
+                is_known(matcher, &counted, occurrence) || had_web_link(matcher, occurrence);
+        }
     }
 }
 

@@ -201,6 +201,22 @@ static struct str map_of(struct writer *writer, const struct outcome *link)
                : STR("");
 }
 
+static void write_repeated_references(struct writer *writer, const struct finding *finding)
+{
+    size_t count = 0;
+    ARRAY_EACH (each, &finding->occurrences) {
+        count = count && str_equal(each->file->path, each[-1].file->path) ? count + 1 : 1;
+        if (count == 1)
+            continue;
+        page_ranges page = {0};
+        add_number(writer, &page, each->file);
+        ADD_RECORD(writer, "fault", str_from(kinds[finding->kind].name),
+                   str_from(fault_area_names[FAULT_IN_CONTENT]),
+                   snapshot_counted_name(&writer->scratch, finding->target, count),
+                   finish_ranges(writer, &page));
+    }
+}
+
 static void write_faults(struct writer *writer, const struct findings *findings)
 {
     struct table hrefs = {.arena = &writer->arena};
@@ -217,6 +233,8 @@ static void write_faults(struct writer *writer, const struct findings *findings)
             if (pages[area].count)
                 ADD_RECORD(writer, "fault", kind, str_from(fault_area_names[area]), finding->target,
                            finish_ranges(writer, &pages[area]), map);
+        if (finding->kind == KIND_UNRESOLVED_XREF)
+            write_repeated_references(writer, finding);
         const struct outcome *last = NULL;
         ARRAY_EACH (occurrence, &finding->occurrences) {
             if (!occurrence->in_theme || occurrence->link == last)

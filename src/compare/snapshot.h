@@ -75,6 +75,12 @@ struct snapshot {
 /* The one key for a fault. It lasts until the buffer is used again. */
 struct str snapshot_fault_key(struct buffer *key, enum kind kind, enum fault_area area,
                               struct str name);
+/* A lost reference is known only by its text, and several on one page may read "here". So each
+ * after the first is also a fault under this name. `count` is how many the page has with it. */
+static inline struct str snapshot_counted_name(struct arena *arena, struct str text, size_t count)
+{
+    return count > 1 ? arena_format(arena, "%.*s\t%zu", STR_ARG(text), count) : text;
+}
 /* These two give what is there already, or else add it. */
 struct old_page *snapshot_enter_file(struct snapshot *snapshot, struct str path);
 struct old_fault *snapshot_enter_fault(struct snapshot *snapshot, enum kind kind,

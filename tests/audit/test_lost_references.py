@@ -97,6 +97,18 @@ def test_a_new_one_is_an_error_unless_the_user_says_otherwise(site, options, exp
     assert levels(site.check("--since=base", *options)) == expected
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_one_more_with_the_same_text_is_new(site, count):
+    """The page does not say what they named, so any of them may be the new one."""
+    others = {"a.html": page(*[lost("here")] * 3), "z.html": page(*[lost("here")] * 2)}
+    site.write({**others, "index.html": page(lost("here") * count)}).check("--write-snapshot=base")
+    site.write({"index.html": page(*[lost("here")] * count), "a.html": page(lost("here"))})
+    assert site.check("--since=base").findings == []
+    report = site.write({"index.html": page(*[lost("here")] * (count + 1))}).check("--since=base")
+    assert (report.code, [each["page"] for each in report.occurrences]) == (
+        1, ["index.html"] * (count + 1))
+
+
 def test_a_snapshot_that_did_not_look_for_them_leaves_them_warnings(site):
     site.write({"index.html": page(lost("old"))})
     site.check("--write-snapshot=knows")

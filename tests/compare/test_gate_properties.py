@@ -42,7 +42,8 @@ class Project:
                 if holders:
                     self.links.append((draw.choice(holders), form, target, name))
         for kind in FORMS:  # faults that the base has too
-            self.links.append((draw.choice(self.numbers), FORMS[kind][0], None, f"no{kind}"))
+            form = draw.choice(FORMS[kind][:2])
+            self.links.append((draw.choice(self.numbers), form, None, f"no{kind}"))
 
     def changed(self, target, mends):
         """Removes a label or an image, or renames a document or a heading."""
