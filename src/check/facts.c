@@ -91,6 +91,7 @@ static void find_inventory_gaps(struct checker *checker, struct build *build)
     SCOPED(arena) scratch = {0};
     const struct node *node = NULL;
     const char *last_path = NULL;
+    build->has_listed_ids = true;
     ARRAY_EACH (object, &build_inventory(build)->objects) {
         /* Nearly every row is good, and can be seen to be without resolving it. */
         if (object->page.data != last_path)
@@ -100,6 +101,7 @@ static void find_inventory_gaps(struct checker *checker, struct build *build)
             (node && node->page &&
              (!object->fragment.size || page_count_id(node->page, object->fragment))))
             continue;
+        build->has_listed_ids &= !object->fragment.size;
         arena_reset(&scratch);
         check_object(checker, &scratch, build, object);
     }

@@ -32,6 +32,7 @@ struct build {
     struct node *root;
     bool has_sources;    /* a _sources folder */
     bool is_single_page; /* the singlehtml builder made it; known only in the checked tree */
+    bool has_listed_ids; /* each id in its inventory is known to be on its page */
     struct version version;
     const struct inventory *inventory; /* NULL until it is read */
     struct search_index search_index;

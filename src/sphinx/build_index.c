@@ -139,7 +139,8 @@ static void add_objects(struct build_index *index)
         }
         place.object = object;
         place.id = percent_decode(&index->arena, object->fragment);
-        if (!index->build || (file && page_count_id(file->page, place.id)))
+        if (!index->build ||
+            (file && (index->build->has_listed_ids || page_count_id(file->page, place.id))))
             add_id(index, place);
     }
 }
