@@ -139,7 +139,8 @@ static bool are_alike(struct str a, struct str b)
 static bool is_gone(struct predecessor_finder *finder, const struct build_page *old)
 {
     const struct node *now = find_now(finder, old->path);
-    return !now || now->is_leftover || (now->page && now->page->refresh);
+    return !now || (now->page && now->page->refresh) ||
+           (now->is_leftover && !old->old->was_leftover && !finder->old->is_baseline);
 }
 
 static bool may_continue(struct predecessor_finder *finder, const struct build_page *old,

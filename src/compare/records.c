@@ -118,7 +118,8 @@ static void write_file(struct writer *writer, struct str path, unsigned parts)
     arena_reset(scratch);
     ADD_RECORD(writer, "file", path, build, str_from(is_page ? "page" : ""),
                str_equal(refresh, password_hide(scratch, refresh)) ? refresh : STR(""),
-               str_from(is_page && !page ? node_error(file) : ""));
+               str_from(is_page && !page ? node_error(file) : ""),
+               str_from(is_page && file->is_leftover ? "leftover" : ""));
     if (page && parts & SNAPSHOT_LINKS)
         ADD_RECORD(writer, "terms", predecessors_terms_of(scratch, page));
     if (page && parts & SNAPSHOT_ANCHORS && !build_is_auxiliary_page(str_skip(path, build.size)))

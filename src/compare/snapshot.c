@@ -143,6 +143,7 @@ static bool read_file(struct reader *reader)
     page->refresh = take(reader);
     page->refresh = password_is_in(page->refresh) ? STR("") : page->refresh;
     page->error = take(reader);
+    page->was_leftover = str_is(take(reader), "leftover");
     return page->path.size && str_has_prefix(page->path, page->build);
 }
 

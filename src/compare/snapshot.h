@@ -25,6 +25,7 @@ struct old_page {
     struct str terms;   /* see predecessors.h */
     struct str refresh; /* where it led, if it was a stub */
     struct str error;   /* why it could not be read, so that its anchors are not known; or empty */
+    bool was_leftover;
     ARRAY(struct old_anchor) anchors; /* in the page's order */
     const struct page *page; /* the same as ids; NULL if it has none, or from an inventory */
 };

@@ -141,3 +141,14 @@ def test_a_page_is_renamed_although_its_leftover_stays(site):
     (source.path / "a.rst").rename(source.path / "b.rst")
     sphinx_build(source.path, site.path)
     assert (site.path / "a.html").exists() and site.check("--since=base").findings == []
+
+
+def test_a_new_page_does_not_continue_an_old_leftover(site):
+    text = ":orphan:\n\nA\n=\n\n`x <gone.html>`__\n"
+    source = Site(site.top / "docs").write({"conf.py": "", "index.rst": "T\n=\n", "a.rst": text})
+    sphinx_build(source.path, site.path)
+    (source.path / "a.rst").unlink()
+    sphinx_build(source.path, site.path, "-E")
+    site.check("--write-snapshot=base")
+    sphinx_build(source.write({"b.rst": text}).path, site.path)
+    assert [each["page"] for each in site.check("--since=base").occurrences] == ["b.html"]
