@@ -34,7 +34,7 @@ struct memo {
     union {
         struct {
             struct outcome *outcome; /* of a ref; NULL if it is good */
-            struct outcome *stale;   /* after a clean build, if it leads to a leftover page */
+            bool leads_to_leftover;
         };
         struct chunk_outcomes found; /* of a chunk */
     };
@@ -168,13 +168,28 @@ static struct memo judge_ref(struct worker *worker, const struct ref *ref)
     if (verdict.state == LINK_BROKEN || verdict.state == LINK_PENDING ||
         (outcomes->keeps_unchecked && (verdict.state != LINK_GOOD || verdict.fragment_unchecked)))
         memo.outcome = keep(worker, ref, &target, &verdict);
-    if (verdict.end.node && verdict.end.node->is_leftover &&
-        checker_wants(worker->checker, KIND_STALE_LINK)) {
-        judge(worker->checker, scratch, &target, ref->role, outcomes->question, &verdict);
-        memo.stale =
-            verdict_is(&verdict, KIND_STALE_LINK) ? keep(worker, ref, &target, &verdict) : NULL;
-    }
+    memo.leads_to_leftover = verdict.end.node && verdict.end.node->is_leftover;
     return memo;
+}
+
+/* Judges a link to a leftover as it will be after a clean build. Sphinx does not write an unchanged
+ * page or listing anew, so its sidebar may still name a leftover. A clean build mends that by
+ * itself, so only a document's own links count. */
+static void check_stale_link(struct worker *worker, const struct ref_at *at)
+{
+    if (!worker->is_document || !page_is_content(worker->file->page, at) ||
+        !checker_wants(worker->checker, KIND_STALE_LINK))
+        return;
+    struct arena *scratch = &worker->scratch;
+    struct target target;
+    struct verdict verdict;
+    arena_reset(scratch);
+    site_resolve(&worker->checker->site, scratch, &worker->base, ref_text(at->ref), &target);
+    judge(worker->checker, scratch, &target, at->ref->role, worker->outcomes.question, &verdict);
+    if (verdict_is(&verdict, KIND_STALE_LINK))
+        array_push_in(&worker->arena, &worker->found,
+                      (struct outcome_at){keep(worker, at->ref, &target, &verdict), at->line,
+                                          at->in_main, false, false});
 }
 
 /* Whether a link may have no path of its own, and so mean the page that it stands in. */
@@ -243,12 +258,9 @@ static struct chunk_outcomes check_chunk(struct worker *worker, const struct chu
                           (struct outcome_at){memo.outcome, at->line, at->in_main,
                                               at + 1 < end && holds_markup_error(at, at + 1),
                                               at->is_reference});
-        /* Sphinx does not write an unchanged page or listing anew, so its sidebar may still name a
-         * leftover. A clean build mends that by itself, so only a document's own links count. */
-        is_shared &= !memo.stale;
-        if (memo.stale && worker->is_document && page_is_content(worker->file->page, at))
-            array_push_in(&worker->arena, &worker->found,
-                          (struct outcome_at){memo.stale, at->line, at->in_main, false, false});
+        is_shared &= !memo.leads_to_leftover;
+        if (memo.leads_to_leftover)
+            check_stale_link(worker, at);
     }
     struct chunk_outcomes found = {.count = (uint32_t)worker->found.count};
     if (found.count)

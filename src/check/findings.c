@@ -85,7 +85,7 @@ static void group_outcomes(struct findings *findings, const struct outcomes *out
 
 static void make_room_for_occurrences(struct findings *findings, const struct outcomes *outcomes)
 {
-    size_t total = 0, kept = 0;
+    size_t total = 0;
     OUTCOMES_EACH (holder, chunk, at, outcomes) {
         if (at->outcome->state == LINK_BROKEN) {
             outcome_original(at->outcome)->finding->occurrences.count++;
@@ -96,14 +96,10 @@ static void make_room_for_occurrences(struct findings *findings, const struct ou
     /* Each page of a site with a broken sidebar writes to thousands of places in it. */
     platform_prefer_huge_pages(room, total * sizeof(*room));
     ARRAY_EACH (each, &findings->list) {
-        /* A stale link that stands only in sidebars has no place. */
-        if ((*each)->occurrences.count)
-            findings->list.items[kept++] = *each;
         (*each)->occurrences.items = room;
         room += (*each)->occurrences.count;
         (*each)->occurrences.count = 0;
     }
-    findings->list.count = kept;
 }
 
 struct findings findings_gather(struct outcomes *outcomes, const struct facts *facts)
