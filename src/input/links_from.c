@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "check/local.h"
 
@@ -36,19 +37,54 @@ static struct str tidy_path(struct arena *arena, const char *path)
                : str_from(path);
 }
 
-static void read_listed(struct reader *reader, struct str path, bool is_source)
+struct listed_file {
+    struct input_file *file;
+    struct str path;
+    bool is_source;
+};
+
+/* The files of one folder, and what each thread has made of them. */
+struct folder {
+    const struct url *site;
+    ARRAY(struct listed_file) files;
+    struct folder_share {
+        struct arena arena;
+        struct buffer bytes;
+        struct unchecked_links unchecked;
+    } * shares;
+};
+
+static void read_listed(void *context, size_t index, size_t thread)
 {
-    struct input_file *file = enter_file(reader, path);
-    if (!file)
-        return;
-    file->error = file_read(path.data, &reader->bytes);
+    const struct folder *folder = context;
+    struct folder_share *own = &folder->shares[thread];
+    const struct listed_file *listed = &folder->files.items[index];
+    struct input_file *file = listed->file;
+    own->unchecked.relative.arena = own->unchecked.made_of_parts.arena = &own->arena;
+    file->error = file_read(listed->path.data, &own->bytes);
     if (!file->error)
-        file->links = file_links_read(&reader->links->arena, path, buffer_str(&reader->bytes),
-                                      is_source ? reader_for(path) : NULL, reader->site,
-                                      &reader->links->unchecked);
+        file->links = file_links_read(&own->arena, listed->path, buffer_str(&own->bytes),
+                                      listed->is_source ? reader_for(listed->path) : NULL,
+                                      folder->site, &own->unchecked);
     /* A file that is too large to read, and is no source, is taken for data and passed over. */
-    file->error = is_source || file->error != FILE_TOO_LARGE ? file->error : 0;
-    file->is_page = is_source || file->links.count || file->error;
+    file->error = listed->is_source || file->error != FILE_TOO_LARGE ? file->error : 0;
+    file->is_page = listed->is_source || file->links.count || file->error;
+}
+
+static void read_all_listed(struct links_from *links, struct folder *folder, size_t jobs)
+{
+    enum {
+        FILES_PER_THREAD = 16
+    };
+    size_t threads = parallel_thread_count(folder->files.count, FILES_PER_THREAD, jobs);
+    folder->shares = arena_zeroed(&links->arena, threads, sizeof(*folder->shares));
+    parallel_each(folder->files.count, threads, read_listed, folder);
+    for (struct folder_share *each = folder->shares; each < folder->shares + threads; each++) {
+        table_merge(&links->unchecked.relative, &each->unchecked.relative);
+        table_merge(&links->unchecked.made_of_parts, &each->unchecked.made_of_parts);
+        arena_adopt(&links->arena, &each->arena);
+        buffer_free(&each->bytes);
+    }
 }
 
 static bool read_folder(struct reader *reader, const char *folder)
@@ -64,15 +100,18 @@ static bool read_folder(struct reader *reader, const char *folder)
     reader->links->is_incomplete |= found.folder_problem != NULL;
     /* A project whose front page is index.txt writes its other pages so too. */
     bool uses_txt = file_is_regular(path_join(arena, real, STR("index.txt")).data), has_any = false;
+    struct folder listed = {.site = reader->site};
     ARRAY_EACH (path, &found.files) {
         bool is_source = file_links_is_source(*path) || (uses_txt && str_ends(*path, ".txt"));
         struct str rest = str_skip(*path, real.size);
         str_take_prefix(&rest, "/");
         has_any |= is_source || reader->site;
-        if ((is_source || reader->site) && !interrupt_requested())
-            read_listed(reader, path_join(arena, name, rest), is_source);
+        rest = path_join(arena, name, rest);
+        struct input_file *file = is_source || reader->site ? enter_file(reader, rest) : NULL;
+        if (file)
+            array_push_in(arena, &listed.files, (struct listed_file){file, rest, is_source});
     }
-
+    read_all_listed(reader->links, &listed, reader->checker->jobs);
     return has_any || log_failure("--links-from %s: no source file in it, apart from any that git "
                                   "ignores or that lie in a build folder",
                                   folder);

@@ -187,3 +187,13 @@ def test_the_sites_own_urls_in_code_are_warnings_and_are_never_edited(site):
                               ("repo/b.md", 1), ("repo/ci.yml", 2)]
     assert {name: (site.top / "repo" / name).read_text() for name in files} == files
     assert "--fix" not in site.run("--site-url", SITE, "--links-from=repo").stdout
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j4"])
+def test_a_folder_of_many_sources(tmp_path, server, jobs):
+    project = Site(tmp_path).write({
+        f"docs/{n}.rst": "\n" * n + f"{server.url}/dead `a <all.html>`__ `b <own{n}.html>`__\n"
+        for n in range(100)})
+    report = online(project, "--links-from=docs", jobs)
+    assert places(report) == sorted((f"docs/{n}.rst", n + 1) for n in range(100))
+    assert report.summary["skipped_by"] == {"relative": 101}
