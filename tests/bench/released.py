@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-FIRST_RELEASE = "86d3eca"
+LAST_RELEASE = "2a91d74"
 TOP = Path(__file__).resolve().parents[2]
 FOLDER = tempfile.TemporaryDirectory()
 
@@ -14,7 +14,7 @@ FOLDER = tempfile.TemporaryDirectory()
 @functools.cache
 def program():
     """RELEASED names a program, or a commit to build from git. None if there is no such commit."""
-    name = os.environ.get("RELEASED", FIRST_RELEASE)
+    name = os.environ.get("RELEASED", LAST_RELEASE)
     if Path(name).is_file():
         return Path(name).resolve()
     sources = subprocess.run(["git", "archive", name], cwd=TOP, capture_output=True)
