@@ -125,7 +125,7 @@ def test_the_files_of_an_earlier_release(site):
         "snapshot": b"# anchorwatch snapshot, format 1\n%d\n" % len(records)
         + zlib.compress(records),
         "baseline": f"# anchorwatch baseline, format 1\n{KIND}\ttwo\\x0awords\tpage\tindex.html\n"})
-    site.write({"index.html": page(lost("two\nwords"), lost("old"))})
+    site.write({"index.html": page(*[lost("two\nwords")] * 2, lost("old"))})
     for option in ("--since=snapshot", "--baseline=baseline"):
         report = site.check(option)
         assert (report.code, levels(report)) == (0, {"old": "warning"})

@@ -110,6 +110,7 @@ def test_pages_that_are_meant_to_be_there_are_no_leftovers(site, conf):
     ({"a.html": links("https://h.org/docs/old.html")}, []),
     ({"a.html": links("old")}, ["--host=github"]), ({}, []),
     ({"_redirects": "/go /old.html 301\n"}, ["--host=netlify"]),
+    ({"_redirects": "/go /old.html\n/ignored /unused.html 999\n"}, ["--host=cloudflare"]),
     ({"_redirects": "/go/* /old 301\n"}, ["--host=cloudflare"])])
 def test_a_leftover_that_is_still_needed_is_not_listed(site, files, options):
     """old.html is needed, and next.html through it."""
@@ -149,6 +150,7 @@ def test_a_new_page_does_not_continue_an_old_leftover(site):
     sphinx_build(source.path, site.path)
     (source.path / "a.rst").unlink()
     sphinx_build(source.path, site.path, "-E")
-    site.check("--write-snapshot=base")
+    site.check("--write-snapshot=base", "--write-baseline=known")
     sphinx_build(source.write({"b.rst": text}).path, site.path)
-    assert [each["page"] for each in site.check("--since=base").occurrences] == ["b.html"]
+    for option in ("--since=base", "--baseline=known"):
+        assert [each["page"] for each in site.check(option).occurrences] == ["b.html"]

@@ -323,6 +323,13 @@ def test_a_label_with_its_document_in_front(site, name, proof):
     assert proofs(site.link("x/b.html#set-up")) == {"x/b.html#set-up": ("b.html#set-up", proof)}
 
 
+def test_an_id_that_only_the_inventory_has_is_no_rival(site):
+    site.write({"a.html": "", "b.html": "", "c.html": ids("m.f"), "objects.inv": inventory(
+        "m.f py:function 1 b.html#$ -", "m.g py:function 1 c.html#m.f -")})
+    assert proofs(site.link("a.html#m.f"), "--offline", "--severity=stale-inventory=off") == {
+        "a.html#m.f": ("c.html#m.f", "object")}
+
+
 def test_one_object_may_be_sought_on_many_pages(site):
     build(site, {"b.html": f"{F} {CLASS}", "a.html": "", "c.html": ""})
     found = proofs(site.link("a.html#m.f", "c.html#m.f", "a.html#" + CLASS,
