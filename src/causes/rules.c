@@ -389,7 +389,8 @@ static bool same_target(struct suspect *suspect)
 const struct cause_rule cause_rules[] = {
     {same_leftovers, 1, IN_THE_SITE, CAUSE_LEFTOVERS,
      .sentence = "earlier builds left {leftovers} that no source makes any more",
-     .remedy = "Publish from a clean folder, or delete those that nothing needs: anchorwatch DIR "
+     .remedy = "Publish from a clean folder, or delete those that nothing needs (add any --host): "
+               "anchorwatch DIR "
                "--offline --format json | jq -j '.leftovers[] + \"\\u0000\"' | xargs -0 rm -f --"},
     {same_linkified_word, 1, IN_THE_SITE,
      .sentence = "MyST's linkify took a word for an address ({message})",
